@@ -1,0 +1,76 @@
+"""The vehicle-workbook command."""
+
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rules_lib import chapters
+from rules_lib.errors import InputError
+from rules_lib.questions.answer import Answer
+from rules_lib.sharing.scenario import load
+
+BAD_INPUT = 2
+
+
+class Workbook(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            click.echo(error, err=True)
+            ctx.exit(BAD_INPUT)
+
+
+@click.group(cls=Workbook, invoke_without_command=True)
+@click.option("--no-browser", is_flag=True, help="Print the address, and don't open a browser.")
+@click.option("--port", type=click.IntRange(1, 65535), help="The port to serve on.")
+@click.version_option(package_name="vehicle-rules-workbook")
+@click.pass_context
+def main(context: click.Context, no_browser: bool, port: int | None) -> None:
+    """Open the Vehicle Rules Workbook in JupyterLab.
+
+    Outside a checkout, the chapters are first copied to ./vehicle-workbook.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if context.invoked_subcommand is None:
+        from jupyterlab.labapp import LabApp  # The other commands shouldn't wait for it.
+
+        extra = ["--no-browser"] * no_browser + [f"--port={port}"] * bool(port)
+        folder = chapters.workbook_folder(Path.cwd())
+        LabApp.launch_instance(chapters.jupyterlab_arguments(folder, extra))
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def init(folder: Path) -> None:
+    """Copy the chapters and examples into DIR. Never overwrites a file."""
+    copied, kept = chapters.copy_to(folder)
+    click.echo(f"{folder}: {copied} copied, {kept} already there and left alone.")
+
+
+def _as_json(answer: Answer) -> str:
+    fields = {name: getattr(answer, name) for name in ("question", "inputs", "rulings", "results")}
+    roll = {"roll": [step.text for step in answer.roll]} if answer.roll else {}
+    return json.dumps(fields | {"sentence": answer.sentence} | roll)
+
+
+@main.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
+def run(files: tuple[str, ...], as_json: bool) -> None:
+    """Answer scenario files."""
+    answers = []
+    for file in files:
+        try:
+            answers.append(load(file))
+        except InputError as error:
+            click.echo(error, err=True)
+    # With a line missing, a script would match the answers to the wrong files.
+    if len(answers) < len(files):
+        sys.exit(BAD_INPUT)
+    click.echo("\n".join(map(_as_json, answers)) if as_json else "\n\n".join(map(repr, answers)))

@@ -1,0 +1,1 @@
+"""The rules of the d100 game, as pure functions."""

@@ -1,0 +1,175 @@
+"""What this workbook assumes where the d100 text is silent. A ruling's id is its name."""
+
+from functools import partial
+
+from rules_lib.rule import Rule
+
+_rule = partial(Rule, "d100", "assumed")
+
+SUCCESS = _rule(
+    "d100_success",
+    "Rolling against the Target",
+    "Vehicle Tests",
+    "The vehicle text doesn't say how a d100 succeeds. We add both Attributes, the Skill and any "
+    "modifiers to make a Target, and roll low.",
+    why="A Target of 55 then means a 55% chance.",
+)
+HITS = _rule(
+    "hits",
+    "Counting Hits",
+    "Vehicle Tests",
+    "The vehicle text doesn't say how many Hits a success gives.",
+    why="Counting the margin rewards both a good roll and a good operator.",
+)
+BONUS_HITS = _rule(
+    "bonus_hits",
+    "Counting Bonus Hits",
+    "Handling",
+    "The vehicle text doesn't say how a Bonus Die turns into Bonus Hits.",
+    why="Every step of Handling is worth something, and the d100 still gives most of the Hits.",
+)
+BRAKING = _rule(
+    "braking",
+    "Braking",
+    "Speed Bands",
+    "The text limits how fast a vehicle gains bands, and says nothing of how fast it sheds them.",
+    why="It needs no figure that a vehicle doesn't already have.",
+)
+GLIDE_FROM = _rule(
+    "glide_from",
+    "Which Speed a glide uses",
+    "Uncontrolled Vehicles",
+    'The "Speed" in a glide\'s target could be the listed Speed, or the Current Speed at the '
+    "moment control was lost.",
+    why='Elsewhere the text writes "Current Speed" in full when it means that.',
+)
+AUTOROTATION = _rule(
+    "autorotation",
+    "Which band autorotation settles at",
+    "Uncontrolled Vehicles",
+    "The text gives autorotation a range of bands, and doesn't say how to choose.",
+    why="The aircraft settles as soon as it is inside the range.",
+)
+ROUND_SECONDS = _rule(
+    "round_seconds",
+    "Seconds in a round",
+    "Uncontrolled Vehicles",
+    "The vehicle text doesn't say how many seconds a round lasts. Heights and distances need it.",
+    why="Six seconds is a common length for a round.",
+)
+SINK_GLIDE = _rule(
+    "sink_glide",
+    "Sink in a glide",
+    "Uncontrolled Vehicles",
+    "A gliding aircraft spends this share of its speed on losing height.",
+    why="A light aircraft glides about ten metres for each one that it drops.",
+)
+SINK_AUTOROTATION = _rule(
+    "sink_autorotation",
+    "Sink in autorotation",
+    "Uncontrolled Vehicles",
+    "An autorotating aircraft spends this share of its speed on losing height.",
+    why="A helicopter without power comes down about three times as steeply as a plane.",
+)
+SINK_BUOYANT = _rule(
+    "sink_buoyant_mps",
+    "Sink of an airship",
+    "Uncontrolled Vehicles",
+    "An intact lighter-than-air craft sinks this many metres a second. Its band is only drift.",
+    why="Wind should carry a balloon along, not push it down.",
+)
+RECOVERY_PER_BAND = _rule(
+    "recovery_per_band",
+    "Speed and recovery",
+    "Uncontrolled Vehicles",
+    "Current Speed affects the Test to regain control, but the text gives no figure. We change the "
+    "Target by this much for each band.",
+    why="Speed matters, and a good pilot still has a chance at the top of the ladder.",
+)
+
+NO_CAP = _rule(
+    "no-cap",
+    "No cap on the Target",
+    "Vehicle Tests",
+    "The Target can pass 100 or drop below 1. Rolls of 1 and 100 are nothing special.",
+    why="The vehicle text mentions no automatic success or failure.",
+)
+BETWEEN_BANDS = _rule(
+    "between-bands",
+    "Between two bands",
+    "Speed Bands",
+    "A speed in the gap between two bands belongs to the higher one. One mph is 1.609344 km/h, "
+    "with no rounding.",
+    why="The table lists whole km/h only, and such a speed has passed the lower band's limit.",
+)
+OVER_LISTED = _rule(
+    "over-listed",
+    "Above the listed Speed",
+    "Speed Bands",
+    "A vehicle that finds itself above its listed Speed brakes back down to it.",
+    why="The listed Speed is the most that it can normally hold.",
+)
+STEADY_TRAVEL = _rule(
+    "steady-travel",
+    "Time and distance",
+    "Speed Bands",
+    "A vehicle that stays in one band goes somewhere between that band's two limits, so times and "
+    "distances come out as a range.",
+    why="A band doesn't say where in it the vehicle is.",
+)
+EXAMPLE_VEHICLES = _rule(
+    "example-vehicles",
+    "Example vehicles",
+    "Speed Bands",
+    "The d100 text lists no vehicles. The ones here are this workbook's own examples.",
+    why="The labs need something to drive.",
+)
+WORST_COUNTS = _rule(
+    "worst-counts",
+    "The worst of each problem",
+    "Terrain and Conditions",
+    "When several conditions cause one problem, the lowest modifier is the one that counts.",
+    why="Adding a second hazard should never make things easier.",
+)
+TRAITS_STACK = _rule(
+    "traits-stack",
+    "How Traits combine",
+    "Terrain and Conditions",
+    "Traits act only on a penalty. Their shifts add up but never make it a bonus, and a Trait that "
+    "ignores the penalty beats any shift.",
+    why="The text has Traits change penalties, never grant bonuses.",
+)
+WIND = _rule(
+    "wind",
+    "Wind and airships",
+    "Uncontrolled Vehicles",
+    "Wind adds its bands to a lighter-than-air craft's target, which stays between 1 and 8. With "
+    "its envelope gone, the craft falls.",
+    why="The text names wind but gives no figure, and doesn't mention a burst envelope.",
+)
+AIRBORNE = _rule(
+    "airborne",
+    "Hovering and falling",
+    "Uncontrolled Vehicles",
+    "A craft in the air counts as moving, even in a hover. A fall can take it past its listed Speed.",
+    why="A hovering helicopter doesn't wait for its pilot to wake up.",
+)
+HEIGHT = _rule(
+    "height",
+    "Height",
+    "Uncontrolled Vehicles",
+    "The text tracks bands, never height. We take a band's speed as the middle of its range. A "
+    "glide or autorotation sinks by the band that it starts the round in, at least band 1. A fall "
+    "starts from no downward speed and gains it smoothly, 9.8 m/s every second, up to its target "
+    "band's speed. The ground is at 0 m.",
+    why="Players will ask how long they have.",
+)
+RECOVERY_TIMING = _rule(
+    "recovery-timing",
+    "When recovery is tried",
+    "Uncontrolled Vehicles",
+    "A try comes at the start of a round, and the round of impact is the last chance. One Test "
+    "normally settles a hazard, so any further try is the GM's gift. Control doesn't stop the fall "
+    "of a craft that has no lift.",
+    why="The text gives neither a moment for the Test nor a number of tries.",
+)

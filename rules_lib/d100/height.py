@@ -1,0 +1,58 @@
+"""Height in a descent. None of this is in the d100 text: it is all assumed."""
+
+from bisect import bisect_left
+from fractions import Fraction
+
+from rules_lib.d100 import assumed
+from rules_lib.d100.rules import Rules
+from rules_lib.d100.speed import metres_per_second
+from rules_lib.d100.uncontrolled import Descent
+from rules_lib.errors import InputError
+from rules_lib.fields import exact
+from rules_lib.rule import Rule
+
+GRAVITY = Fraction("9.8")
+MOST_ROUNDS = 100_000
+SINK_RULINGS = {
+    "drift": assumed.SINK_BUOYANT,
+    "autorotation": assumed.SINK_AUTOROTATION,
+    "glide": assumed.SINK_GLIDE,
+}
+
+
+def height_rules(descent: Descent) -> list[Rule]:
+    sink = [] if descent.is_fall else [SINK_RULINGS[descent.kind]]
+    return [assumed.HEIGHT, assumed.ROUND_SECONDS, *sink]
+
+
+def height_lost(descent: Descent, rounds: int, rules: Rules) -> Fraction:
+    """Metres dropped in the first `rounds` rounds."""
+    round_seconds = exact(rules.round_seconds)
+    seconds = rounds * round_seconds
+    if descent.is_fall:
+        top = metres_per_second(descent.target, rules)
+        speeding_up = min(seconds, top / GRAVITY)
+        return GRAVITY * speeding_up**2 / 2 + top * (seconds - speeding_up)
+    if descent.kind == "drift":
+        return exact(rules.sink_buoyant_mps) * seconds
+    share = exact(rules.sink_glide if descent.kind == "glide" else rules.sink_autorotation)
+    settling = descent.bands[:rounds]
+    speeds = sum(metres_per_second(max(band, 1), rules) for band in settling)
+    speeds += (rounds - len(settling)) * metres_per_second(descent.target, rules)
+    return share * speeds * round_seconds
+
+
+def height_after(descent: Descent, altitude: Fraction, rounds: int, rules: Rules) -> Fraction:
+    return max(Fraction(0), altitude - height_lost(descent, rounds, rules))
+
+
+def impact_round(descent: Descent, altitude: Fraction, rules: Rules) -> int:
+    rounds = range(MOST_ROUNDS + 1)
+    impact = bisect_left(rounds, altitude, key=lambda n: height_lost(descent, n, rules))
+    if impact > MOST_ROUNDS:
+        raise InputError(
+            "altitude_m",
+            f"this descent would last more than {MOST_ROUNDS:,} rounds, which is the limit. "
+            "Give less altitude, a faster sink or a longer round.",
+        )
+    return impact

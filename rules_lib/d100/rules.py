@@ -1,0 +1,93 @@
+"""The values that the d100 rules run on: the table's rulings and the written numbers."""
+
+from typing import Annotated
+
+from rules_lib.fields import Choice, Number, Whole, Wholes
+from rules_lib.record import Record
+
+
+def _share(label: str) -> Number:
+    return Number(label, 0, 1, above=True, slider=(0.05, 1), step=0.05)
+
+
+class Rulings(Record):
+    d100_success: Annotated[
+        str,
+        Choice(
+            "A Test succeeds",
+            {"at-or-under": "at or under the Target", "under": "under the Target"},
+        ),
+    ] = "at-or-under"
+    hits: Annotated[
+        str,
+        Choice(
+            "Hits on a success",
+            {
+                "margin": "1, plus 1 per full 10 under",
+                "tens-digit": "the roll's tens, at least 1",
+                "flat": "always 1",
+            },
+        ),
+    ] = "margin"
+    bonus_hits: Annotated[
+        str | tuple[int, ...],
+        Choice(
+            "Bonus Hits from the die",
+            {
+                "per-four": "1 per full 4 on the die",
+                "four-plus": "1 on a 4 or more",
+                "half": "half the face, rounded down",
+            },
+            Wholes(
+                "Hits for faces 1 to 12", 0, 100, 12, start=(0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4)
+            ),
+        ),
+    ] = "per-four"
+    braking: Annotated[
+        str | int,
+        Choice(
+            "Bands shed in a round",
+            {"acceleration": "as many as its Acceleration"},
+            Whole("a set number", 1, slider=(1, 8), start=2),
+        ),
+    ] = "acceleration"
+    glide_from: Annotated[
+        str,
+        Choice(
+            "A glide is worked out from",
+            {"listed": "the listed Speed", "current": "the Current Speed"},
+        ),
+    ] = "listed"
+    autorotation: Annotated[
+        str | int,
+        Choice("Autorotation settles at", {"nearest": "the nearer band", 2: "band 2", 3: "band 3"}),
+    ] = "nearest"
+    round_seconds: Annotated[
+        float, Number("Seconds in a round", 0, 3600, above=True, slider=(1, 20))
+    ] = 6
+    sink_glide: Annotated[float, _share("Share of a glide's speed that is sink")] = 0.1
+    sink_autorotation: Annotated[float, _share("Share of autorotation that is sink")] = 0.3
+    sink_buoyant_mps: Annotated[
+        float, Number("An airship's sink (m/s)", 0, 1000, above=True, slider=(0.5, 10), step=0.5)
+    ] = 3
+    recovery_per_band: Annotated[int, Whole("Recovery modifier per band", slider=(-20, 0))] = -5
+
+
+class Numbers(Record):
+    handling_dice: Annotated[tuple[int, ...], Wholes("Handling dice", 2, 12, 5)] = (4, 6, 8, 10, 12)
+    band_limits: Annotated[
+        tuple[int, ...], Wholes("Top km/h of bands 1 to 8", 1, 100_000, 8, rising=True)
+    ] = (20, 50, 100, 200, 300, 500, 800, 1200)
+    buoyant_target: Annotated[int, Whole("Lighter-than-air target", 1, 8)] = 1
+    autorotation_targets: Annotated[
+        tuple[int, ...], Wholes("Autorotation targets", 1, 8, 2, rising=True)
+    ] = (2, 3)
+    glide_drop: Annotated[int, Whole("Bands that a glide takes off Speed", 0, 8)] = 2
+    glide_minimum: Annotated[int, Whole("Lowest glide target", 1, 8)] = 2
+    fall_targets: Annotated[
+        tuple[int, ...], Wholes("Drag-heavy, uncontrolled and streamlined falls", 1, 8, 3)
+    ] = (4, 5, 6)
+
+
+class Rules(Numbers, Rulings):
+    pass

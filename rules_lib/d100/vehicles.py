@@ -1,0 +1,52 @@
+"""Vehicle types, and this workbook's own example vehicles: the d100 text lists none."""
+
+from typing import Annotated, NamedTuple
+
+from rules_lib.fields import Choice, Whole
+from rules_lib.garage import NamedVehicle
+
+
+class VehicleType(NamedTuple):
+    label: str
+    skill: str
+
+
+TYPES = {
+    "car": VehicleType("Car", "Driving"),
+    "motorcycle": VehicleType("Motorcycle", "Driving"),
+    "truck": VehicleType("Truck", "Driving"),
+    "tracked": VehicleType("Tracked vehicle", "Driving"),
+    "boat": VehicleType("Boat", "Boating"),
+    "submersible": VehicleType("Submersible", "Boating"),
+    "aircraft": VehicleType("Aircraft", "Piloting"),
+    "vtol": VehicleType("VTOL", "Piloting"),
+    "walker": VehicleType("Walker", "Piloting"),
+}
+TYPE = Choice("Vehicle type", {name: kind.label for name, kind in TYPES.items()})
+
+
+class Vehicle(NamedVehicle):
+    type: Annotated[str, TYPE]
+    handling: Annotated[int, Whole("Handling", 1, 5)]
+    speed: Annotated[int, Whole("Listed Speed", 0, 8)]
+    acceleration: Annotated[int, Whole("Acceleration", 1, slider=(1, 8))]
+    crew: Annotated[int, Whole("Crew", 1, slider=(1, 8))]
+
+    @classmethod
+    def stock(cls) -> tuple["Vehicle", ...]:
+        return EXAMPLES
+
+
+EXAMPLES = tuple(
+    Vehicle.model_construct(**dict(zip(Vehicle.fields(), row, strict=True)))
+    for row in (
+        ("Dirt bike", "motorcycle", 4, 4, 3, 1),
+        ("Family car", "car", 3, 4, 1, 1),
+        ("Sports car", "car", 4, 5, 2, 1),
+        ("Cargo truck", "truck", 1, 3, 1, 1),
+        ("Tracked carrier", "tracked", 2, 2, 1, 3),
+        ("Patrol boat", "boat", 2, 3, 1, 2),
+        ("Rescue helicopter", "aircraft", 3, 5, 1, 2),
+        ("Courier jet", "aircraft", 5, 7, 2, 1),
+    )
+)

@@ -1,0 +1,168 @@
+"""What the d100 vehicle text says, in our own words."""
+
+from functools import partial
+
+from rules_lib.phrases import listing
+from rules_lib.rule import Rule
+
+_rule = partial(Rule, "d100", "written")
+
+TEST_NEEDED = _rule(
+    "D1",
+    "When a Test is needed",
+    "Opening paragraphs; Vehicle Tests",
+    "Roll when two things are both true: some hazard puts control in doubt, and failing would "
+    "cost something. Routine operation with nothing at stake needs no roll. On-board systems can "
+    "help the operator, but are no substitute for skill.",
+)
+OPERATING_SKILL = _rule(
+    "D2",
+    "Operating Skill",
+    "Operating Skills",
+    "The vehicle picks the Skill. Ordinary ground vehicles, tracked ones included, use Driving, a "
+    "Core Skill. Anything on or under water uses Boating. Aircraft, VTOLs, walkers and other "
+    "machines with specialized controls use Piloting. Those two are Expertise Skills.",
+)
+UNFAMILIAR_CONTROLS = _rule(
+    "D3",
+    "Unfamiliar and specialized controls",
+    "Operating Skills",
+    "The GM may let you try controls that are new to you but close to ones you know, usually at a "
+    "penalty. A highly specialized vehicle may be of no real use without the right Expertise Skill.",
+)
+VEHICLE_TEST = _rule(
+    "D4",
+    "Vehicle Test",
+    "Vehicle Tests",
+    "The Test is normally Agility + Instinct + the operating Skill, though the GM may call for "
+    "other Attributes. One roll normally covers a whole maneuver, hazard or hard stretch. Succeed, "
+    "and Hits measure how well. Fail, and the consequence set for the Test happens.",
+)
+HANDLING_DIE = _rule(
+    "D5",
+    "Handling Bonus Die",
+    "Handling",
+    lambda r: (
+        f"Handling 1 to 5 gives a Bonus Die: {listing((f'd{n}' for n in r.handling_dice), 'or')}. "
+        "Its Bonus Hits count only when the d100 has already succeeded. It can't rescue a failure."
+    ),
+    numbers=("handling_dice",),
+)
+HANDLING_APPLIES = _rule(
+    "D6",
+    "When Handling applies",
+    "Handling",
+    "Roll the Handling die when the Test is about steering, maneuvering, balance or keeping "
+    "control. Navigating, repairing and firing a mounted weapon normally go without it.",
+)
+SPEED_BANDS = _rule(
+    "D7",
+    "Speed Bands",
+    "Speed Bands",
+    lambda r: (
+        "Speed is one of nine bands. Band 0 is Stopped, and bands 1 to 8 reach up to "
+        f"{listing(f'{n:,}' for n in r.band_limits)} km/h. The figures are a guide: a vehicle may "
+        "stray outside its band for a moment when there is reason to."
+    ),
+    numbers=("band_limits",),
+)
+ACCELERATION = _rule(
+    "D8",
+    "Listed Speed and Acceleration",
+    "Speed Bands",
+    "A vehicle normally can't pass the band listed as its Speed. In a Surface Chase it also has a "
+    "Current Speed, which can rise by no more than its Acceleration in one round.",
+)
+CONDITIONS = _rule(
+    "D9",
+    "Terrain and conditions",
+    "Terrain and Conditions",
+    "The GM sets a modifier for ground, weather, traffic or visibility that makes a real "
+    "difference. Penalties add up only if they are different problems. Two causes of the same "
+    "problem don't stack.",
+)
+TRAITS = _rule(
+    "D10",
+    "Traits",
+    "Terrain and Conditions",
+    "The same ground is not equally hard for every vehicle. A Trait may soften a penalty, cancel "
+    "it or make it worse, and some vehicles can't cross some ground at all.",
+)
+CREW = _rule(
+    "D11",
+    "Crew",
+    "Vehicle Crews and Passengers",
+    "Crew is the fewest people who can run the vehicle normally. With fewer, those who double up "
+    "may take penalties or lose the use of some systems. A passenger counts only while working a "
+    "required position.",
+)
+POSITIONS = _rule(
+    "D12",
+    "Positions",
+    "Vehicle Crews and Passengers",
+    "You can normally use only what is at your own position. Moving to another while under way may "
+    "cost movement, an action or a Test, if it is cramped or the ride is violent.",
+)
+EXPOSURE = _rule(
+    "D13",
+    "Exposed and enclosed passengers",
+    "Vehicle Crews and Passengers",
+    "Someone riding in the open can be targeted like anyone else. Someone inside has the bodywork, "
+    "and whatever Cover it gives.",
+)
+UNCONTROLLED = _rule(
+    "D14",
+    "Becoming Uncontrolled",
+    "Uncontrolled Vehicles",
+    "A vehicle is Uncontrolled if it is moving and any one of these holds: nobody conscious is at "
+    "the controls, its operator is unable to act, or some rule has taken control away.",
+)
+COASTING = _rule(
+    "D15",
+    "Coasting on ground and water",
+    "Uncontrolled Vehicles",
+    "On ground or water, an Uncontrolled vehicle holds its course and drops one band as each round "
+    "ends, down to a stop. Terrain, a current, an obstacle or damage may turn it or stop it sooner.",
+)
+DESCENT_TARGET = _rule(
+    "D16",
+    "An aircraft's target Speed",
+    "Uncontrolled Vehicles",
+    lambda r: (
+        f"An Uncontrolled aircraft heads for a target Speed. Lighter than air: {r.buoyant_target}, "
+        f"changed by wind. Autorotating: {r.autorotation_targets[0]} to "
+        f"{r.autorotation_targets[1]}. Gliding: Speed − {r.glide_drop}, but at least "
+        f"{r.glide_minimum}. Falling: {r.fall_targets[0]} if drag-heavy or partly supported, "
+        f"{r.fall_targets[2]} if streamlined or very dense, otherwise {r.fall_targets[1]}. A glide "
+        "needs working lifting surfaces. Autorotation needs a whole rotor and a design that allows "
+        "it. Without those, the aircraft falls."
+    ),
+    numbers=(
+        "buoyant_target",
+        "autorotation_targets",
+        "glide_drop",
+        "glide_minimum",
+        "fall_targets",
+    ),
+)
+DESCENT = _rule(
+    "D17",
+    "One band a round",
+    "Uncontrolled Vehicles",
+    "As each round ends, the aircraft shifts one band toward its target, whether that is slower or "
+    "faster. It keeps coming down until someone regains control, or it lands or crashes.",
+)
+REGAINING_CONTROL = _rule(
+    "D18",
+    "Regaining control",
+    "Uncontrolled Vehicles",
+    "Anyone who can get to the controls may try a Vehicle Test to take over. Current Speed, the "
+    "state of the vehicle, its altitude and what is around it set the difficulty.",
+)
+COLLISIONS = _rule(
+    "D19",
+    "Collisions",
+    "Collisions",
+    "There is no rule yet. The text holds a place for collision and impact damage, and says that "
+    "they are unfinished.",
+)

@@ -1,0 +1,85 @@
+"""Three ways to feed a rule: seeded dice, typed dice, and every total with its weight."""
+
+import itertools
+import math
+import random
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from rules_lib.errors import InputError
+
+Outcome = TypeVar("Outcome", bound=Hashable)
+
+
+class Throw(NamedTuple):
+    """Dice that are thrown together and added up, such as 6d6."""
+
+    number: int
+    sides: int
+
+    def __str__(self) -> str:
+        return f"{self.number}d{self.sides}"
+
+
+class Dice(Protocol):
+    def roll(self, throw: Throw, purpose: str) -> int: ...
+
+
+class SeededDice:
+    def __init__(self, seed: int | None = None) -> None:
+        self._random = random.Random(seed)
+
+    def roll(self, throw: Throw, purpose: str) -> int:
+        # random() is the one method whose sequence Python keeps from version to version.
+        return sum(int(self._random.random() * throw.sides) + 1 for _ in range(throw.number))
+
+
+class TypedDice:
+    """Totals read off real dice, one for each throw, in the order that the rule asks for them."""
+
+    def __init__(self, totals: Iterable[int]) -> None:
+        self._totals = tuple(totals)
+        self._used = 0
+
+    @property
+    def unused(self) -> tuple[int, ...]:
+        return self._totals[self._used :]
+
+    def roll(self, throw: Throw, purpose: str) -> int:
+        low, high = throw.number, throw.number * throw.sides
+        wanted = f"{throw} for {purpose}: a total from {low} to {high}"
+        if self._used == len(self._totals):
+            raise InputError("dice", f"roll {self._used + 1} is missing. Add {wanted}.")
+        total = self._totals[self._used]
+        self._used += 1
+        if not low <= total <= high:
+            raise InputError("dice", f"roll {self._used} can't be {total}. It is {wanted}.")
+        return total
+
+
+@cache
+def totals(throw: Throw) -> Mapping[int, int]:
+    """In how many ways each total can come up."""
+    import icepool  # Questions without dice shouldn't wait for it to load.
+
+    return dict((throw.number @ icepool.d(throw.sides)).items())
+
+
+def weigh(rule: Callable[..., Outcome], *throws: Mapping[Any, int]) -> dict[Outcome, Fraction]:
+    """The exact chance of each outcome of `rule`, which takes one total from each throw."""
+    ways: Counter[Outcome] = Counter()
+    for rolled, weights in zip(
+        itertools.product(*throws),
+        itertools.product(*(throw.values() for throw in throws)),
+        strict=True,
+    ):
+        ways[rule(*rolled)] += math.prod(weights)
+    whole = ways.total()
+    return {outcome: Fraction(weight, whole) for outcome, weight in ways.items()}
+
+
+def chance(rule: Callable[..., bool], *throws: Mapping[Any, int]) -> Fraction:
+    return weigh(rule, *throws).get(True, Fraction(0))

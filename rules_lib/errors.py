@@ -1,0 +1,21 @@
+"""The one exception that bad input raises."""
+
+
+class InputError(ValueError):
+    """Input that the workbook can't use. The message says where it is and what is allowed."""
+
+    def __init__(self, field: str, problem: str, file: str = "") -> None:
+        super().__init__(field, problem, file)
+        self.field = field
+        self.problem = problem
+        self.file = file
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.file, self.field, self.problem) if part)
+
+    def in_file(self, file: object) -> "InputError":
+        return InputError(self.field, self.problem, str(file))
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback, which would bury the message."""
+        return [f"InputError: {self}"]

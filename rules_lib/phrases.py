@@ -1,0 +1,64 @@
+"""Numbers and lists as they are written in a sentence."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+
+def percent(chance: float | Fraction) -> str:
+    """A chance, never rounded to "0%" or "100%" unless it is impossible or certain."""
+    if 0 < chance < 1e-6:
+        return "under 0.0001%"
+    if 0.9995 <= chance < 1:
+        return "over 99.9%"
+    if 0 < chance < 0.001:
+        return f"{float(chance) * 100:.2g}%"
+    return f"{number(chance * 100, 1)}%"
+
+
+def number(value: float | Fraction, places: int = 2) -> str:
+    """A number rounded as at school, with halves going up, and no trailing zeros."""
+    # The nudge keeps float noise from deciding which way an exact half goes.
+    rounded = math.floor(abs(value) * 10**places + 0.5 + 1e-9) / 10**places
+    text = f"{rounded:,.{places}f}"
+    text = text.rstrip("0").rstrip(".") if places else text
+    return f"−{text}" if value < 0 and rounded else text
+
+
+def as_typed(value: float) -> str:
+    """An input with all of its digits, since 20.001 km/h is not in the band that 20 is."""
+    return f"{value:,.15g}".replace("-", "−", value < 0)
+
+
+def signed(value: int) -> str:
+    return f"+{number(value)}" if value > 0 else number(value)
+
+
+def added(*terms: int) -> str:
+    """A sum written out, such as "6 + 4 − 2"."""
+    first, *rest = terms
+    return number(first) + "".join(f" {'−' if t < 0 else '+'} {number(abs(t))}" for t in rest)
+
+
+def count(amount: float | Fraction, noun: str, plural: str = "") -> str:
+    shown = number(amount)
+    return f"{shown} {noun if shown == '1' else plural or noun + 's'}"
+
+
+def listing(items: Iterable[object], last: str = "and") -> str:
+    *rest, final = [str(item) for item in items] or [""]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def duration(minutes: float | Fraction) -> str:
+    seconds = round(minutes * 60)
+    if seconds < 90:
+        return f"{number(minutes * 60, 1)} s"
+    if seconds < 3600:
+        return f"{number(minutes, 1)} min"
+    hours, rest = divmod(round(minutes), 60)
+    return f"{hours:,} h {rest} min" if rest else f"{hours:,} h"

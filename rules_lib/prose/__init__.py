@@ -1,0 +1,1 @@
+"""Answers, steps and rules as plain text and as HTML."""

@@ -1,0 +1,148 @@
+"""An answer: the sentence, the numbers, and the rules and rulings behind them."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rules_lib.dice import Dice, SeededDice, TypedDice
+from rules_lib.errors import InputError
+from rules_lib.phrases import listing, percent
+from rules_lib.prose.parts import Steps
+from rules_lib.prose.shown import Shown
+from rules_lib.questions.data_table import DataTable, simple, write
+from rules_lib.questions.question import Question, Working
+from rules_lib.record import plain
+from rules_lib.rule import Rule, Step
+from rules_lib.table import Rules
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+MOST_SHOWN = 12
+
+
+@dataclass(frozen=True, repr=False)
+class Roll(Steps):
+    marks: Sequence[Hashable] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Answer(Shown):
+    template = "answer"
+
+    case: Question
+    in_force: Rules
+    working: Working
+    seed: int | None = None
+    dice: tuple[int, ...] | None = None
+    title: str = ""
+    notes: str = ""
+
+    @property
+    def question(self) -> str:
+        return self.case.question
+
+    @property
+    def game(self) -> str:
+        return self.case.game
+
+    @property
+    def sentence(self) -> str:
+        return self.working.sentence
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        return dict(self.case.plain())
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        return {name: simple(v) for name, v in self.working.results.items() if v is not None}
+
+    @property
+    def table(self) -> DataTable:
+        return self.working.table
+
+    @property
+    def steps(self) -> Steps:
+        return Steps(self.working.steps, self.in_force)
+
+    @property
+    def caveats(self) -> Steps:
+        return Steps(self.working.notes, self.in_force)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Every rule that it relies on: written first, then core, then assumed."""
+        cited = [rule for s in (*self.working.steps, *self.working.notes) for rule in s.rules]
+        order = ("written", "core", "assumed")
+        unique = dict.fromkeys([*cited, *self.working.also])
+        return tuple(sorted(unique, key=lambda rule: order.index(rule.origin)))
+
+    @property
+    def rulings(self) -> dict[str, Any]:
+        names = [rule.id for rule in self.rules if rule.is_ruling(self.in_force)]
+        return {name: plain(getattr(self.in_force, name)) for name in names}
+
+    @cached_property
+    def roll(self) -> Roll | None:
+        """The case played once, if the answer has a seed or typed dice."""
+        if self.dice is not None:
+            return self.replay(self.dice)
+        if self.seed is not None and self.working.odds:
+            return self.play(SeededDice(self.seed))
+        return None
+
+    def play(self, dice: Dice) -> Roll:
+        if not self.working.odds:
+            raise InputError("dice", "nothing is rolled in this case. Leave the dice out.")
+        steps, marks = self.case.play(self.in_force, dice)
+        return Roll(steps, self.in_force, marks)
+
+    def replay(self, totals: Iterable[int]) -> Roll:
+        dice = TypedDice(totals)
+        roll = self.play(dice)
+        if not dice.unused:
+            return roll
+        spare = Step(f"Dice not needed: {listing(dice.unused)}.", ())
+        return Roll([*roll.steps, spare], self.in_force, roll.marks)
+
+    def figure(self) -> "Figure":
+        from plotly.graph_objects import Figure  # The command line never needs these.
+
+        from rules_lib.charts import chart
+
+        return Figure(chart(self))
+
+    def written_results(self) -> list[tuple[str, str, str]]:
+        """Each result's label, name and value, ready to read."""
+        rows = []
+        for name, value in self.results.items():
+            writer = percent if name.startswith("p_") else write
+            items = [writer(item) for item in (value if isinstance(value, list) else [value])]
+            if len(items) > MOST_SHOWN:
+                items[MOST_SHOWN - 1 : -1] = ["…"]
+            rows.append((self.case.result_labels[name], name, ", ".join(items)))
+        return rows
+
+    def written_rulings(self) -> list[tuple[Rule, str]]:
+        fields = self.in_force.fields()
+        return [
+            (rule, f"{field.label}: {field.describe(getattr(self.in_force, rule.id))}")
+            for rule in self.rules
+            if (field := fields.get(rule.id))
+        ]
+
+    def __repr__(self) -> str:
+        rules = self.in_force
+        lines = [f"[{self.game}] {self.title or self.case.heading}", self.notes, self.sentence]
+        lines += [f"  {label} ({name}): {value}" for label, name, value in self.written_results()]
+        lines += ["Working:", repr(self.steps)]
+        lines += ["One roll:", repr(self.roll)] if self.roll else []
+        lines += ["Keep in mind:", repr(self.caveats)] if self.working.notes else []
+        lines += ["Rules: " + "; ".join(rule.citation(rules) for rule in self.rules)]
+        lines += [
+            f"Ruling {rule.id} ({rule.standing(rules)}). {text}"
+            for rule, text in self.written_rulings()
+        ]
+        return "\n".join(filter(None, lines))

@@ -1,0 +1,1 @@
+"""Questions about the d100 game."""

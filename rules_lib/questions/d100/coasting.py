@@ -1,0 +1,79 @@
+"""An Uncontrolled vehicle on ground or water."""
+
+from itertools import accumulate
+from typing import Annotated, ClassVar
+
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.speed import metres_covered, until_settled
+from rules_lib.d100.uncontrolled import coast
+from rules_lib.fields import Choice, exact
+from rules_lib.phrases import count, number
+from rules_lib.questions.d100.inputs import NO_COLLISION_RULE, Current, arrows, band_cell
+from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.question import Question, Working
+from rules_lib.rule import step
+from rules_lib.table import Rules
+
+INTERRUPTIONS = {"ground": "terrain, an obstacle", "water": "a current, an obstacle"}
+
+
+def _metres(value: float) -> str:
+    return number(value, 0)
+
+
+class Coasting(Question):
+    question = "coasting"
+    heading = "Coasting to a stop"
+    game = "d100"
+    example: ClassVar = {"current": 4}
+    result_labels: ClassVar = {
+        "bands": "Band, round by round",
+        "rounds": "Rounds to stop",
+        "least_metres": "Metres covered, at least (assumed)",
+        "most_metres": "Metres covered, at most (assumed)",
+    }
+
+    current: Current
+    surface: Annotated[str, Choice("It is on", {"ground": "Ground", "water": "Water"})] = "ground"
+
+    def work_out(self, rules: Rules) -> Working:
+        bands = until_settled(self.current, coast)
+        rounds = len(bands) - 1
+        legs = [metres_covered(band, exact(rules.round_seconds), rules) for band in bands[:-1]]
+        least = list(accumulate((low for low, _ in legs), initial=0))
+        most = list(accumulate((high for _, high in legs), initial=0))
+        distance = f"{_metres(float(least[-1]))} to {_metres(float(most[-1]))} m"
+        return Working(
+            f"It holds its course and stops after {count(rounds, 'round')}: {arrows(bands)}. "
+            f"By our assumed clock, it covers {distance}."
+            if rounds
+            else "It is already stopped, so it isn't Uncontrolled.",
+            {"bands": bands, "rounds": rounds, "least_metres": least[-1], "most_metres": most[-1]},
+            [
+                step("A vehicle can be Uncontrolled only while it moves.", written.UNCONTROLLED),
+                step(f"It loses a band as each round ends: {arrows(bands)}.", written.COASTING),
+                step(
+                    f"It spends each round in the band that it starts it in, so it covers {distance}.",
+                    assumed.STEADY_TRAVEL,
+                    assumed.ROUND_SECONDS,
+                ),
+            ],
+            DataTable(
+                [
+                    "After round",
+                    ("Band", band_cell),
+                    ("Metres so far, at least", _metres),
+                    ("At most", _metres),
+                ],
+                zip(range(rounds + 1), bands, least, most, strict=True),
+            ),
+            notes=[
+                step(
+                    f"The GM may have {INTERRUPTIONS[self.surface]} or damage turn it or stop it "
+                    "sooner.",
+                    written.COASTING,
+                ),
+                NO_COLLISION_RULE,
+            ],
+            also=[written.SPEED_BANDS],
+        )

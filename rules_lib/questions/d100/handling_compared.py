@@ -1,0 +1,76 @@
+"""One operator, and Handling 1 to 5 side by side."""
+
+from typing import ClassVar
+
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.handling import (
+    D100,
+    handling_die,
+    hits_odds,
+    mean_hits,
+    resolve_test,
+    success_chance,
+)
+from rules_lib.dice import Dice
+from rules_lib.phrases import count, number, percent
+from rules_lib.questions.d100.inputs import OperatorQuestion
+from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.question import Play, Working
+from rules_lib.rule import step
+from rules_lib.table import Rules
+
+HANDLINGS = range(1, 6)
+
+
+class HandlingCompared(OperatorQuestion):
+    question = "handling-compared"
+    heading = "Handling 1 to 5, side by side"
+    example: ClassVar = {"agility": 20, "instinct": 15, "skill": 20}
+    result_labels: ClassVar = {
+        "p_success": "Chance of success",
+        "mean_hits_by_handling": "Average Hits at Handling 1 to 5",
+        "hits_gained": "Hits gained from Handling 1 to 5",
+    }
+
+    def work_out(self, rules: Rules) -> Working:
+        dice = {handling: handling_die(handling, rules) for handling in HANDLINGS}
+        odds = {h: hits_odds(self.target, die, rules) for h, die in dice.items()}
+        means = [mean_hits(self.target, die, rules) for die in dice.values()]
+        p_success = success_chance(self.target, rules)
+        return Working(
+            f"All five vehicles succeed {percent(p_success)} of the time. Average Hits go from "
+            f"{number(means[0])} at Handling 1 to {number(means[-1])} at Handling 5.",
+            {
+                "p_success": p_success,
+                "mean_hits_by_handling": means,
+                "hits_gained": means[-1] - means[0],
+            },
+            [
+                self.target_step(),
+                step("The d100 alone decides success, and gives the first Hits.", assumed.HITS),
+                step("Each die then adds to a success.", written.HANDLING_DIE, assumed.BONUS_HITS),
+            ],
+            DataTable(
+                ["Handling", "Die", ("Success", percent), "Average Hits", "Most Hits"],
+                [
+                    (h, f"d{dice[h].sides}", 1 - odds[h].get(0, 0), mean, max(odds[h]))
+                    for h, mean in zip(HANDLINGS, means, strict=True)
+                ],
+            ),
+            odds={(h, hits): p for h in HANDLINGS for hits, p in odds[h].items()},
+        )
+
+    def play(self, rules: Rules, dice: Dice) -> Play:
+        roll = dice.roll(D100, "the Test")
+        steps = resolve_test(self.target, roll, None, rules).steps()[:-1]
+        marks = []
+        for handling in HANDLINGS:
+            die = handling_die(handling, rules)
+            outcome = resolve_test(self.target, roll, dice.roll(die, f"Handling {handling}"), rules)
+            ending = (
+                f"{count(outcome.hits, 'Hit')} in all" if outcome.success else "still a failure"
+            )
+            text = f"Handling {handling}: the d{die.sides} shows {outcome.face}, {ending}."
+            steps.append(step(text, written.HANDLING_DIE, *[assumed.BONUS_HITS] * outcome.success))
+            marks.append((handling, outcome.hits))
+        return Play(steps, marks)

@@ -1,0 +1,59 @@
+"""Inputs that several d100 questions share."""
+
+from typing import Annotated
+
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.speed import BAND_NAMES
+from rules_lib.fields import Flag, Number, Whole
+from rules_lib.phrases import added, number
+from rules_lib.questions.question import Question
+from rules_lib.rule import Step, step
+
+MOST_ALTITUDE = 100_000
+Current = Annotated[int, Whole("Current Speed (band)", 0, 8)]
+Listed = Annotated[int, Whole("Listed Speed (band)", 0, 8)]
+Altitude = Annotated[
+    float | None,
+    Number(
+        "Altitude (m)",
+        1,
+        MOST_ALTITUDE,
+        slider=(50, 3000),
+        step=50,
+        switch="Track height (assumed)",
+        start=500,
+    ),
+]
+InvolvesControl = Annotated[bool, Flag("The Test is about control")]
+NO_COLLISION_RULE = step(
+    "The game has no collision rule yet, so what an impact does is up to the GM.",
+    written.COLLISIONS,
+)
+
+
+def band_cell(band: int) -> str:
+    return f"{band} {BAND_NAMES[band]}"
+
+
+def arrows(bands: list[int]) -> str:
+    return " → ".join(map(str, bands))
+
+
+class OperatorQuestion(Question):
+    game = "d100"
+
+    agility: Annotated[int, Whole("Agility", slider=(0, 40))]
+    instinct: Annotated[int, Whole("Instinct", slider=(0, 40))]
+    skill: Annotated[int, Whole("Skill", slider=(0, 50))]
+    modifier: Annotated[int, Whole("GM's modifier", slider=(-60, 60), step=5)] = 0
+
+    @property
+    def target(self) -> int:
+        return self.agility + self.instinct + self.skill + self.modifier
+
+    def target_step(self) -> Step:
+        terms = [self.agility, self.instinct, self.skill, *filter(None, [self.modifier])]
+        names = "Agility + Instinct + Skill" + " + modifier" * bool(self.modifier)
+        text = f"The Target is {names}: {added(*terms)} = {number(self.target)}."
+        uncapped = [assumed.NO_CAP] * (not 1 <= self.target < 100)
+        return step(text, written.VEHICLE_TEST, assumed.SUCCESS, *uncapped)

@@ -1,0 +1,48 @@
+"""Is this vehicle Uncontrolled?"""
+
+from typing import Annotated, ClassVar
+
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.uncontrolled import OPERATOR_STATES, is_uncontrolled
+from rules_lib.fields import Choice, Flag
+from rules_lib.questions.d100.inputs import Current
+from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.question import Question, Working
+from rules_lib.rule import step
+from rules_lib.table import Rules
+
+
+class Uncontrolled(Question):
+    question = "uncontrolled"
+    heading = "Is it Uncontrolled?"
+    game = "d100"
+    example: ClassVar = {"current": 3, "operator": "cannot-act"}
+    result_labels: ClassVar = {"uncontrolled": "Uncontrolled"}
+
+    current: Current
+    airborne: Annotated[bool, Flag("It is in the air")] = False
+    operator: Annotated[str, Choice("The operator", OPERATOR_STATES)]
+
+    def work_out(self, rules: Rules) -> Working:
+        lost = is_uncontrolled(self.current, self.airborne, self.operator)
+        if lost:
+            sentence = "It is Uncontrolled, and begins to " + (
+                "descend." if self.airborne else "coast."
+            )
+        elif self.operator == "in-control":
+            sentence = "It isn't Uncontrolled: someone is operating it."
+        else:
+            sentence = "It isn't Uncontrolled: it isn't moving."
+        hover = [step("A hover counts as moving.", assumed.AIRBORNE)]
+        return Working(
+            sentence,
+            {"uncontrolled": lost},
+            [*hover * (self.airborne and not self.current), step(sentence, written.UNCONTROLLED)],
+            DataTable(
+                ["The operator", "Uncontrolled"],
+                [
+                    (label, is_uncontrolled(self.current, self.airborne, state))
+                    for state, label in OPERATOR_STATES.items()
+                ],
+            ),
+        )

@@ -1,0 +1,55 @@
+"""What every question is: typed inputs, a way to work them out, and maybe a way to roll them."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple, Self
+
+from rules_lib.dice import Dice
+from rules_lib.questions.data_table import DataTable
+from rules_lib.record import Record
+from rules_lib.rule import Game, Rule, Step
+from rules_lib.table import Rules
+
+Odds = Mapping[Any, float | Fraction]
+
+
+@dataclass(frozen=True)
+class Working:
+    sentence: str
+    results: Mapping[str, Any]
+    """A result of None doesn't apply, and is left out of the answer."""
+    steps: Sequence[Step]
+    table: DataTable
+    notes: Sequence[Step] = ()
+    """What the reader must know before trusting the answer."""
+    also: Sequence[Rule] = ()
+    """Rules that the answer, its table or a roll of it relies on, but no step cites."""
+    odds: Odds = field(default_factory=dict)
+    """The exact chance of each mark that a roll can score. Empty if nothing is rolled."""
+
+
+class Play(NamedTuple):
+    steps: Sequence[Step]
+    marks: Sequence[Hashable]
+    """Everything that this roll counts toward on the chart."""
+
+
+class Question(Record):
+    question: ClassVar[str]
+    heading: ClassVar[str]
+    game: ClassVar[Game]
+    example: ClassVar[Mapping[str, Any]]
+    """The case that its lab opens on."""
+    result_labels: ClassVar[Mapping[str, str]]
+
+    def completed(self) -> Self:
+        """The same case, with any input that depends on another one filled in."""
+        return self
+
+    def work_out(self, rules: Rules) -> Working:
+        raise NotImplementedError
+
+    def play(self, rules: Rules, dice: Dice) -> Play:
+        """Roll the case once. Only called when its working has odds."""
+        raise NotImplementedError

@@ -1,0 +1,83 @@
+"""How many rams a vehicle can take."""
+
+from typing import Annotated, ClassVar
+
+from rules_lib.dice import Dice
+from rules_lib.fields import Whole
+from rules_lib.phrases import count, percent
+from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.question import Play, Working
+from rules_lib.questions.red.inputs import MOST_TURNS, RammerQuestion
+from rules_lib.red import assumed, written
+from rules_lib.red.attrition import wear, wrecked_by_attempt
+from rules_lib.red.damage import Blow, is_down
+from rules_lib.red.ramming import ram_throw, rammer_blow
+from rules_lib.rule import Rule, step
+from rules_lib.table import Rules
+
+
+class RamsSurvived(RammerQuestion):
+    question = "rams-survived"
+    heading = "How many rams can it take?"
+    example: ClassVar = {"vehicle": "compact-groundcar"}
+    result_labels: ClassVar = {
+        "p_running_by_ram": "Still running after each ram",
+        "p_running": "Still running after them all",
+        "likely_rams": "Rams survived at least half the time",
+    }
+
+    rams: Annotated[int, Whole("Rams in a row", 1, MOST_TURNS, slider=(1, 20))] = 8
+
+    def _blow(self, rolled: int, sp: int, rules: Rules) -> Blow:
+        return rammer_blow(rolled, sp, self.plow_first, rules)
+
+    def _armor_rules(self) -> list[Rule]:
+        return [assumed.RAM_ARMOR, assumed.VEHICLE_ABLATION] * (self.sp > 0)
+
+    def work_out(self, rules: Rules) -> Working:
+        throw = ram_throw(rules)
+        worn = wear(
+            lambda n, sp: self._blow(n, sp, rules), throw, self.current_hp, self.sp, self.rams
+        )
+        running = [1 - p for p in wrecked_by_attempt(worn, 1, self.rams)]
+        likely = sum(p >= 0.5 - 1e-12 for p in running)
+        who = f"The {self.vehicle.name}, from {self.current_hp:,} HP,"
+        if not worn.next_damages[0]:
+            sentence = f"{who} takes no damage from a ram, so it can do this all day."
+        elif likely == self.rams:
+            sentence = f"{who} survives {count(likely, 'ram')} {percent(running[-1])} of the time."
+        elif likely:
+            sentence = (
+                f"{who} survives {count(likely, 'ram')} {percent(running[likely - 1])} of the time, "
+                f"and {likely + 1} rams {percent(running[likely])} of the time."
+            )
+        else:
+            sentence = f"{who} survives even one ram only {percent(running[0])} of the time."
+        by_ram = dict(enumerate(running, 1))
+        return Working(
+            sentence,
+            {"p_running_by_ram": running, "p_running": running[-1], "likely_rams": likely},
+            [
+                *self.rammer_steps(),
+                step(
+                    f"Each ram rolls {throw} against the rammer, whatever it hits.",
+                    written.RAMMING,
+                    assumed.NO_CRITICAL_DAMAGE,
+                    *self._armor_rules(),
+                ),
+            ],
+            DataTable(["Rams", ("Still running", percent)], by_ram.items()),
+            odds=by_ram,
+        )
+
+    def play(self, rules: Rules, dice: Dice) -> Play:
+        hp, sp, steps = self.current_hp, self.sp, []
+        for ram in range(1, self.rams + 1):
+            blow = self._blow(dice.roll(ram_throw(rules), f"ram {ram}"), sp, rules)
+            hp, sp = hp - blow.hp_lost, blow.sp_after
+            state = "It is a wreck." if is_down(hp) else f"It has {hp} HP left."
+            text = f"Ram {ram}: it takes {blow.working()}. {state}"
+            steps.append(step(text, written.RAMMING, *self._armor_rules()))
+            if is_down(hp):
+                return Play(steps, range(1, ram))
+        return Play(steps, range(1, self.rams + 1))

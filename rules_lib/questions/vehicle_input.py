@@ -1,0 +1,34 @@
+"""An input that names one of the table's vehicles, or gives a vehicle's figures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import CoreSchema, core_schema
+
+from rules_lib.fields import Field
+from rules_lib.garage import NamedVehicle
+from rules_lib.names import find
+from rules_lib.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class VehicleInput(Field):
+    kind: type[NamedVehicle]
+
+    @property
+    def allowed(self) -> str:
+        return f"a vehicle's name, such as {self.kind.stock()[0].id}, or a table of its figures"
+
+    def choices(self, table: Table) -> dict[str, NamedVehicle]:
+        return {v.id: v for v in table.vehicles if isinstance(v, self.kind)}
+
+    def _pick(self, value: Any, info: core_schema.ValidationInfo) -> NamedVehicle:
+        if isinstance(value, Mapping | self.kind):
+            return self.kind.read(value)
+        choices = self.choices(info.context or Table())
+        return choices[find(value, choices, "", "vehicle")]
+
+    def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.with_info_plain_validator_function(self._pick)

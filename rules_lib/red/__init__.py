@@ -1,0 +1,1 @@
+"""The vehicle rules of RED, as pure functions."""

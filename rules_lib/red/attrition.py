@@ -1,0 +1,94 @@
+"""The chance that a run of blows has wrecked a vehicle.
+
+Armor changes only when a blow does damage. So the SP, and the spread of total damage, depend only
+on how many blows have done damage so far, not on when. That splits one large chain over (HP, SP)
+into two small ones: the damage after k damaging blows, and the number of them in n attempts.
+
+No rule lives here. What a blow does comes from calling the rule's own function.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules_lib.dice import Throw, totals
+from rules_lib.red.damage import Blow
+
+Chances = NDArray[np.float64]
+BlowRule = Callable[[int, int], Blow]
+"""Takes the damage rolled and the SP."""
+
+# Smaller chances are dropped: they can't show in a result, and subnormal floats are very slow.
+NEGLIGIBLE = 1e-150
+
+
+class Damaging(NamedTuple):
+    """What one blow that lands does at one SP."""
+
+    chance: float
+    hp_lost: Chances
+    """The chance of each loss, given that there is one."""
+    sp_after: int
+
+
+def _damaging(rule: BlowRule, throw: Throw, sp: int) -> Damaging:
+    blows = [(rule(rolled, sp), ways) for rolled, ways in totals(throw).items()]
+    harmful = [(blow, ways) for blow, ways in blows if blow.hp_lost]
+    if not harmful:
+        return Damaging(0.0, np.ones(1), sp)
+    (sp_after,) = {blow.sp_after for blow, _ in harmful}
+    through = sum(ways for _, ways in harmful)
+    hp_lost = np.bincount([b.hp_lost for b, _ in harmful], [ways / through for _, ways in harmful])
+    return Damaging(through / sum(totals(throw).values()), np.asarray(hp_lost, float), sp_after)
+
+
+class Wear(NamedTuple):
+    """Indexed by the number of damaging blows so far."""
+
+    next_damages: Chances
+    wrecked: Chances
+    running: Chances
+
+
+def wear(rule: BlowRule, throw: Throw, hp: int, sp: int, blows: int) -> Wear:
+    by_sp: dict[int, Damaging] = {}
+    damage = np.ones(1)
+    next_damages, wrecked, running = [], [0.0], [1.0]
+    while len(next_damages) < blows and running[-1]:
+        if sp not in by_sp:
+            by_sp[sp] = _damaging(rule, throw, sp)
+        blow = by_sp[sp]
+        if not blow.chance:
+            break
+        after = np.convolve(damage, blow.hp_lost)
+        damage = np.where(after[:hp] < NEGLIGIBLE, 0.0, after[:hp])
+        next_damages.append(blow.chance)
+        wrecked.append(wrecked[-1] + after[hp:].sum())
+        running.append(damage.sum())
+        sp = blow.sp_after
+    return Wear(np.array([*next_damages, 0.0]), np.array(wrecked), np.array(running))
+
+
+def wrecked_by_attempt(worn: Wear, p_lands: float, attempts: int) -> list[float]:
+    """The chance of a wreck after 1, 2, … attempts, each of which lands with `p_lands`."""
+    advances = p_lands * worn.next_damages
+    stays = 1 - advances
+    count = np.zeros(len(advances))
+    count[0] = 1
+    chances = []
+    for _ in range(attempts):
+        moved = count * advances
+        count *= stays
+        count[1:] += moved[:-1]
+        count[count < NEGLIGIBLE] = 0
+        wrecked = float(count @ worn.wrecked)
+        # Sum whichever side is smaller, so that "never" is exactly 0 and "always" exactly 1.
+        chances.append(wrecked if wrecked < 0.5 else 1 - float(count @ worn.running))
+    return [float(p) for p in np.maximum.accumulate(chances)]
+
+
+def median_attempt(chances: list[float]) -> int | None:
+    """The first attempt, counted from 1, by which a wreck is at least as likely as not."""
+    return next((n for n, p in enumerate(chances, 1) if p >= 0.5 - 1e-12), None)

@@ -1,0 +1,32 @@
+"""One blow against armor."""
+
+from typing import NamedTuple
+
+
+class Blow(NamedTuple):
+    rolled: int
+    sp: int
+    armor: int
+    """The SP that this blow faced."""
+    hp_lost: int
+    sp_after: int
+
+    def working(self) -> str:
+        """The arithmetic in words, to follow "takes"."""
+        text = f"{self.hp_lost} damage"
+        through = max(0, self.rolled - self.armor)
+        if self.armor or self.hp_lost != through:
+            less = f"{self.rolled} − {self.armor} armor" if self.armor else str(self.rolled)
+            times = f", then × {self.hp_lost // through}" if self.hp_lost != through else ""
+            text += f" ({less}{times})"
+        return text + (f", and SP drops to {self.sp_after}" if self.sp_after != self.sp else "")
+
+
+def strike(rolled: int, sp: int, armor: int, wears: bool, multiplier: int = 1) -> Blow:
+    through = max(0, rolled - armor)
+    worn = wears and through > 0 and armor > 0
+    return Blow(rolled, sp, armor, through * multiplier, sp - worn)
+
+
+def is_down(hp: int) -> bool:
+    return hp <= 0

@@ -1,0 +1,52 @@
+"""Ordinary driving and maneuvers."""
+
+from typing import NamedTuple
+
+from rules_lib.errors import InputError
+from rules_lib.phrases import listing
+from rules_lib.red import written
+from rules_lib.red.rules import Rules
+from rules_lib.red.vehicles import Vehicle
+from rules_lib.rule import step
+
+CONTROL_LOST = step(
+    "Control is lost. The GM moves the vehicle this turn, and hitting anything is a ram.",
+    written.LOSING_CONTROL,
+)
+
+
+class Maneuver(NamedTuple):
+    label: str
+    stunt: bool
+    aircraft_only: bool
+
+    def dv(self, rules: Rules) -> int:
+        return rules.stunt_dv if self.stunt else rules.maneuver_dv
+
+    def suits(self, vehicle: Vehicle) -> bool:
+        return vehicle.type == "air" or not self.aircraft_only
+
+
+MANEUVERS = {
+    "swerve": Maneuver("Swerve", False, False),
+    "sharp-turn": Maneuver("Sharp turn", False, False),
+    "emergency-stop": Maneuver("Emergency stop", False, False),
+    "landing": Maneuver("Landing", False, True),
+    "drift": Maneuver("Drift", True, False),
+    "jump": Maneuver("Jump", True, False),
+    "aerobatics": Maneuver("Aerobatics", True, True),
+}
+
+
+def needs_check(ref: int, skill: int, rules: Rules) -> bool:
+    return ref + skill <= rules.driving_threshold
+
+
+def check_maneuver(name: str, vehicle: Vehicle, field: str) -> None:
+    if not MANEUVERS[name].suits(vehicle):
+        possible = [other for other, maneuver in MANEUVERS.items() if maneuver.suits(vehicle)]
+        raise InputError(
+            field,
+            f"{name} is for aircraft ({written.MANEUVERS.id}), and the {vehicle.name} is a "
+            f"{vehicle.type} vehicle. Use {listing(possible, 'or')}.",
+        )

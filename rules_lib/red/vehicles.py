@@ -1,0 +1,70 @@
+"""The vehicle table, and the upgrades that change it."""
+
+from typing import Annotated
+
+from rules_lib.errors import InputError
+from rules_lib.fields import Choice, Number, Whole
+from rules_lib.garage import NamedVehicle
+
+MOST_HP = 10_000
+MOST_SP = 100
+ARMORED_CHASSIS_SP = 13
+HEAVY_CHASSIS_HP = 20
+METRES_PER_MOVE = 2
+SKILLS = {"land": "Drive Land Vehicle", "sea": "Pilot Sea Vehicle", "air": "Pilot Air Vehicle"}
+TOO_LIGHT = ("roadbike", "superbike", "jetski", "gyrocopter")
+
+
+class Vehicle(NamedVehicle):
+    type: Annotated[str, Choice("Type", {"land": "Land", "sea": "Sea", "air": "Air"})]
+    hp: Annotated[int, Whole("HP", 1, MOST_HP)]
+    seats: Annotated[int, Whole("Seats", 1)]
+    move: Annotated[int, Whole("Combat MOVE", 0)]
+    mph: Annotated[float, Number("Speed (mph)", 0, 100_000)]
+
+    @classmethod
+    def stock(cls) -> tuple["Vehicle", ...]:
+        return STOCK
+
+    @property
+    def takes_heavy_chassis(self) -> bool:
+        return self.id not in TOO_LIGHT
+
+    @property
+    def takes_plow(self) -> bool:
+        return self.takes_heavy_chassis and self.type != "air"
+
+    def full_hp(self, heavy_chassis: bool) -> int:
+        return self.hp + HEAVY_CHASSIS_HP * heavy_chassis
+
+    def check_upgrades(self, heavy_chassis: bool, combat_plow: bool = False) -> None:
+        if heavy_chassis and not self.takes_heavy_chassis:
+            raise InputError(
+                "heavy_chassis",
+                f"the {self.name} can't have one. It fits anything but a bike, jetski or "
+                "gyrocopter.",
+            )
+        if combat_plow and not self.takes_plow:
+            raise InputError(
+                "combat_plow",
+                f"the {self.name} can't have one. It fits land and sea vehicles other than bikes "
+                "and jetskis.",
+            )
+
+
+STOCK = tuple(
+    Vehicle.model_construct(**dict(zip(Vehicle.fields(), row, strict=True)))
+    for row in (
+        ("Roadbike", "land", 35, 2, 20, 100),
+        ("Superbike", "land", 35, 2, 60, 300),
+        ("Compact groundcar", "land", 50, 4, 20, 100),
+        ("High-performance groundcar", "land", 50, 4, 40, 200),
+        ("Super groundcar", "land", 50, 2, 60, 300),
+        ("Jetski", "sea", 35, 2, 20, 60),
+        ("Speedboat", "sea", 50, 4, 20, 60),
+        ("Gyrocopter", "air", 35, 2, 20, 100),
+        ("Helicopter", "air", 60, 4, 40, 200),
+        ("AV-4", "air", 100, 6, 40, 200),
+        ("AV-9", "air", 60, 2, 60, 300),
+    )
+)

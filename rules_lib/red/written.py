@@ -1,0 +1,146 @@
+"""What the summary of RED's vehicle combat says, in our own words. The rulebook wins over it."""
+
+from functools import partial
+
+from rules_lib.phrases import signed
+from rules_lib.rule import Rule
+
+_rule = partial(Rule, "RED", "written")
+
+BOARDING = _rule(
+    "R1",
+    "Getting in and out",
+    "Boarding and starting",
+    "Climbing in costs your Action. Climbing out only costs movement.",
+)
+STARTING = _rule(
+    "R2",
+    "Starting and shutting off",
+    "Boarding and starting",
+    "It takes one Action to start a vehicle and one to shut it off, so boarding and leaving can't "
+    "share a turn. A driver with Interface Plugs can jack in as part of that Action, and then "
+    "needs no hands to drive.",
+)
+RUNNING = _rule(
+    "R3",
+    "A running vehicle",
+    "Boarding and starting",
+    "As the engine starts, the driver jumps to the top of the Initiative Queue. They use the "
+    "vehicle's MOVE, untouched by any penalty to their own, and they can't Run.",
+)
+HAND_ON_WHEEL = _rule(
+    "R4",
+    "A hand on the wheel",
+    "Boarding and starting",
+    "A driver who isn't jacked in must keep one hand on the wheel. If they let go, control is lost "
+    "when their next turn begins.",
+)
+ORDINARY_DRIVING = _rule(
+    "R5",
+    "Ordinary driving",
+    "Ordinary driving",
+    lambda r: (
+        f"With REF + skill of {r.driving_threshold + 1} or more you just drive, and keep your "
+        "Action. With less, each turn's Action goes on a check of REF + skill + d10 against "
+        f"DV {r.driving_dv}, and a failure loses control."
+    ),
+    numbers=("driving_threshold", "driving_dv"),
+)
+VEHICLE_SKILLS = _rule(
+    "R6",
+    "Three vehicle skills",
+    "Ordinary driving",
+    "Land, air and sea each have their own skill: Drive Land Vehicle, Pilot Air Vehicle and Pilot "
+    "Sea Vehicle.",
+)
+MANEUVERS = _rule(
+    "R7",
+    "Maneuvers",
+    "Maneuvers",
+    lambda r: (
+        "A risky move uses up your Action and your Move Action, and needs a check of REF + skill + "
+        f"d10. A swerve, sharp turn, emergency stop or landing is DV {r.maneuver_dv}. A drift, "
+        f"jump or aerobatics is DV {r.stunt_dv}. Landing and aerobatics are for aircraft. A "
+        "failure loses control. The GM says what counts, and with nothing at risk nobody rolls."
+    ),
+    numbers=("maneuver_dv", "stunt_dv"),
+)
+LOSING_CONTROL = _rule(
+    "R8",
+    "Losing control",
+    "Maneuvers",
+    "The GM moves the vehicle for this turn. If that takes it into something, resolve a ram.",
+)
+RAMMING = _rule(
+    "R9",
+    "Ramming",
+    "Ramming",
+    lambda r: (
+        f"Drive into anything that has HP, be it a person, cover or a vehicle, and each side takes "
+        f"{r.ram_dice}d6 damage. The rule makes no mention of speed."
+    ),
+    numbers=("ram_dice",),
+)
+WHIPLASH = _rule(
+    "R10",
+    "Who gets Whiplash",
+    "Ramming",
+    "A ram gives the Whiplash Critical Injury to a pedestrian who is struck, and to everyone "
+    "aboard any vehicle in the crash, the rammer's included.",
+)
+STOP_OR_GO = _rule(
+    "R11",
+    "Stop or keep going",
+    "Ramming",
+    "Destroy the cover or vehicle that you hit and you drive on. Leave it standing and you stop. A "
+    "pedestrian never stops you, though one who lives may grab hold of the vehicle.",
+)
+DODGING = _rule(
+    "R12",
+    "Dodging a vehicle",
+    "Ramming",
+    lambda r: (
+        f"Someone on foot gets clear with DEX + Evasion + d10 against DV {r.dodge_dv}, and may "
+        "leap aboard as they do."
+    ),
+    numbers=("dodge_dv",),
+)
+WRECKS = _rule(
+    "R13",
+    "HP and wrecks",
+    "Shooting at vehicles",
+    "A vehicle works down to its last HP. At 0 it is a wreck, which neither runs nor gives cover. "
+    "A wreck can be repaired.",
+)
+SHOOTING = _rule(
+    "R14",
+    "Shooting a vehicle",
+    "Shooting at vehicles",
+    "Vehicles never dodge, so the DV comes from the range table. Someone inside may still dodge a "
+    "shot that is meant for them.",
+)
+GLASS = _rule(
+    "R15",
+    "Glass",
+    "Shooting at vehicles",
+    "Ordinary windows stop nothing: they have no HP and aren't cover. Bulletproof ones are an "
+    "upgrade that Nomads can get.",
+)
+WEAK_SPOTS = _rule(
+    "R16",
+    "Weak spots",
+    "Shooting at vehicles",
+    lambda r: (
+        "Aiming for a tire, the engine or the fuel tank takes your whole Action, at "
+        f"{signed(r.weak_spot_penalty)}. Take the armor off first, then multiply what is left by "
+        f"{r.weak_spot_multiplier}. In melee you can't miss the weak spot of a vehicle that is "
+        f"standing still. On a moving one it is DV {r.melee_dv}, with the same penalty."
+    ),
+    numbers=("weak_spot_penalty", "weak_spot_multiplier", "melee_dv"),
+)
+VEHICLES = _rule(
+    "R17",
+    "The vehicle table",
+    "Shooting at vehicles",
+    "Eleven vehicles are listed, each with HP, seats, a Combat MOVE and a top speed in mph.",
+)
