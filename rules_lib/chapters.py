@@ -54,8 +54,7 @@ def jupyterlab_arguments(folder: Path, extra: Sequence[str]) -> list[str]:
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{FIRST_CHAPTER}",
         # The workbook needs no network, so nothing should reach for it.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--LabApp.app_settings_dir={Path(__file__).parent / 'jupyterlab'}",
         "--LabApp.extension_manager=readonly",
         # In a container root is often the only user, and Jupyter would refuse to start.
         *["--allow-root"] * is_root,

@@ -1,6 +1,6 @@
 """What the vehicles of both games share: a name to find them by."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from rules_lib.fields import Text
 from rules_lib.record import Record
@@ -12,6 +12,11 @@ class NamedVehicle(Record):
     @property
     def id(self) -> str:
         return "-".join(self.name.lower().split())
+
+    @classmethod
+    def listed(cls, *figures: Any) -> Self:
+        """A vehicle from one of the workbook's own tables, which needs no checking."""
+        return cls.model_construct(None, **dict(zip(cls.fields(), figures, strict=False)))
 
     @classmethod
     def stock(cls) -> tuple[Any, ...]:

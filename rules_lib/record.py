@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
 
 from rules_lib.errors import InputError
 from rules_lib.fields import Field
@@ -22,6 +22,15 @@ def respell(given: Any, known: Mapping[str, object], noun: str = "key") -> dict[
             raise InputError(name, "is given twice. Give it once.")
         spelled[name] = value
     return spelled
+
+
+def _first_error(refusal: ValidationError, within: str = "") -> InputError:
+    first = refusal.errors()[0]
+    cause = first.get("ctx", {}).get("error", first["msg"])
+    path = [within, *map(str, first["loc"])]
+    if isinstance(cause, InputError):
+        path, cause = [*path, cause.field], cause.problem
+    return InputError(".".join(filter(None, path)), str(cause))
 
 
 class Record(BaseModel):
@@ -59,12 +68,23 @@ class Record(BaseModel):
         try:
             return cls.model_validate(given, context=context)
         except ValidationError as refusal:
-            first = refusal.errors()[0]
-            cause = first.get("ctx", {}).get("error", first["msg"])
-            path = [str(part) for part in first["loc"]]
-            if isinstance(cause, InputError):
-                path, cause = [*path, cause.field], cause.problem
-            raise InputError(".".join(filter(None, path)), str(cause)) from None
+            raise _first_error(refusal) from None
+
+    @classmethod
+    def read_some(cls, given: Any, context: Any = None) -> dict[str, Any]:
+        """Validate some of the inputs, each on its own."""
+        values = respell(given, cls.fields())
+        for name, value in values.items():
+            try:
+                values[name] = cls._reader(name).validate_python(value, context=context)
+            except ValidationError as refusal:
+                raise _first_error(refusal, name) from None
+        return values
+
+    @classmethod
+    @cache
+    def _reader(cls, name: str) -> TypeAdapter[Any]:
+        return TypeAdapter(cls.model_fields[name].rebuild_annotation())
 
     def plain(self) -> Any:
         """The values as they stand in a scenario file."""

@@ -1,20 +1,24 @@
 """What a chapter holds: the table's game, and the ways to show it."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rules_lib.catalogue import look_up
+from rules_lib.errors import InputError
 from rules_lib.phrases import listing
-from rules_lib.prose.parts import Statements
+from rules_lib.prose.parts import Statements, Steps
 from rules_lib.prose.shown import Shown
 from rules_lib.questions import ask
 from rules_lib.questions.answer import Answer
+from rules_lib.rule import Step
 from rules_lib.sharing.table_file import load_table
 from rules_lib.table import Table
 
 if TYPE_CHECKING:
     from rules_lib.labs.lab import Lab
+    from rules_lib.labs.quiz import Quiz
 
 TABLE_VARIABLE = "VEHICLE_WORKBOOK_TABLE"
 
@@ -41,6 +45,16 @@ class Workbook(Shown):
     def ask(self, question: str, /, **inputs: Any) -> Answer:
         return ask(question, table=self.table, **inputs)
 
+    def replay(self, question: str, /, *, dice: Sequence[int], **inputs: Any) -> Steps:
+        """The steps of a worked example. If this table rolls other dice, the defaults are used."""
+        answer = self.ask(question, **inputs)
+        try:
+            return answer.replay(dice)
+        except InputError:
+            roll = ask(question, **inputs).replay(dice)
+            warning = Step("Your table rolls other dice, so this uses the book's own rules.", ())
+            return Steps([warning, *roll], roll.in_force)
+
     def rules(self, *ids: str) -> Statements:
         return Statements([look_up(rule_id) for rule_id in ids], self.table.rules)
 
@@ -49,6 +63,17 @@ class Workbook(Shown):
         from rules_lib.labs.lab import Lab  # The command line never needs widgets.
 
         return Lab(question, self.table, **options)
+
+    def guess(self, topic: str) -> "Quiz":
+        """One question to commit to before a lab gives the answer away."""
+        from rules_lib.labs.quiz import Quiz
+
+        return Quiz(topic, self.table, guess=True)
+
+    def exercises(self, topic: str) -> "Quiz":
+        from rules_lib.labs.quiz import Quiz
+
+        return Quiz(topic, self.table, guess=False)
 
     def __repr__(self) -> str:
         changed = listing(f"{name} = {value}" for name, value in self.table.changed.items())

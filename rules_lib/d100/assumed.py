@@ -151,7 +151,7 @@ AIRBORNE = _rule(
     "airborne",
     "Hovering and falling",
     "Uncontrolled Vehicles",
-    "A craft in the air counts as moving, even in a hover. A fall can take it past its listed Speed.",
+    "A craft in the air counts as moving, even in a hover. A fall can pass its listed Speed.",
     why="A hovering helicopter doesn't wait for its pilot to wake up.",
 )
 HEIGHT = _rule(

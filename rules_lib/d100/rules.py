@@ -65,8 +65,8 @@ class Rulings(Record):
     round_seconds: Annotated[
         float, Number("Seconds in a round", 0, 3600, above=True, slider=(1, 20))
     ] = 6
-    sink_glide: Annotated[float, _share("Share of a glide's speed that is sink")] = 0.1
-    sink_autorotation: Annotated[float, _share("Share of autorotation that is sink")] = 0.3
+    sink_glide: Annotated[float, _share("Sink share, gliding")] = 0.1
+    sink_autorotation: Annotated[float, _share("Sink share, autorotating")] = 0.3
     sink_buoyant_mps: Annotated[
         float, Number("An airship's sink (m/s)", 0, 1000, above=True, slider=(0.5, 10), step=0.5)
     ] = 3

@@ -17,13 +17,13 @@ from rules_lib.rule import Step, step
 
 class Condition(Record):
     name: Annotated[str, Text("Condition")]
-    problem: Annotated[str, Text("Problem it causes")]
+    problem: Annotated[str, Text("Its problem")]
     modifier: Annotated[int, Whole("Modifier", slider=(-50, 20), step=5)]
 
 
 class Trait(Record):
     name: Annotated[str, Text("Trait")]
-    problem: Annotated[str, Text("Problem it acts on")]
+    problem: Annotated[str, Text("Acts on")]
     ignore: Annotated[bool, Flag("Ignores the penalty")] = False
     impassable: Annotated[bool, Flag("Can't get through", when=lambda v: not v["ignore"])] = False
     shift: Annotated[

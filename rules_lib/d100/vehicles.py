@@ -38,7 +38,7 @@ class Vehicle(NamedVehicle):
 
 
 EXAMPLES = tuple(
-    Vehicle.model_construct(**dict(zip(Vehicle.fields(), row, strict=True)))
+    Vehicle.listed(*row)
     for row in (
         ("Dirt bike", "motorcycle", 4, 4, 3, 1),
         ("Family car", "car", 3, 4, 1, 1),

@@ -28,7 +28,7 @@ UNFAMILIAR_CONTROLS = _rule(
     "Unfamiliar and specialized controls",
     "Operating Skills",
     "The GM may let you try controls that are new to you but close to ones you know, usually at a "
-    "penalty. A highly specialized vehicle may be of no real use without the right Expertise Skill.",
+    "penalty. A very specialized vehicle may be of little use without its Expertise Skill.",
 )
 VEHICLE_TEST = _rule(
     "D4",
@@ -122,7 +122,7 @@ COASTING = _rule(
     "Coasting on ground and water",
     "Uncontrolled Vehicles",
     "On ground or water, an Uncontrolled vehicle holds its course and drops one band as each round "
-    "ends, down to a stop. Terrain, a current, an obstacle or damage may turn it or stop it sooner.",
+    "ends, down to a stop. Terrain, a current, an obstacle or damage may turn or halt it sooner.",
 )
 DESCENT_TARGET = _rule(
     "D16",

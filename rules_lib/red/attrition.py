@@ -8,6 +8,7 @@ No rule lives here. What a blow does comes from calling the rule's own function.
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,8 @@ class Wear(NamedTuple):
 def wear(rule: BlowRule, throw: Throw, hp: int, sp: int, blows: int) -> Wear:
     by_sp: dict[int, Damaging] = {}
     damage = np.ones(1)
-    next_damages, wrecked, running = [], [0.0], [1.0]
+    next_damages: list[float] = []
+    wrecked, running = [0.0], [1.0]
     while len(next_damages) < blows and running[-1]:
         if sp not in by_sp:
             by_sp[sp] = _damaging(rule, throw, sp)
@@ -71,22 +73,30 @@ def wear(rule: BlowRule, throw: Throw, hp: int, sp: int, blows: int) -> Wear:
     return Wear(np.array([*next_damages, 0.0]), np.array(wrecked), np.array(running))
 
 
-def wrecked_by_attempt(worn: Wear, p_lands: float, attempts: int) -> list[float]:
-    """The chance of a wreck after 1, 2, … attempts, each of which lands with `p_lands`."""
+class Fates(NamedTuple):
+    """The chances after 1, 2, … attempts."""
+
+    wrecked: list[float]
+    running: list[float]
+
+
+def fates(worn: Wear, p_lands: float, attempts: int) -> Fates:
     advances = p_lands * worn.next_damages
     stays = 1 - advances
-    count = np.zeros(len(advances))
-    count[0] = 1
-    chances = []
-    for _ in range(attempts):
-        moved = count * advances
-        count *= stays
-        count[1:] += moved[:-1]
-        count[count < NEGLIGIBLE] = 0
-        wrecked = float(count @ worn.wrecked)
-        # Sum whichever side is smaller, so that "never" is exactly 0 and "always" exactly 1.
-        chances.append(wrecked if wrecked < 0.5 else 1 - float(count @ worn.running))
-    return [float(p) for p in np.maximum.accumulate(chances)]
+    counts = np.zeros((attempts + 1, len(advances)))
+    counts[0, 0] = 1
+    for before, after in pairwise(counts):
+        np.multiply(before, stays, out=after)
+        after[1:] += (before * advances)[:-1]
+        after[after < NEGLIGIBLE] = 0
+    wrecked, running = counts[1:] @ worn.wrecked, counts[1:] @ worn.running
+    return Fates(_precise(wrecked, running), _precise(running, wrecked))
+
+
+def _precise(chances: Chances, opposites: Chances) -> list[float]:
+    """Work from the smaller side, so that only "never" is 0 and only "always" is 1."""
+    ceiling = np.where(opposites > 0, np.nextafter(1, 0), 1)
+    return [float(p) for p in np.where(chances < 0.5, chances, np.minimum(1 - opposites, ceiling))]
 
 
 def median_attempt(chances: list[float]) -> int | None:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rules_lib.red.attrition import Wear, wear, wrecked_by_attempt
+from rules_lib.red.attrition import Wear, fates, wear
 from rules_lib.red.rules import Rules
 from rules_lib.red.shooting import Attack, attack_blow, hit_chance
 from rules_lib.red.weapons import Weapon
@@ -23,5 +23,5 @@ def _wear(weapon: Weapon, weak_spot: bool, hp: int, sp: int, attacks: int, rules
 def wrecked_by_turn(attack: Attack, hp: int, sp: int, turns: int, rules: Rules) -> list[float]:
     attacks = turns * attack.per_turn
     worn = _wear(attack.weapon, attack.weak_spot, hp, sp, attacks, rules)
-    by_attack = wrecked_by_attempt(worn, float(hit_chance(attack, rules)), attacks)
+    by_attack = fates(worn, float(hit_chance(attack, rules)), attacks).wrecked
     return by_attack[attack.per_turn - 1 :: attack.per_turn]

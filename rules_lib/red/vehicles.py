@@ -53,7 +53,7 @@ class Vehicle(NamedVehicle):
 
 
 STOCK = tuple(
-    Vehicle.model_construct(**dict(zip(Vehicle.fields(), row, strict=True)))
+    Vehicle.listed(*row)
     for row in (
         ("Roadbike", "land", 35, 2, 20, 100),
         ("Superbike", "land", 35, 2, 60, 300),

@@ -14,7 +14,7 @@ from rules_lib.questions.question import Question, Working
 from rules_lib.rule import step
 from rules_lib.table import Rules
 
-INTERRUPTIONS = {"ground": "terrain, an obstacle", "water": "a current, an obstacle"}
+INTERRUPTIONS = {"ground": "Terrain, an obstacle", "water": "A current, an obstacle"}
 
 
 def _metres(value: float) -> str:
@@ -53,7 +53,7 @@ class Coasting(Question):
                 step("A vehicle can be Uncontrolled only while it moves.", written.UNCONTROLLED),
                 step(f"It loses a band as each round ends: {arrows(bands)}.", written.COASTING),
                 step(
-                    f"It spends each round in the band that it starts it in, so it covers {distance}.",
+                    f"Each round is spent in the band that it began in, which makes {distance}.",
                     assumed.STEADY_TRAVEL,
                     assumed.ROUND_SECONDS,
                 ),
@@ -69,8 +69,7 @@ class Coasting(Question):
             ),
             notes=[
                 step(
-                    f"The GM may have {INTERRUPTIONS[self.surface]} or damage turn it or stop it "
-                    "sooner.",
+                    f"{INTERRUPTIONS[self.surface]} or damage may turn it or stop it sooner.",
                     written.COASTING,
                 ),
                 NO_COLLISION_RULE,

@@ -167,7 +167,7 @@ class Descent(Question):
             steps=[
                 *working.steps,
                 step(f"{start}, it reaches 0 m in round {impact:,}.", *height_rules(descent)),
-                step("The GM decides whether that is a landing or a crash.", written.DESCENT),
+                step("It lands or crashes. The text leaves which to the GM.", written.DESCENT),
             ],
             table=DataTable(
                 [

@@ -19,7 +19,7 @@ class DescentsCompared(Question):
     question = "descents-compared"
     heading = "Six ways down"
     game = "d100"
-    example: ClassVar = {"listed_speed": 5, "current": 4}
+    example: ClassVar = {"listed_speed": 4, "current": 4}
     result_labels: ClassVar = {
         "targets": "Target Speeds, in the table's order",
         "speeding_up": "Descents that speed up",

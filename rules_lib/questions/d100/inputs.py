@@ -26,7 +26,7 @@ Altitude = Annotated[
 ]
 InvolvesControl = Annotated[bool, Flag("The Test is about control")]
 NO_COLLISION_RULE = step(
-    "The game has no collision rule yet, so what an impact does is up to the GM.",
+    "The game has no collision rule yet, so no impact damage is shown.",
     written.COLLISIONS,
 )
 

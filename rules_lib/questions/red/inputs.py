@@ -37,9 +37,7 @@ class VehicleQuestion(Question):
         int | None,
         Whole("Its current HP", 1, MOST_HP, slider=(1, 120), switch="Not at full HP", start=25),
     ] = None
-    sp: Annotated[
-        int, Whole("Its armor (SP; armored chassis is 13)", 0, MOST_SP, slider=(0, 20))
-    ] = 0
+    sp: Annotated[int, Whole("Its SP (armored chassis: 13)", 0, MOST_SP, slider=(0, 20))] = 0
 
     @model_validator(mode="after")
     def _chassis_fits(self) -> Self:

@@ -9,7 +9,7 @@ from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Play, Working
 from rules_lib.questions.red.inputs import MOST_TURNS, RammerQuestion
 from rules_lib.red import assumed, written
-from rules_lib.red.attrition import wear, wrecked_by_attempt
+from rules_lib.red.attrition import fates, wear
 from rules_lib.red.damage import Blow, is_down
 from rules_lib.red.ramming import ram_throw, rammer_blow
 from rules_lib.rule import Rule, step
@@ -39,20 +39,20 @@ class RamsSurvived(RammerQuestion):
         worn = wear(
             lambda n, sp: self._blow(n, sp, rules), throw, self.current_hp, self.sp, self.rams
         )
-        running = [1 - p for p in wrecked_by_attempt(worn, 1, self.rams)]
+        running = fates(worn, 1, self.rams).running
         likely = sum(p >= 0.5 - 1e-12 for p in running)
         who = f"The {self.vehicle.name}, from {self.current_hp:,} HP,"
         if not worn.next_damages[0]:
             sentence = f"{who} takes no damage from a ram, so it can do this all day."
         elif likely == self.rams:
-            sentence = f"{who} survives {count(likely, 'ram')} {percent(running[-1])} of the time."
+            sentence = f"{who} outlasts the whole run {percent(running[-1])} of the time."
         elif likely:
             sentence = (
-                f"{who} survives {count(likely, 'ram')} {percent(running[likely - 1])} of the time, "
-                f"and {likely + 1} rams {percent(running[likely])} of the time."
+                f"{who} is good for {count(likely, 'ram')}, {percent(running[likely - 1])} of the "
+                f"time. The chance to survive {likely + 1} is {percent(running[likely])}."
             )
         else:
-            sentence = f"{who} survives even one ram only {percent(running[0])} of the time."
+            sentence = f"{who} is unlikely to survive one ram: {percent(running[0])}."
         by_ram = dict(enumerate(running, 1))
         return Working(
             sentence,

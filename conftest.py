@@ -1,0 +1,18 @@
+"""At the top, so that it also applies when only the chapters are tested."""
+
+import os
+
+from hypothesis import HealthCheck, settings
+
+# A reader's own table.toml must not change what the chapters are compared with.
+os.environ["VEHICLE_WORKBOOK_TABLE"] = ""
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much],
+)
+settings.load_profile("seeded")

@@ -1,0 +1,1 @@
+"""The live labs: one shell of ipywidgets that serves every question."""

@@ -1,0 +1,97 @@
+// A plotly chart whose figure is one JSON string.
+//
+// plotly.js is nearly 5 MB, so it is no part of any widget's state. A page that lacks it asks
+// whichever chart is on screen to fetch it from the kernel, and every chart then shares that copy.
+
+const RETRY_MS = 4000;
+
+const shared = (globalThis.vehicleWorkbook ??= { askedAt: -Infinity });
+shared.plotly ??= new Promise((resolve) => (shared.provide = resolve));
+
+function install(source) {
+  if (shared.installing) return;
+  shared.installing = true;
+  const script = document.createElement("script");
+  script.src = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  script.onload = () => {
+    URL.revokeObjectURL(script.src);
+    shared.provide(window.Plotly);
+  };
+  document.head.append(script);
+}
+
+// The kernel that was asked may die before it answers, so any chart still waiting asks again.
+function keepAsking(model) {
+  const ask = () => {
+    if (shared.installing) return clearInterval(timer);
+    if (model.asked || performance.now() - shared.askedAt < RETRY_MS) return;
+    model.asked = true;
+    shared.askedAt = performance.now();
+    model.send({ want: "plotly" });
+  };
+  const timer = setInterval(ask, 250);
+  model.on("msg:custom", (message, buffers) => message.plotly && install(buffers[0]));
+  ask();
+  return () => clearInterval(timer);
+}
+
+// Swaps the two placeholder colours of charts/parts.py for the theme's own.
+function themed(json, el) {
+  const style = getComputedStyle(el);
+  const swaps = {
+    "#212121": style.getPropertyValue("--jp-ui-font-color1").trim(),
+    "#fffffe": style.getPropertyValue("--jp-layout-color0").trim(),
+  };
+  return JSON.parse(json, (_, value) => (Object.hasOwn(swaps, value) && swaps[value]) || value);
+}
+
+function render({ model, el }) {
+  const chart = el.appendChild(document.createElement("div"));
+  chart.setAttribute("role", "img");
+  let Plotly;
+  let queued = false;
+  let gone = false;
+
+  function draw() {
+    queued = false;
+    const json = model.get("figure");
+    if (gone || !json) return;
+    const { data, layout } = themed(json, el);
+    chart.style.height = `${layout.height}px`;
+    chart.setAttribute("aria-label", model.get("label"));
+    if (!Plotly || !el.clientWidth) return;
+    const config = { displayModeBar: false, typesetMath: false };
+    Plotly.react(chart, data, { ...layout, width: el.clientWidth }, config);
+  }
+
+  // Once a frame at most, so that a fast drag draws only the latest answer.
+  function redraw() {
+    if (!queued) requestAnimationFrame(draw);
+    queued = true;
+  }
+
+  let width = 0;
+  const resizes = new ResizeObserver(() => {
+    if (el.clientWidth !== width) redraw();
+    width = el.clientWidth;
+  });
+  resizes.observe(el);
+  const themes = new MutationObserver(redraw);
+  themes.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
+  model.on("change:figure", redraw);
+  const stopAsking = keepAsking(model);
+  shared.plotly.then((loaded) => {
+    Plotly = loaded;
+    redraw();
+  });
+
+  return () => {
+    gone = true;
+    stopAsking();
+    resizes.disconnect();
+    themes.disconnect();
+    Plotly?.purge(chart);
+  };
+}
+
+export default { render };

@@ -1,0 +1,33 @@
+"""The chart widget. plot.js says why it isn't plotly's own FigureWidget."""
+
+import json
+from importlib.resources import files
+from typing import Any
+
+import anywidget
+import traitlets
+
+from rules_lib.charts.parts import Spec
+from rules_lib.labs.styles import LAB_STYLE
+
+
+class Plot(anywidget.AnyWidget):
+    _esm = files(__package__).joinpath("plot.js").read_text("utf-8")
+    _css = LAB_STYLE
+
+    figure = traitlets.Unicode().tag(sync=True)
+    label = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.on_msg(self._send_plotly)
+
+    def _send_plotly(self, _: object, message: Any, buffers: object) -> None:
+        if message == {"want": "plotly"}:
+            bundle = files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()
+            self.send({"plotly": True}, [bundle])
+
+    def draw(self, spec: Spec, label: str) -> None:
+        with self.hold_sync():
+            self.figure = json.dumps(spec, separators=(",", ":"), allow_nan=False)
+            self.label = label

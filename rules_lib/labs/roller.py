@@ -1,0 +1,77 @@
+"""Rolling a lab's case, with the workbook's dice or the reader's own."""
+
+from collections.abc import Callable
+
+import ipywidgets as w
+
+from rules_lib.charts.parts import Sample
+from rules_lib.dice import SeededDice
+from rules_lib.errors import InputError
+from rules_lib.labs.kit import Kit, show_if
+from rules_lib.phrases import count
+from rules_lib.prose.html import render
+from rules_lib.questions import Telling
+from rules_lib.questions.answer import Answer
+
+
+class Roller:
+    def __init__(self, kit: Kit, seed: int | None, redraw: Callable[[], None]) -> None:
+        self._kit, self._redraw = kit, redraw
+        self._dice = SeededDice(seed)
+        self._answer: Answer
+        self.sample = Sample()
+        self.buttons = [
+            kit.button("Roll ×1", lambda: self.roll(1), "vrw-primary"),
+            kit.button("Roll ×100", lambda: self.roll(100), "vrw-primary"),
+            kit.button("Clear", self._clear),
+        ]
+        self.typed = kit.make(
+            w.Text,
+            "vrw-dice",
+            description="Or your own dice",
+            placeholder="totals, then Enter",
+            continuous_update=False,
+        )
+        kit.watch(self.typed, self._replay)
+        self.steps = kit.html("vrw-roll")
+        self.widget = kit.box(
+            "vrw-stack", [kit.box("vrw-bar", [*self.buttons, self.typed]), self.steps]
+        )
+
+    def show(self, answer: Answer) -> None:
+        """Earlier rolls were of another case, so they go. Typed dice are played again."""
+        self._answer, self.sample = answer, Sample()
+        show_if(self.widget, bool(answer.working.odds))
+        self._replay()
+
+    def enable(self, enabled: bool) -> None:
+        for widget in (*self.buttons, self.typed):
+            widget.disabled = not enabled
+
+    def roll(self, times: int) -> None:
+        for _ in range(times):
+            last = self._answer.play(self._dice)
+            self.sample.add(last.marks)
+        self._forget_typed()
+        caption = f"{count(self.sample.rolls, 'roll')} so far. The last one:"
+        self.steps.value = render("roll", caption, last)
+        self._redraw()
+
+    def _forget_typed(self) -> None:
+        with self._kit.quietly():
+            self.typed.value = ""
+
+    def _clear(self) -> None:
+        self._forget_typed()
+        self.show(self._answer)
+        self._redraw()
+
+    def _replay(self) -> None:
+        if not (self.typed.value.strip() and self._answer.working.odds):
+            self.steps.value = ""
+            return
+        try:
+            totals = Telling.read({"dice": self.typed.value}).dice or ()
+            self.steps.value = render("roll", "With your dice:", self._answer.replay(totals))
+        except InputError as error:
+            self.steps.value = render("refusal", str(error), False)

@@ -1,0 +1,130 @@
+"""Real JupyterLab, started by the product's own command, in real Chromium."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 90_000
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+expect.set_options(timeout=30_000)
+
+
+def find_chromium():
+    names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome"]
+    return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+@dataclass
+class Server:
+    url: str
+    token: str
+    folder: Path
+
+    def call(self, path, method="GET"):
+        headers = {"Authorization": f"token {self.token}"}
+        request = urllib.request.Request(f"{self.url}/{path}", method=method, headers=headers)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            return json.loads(reply.read() or "null")
+
+    def stop_kernels(self):
+        for session in self.call("api/sessions"):
+            self.call(f"api/sessions/{session['id']}", "DELETE")
+
+
+@contextmanager
+def jupyterlab(home):
+    """Run `vehicle-workbook` in an empty folder, with none of the user's Jupyter settings."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    private = {f"JUPYTER_{n}_DIR": str(home / n.lower()) for n in ("CONFIG", "DATA", "RUNTIME")}
+    command = [sys.executable, "-m", "rules_lib", "--no-browser", "--port", str(port)]
+    with (home / "server.log").open("w") as log:
+        process = subprocess.Popen(command, cwd=home, env=os.environ | private, stderr=log)
+    try:
+        deadline = time.monotonic() + 60
+        while "is running at" not in (home / "server.log").read_text():
+            assert process.poll() is None, (home / "server.log").read_text()
+            assert time.monotonic() < deadline, "JupyterLab didn't start"
+            time.sleep(0.1)
+        info = json.loads(next((home / "runtime").glob("jpserver-*.json")).read_text())
+        yield Server(f"http://127.0.0.1:{info['port']}", info["token"], home / "vehicle-workbook")
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+class Reader:
+    """Someone at a browser tab. Notes script errors, and blocks and notes outside requests."""
+
+    def __init__(self, browser, server, width=1366, height=900):
+        self.server, self.errors, self.outside = server, [], []
+        self.context = browser.new_context(viewport={"width": width, "height": height})
+        self.context.route(
+            lambda url: url.startswith("http") and not url.startswith(server.url), self._block
+        )
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
+
+    def _block(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    @property
+    def notebook(self):
+        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+
+    @property
+    def labs(self):
+        return self.notebook.locator(".vrw-lab:has(.vrw-plot)")
+
+    def open(self, chapter):
+        self.page.goto(f"{self.server.url}/lab/tree/{chapter}?token={self.server.token}&reset")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        self.page.locator(".jp-StatusBar-TextItem", has_text="| Idle").first.wait_for()
+
+    def menu(self, *labels):
+        self.page.get_by_role("menuitem", name=labels[0], exact=True).click()
+        for label in labels[1:]:
+            self.page.locator(".lm-Menu-itemLabel").get_by_text(label, exact=True).click()
+
+    def run_all(self):
+        self.menu("Run", "Run All Cells")
+
+    def wait_for_charts(self, count):
+        expect(self.labs).to_have_count(count, timeout=PATIENCE_MS)
+        for lab in self.labs.all():
+            lab.scroll_into_view_if_needed()
+            lab.locator(".vrw-plot .main-svg").first.wait_for()
+
+    def close(self):
+        self.context.close()
+        self.server.stop_kernels()

@@ -1,0 +1,88 @@
+"""The chapters' form. nbval, under the same pytest command, checks what they show."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from rules_lib import InputError, Table, Workbook
+
+ROOT = Path(__file__).parent.parent
+CHAPTERS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+LIVE = re.compile(r"^book\.(lab|guess|exercises)\(", re.MULTILINE)
+each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+
+
+@each_chapter
+def test_stored_form(path):
+    assert path.stat().st_size <= 200_000
+    assert "jupyter.widget" not in path.read_text("utf-8")
+    for cell in cells(path, "code"):
+        assert len(cell.source.splitlines()) <= 10
+        # nbval would skip a text cell that was stored without its count.
+        assert (
+            (cell.execution_count is None) == (not cell.outputs) == bool(LIVE.search(cell.source))
+        )
+
+
+@each_chapter
+def test_prose(path):
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    assert "Run All Cells" in prose.splitlines()[0]
+    assert len(prose.split()) <= 1500
+    for link in re.findall(r"\]\(([^)#]+)", prose):
+        assert (path.parent / link).exists()
+
+
+@each_chapter
+def test_every_lab_opens_on_a_good_case(path, monkeypatch):
+    opened, build = [], Workbook.lab
+    monkeypatch.setattr(Workbook, "lab", lambda *a, **k: opened.append(build(*a, **k)))
+    monkeypatch.chdir(path.parent)
+    exec("\n".join(cell.source for cell in cells(path, "code")), {})
+    assert [lab.message.value for lab in opened] == [""] * len(opened)
+    assert opened
+
+
+def test_nbval_notices_a_changed_rule(tmp_path):
+    shutil.copytree(
+        ROOT / "rules_lib", tmp_path / "rules_lib", ignore=shutil.ignore_patterns("*.pyc")
+    )
+    shutil.copy(ROOT / "notebooks" / "06_ramming.ipynb", tmp_path)
+    rule = tmp_path / "rules_lib" / "red" / "ramming.py"
+    rule.write_text(rule.read_text("utf-8").replace("DAMAGE = 5", "DAMAGE = 4"), "utf-8")
+    nbval = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "06_ramming.ipynb"]
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    done = subprocess.run(nbval, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "Cell outputs differ" in done.stdout
+    assert "caused an exception" not in done.stdout
+
+
+def test_a_chapter_loads_table_toml(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "table.toml").write_text('format = 1\n[rulings]\nties = "meet"')
+    assert Workbook.open().table == Table()
+    monkeypatch.delenv("VEHICLE_WORKBOOK_TABLE")
+    book = Workbook.open()
+    assert "ties = meet" in repr(book)
+    assert "(house rule)" in repr(book.rules("ties"))
+    (tmp_path / "table.toml").write_text('format = 1\n[rulings]\nties = "met"')
+    with pytest.raises(InputError, match=r"table\.toml: rulings\.ties: .* Did you mean meet"):
+        Workbook.open()
+
+
+def test_a_worked_example_survives_a_table_that_rolls_other_dice():
+    book = Workbook(Table().with_rulings({"ram_rolls": "separate"}))
+    steps = book.replay("ram", vehicle="roadbike", target="cover", target_hp=5, dice=[20])
+    assert "uses the book's own rules" in repr(steps)
+    assert "It has 15 HP left" in repr(steps)

@@ -1,0 +1,220 @@
+"""Each d100 rule against values worked out from its text."""
+
+from fractions import Fraction
+
+import pytest
+
+from rules_lib import ask
+
+DRIVER = {"agility": 20, "instinct": 15, "skill": 20}
+RISKY = {"uncertain": True, "consequences": True}
+
+
+def results(question, **inputs):
+    return ask(question, **inputs).results
+
+
+def told(roll):
+    return " ".join(step.text for step in roll)
+
+
+@pytest.mark.parametrize(
+    ("uncertain", "consequences", "needed"),
+    [(True, True, True), (True, False, False), (False, True, False), (False, False, False)],
+)
+def test_a_test_needs_doubt_and_a_cost(uncertain, consequences, needed):
+    found = results(
+        "test-needed", vehicle_type="car", uncertain=uncertain, consequences=consequences
+    )
+    assert found["needs_test"] is found["handling_applies"] is needed
+
+
+@pytest.mark.parametrize(
+    ("skill", "types"),
+    [
+        ("Driving", ["car", "motorcycle", "truck", "tracked"]),
+        ("Boating", ["boat", "submersible"]),
+        ("Piloting", ["aircraft", "vtol", "walker"]),
+    ],
+)
+def test_operating_skill(skill, types):
+    assert {results("test-needed", vehicle_type=t, **RISKY)["skill"] for t in types} == {skill}
+
+
+def test_unfamiliar_controls_go_to_the_gm():
+    asked = [
+        results("test-needed", vehicle_type="vtol", controls=controls, **RISKY)["gm_decides"]
+        for controls in ("familiar", "related", "specialized")
+    ]
+    assert asked == [False, True, True]
+
+
+def test_handling_applies_only_to_control():
+    tasks = "steering maneuvering balance control navigation repairs mounted-weapon"
+    applies = [
+        results("test-needed", vehicle_type="car", task=task, **RISKY)["handling_applies"]
+        for task in tasks.split()
+    ]
+    assert applies == [True] * 4 + [False] * 3
+
+
+def test_handling_dice():
+    table = ask("handling-compared", **DRIVER).table
+    assert table.column(1) == ["d4", "d6", "d8", "d10", "d12"]
+    # The d100 gives 180 Hits over its 55 good faces. The dice give 1/4, 3/6, 6/8, 10/10 and 15/12.
+    assert table.column(3) == pytest.approx([1.8 + 0.55 * b for b in (0.25, 0.5, 0.75, 1, 1.25)])
+
+
+@pytest.mark.parametrize(
+    ("dice", "rulings", "hits"),
+    [
+        ([55, 3], {}, 1),
+        ([56, 12], {}, 0),
+        ([55, 12], {"d100_success": "under"}, 0),
+        ([46, 4], {}, 2),
+        ([45, 8], {}, 4),
+        ([9, 1], {"hits": "tens-digit"}, 1),
+        ([49, 1], {"hits": "tens-digit"}, 4),
+        ([1, 12], {"hits": "flat", "bonus_hits": "four-plus"}, 2),
+        ([55, 7], {"bonus_hits": "half"}, 4),
+        ([55, 12], {"bonus_hits": [0] * 11 + [9]}, 10),
+    ],
+)
+def test_hits(dice, rulings, hits):
+    assert ask("vehicle-test", **DRIVER, handling=5, dice=dice, rulings=rulings).roll.marks == [
+        hits
+    ]
+
+
+def test_every_band_edge():
+    edges = [(0, 0), (1, 20), (21, 50), (51, 100), (101, 200), (201, 300), (301, 500), (501, 800)]
+    for band, pair in enumerate([*edges, (801, 1200)]):
+        assert [results("speed-band", speed=kmh)["band"] for kmh in pair] == [band, band]
+    assert results("speed-band", speed=0.1)["band"] == 1
+    assert [results("speed-band", speed=s, unit="mph")["band"] for s in (62.137, 62.138)] == [3, 4]
+
+
+def test_a_speed_is_repeated_with_all_its_digits():
+    assert ask("speed-band", speed=20.001).sentence.startswith("20.001 km/h")
+
+
+def test_a_vehicle_above_its_listed_speed_brakes_back():
+    found = results("accelerate", current=8, goal=8, listed_speed=3, acceleration=2)
+    assert found == {"bands": [8, 6, 4, 3], "rounds": 3}
+
+
+def test_a_goal_out_of_reach_is_said():
+    answer = ask("accelerate", current=5, goal=8, listed_speed=5, acceleration=2)
+    assert answer.results["rounds"] == 0
+    assert "band 8 is out of reach" in answer.sentence
+
+
+def test_drag_race():
+    answer = ask("drag-race", first="Dirt bike", second="Sports car")
+    assert answer.table.rows == [[0, 0, 0], [1, 3, 2], [2, 4, 4], [3, 4, 5]]
+    assert answer.results["final_gap"] == -1
+
+
+def test_travel_time_is_a_range():
+    found = results("travel-time", distance_km=102, band=3)
+    assert found == {"least_minutes": 61.2, "most_minutes": 120}
+
+
+def condition(modifier, problem="grip"):
+    return {"name": "Mud", "problem": problem, "modifier": modifier}
+
+
+def trait(**effect):
+    return {"name": "Tracks", "problem": "Grip", **effect}
+
+
+@pytest.mark.parametrize(
+    ("conditions", "traits", "modifier", "passable"),
+    [
+        ([], [], 0, True),
+        ([condition(-10), condition(-20, "GRIP"), condition(-5, "light")], [], -25, True),
+        ([condition(10), condition(5)], [trait(ignore=True), trait(shift=-30)], 5, True),
+        ([condition(-20)], [trait(shift=30), trait(shift=-15)], -5, True),
+        ([condition(-20)], [trait(shift=-15), trait(ignore=True)], 0, True),
+        ([condition(-20)], [trait(impassable=True)], -20, False),
+        ([condition(0)], [trait(impassable=True)], 0, False),
+    ],
+)
+def test_conditions_and_traits(conditions, traits, modifier, passable):
+    found = results("conditions", conditions=conditions, traits=traits)
+    assert found == {"modifier": modifier, "passable": passable}
+
+
+def test_becoming_uncontrolled():
+    def lost(**inputs):
+        return results("uncontrolled", **inputs)["uncontrolled"]
+
+    for operator in ("absent", "unconscious", "cannot-act", "control-lost"):
+        assert lost(current=1, operator=operator)
+        assert lost(current=0, airborne=True, operator=operator)
+        assert not lost(current=0, operator=operator)
+    assert not lost(current=8, operator="in-control")
+
+
+def test_coasting():
+    found = results("coasting", current=2, surface="water")
+    assert found["bands"] == [2, 1, 0]
+    assert found["most_metres"] == pytest.approx((50 + 20) / 3.6 * 6)
+    assert results("coasting", current=0)["rounds"] == 0
+
+
+@pytest.mark.parametrize(
+    ("inputs", "target"),
+    [
+        ({"aircraft": "lighter-than-air"}, 1),
+        ({"aircraft": "lighter-than-air", "wind": -3}, 1),
+        ({"aircraft": "lighter-than-air", "wind": 20}, 8),
+        ({"aircraft": "lighter-than-air", "wind": 2, "lift_intact": False}, 5),
+        ({"aircraft": "rotorcraft"}, 3),
+        ({"aircraft": "rotorcraft", "current": 1}, 2),
+        ({"aircraft": "rotorcraft", "rulings": {"autorotation": 2}}, 2),
+        ({"aircraft": "rotorcraft", "current": 0, "rulings": {"autorotation": "3"}}, 3),
+        ({"aircraft": "rotorcraft", "can_autorotate": False}, 5),
+        ({"aircraft": "fixed-wing", "can_autorotate": False}, 4),
+        ({"aircraft": "fixed-wing", "listed_speed": 3}, 2),
+        ({"aircraft": "fixed-wing", "lift_intact": False, "fall": "streamlined"}, 6),
+        ({"aircraft": "other", "fall": "drag-heavy"}, 4),
+    ],
+)
+def test_descent_targets(inputs, target):
+    assert results("descent", **({"listed_speed": 6, "current": 5} | inputs))["target"] == target
+
+
+def test_six_descents():
+    assert results("descents-compared", listed_speed=8, current=4)["targets"] == [1, 3, 6, 4, 5, 6]
+
+
+def test_heights():
+    glide = ask("descent", aircraft="fixed-wing", listed_speed=4, current=0, altitude_m=20)
+    # Band 0 counts as band 1, so two rounds at 10.5 km/h, then 35.5: a tenth of it, for 6 s.
+    assert glide.table.column(2)[:4] == pytest.approx([20, 18.25, 16.5, 16.5 - 35.5 / 6])
+    fall = ask("descent", aircraft="other", listed_speed=4, current=4, altitude_m=1000)
+    top = Fraction(2505, 36)
+    assert fall.table.column(2)[1:3] == pytest.approx(
+        [1000 - 176.4, 1000 - 12 * top + top**2 / 19.6]
+    )
+
+
+def test_the_ground_is_reached_at_exactly_zero():
+    case = {"aircraft": "lighter-than-air", "listed_speed": 1, "current": 1}
+    case["rulings"] = {"sink_buoyant_mps": 0.7, "round_seconds": 3}
+    assert [results("descent", **case, altitude_m=m)["impact_round"] for m in (21, 21.01)] == [
+        10,
+        11,
+    ]
+
+
+def test_recovery():
+    case = {"aircraft": "rotorcraft", "listed_speed": 4, "current": 4, "altitude_m": 150}
+    case["test_target"] = 45
+    assert results("descent", **case)["p_recovered"] == 0.25
+    assert results("descent", **case, attempts=99)["p_recovered"] == pytest.approx(1 - 0.75 * 0.49)
+    assert results("descent", **case, first_attempt_round=3)["p_recovered"] == 0.3
+    assert results("descent", **case, first_attempt_round=4)["p_recovered"] == 0
+    assert "won't stop the fall" in ask("descent", **case, lift_intact=False).sentence
+    assert "no collision rule" in told(ask("descent", **case).caveats)

@@ -1,0 +1,100 @@
+"""The chapters in real JupyterLab. The `reader` fixture fails on any script error."""
+
+import urllib.error
+import urllib.request
+
+import pytest
+from playwright.sync_api import expect
+from test_chapters import cells, each_chapter
+
+pytestmark = pytest.mark.browser
+
+
+def picture(lab):
+    return lab.locator(".vrw-plot .main-svg").first
+
+
+def move_a_control(lab):
+    """Move the first slider or menu that changes the answer, and see sentence and chart follow."""
+    lab.scroll_into_view_if_needed()
+    sentence, drawn = lab.locator(".vrw-answer").inner_text(), picture(lab).inner_html()
+    for control in lab.locator(".vrw-inputs :is(.noUi-handle, select):visible").all():
+        for key in ("ArrowDown", "End", "Home"):
+            control.press(key)
+            lab.page.wait_for_timeout(300)
+            if (
+                lab.locator(".vrw-answer").inner_text() != sentence
+                and picture(lab).inner_html() != drawn
+            ):
+                return
+    pytest.fail(f"Nothing changed the answer: {sentence}")
+
+
+@each_chapter
+def test_a_chapter_runs_and_responds(reader, path):
+    reader.open(path.name)
+    reader.run_all()
+    reader.wait_for_charts(sum(cell.source.count("book.lab(") for cell in cells(path, "code")))
+    for lab in reader.labs.all():
+        expect(lab.locator(".vrw-refusal")).to_have_count(0)
+        move_a_control(lab)
+    expect(
+        reader.notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+    ).to_have_count(0)
+
+
+def test_typing_rolling_and_guessing(reader):
+    reader.open("02_speed_bands.ipynb")
+    reader.run_all()
+    reader.wait_for_charts(4)
+    ladder = reader.labs.first
+    for typed, shown in (("20.5", "20.5 km/h (12.7 mph) is band 2"), ("-3", "-3 is not allowed")):
+        ladder.locator("input[type=number]").fill(typed)
+        ladder.locator("input[type=number]").press("Enter")
+        reader.page.wait_for_timeout(500)  # Time for a snapping slider to spoil it.
+        expect(ladder).to_contain_text(shown)
+    guess = reader.notebook.locator(".vrw-quiz").first
+    guess.get_by_label("The Dirt bike").check()
+    expect(guess).to_contain_text("Right.")
+
+
+def test_the_charts_come_back(reader):
+    reader.open("00_start_here.ipynb")
+    count = sum(
+        cell.source.count("book.lab(")
+        for cell in cells(reader.server.folder / "00_start_here.ipynb", "code")
+    )
+
+    def works():
+        reader.wait_for_charts(count)
+        reader.labs.first.get_by_role("button", name="Roll ×100").click()
+        expect(reader.labs.first.locator(".legend")).to_contain_text("Your rolls")
+
+    reader.run_all()
+    works()
+    reader.menu("File", "Save Notebook")
+    expect(reader.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+    reader.open("00_start_here.ipynb")
+    works()
+    reader.menu("Edit", "Clear Outputs of All Cells")
+    reader.wait_for_charts(0)
+    reader.run_all()
+    works()
+    reader.menu("Kernel", "Restart Kernel and Run All Cells…")
+    reader.page.get_by_role("button", name="Confirm Kernel Restart").click()
+    expect(reader.notebook.get_by_text("Your rolls")).to_have_count(0)
+    works()
+    reader.notebook.get_by_role("link", name="1. Handling").first.click()
+    expect(reader.notebook).to_contain_text("Mara is bringing")
+    reader.wait_for_kernel()
+    reader.run_all()
+    reader.wait_for_charts(3)
+    assert reader.page.locator("script[src^='blob:']").count() == 1
+
+
+def test_the_server_wants_its_token(server):
+    assert len(server.token) >= 32
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            f"{server.url}/api/contents"
+        )
