@@ -34,7 +34,10 @@ class Rule:
         if not self.is_ruling(rules):
             return text
         field = rules.fields()[self.id]
-        return f"{text} In force: {field.describe(getattr(rules, self.id))}."
+        value = getattr(rules, self.id)
+        if isinstance(value, bool):
+            return f"{text} The ruling “{field.label}” is {'on' if value else 'off'}."
+        return f"{text} In force: {field.describe(value)}."
 
     def standing(self, rules: Record) -> str:
         """Its origin, or "house rule" once the table has changed what the game says."""

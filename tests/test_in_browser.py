@@ -82,7 +82,7 @@ def test_the_charts_come_back(reader):
     works()
     reader.menu("Kernel", "Restart Kernel and Run All Cells…")
     reader.page.get_by_role("button", name="Confirm Kernel Restart").click()
-    expect(reader.notebook.get_by_text("Your rolls")).to_have_count(0)
+    expect(reader.notebook.locator(".legend", has_text="Your rolls")).to_have_count(0)
     works()
     reader.notebook.get_by_role("link", name="1. Handling").first.click()
     expect(reader.notebook).to_contain_text("Mara is bringing")

@@ -54,7 +54,7 @@ def assert_exact(answer):
     ("question", "most"),
     [
         ("vehicle-test", {}),
-        ("descent", {"attempts": 2}),
+        ("descent", {"attempts": 1}),
         ("driving", {"turns": 2, "ref": 5, "skill": 4}),
         ("maneuvers", {"maneuvers": 2}),
         ("ram", {}),
@@ -87,6 +87,11 @@ def test_attrition_equals_brute_force_over_several_blows(rulings, weapon, hp, sp
 def test_attrition_equals_brute_force_with_misses(rulings, hp, sp, base):
     case = {"vehicle": "av-4", "hp": hp, "sp": sp, "weapon": "smg", "base": base, "turns": 2}
     assert_exact(ask("shooting", **case, rulings=rulings))
+
+
+def test_recovery_over_several_tries_equals_brute_force():
+    case = {"aircraft": "other", "listed_speed": 3, "current": 2, "altitude_m": 900}
+    assert_exact(ask("descent", **case, test_target=95, attempts=3))
 
 
 @given(answers("vehicle-test"))

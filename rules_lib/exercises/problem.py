@@ -74,7 +74,7 @@ def pose(exercise: Exercise, variant: int, table: Table) -> Problem:
 def _worked(answer: Answer, solution: str) -> tuple[str, Steps]:
     """With typed dice, the roll is the working, and the odds are beside the point."""
     if answer.roll:
-        return solution, answer.roll
+        return solution or answer.roll.steps[-1].text, answer.roll
     return solution or answer.sentence, answer.steps
 
 

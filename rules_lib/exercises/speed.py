@@ -17,10 +17,10 @@ def _race(s: Setter, first: Vehicle, second: Vehicle, rounds: int) -> Problem:
         answer,
         compare(ours, theirs),
         {
-            1: (f"The {first.name}", f"It has reached band {ours}, against the other's {theirs}."),
+            1: (f"The {first.name}", f"The {first.name} is in band {ours}, the other in {theirs}."),
             -1: (
                 f"The {second.name}",
-                f"It has reached band {theirs}, against the other's {ours}.",
+                f"The {second.name} is in band {theirs}, the other in {ours}.",
             ),
             0: ("Neither", "Add each one's Acceleration every round, up to its listed Speed."),
         },

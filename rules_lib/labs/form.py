@@ -1,6 +1,6 @@
 """The controls for a whole record, and for lists of records."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -80,7 +80,7 @@ class RowList(Control):
         self._items: list[Any] = []
         self._rows: list[tuple[Control, Any]] = []
         self._list = kit.box("vrw-rows")
-        add = kit.button(f"Add {field.noun}", partial(self._edit, lambda i: i.append(field.start)))
+        add = kit.button(f"Add {field.noun}", self._add)
         label = kit.html(value=render("label", field.label))
         self.widget = kit.box("vrw-stack vrw-list", [label, self._list, add])
         self.show(value)
@@ -93,17 +93,22 @@ class RowList(Control):
             if isinstance(item, Choice)
             else Form(kit, item, value, entered)
         )
-        drop = partial(self._edit, lambda items: items.pop(index))
+        drop = partial(self._splice, index, index + 1, [])
         remove = kit.button("✕", drop, "vrw-remove", f"Remove this {self._field.noun}")
         kind = "vrw-row" if isinstance(item, Choice) else "vrw-row vrw-card"
         return control, kit.box(kind, [control.widget, remove])
 
     def _entered(self, index: int, value: Any) -> None:
-        self._items[index] = value
-        self._changed(tuple(self._items))
+        # A quick hand can reach a row that the kernel has already removed.
+        if index < len(self._items):
+            self._items[index] = value
+            self._changed(tuple(self._items))
 
-    def _edit(self, edit: Callable[[list[Any]], object]) -> None:
-        edit(self._items)
+    def _add(self) -> None:
+        self._splice(len(self._items), len(self._items), [self._field.start])
+
+    def _splice(self, start: int, stop: int, items: list[Any]) -> None:
+        self._items[start:stop] = items
         with self._kit.quietly():
             self.show(self._items)
         self._changed(tuple(self._items))

@@ -113,7 +113,9 @@ class Ram(RammerQuestion):
         dodges = f"dodges {percent(odds['dodged'])} of the time and " * (
             self.dodge_base is not None
         )
-        own = f"is wrecked {percent(wrecked)} of the time" if wrecked else "can't be wrecked"
+        own = (
+            f"is wrecked {percent(wrecked)} of the time" if wrecked else "can't be wrecked by this"
+        )
         return Working(
             f"The {self.ram.target_name} {dodges}{fate} {percent(down)} of the time. Your "
             f"{self.vehicle.name} keeps going {percent(going)} of the time, and {own}.",

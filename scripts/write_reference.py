@@ -1,0 +1,106 @@
+"""Write the reference pages under docs/ from the questions and the catalogue.
+
+Usage: python scripts/write_reference.py
+"""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rules_lib.catalogue import CATALOGUE
+from rules_lib.fields import Choice, Field, Rows
+from rules_lib.questions import QUESTIONS, question_named
+from rules_lib.record import Record, plain
+from rules_lib.table import RULINGS, Rules
+
+DOCS = Path(__file__).parent.parent / "docs"
+GENERATED = "<!-- Written by scripts/write_reference.py. Change the code, then run it. -->"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(r)} |" for r in (headings, ["---"] * len(headings), *rows))
+
+
+def literal(value: object) -> str:
+    return "optional" if value is None else f"`{json.dumps(plain(value))}`"
+
+
+def input_rows(model: type[Record], prefix: str = "") -> Iterator[list[str]]:
+    for name, field in model.fields().items():
+        default = literal(model.defaults()[name]) if name in model.defaults() else "required"
+        allowed = field.allowed
+        if isinstance(field, Rows) and isinstance(field.item, Choice):
+            allowed += f": {field.item.allowed}"
+        yield [f"`{prefix}{name}`", field.label, allowed, default]
+        if isinstance(field, Rows) and not isinstance(field.item, Choice):
+            yield from input_rows(field.item, f"{prefix}{name}.N.")
+
+
+def questions() -> Iterator[str]:
+    yield "# Questions"
+    yield (
+        "Every question that `ask`, a lab or a scenario file can name. Results that start with "
+        "`p_` are probabilities from 0 to 1. A result that doesn't apply to a case is left out. "
+        "A list of bands starts with the Current Speed, gives the band after each round, and ends "
+        "when it settles. An `hp` that is left out is the vehicle's full HP."
+    )
+    for name in QUESTIONS:
+        model = question_named(name)
+        yield f"## `{name}`"
+        yield f"{model.game}. {sys.modules[model.__module__].__doc__}"
+        yield table(["Input", "Meaning", "Allowed", "Default"], input_rows(model))
+        yield table(["Result", "Meaning"], ([f"`{r}`", m] for r, m in model.result_labels.items()))
+
+
+def meanings(field: Field) -> str:
+    if not isinstance(field, Choice):
+        return field.allowed
+    named = [f"{literal(value)}: {label}" for value, label in field.options.items()]
+    return "; ".join(named + ([f"or {field.other.allowed}"] if field.other else []))
+
+
+def rulings() -> Iterator[str]:
+    defaults = Rules.model_construct()
+    yield "# Rulings"
+    yield (
+        "A ruling fills a gap in a source, and can be changed in any lab, in `ask`, in a scenario "
+        "file or in `table.toml`. Changing a core ruling is shown as a house rule."
+    )
+    yield table(
+        ["Ruling", "Game", "Origin", "Sets", "Values", "Default", "Why that default"],
+        (
+            [
+                f"`{name}`",
+                (rule := CATALOGUE[name]).game,
+                rule.origin,
+                field.label,
+                meanings(field),
+                literal(getattr(defaults, name)),
+                rule.why or "It is the game's rule.",
+            ]
+            for name, field in RULINGS.items()
+        ),
+    )
+    yield "## Fixed conventions"
+    yield "These are assumed too, and marked so wherever they apply, but have no setting."
+    yield table(
+        ["Convention", "Game", "What is assumed", "Why"],
+        (
+            [rule.title, rule.game, rule.statement(defaults), rule.why]
+            for rule in CATALOGUE.values()
+            if rule.origin == "assumed" and rule.id not in RULINGS
+        ),
+    )
+
+
+def pages() -> dict[Path, str]:
+    return {
+        DOCS / f"{page.__name__}.md": "\n\n".join([GENERATED, *page()]) + "\n"
+        for page in (questions, rulings)
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, "utf-8")

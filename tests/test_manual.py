@@ -1,0 +1,73 @@
+"""The manual's examples run, and its generated pages are current."""
+
+import doctest
+import re
+import runpy
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from rules_lib import load
+from rules_lib.cli import main
+from rules_lib.sharing.table_file import load_table
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    pattern = re.compile(rf"^```{language}\n(.*?)^```", re.DOTALL | re.MULTILINE)
+    return [block for page in PAGES for block in pattern.findall(page.read_text("utf-8"))]
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "notebooks" / "examples", tmp_path / "notebooks" / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if ">>>" in p.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_python_examples(page):
+    outcome = doctest.testfile(
+        str(page), module_relative=False, encoding="utf-8", optionflags=doctest.ELLIPSIS
+    )
+    assert (outcome.failed, outcome.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block.split()[2])
+def test_command_examples(block):
+    line, expected = block.split("\n", 1)
+    result = CliRunner().invoke(main, shlex.split(line)[2:])
+    assert doctest.OutputChecker().check_output(expected, result.output, doctest.ELLIPSIS), (
+        result.output
+    )
+
+
+@pytest.mark.parametrize("block", blocks("toml"), ids=lambda block: block.split("\n")[1])
+def test_file_examples(block):
+    path = Path("example.toml")
+    path.write_text(block, "utf-8")
+    assert load(path).results if "question =" in block else load_table(path).changed
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / link).exists(), (page.name, link)
+
+
+def test_generated_pages_are_current():
+    for path, text in runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))[
+        "pages"
+    ]().items():
+        assert path.read_text("utf-8") == text, "Run scripts/write_reference.py"
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = [block for block in blocks("sh") if "pytest" in block]
+    assert command in (ROOT / ".ci" / "run").read_text()
