@@ -53,7 +53,8 @@ def jupyterlab_arguments(folder: Path, extra: Sequence[str]) -> list[str]:
     return [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{FIRST_CHAPTER}",
-        # The workbook needs no network, so nothing should reach for it.
+        # These settings keep JupyterLab off the network, and widget messages on the kernel's main
+        # thread: on a thread of their own, labs can fail to appear after a restart.
         f"--LabApp.app_settings_dir={Path(__file__).parent / 'jupyterlab'}",
         "--LabApp.extension_manager=readonly",
         # In a container root is often the only user, and Jupyter would refuse to start.

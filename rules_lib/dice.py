@@ -29,7 +29,7 @@ class Dice(Protocol):
 
 
 class SeededDice:
-    def __init__(self, seed: int | None = None) -> None:
+    def __init__(self, seed: int | str | None = None) -> None:
         self._random = random.Random(seed)
 
     def roll(self, throw: Throw, purpose: str) -> int:
@@ -58,6 +58,18 @@ class TypedDice:
         if not low <= total <= high:
             raise InputError("dice", f"roll {self._used} can't be {total}. It is {wanted}.")
         return total
+
+
+class RecordedDice:
+    """Other dice, with a note of each total that they gave."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self.totals: list[int] = []
+
+    def roll(self, throw: Throw, purpose: str) -> int:
+        self.totals.append(self._dice.roll(throw, purpose))
+        return self.totals[-1]
 
 
 @cache

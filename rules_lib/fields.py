@@ -217,13 +217,14 @@ class Rows(Field):
 
     item: Choice | type[Any]
     noun: str
+    most: int = MOST_ITEMS
 
     @property
     def allowed(self) -> str:
-        return f"a list of up to {MOST_ITEMS:,} items, one for each {self.noun}"
+        return f"a list of up to {self.most:,} items, one for each {self.noun}"
 
     def parse(self, value: Any) -> Any:
-        if not isinstance(value, list | tuple) or len(value) > MOST_ITEMS:
+        if not isinstance(value, list | tuple) or len(value) > self.most:
             raise ValueError
         return value
 

@@ -12,13 +12,15 @@ from rules_lib.prose.parts import Statements, Steps
 from rules_lib.prose.shown import Shown
 from rules_lib.questions import ask
 from rules_lib.questions.answer import Answer
-from rules_lib.rule import Step
+from rules_lib.reference.index import Entries, entries
+from rules_lib.rule import Game, Step
 from rules_lib.sharing.table_file import load_table
 from rules_lib.table import Table
 
 if TYPE_CHECKING:
     from rules_lib.labs.lab import Lab
     from rules_lib.labs.quiz import Quiz
+    from rules_lib.labs.search import Search
 
 TABLE_VARIABLE = "VEHICLE_WORKBOOK_TABLE"
 
@@ -60,9 +62,9 @@ class Workbook(Shown):
 
     def lab(self, question: str, /, **options: Any) -> "Lab":
         """A live lab. Takes inputs to open on, `rulings`, and `controls` to offer only some."""
-        from rules_lib.labs.lab import Lab  # The command line never needs widgets.
+        from rules_lib.labs import open_lab  # The command line never needs widgets.
 
-        return Lab(question, self.table, **options)
+        return open_lab(question, self.table, **options)
 
     def guess(self, topic: str) -> "Quiz":
         """One question to commit to before a lab gives the answer away."""
@@ -74,6 +76,19 @@ class Workbook(Shown):
         from rules_lib.labs.quiz import Quiz
 
         return Quiz(topic, self.table, guess=False)
+
+    def search(self) -> "Search":
+        from rules_lib.labs.search import Search
+
+        return Search(self.table)
+
+    def index(self, game: Game) -> Entries:
+        return Entries([e for e in entries() if e.rule.game == game], self.table.rules)
+
+    def open_questions(self, game: Game) -> Entries:
+        """Everything that a game's source leaves open, with the default taken and why."""
+        assumed = [e for e in self.index(game).entries if e.rule.origin == "assumed"]
+        return Entries(assumed, self.table.rules, reasons=True)
 
     def __repr__(self) -> str:
         changed = listing(f"{name} = {value}" for name, value in self.table.changed.items())

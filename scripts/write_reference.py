@@ -11,6 +11,7 @@ from pathlib import Path
 from rules_lib.catalogue import CATALOGUE
 from rules_lib.fields import Choice, Field, Rows
 from rules_lib.questions import QUESTIONS, question_named
+from rules_lib.questions.scene_question import SceneQuestion
 from rules_lib.record import Record, plain
 from rules_lib.table import RULINGS, Rules
 
@@ -50,6 +51,12 @@ def questions() -> Iterator[str]:
         yield f"## `{name}`"
         yield f"{model.game}. {sys.modules[model.__module__].__doc__}"
         yield table(["Input", "Meaning", "Allowed", "Default"], input_rows(model))
+        if issubclass(model, SceneQuestion):
+            actions = model.step_type.actions.items()
+            yield table(
+                ["Action", "Button", "Reads"],
+                ([f"`{n}`", a.label, ", ".join(f"`{f}`" for f in a.needs)] for n, a in actions),
+            )
         yield table(["Result", "Meaning"], ([f"`{r}`", m] for r, m in model.result_labels.items()))
 
 

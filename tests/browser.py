@@ -98,7 +98,13 @@ class Reader:
 
     @property
     def notebook(self):
-        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        return self.page.locator(f"[role=tabpanel][aria-labelledby={self._tab}]")
+
+    @property
+    def _tab(self):
+        return self.page.locator(
+            "#jp-main-dock-panel .lm-TabBar-tab.lm-mod-current"
+        ).first.get_attribute("id")
 
     @property
     def labs(self):

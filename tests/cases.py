@@ -1,5 +1,7 @@
 """Hypothesis strategies made from each question's own description of its inputs."""
 
+import contextlib
+
 from hypothesis import assume
 from hypothesis import strategies as st
 
@@ -50,8 +52,46 @@ def rulings(wild=False):
 
 
 @st.composite
+def moves(draw, answer):
+    """A step that the scene is offering. It may still be forbidden."""
+    stage, step_type = answer.working.stage, answer.case.step_type
+    name = draw(st.sampled_from(stage.offered()))
+    action, move = step_type.actions[name], {"action": name}
+    for need in action.needs:
+        if need in ("target", "other"):
+            move[need] = draw(
+                st.sampled_from([piece.name for piece in action.names(stage)] or ["x"])
+            )
+        elif need == "metres":
+            move[need] = draw(st.integers(-10, 45))
+        else:
+            move[need] = draw(values(step_type.fields()[need]))
+    return move
+
+
+def after(answer, move, seed):
+    steps = [*answer.case.moves, move]
+    return answer_case(
+        answer.question, dict(answer.case) | {"steps": steps}, Table(answer.in_force), seed=seed
+    )
+
+
+@st.composite
+def scenes(draw, question):
+    answer = answer_case(
+        question, question_named(question).example, Table().with_rulings(draw(rulings()))
+    )
+    for seed in range(draw(st.integers(0, 12))):
+        with contextlib.suppress(InputError):
+            answer = after(answer, draw(moves(answer)), seed)
+    return answer
+
+
+@st.composite
 def answers(draw, question, most=None):
     """Answers to legal cases. `most` caps the inputs that make brute force slow."""
+    if question.endswith("scene"):
+        return draw(scenes(question))
     chosen = draw(inputs(question_named(question)))
     for name, cap in (most or {}).items():
         if chosen.get(name) is not None:

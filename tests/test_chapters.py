@@ -14,7 +14,7 @@ from rules_lib import InputError, Table, Workbook
 
 ROOT = Path(__file__).parent.parent
 CHAPTERS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
-LIVE = re.compile(r"^book\.(lab|guess|exercises)\(", re.MULTILINE)
+LIVE = re.compile(r"^book\.(lab|guess|exercises|search)\(", re.MULTILINE)
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 
 
@@ -50,7 +50,7 @@ def test_every_lab_opens_on_a_good_case(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     exec("\n".join(cell.source for cell in cells(path, "code")), {})
     assert [lab.message.value for lab in opened] == [""] * len(opened)
-    assert opened
+    assert opened or "reference" in path.name
 
 
 def test_nbval_notices_a_changed_rule(tmp_path):

@@ -218,3 +218,29 @@ def test_recovery():
     assert results("descent", **case, first_attempt_round=4)["p_recovered"] == 0
     assert "won't stop the fall" in ask("descent", **case, lift_intact=False).sentence
     assert "no collision rule" in told(ask("descent", **case).caveats)
+
+
+def test_the_same_ground_differs_by_vehicle():
+    def chances(ground):
+        return list(results("same-ground", ground=ground, modifier=-20, test_target=65).values())
+
+    assert chances("broken-ground") == [0.65, 0.45, 0.25]
+    assert chances("boulders") == [0.55, 0.45, 0]
+    assert chances("ice") == [0.45] * 3
+
+
+@pytest.mark.parametrize(
+    ("second", "crewed", "uses"),
+    [
+        ({"position": "gunner"}, True, "a mounted weapon"),
+        ({"position": "gunner", "working": False}, False, "a mounted weapon"),
+        ({"position": "operator"}, False, "the controls"),
+        ({"position": "passenger"}, False, None),
+    ],
+)
+def test_crew(second, crewed, uses):
+    people = [{"name": "A", "position": "operator"}, {"name": "B", "exposed": True, **second}]
+    answer = ask("crew", required=["operator", "gunner"], people=people)
+    assert answer.results == {"crewed": crewed, "crew_working": 1 + crewed, "exposed": 1}
+    assert answer.table.column(3) == ["the controls", uses]
+    assert answer.table.column(4) == ["has the bodywork and its Cover", "can be targeted normally"]

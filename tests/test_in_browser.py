@@ -1,5 +1,6 @@
 """The chapters in real JupyterLab. The `reader` fixture fails on any script error."""
 
+import re
 import urllib.error
 import urllib.request
 
@@ -30,6 +31,22 @@ def move_a_control(lab):
     pytest.fail(f"Nothing changed the answer: {sentence}")
 
 
+def press(lab, *labels):
+    for label in labels:
+        lab.get_by_role("button", name=label, exact=True).click()
+
+
+def play_a_step(lab):
+    sentence, drawn = lab.locator(".vrw-answer").inner_text(), picture(lab).inner_html()
+    press(lab, "Roll it" if "Initiative" in sentence else "End round")
+    expect(lab.locator(".vrw-answer")).not_to_have_text(sentence)
+    lab.page.wait_for_function(
+        "([e, old]) => e.innerHTML != old", arg=[picture(lab).element_handle(), drawn]
+    )
+    press(lab, "Undo")
+    expect(lab.locator(".vrw-answer")).to_have_text(sentence)
+
+
 @each_chapter
 def test_a_chapter_runs_and_responds(reader, path):
     reader.open(path.name)
@@ -37,7 +54,7 @@ def test_a_chapter_runs_and_responds(reader, path):
     reader.wait_for_charts(sum(cell.source.count("book.lab(") for cell in cells(path, "code")))
     for lab in reader.labs.all():
         expect(lab.locator(".vrw-refusal")).to_have_count(0)
-        move_a_control(lab)
+        (play_a_step if "vrw-scene" in lab.get_attribute("class") else move_a_control)(lab)
     expect(
         reader.notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")
     ).to_have_count(0)
@@ -85,11 +102,22 @@ def test_the_charts_come_back(reader):
     expect(reader.notebook.locator(".legend", has_text="Your rolls")).to_have_count(0)
     works()
     reader.notebook.get_by_role("link", name="1. Handling").first.click()
-    expect(reader.notebook).to_contain_text("Mara is bringing")
+    expect(reader.page).to_have_title(re.compile("01_handling"))
     reader.wait_for_kernel()
     reader.run_all()
     reader.wait_for_charts(3)
     assert reader.page.locator("script[src^='blob:']").count() == 1
+
+
+def test_a_search_result_leads_to_its_chapter(reader):
+    reader.open("11_reference.ipynb")
+    reader.run_all()
+    search = reader.notebook.locator(".vrw-search")
+    search.get_by_role("textbox").fill("can I shoot out the tires?")
+    expect(search.locator(".vrw-rule").first).to_contain_text("Weak spots")
+    search.get_by_role("link").first.click()
+    expect(reader.page).to_have_title(re.compile("07_shooting"))
+    expect(reader.notebook.get_by_role("heading", name="Shoot the tires")).to_be_in_viewport()
 
 
 def test_the_server_wants_its_token(server):

@@ -49,7 +49,7 @@ def check(lab):
     assert "vrw-stale" not in lab._dom_classes
     assert expected.sentence in html.unescape(lab.sentence.value)
     assert json.loads(lab.plot.figure) == json.loads(json.dumps(chart(expected, lab.roller.sample)))
-    assert lab.details.widget.children[0].value == expected.table.html()
+    assert lab.details.pages["Table"].widget.value == expected.table.html()
 
 
 def ends(widget):
@@ -84,7 +84,7 @@ def drive(lab, driven):
             widget.value = start
 
 
-@pytest.mark.parametrize("question", QUESTIONS)
+@pytest.mark.parametrize("question", [name for name in QUESTIONS if "scene" not in name])
 def test_every_control_at_its_ends(question):
     lab = Workbook().lab(question, seed=1)
     check(lab)
@@ -164,8 +164,7 @@ def test_typed_dice_are_replayed_as_the_case_changes():
 def test_a_changed_core_ruling_shows_as_a_house_rule():
     lab = Workbook().lab("driving")
     lab.rulings.controls["ties"].widget.value = "meet"
-    lab.details.widget.selected_index = 2
-    assert "(house rule)" in lab.details.widget.children[2].value
+    assert "(house rule)" in lab.details.open("Rules used").widget.value
 
 
 def test_a_lab_starts_from_its_tables_rulings():

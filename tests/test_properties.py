@@ -60,6 +60,10 @@ def assert_exact(answer):
         ("ram", {}),
         ("break-cover", {}),
         ("rams-survived", {"rams": 2}),
+        ("same-ground", {}),
+        ("initiative", {"people": 2}),
+        ("driving-cliff", {"turns": 2}),
+        ("maneuver-odds", {}),
     ],
 )
 @settings(max_examples=15)
@@ -87,6 +91,27 @@ def test_attrition_equals_brute_force_over_several_blows(rulings, weapon, hp, sp
 def test_attrition_equals_brute_force_with_misses(rulings, hp, sp, base):
     case = {"vehicle": "av-4", "hp": hp, "sp": sp, "weapon": "smg", "base": base, "turns": 2}
     assert_exact(ask("shooting", **case, rulings=rulings))
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        {"weapon": "smg", "turns": 1, "dodge_base": 10},
+        {"weapon": "smg", "turns": 3, "glass": "bulletproof", "rulings": {"criticals": False}},
+        {"weapon": "grenade-launcher", "turns": 1, "glass": "double-bulletproof"},
+    ],
+)
+def test_shooting_an_occupant_equals_brute_force(case):
+    assert_exact(ask("shoot-occupant", base=9, **case))
+
+
+@given(answers("weak-spot-map"))
+def test_the_weak_spot_map_agrees_with_shooting(answer):
+    for result, aimed in (("p_aimed", True), ("p_unaimed", False)):
+        shooting = answer_case(
+            "shooting", answer.inputs | {"weak_spot": aimed}, Table(answer.in_force)
+        )
+        assert answer.results[result] == pytest.approx(shooting.results["p_wrecked"], abs=1e-12)
 
 
 def test_recovery_over_several_tries_equals_brute_force():

@@ -4,9 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from rules_lib import Table, ask
+from rules_lib import InputError, Table, ask
 from rules_lib.red.checks import check_chance
 from rules_lib.red.cover import COVERS
+from rules_lib.red.damage import wound_modifier
 from rules_lib.red.vehicles import STOCK
 from rules_lib.red.weapons import WEAPONS
 
@@ -209,3 +210,64 @@ def test_out_of_range_is_an_answer():
     answer = ask("shooting", **CAR, weapon="bow", base=20, range_m=200.5, turns=2)
     assert answer.results == {"p_hit": 0, "p_wrecked_by_turn": [0, 0], "p_wrecked": 0}
     assert "reaches 200 m" in answer.sentence
+
+
+@pytest.mark.parametrize(
+    ("inputs", "first", "clear", "hands"),
+    [
+        ({}, 2, 4, 1),
+        ({"plugs": True}, 2, 4, 2),
+        ({"start": "aboard"}, 1, 3, 1),
+        ({"start": "running", "skill": 0}, 1, 3, 1),
+        ({"skill": 4}, 3, 5, 1),
+        ({"rulings": {"drive_on_start": False}}, 3, 5, 1),
+        ({"distance_m": 80}, 2, 3, 1),
+    ],
+)
+def test_getaway(inputs, first, clear, hands):
+    found = ask("getaway", **({**CAR, "ref": 5, "skill": 5} | inputs)).results
+    assert (found["first_moving_turn"], found["turns_to_get_clear"]) == (first, clear)
+    assert found["free_hands"] == hands
+
+
+def test_a_running_engine_goes_first():
+    people = [{"name": "Slow", "ref": 2}, {"name": "Fast", "ref": 2}]
+    assert ask("initiative", people=people, rulings={"criticals": False}).results["p_first"] == 0.55
+    people = [{"name": "Fast", "ref": 10}, {"name": "Slow", "ref": 1, "driving": True}]
+    assert ask("initiative", people=people).results["p_first_each"] == [0, 1]
+
+
+def test_the_cliff_is_between_nine_and_ten():
+    rows = ask("driving-cliff", turns=2).table.rows
+    assert rows[7:9] == [[9, True, 0.81], [10, False, 1]]
+
+
+def test_wounds():
+    assert [wound_modifier(hp, 35) for hp in (35, 18, 17, 1, 0)] == [0, 0, -2, -2, -4]
+    assert ask("maneuver-odds", rating=12, wounds="serious").results == {
+        "p_maneuver": 0.7,
+        "p_stunt": 0.3,
+    }
+
+
+def test_combat_move_in_mph():
+    assert ask("vehicle-table", **CAR).results["combat_mph"] == pytest.approx(48 / 1.609344)
+
+
+def test_weapons_compared_matches_shooting():
+    case = {**CAR, "sp": 13, "base": 13, "range_m": 20, "turns": 30}
+    medians = {row[0]: row[3] for row in ask("weapons-compared", **case).table.rows}
+    assert medians["Assault rifle"] == 9
+    assert medians["Medium pistol"] is None
+
+
+def test_glass_and_dodging():
+    case = {"weapon": "very-heavy-pistol", "base": 10, "turns": 1}
+    assert ask("shoot-occupant", **case).results["p_struck"] == 0.7
+    assert ask("shoot-occupant", **case, glass="bulletproof").results["p_struck"] == 0
+    even = ask("shoot-occupant", **case, dodge_base=10, range_m=200, rulings={"criticals": False})
+    assert even.results["p_hit"] == 0.45
+    rocket = {"weapon": "rocket-launcher", "base": 20, "turns": 1, "glass": "bulletproof"}
+    assert "occupant takes 13 damage" in told("shoot-occupant", **rocket, dice=[5, 28])
+    with pytest.raises(InputError, match="takes REF 8"):
+        ask("shoot-occupant", **case, dodge_base=10, ref=7)

@@ -3,14 +3,23 @@
 from collections.abc import Callable
 from typing import Any
 
-from rules_lib.charts import driving, handling, ramming, shooting, speed, terrain, uncontrolled
+from rules_lib.charts import (
+    driving,
+    handling,
+    ramming,
+    scenes,
+    shooting,
+    speed,
+    terrain,
+    uncontrolled,
+)
 from rules_lib.charts.parts import Sample, Spec
 from rules_lib.questions.answer import Answer
 
 # Each is named after its question, and takes the case, its answer and the rolls so far.
 CHARTS: dict[str, Callable[[Any, Answer, Sample], Spec]] = {
     draw.__name__.replace("_", "-"): draw
-    for module in (handling, speed, terrain, uncontrolled, driving, ramming, shooting)
+    for module in (handling, speed, terrain, uncontrolled, driving, ramming, shooting, scenes)
     for draw in module.CHARTS
 }
 

@@ -3,7 +3,12 @@
 from rules_lib.charts import parts as c
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.red.driving import Driving
+from rules_lib.questions.red.driving_cliff import DrivingCliff
+from rules_lib.questions.red.getaway import Getaway
+from rules_lib.questions.red.initiative import Initiative
+from rules_lib.questions.red.maneuver_odds import KINDS, ManeuverOdds
 from rules_lib.questions.red.maneuvers import Maneuvers
+from rules_lib.questions.red.vehicle_table import VehicleTable
 
 
 def driving(case: Driving, answer: Answer, sample: c.Sample) -> c.Spec:
@@ -27,4 +32,113 @@ def maneuvers(case: Maneuvers, answer: Answer, sample: c.Sample) -> c.Spec:
     )
 
 
-CHARTS = (driving, maneuvers)
+def getaway(case: Getaway, answer: Answer, sample: c.Sample) -> c.Spec:
+    table = answer.table
+    tracks = [
+        [(action, c.GREEN if action == "Free" else c.ORANGE) for action in table.column(1)],
+        [(f"{m:,} m", c.BLUE if m else c.GREY) for m in table.column(2)],
+        [(str(hands), c.GREEN if hands == 2 else c.ORANGE) for hands in table.column(3)],
+    ]
+    traces = [
+        c.strip(place, [1] * len(track), [n for n, _ in track], [color for _, color in track])
+        | {"width": 0.8, "hoverinfo": "skip"}
+        for place, track in enumerate(tracks)
+    ]
+    turns = table.column(0)
+    ticks = {"tickvals": [n - 0.5 for n in turns], "ticktext": turns, "showgrid": False}
+    return c.figure(
+        traces,
+        height=240,
+        margin={"l": 10, "r": 4, "t": 6, "b": 6},
+        xaxis=c.axis("Turn", 0, len(turns), **ticks),
+        yaxis=c.row_axis("", ["Action ", "Distance ", "Hands free "]),
+    )
+
+
+def initiative(case: Initiative, answer: Answer, sample: c.Sample) -> c.Spec:
+    everyone = range(len(case.people))
+    names = [c.text(person.name[:14]) for person in case.people]
+    colors = [c.SERIES[who % len(c.SERIES)] for who in everyone]
+    traces = []
+    for place in everyone:
+        odds = [float(answer.working.odds[who, place]) for who in everyone]
+        traces.append(c.strip(place, odds, names, colors))
+        if sample.rolls:
+            shares = [sample.share((who, place)) for who in everyone]
+            traces.append(c.strip(place, shares, names, colors, thin=True))
+    return c.figure(
+        traces,
+        height=max(280, 90 + 50 * len(names)),
+        xaxis=c.axis("Chance of holding that place", 0, 1, tickformat=".0%"),
+        yaxis=c.row_axis("Place in the queue", [f"{place + 1} " for place in everyone]),
+        annotations=[c.caption(f"The top of the track acts first.{c.thin_bars(sample)}")],
+    )
+
+
+def driving_cliff(case: DrivingCliff, answer: Answer, sample: c.Sample) -> c.Spec:
+    rows, ratings = answer.table.rows, answer.table.column(0)
+    traces = [
+        c.chance_bars(
+            name,
+            [n for n, must, _ in rows if must == checks],
+            [p for _, must, p in rows if must == checks],
+            color,
+        )
+        for name, checks, color in (
+            ("Action spent on a check", True, c.ORANGE),
+            ("No check", False, c.BLUE),
+        )
+    ]
+    return c.figure(
+        traces + c.rolled(sample, ratings, ratings),
+        xaxis=c.count_axis("REF + skill", ratings[0], ratings[-1]),
+        yaxis=c.chance_axis("Chance to keep control"),
+    )
+
+
+def maneuver_odds(case: ManeuverOdds, answer: Answer, sample: c.Sample) -> c.Spec:
+    ratings, rules = answer.table.column(0), answer.in_force
+    traces = [
+        c.line(f"{KINDS[0]} (DV {rules.maneuver_dv})", ratings, answer.table.column(1)),
+        c.line(
+            f"{KINDS[1]} (DV {rules.stunt_dv})",
+            ratings,
+            answer.table.column(2),
+            c.ORANGE,
+            marker={"symbol": "square", "size": 7},
+        ),
+    ]
+    cells = list(answer.working.odds)
+    return c.figure(
+        traces + c.rolled(sample, [rating for _, rating in cells], cells),
+        height=350,
+        xaxis=c.count_axis("REF + skill", ratings[0], ratings[-1]),
+        yaxis=c.chance_axis(),
+        shapes=[c.upright(case.rating)],
+    )
+
+
+def vehicle_table(case: VehicleTable, answer: Answer, sample: c.Sample) -> c.Spec:
+    table = answer.table
+    places = list(range(len(table.rows)))
+    colors = [c.ORANGE if name == case.vehicle.name else c.SKY for name in table.column(0)]
+    traces, axes = [], {}
+    for panel, column in enumerate((2, 4, 5)):
+        values, suffix = table.column(column), str(panel + 1) if panel else ""
+        labels = [f"{value:,g}" for value in values]
+        traces.append(c.bars("", places, values, labels, colors, sideways=True, xaxis=f"x{suffix}"))
+        axes[f"xaxis{suffix}"] = c.axis(
+            table.headings[column],
+            0,
+            max(values) * 1.35,
+            domain=[panel / 3, panel / 3 + 0.31],
+            showticklabels=False,
+            showgrid=False,
+        )
+    names = [f"{c.text(name[:28])} " for name in table.column(0)]
+    return c.figure(
+        traces, 340, yaxis=c.row_axis("", names), margin={"l": 10, "r": 4, "t": 6, "b": 6}, **axes
+    )
+
+
+CHARTS = (getaway, initiative, driving, driving_cliff, maneuver_odds, maneuvers, vehicle_table)

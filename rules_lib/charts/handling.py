@@ -1,11 +1,9 @@
 """Charts of the Vehicle Test."""
 
-from itertools import accumulate
-
 from rules_lib.charts import parts as c
 from rules_lib.d100.handling import handling_die, hits_odds
 from rules_lib.d100.operating import SKILL_KINDS
-from rules_lib.phrases import count, number, percent
+from rules_lib.phrases import number
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.d100.handling_compared import HANDLINGS, HandlingCompared
 from rules_lib.questions.d100.test_needed import TestNeeded
@@ -49,48 +47,28 @@ def vehicle_test(case: VehicleTest, answer: Answer, sample: c.Sample) -> c.Spec:
     )
 
 
-def _strip(place: float, shares: dict[int, float], width: float, labelled: bool) -> c.Spec:
-    """One bar cut into failure, 1 Hit, 2 Hits and so on."""
-    shades = [SHADES[min(n, len(SHADES)) - 1] if n else c.GREY for n in shares]
-    return c.bars(
-        "",
-        [place] * len(shares),
-        list(shares.values()),
-        [str(n or "Failure") if labelled and p > 0.025 else "" for n, p in shares.items()],
-        sideways=True,
-        base=list(accumulate(shares.values(), initial=0))[:-1],
-        width=width,
-        marker={"color": shades, "line": {"color": c.PAPER, "width": 1}},
-        textposition="inside",
-        insidetextanchor="middle",
-        textangle=0,
-        textfont={"size": 11, "color": ["white" if n > 3 else "black" for n in shares]},
-        hovertext=[
-            f"{count(n, 'Hit') if n else 'Failure'}: {percent(p)}" for n, p in shares.items()
-        ],
-    )
-
-
 def handling_compared(case: HandlingCompared, answer: Answer, sample: c.Sample) -> c.Spec:
     traces, names = [], []
     for place, handling in enumerate(HANDLINGS):
         odds = {n: float(p) for (h, n), p in answer.working.odds.items() if h == handling}
-        traces.append(_strip(place, odds, 0.56, True))
+        hits = [str(n or "Failure") for n in odds]
+        shades = [SHADES[min(n, len(SHADES)) - 1] if n else c.GREY for n in odds]
+        traces.append(c.strip(place, list(odds.values()), hits, shades))
         if sample.rolls:
-            shares = {n: sample.share((handling, n)) for n in odds}
-            traces.append(_strip(place + 0.4, shares, 0.18, False))
+            shares = [sample.share((handling, n)) for n in odds]
+            traces.append(c.strip(place, shares, hits, shades, thin=True))
         mean = number(answer.results["mean_hits_by_handling"][place])
         die = handling_die(handling, answer.in_force)
         names.append(f"<b>Handling {handling}</b> (d{die.sides}) <br>{mean} Hits ")
-    thin = f" Thin bars: your {count(sample.rolls, 'roll')}." * bool(sample.rolls)
-    caption = f"Numbers are Hits. Success starts at the line.{thin}"
     return c.figure(
         traces,
         height=350,
         xaxis=c.axis("Share of all Tests", 0, 1, tickformat=".0%"),
         yaxis=c.row_axis("", names),
         shapes=[c.upright(1 - answer.results["p_success"])],
-        annotations=[c.note(caption, 1, 1, xref="paper", yref="paper", yanchor="bottom")],
+        annotations=[
+            c.caption(f"Numbers are Hits. Success starts at the line.{c.thin_bars(sample)}")
+        ],
     )
 
 

@@ -8,10 +8,11 @@ import html
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 from rules_lib.d100.speed import BAND_NAMES, BANDS
-from rules_lib.phrases import percent
+from rules_lib.phrases import count, percent
 
 Spec = dict[str, Any]
 
@@ -21,6 +22,7 @@ ORANGE, RED, PINK = "#e69f00", "#d55e00", "#cc79a7"
 GREY, FAINT = "#999999", "rgba(128,128,128,0.18)"
 # The kernel can't see the page's theme. The page swaps these two for its own text and background.
 INK, PAPER = "#212121", "#fffffe"
+SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY)
 MOST_LABELS = 12
 
 
@@ -256,6 +258,49 @@ def board(rows: Sequence[tuple[str, Sequence[str], str]]) -> Spec:
         xaxis=axis("", 0, 1, visible=False),
         yaxis=row_axis("", [f"{question} " for question, _, _ in rows]),
     )
+
+
+def strip(
+    place: float,
+    shares: Sequence[float],
+    names: Sequence[str],
+    colors: Sequence[str],
+    thin: bool = False,
+    **more: Any,
+) -> Spec:
+    """One bar cut into named shares. A thin one, for the rolls, sits under the thick one."""
+    return bars(
+        "",
+        [place + 0.4 * thin] * len(shares),
+        shares,
+        [
+            "" if thin or p < 0.02 + 0.012 * len(name) else name
+            for name, p in zip(names, shares, strict=True)
+        ],
+        sideways=True,
+        base=list(accumulate(shares, initial=0))[:-1],
+        width=0.18 if thin else 0.56,
+        marker={"color": list(colors), "line": {"color": PAPER, "width": 1}},
+        textposition="inside",
+        insidetextanchor="middle",
+        textangle=0,
+        textfont={"size": 11, "color": [_readable_on(color) for color in colors]},
+        hovertext=[f"{name}: {percent(p)}" for name, p in zip(names, shares, strict=True)],
+        **more,
+    )
+
+
+def _readable_on(color: str) -> str:
+    red, green, blue = bytes.fromhex(color[1:])
+    return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 118 else "black"
+
+
+def caption(words: str) -> Spec:
+    return note(words, 1, 1, xref="paper", yref="paper", yanchor="bottom")
+
+
+def thin_bars(sample: Sample) -> str:
+    return f" Thin bars: your {count(sample.rolls, 'roll')}." * bool(sample.rolls)
 
 
 def yes_no(question: str, answer: bool) -> tuple[str, Sequence[str], str]:

@@ -121,7 +121,7 @@ EXAMPLE_VEHICLES = _rule(
     "example-vehicles",
     "Example vehicles",
     "Speed Bands",
-    "The d100 text lists no vehicles. The ones here are this workbook's own examples.",
+    "The d100 text lists no vehicles and no Traits. The ones here are our own examples.",
     why="The labs need something to drive.",
 )
 WORST_COUNTS = _rule(
@@ -172,4 +172,22 @@ RECOVERY_TIMING = _rule(
     "normally settles a hazard, so any further try is the GM's gift. Control doesn't stop the fall "
     "of a craft that has no lift.",
     why="The text gives neither a moment for the Test nor a number of tries.",
+)
+GAP_RANGE = _rule(
+    "gap-range",
+    "Gaps in a scene",
+    "Speed Bands",
+    "A scene puts its vehicles on one line. Each covers ground for the band that it ends the round "
+    "in, before any Uncontrolled change, so a gap is a range that widens until the GM sets it. A "
+    "falling craft gains no ground. This is bookkeeping: it is not the game's chase rules.",
+    why="A GM needs some idea of who is where, and the chase rules aren't available.",
+)
+SCENE_ROUND = _rule(
+    "scene-round",
+    "A round in a scene",
+    "Uncontrolled Vehicles",
+    "A vehicle changes speed once a round, and gets one try a round at regaining control. A new "
+    "operator must make that Test. An aircraft under control holds its height. Unless the set-up "
+    "says otherwise, Crew fills operator, navigator, engineer, gunner and commander in that order.",
+    why="The order of play belongs to rules that aren't available.",
 )

@@ -7,6 +7,7 @@ from fractions import Fraction
 from rules_lib.d100.rules import Rules
 from rules_lib.errors import InputError
 from rules_lib.phrases import number
+from rules_lib.units import KMH_PER_MPH, KMH_PER_MPS
 
 BAND_NAMES = (
     "Stopped",
@@ -20,8 +21,6 @@ BAND_NAMES = (
     "Subsonic",
 )
 BANDS = range(len(BAND_NAMES))
-KMH_PER_MPH = Fraction("1.609344")
-KMH_PER_MPS = Fraction("3.6")
 
 
 def band_label(band: int) -> str:

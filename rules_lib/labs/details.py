@@ -1,28 +1,46 @@
-"""The tabs under a lab. Only the open one is kept up to date."""
+"""The tabs under a lab. A page is built when first opened, and only the open one is updated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Protocol
 
 import ipywidgets as w
 
 from rules_lib.labs.kit import Kit
-from rules_lib.prose.parts import Statements
 from rules_lib.questions.answer import Answer
 
-PAGES: dict[str, Callable[[Answer], str]] = {
-    "Table": lambda answer: answer.table.html(),
-    "Working": lambda answer: answer.steps.html(),
-    "Rules used": lambda answer: Statements(answer.rules, answer.in_force).html(),
-}
+
+class Page(Protocol):
+    widget: w.Widget
+
+    def show(self, answer: Answer) -> None: ...
+
+
+class TextPage:
+    def __init__(self, kit: Kit, write: Callable[[Answer], str]) -> None:
+        self.widget, self._write = kit.html("vrw-page"), write
+
+    def show(self, answer: Answer) -> None:
+        self.widget.value = self._write(answer)
 
 
 class Details:
-    def __init__(self, kit: Kit) -> None:
+    def __init__(self, kit: Kit, builders: Mapping[str, Callable[[], Page]]) -> None:
         self._answer: Answer
-        pages = [kit.html("vrw-page") for _ in PAGES]
-        self.widget = kit.make(w.Tab, "vrw-tabs", children=pages, titles=list(PAGES))
-        kit.watch(self.widget, lambda: self.show(self._answer), "selected_index")
+        self._builders = builders
+        self.pages: dict[str, Page] = {}
+        self._frame = kit.box("vrw-frame")
+        self.widget = kit.box("vrw-stack vrw-tabs")
+        self.tabs = kit.make(w.ToggleButtons, "vrw-actions", options=list(builders))
+        self.widget.children = [self.tabs, self._frame]
+        kit.watch(self.tabs, lambda: self.show(self._answer))
+
+    def open(self, title: str) -> Page:
+        self.tabs.value = title
+        return self.pages[title]
 
     def show(self, answer: Answer) -> None:
-        self._answer = answer
-        index = self.widget.selected_index
-        self.widget.children[index].value = PAGES[self.widget.titles[index]](answer)
+        self._answer, title = answer, self.tabs.value
+        if title not in self.pages:
+            self.pages[title] = self._builders[title]()
+        self._frame.children = [self.pages[title].widget]
+        self.pages[title].show(answer)

@@ -58,6 +58,10 @@ class Form(Control):
             self.controls[name].show(values[name])
         self._arrange()
 
+    def offer(self, names: Collection[str]) -> None:
+        self._offered = names
+        self._arrange()
+
     def _entered(self, name: str, value: Any) -> None:
         self._values[name] = value
         self._arrange()

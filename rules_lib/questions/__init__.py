@@ -22,16 +22,28 @@ QUESTIONS = {
     "drag-race": "d100",
     "travel-time": "d100",
     "conditions": "d100",
+    "same-ground": "d100",
+    "crew": "d100",
     "uncontrolled": "d100",
     "coasting": "d100",
     "descent": "d100",
     "descents-compared": "d100",
+    "d100-scene": "d100",
+    "getaway": "red",
+    "initiative": "red",
     "driving": "red",
+    "driving-cliff": "red",
+    "maneuver-odds": "red",
     "maneuvers": "red",
+    "vehicle-table": "red",
     "ram": "red",
     "break-cover": "red",
     "rams-survived": "red",
     "shooting": "red",
+    "weapons-compared": "red",
+    "weak-spot-map": "red",
+    "shoot-occupant": "red",
+    "red-scene": "red",
 }
 DICE = Wholes("What you rolled", 1, 1_000, switch="Type your own dice")
 
@@ -54,8 +66,8 @@ def question_named(name: object) -> type[Question]:
 
 def answer_case(question: object, inputs: Any, table: Table, **telling: Any) -> Answer:
     """Like `ask`, with the inputs as one mapping, which may come from an untrusted file."""
-    case = question_named(question).read(inputs, table).completed()
     told = Telling.read(telling)
+    case = question_named(question).read(inputs, table).completed(table.rules, told.seed)
     if told.seed is not None and told.dice is not None:
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
     answer = Answer(case, table.rules, case.work_out(table.rules), **dict(told))

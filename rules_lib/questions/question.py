@@ -27,6 +27,8 @@ class Working:
     """Rules that the answer, its table or a roll of it relies on, but no step cites."""
     odds: Odds = field(default_factory=dict)
     """The exact chance of each mark that a roll can score. Empty if nothing is rolled."""
+    stage: Any = None
+    """For a scene, the state of play."""
 
 
 class Play(NamedTuple):
@@ -43,8 +45,8 @@ class Question(Record):
     """The case that its lab opens on."""
     result_labels: ClassVar[Mapping[str, str]]
 
-    def completed(self) -> Self:
-        """The same case, with any input that depends on another one filled in."""
+    def completed(self, rules: Rules, seed: int | None) -> Self:
+        """The same case, with whatever was left to be worked out or rolled filled in."""
         return self
 
     def work_out(self, rules: Rules) -> Working:

@@ -79,3 +79,54 @@ NO_RELOADING = _rule(
     "The attacker attacks every turn from the same range, and never stops to reload.",
     why="It keeps weapons comparable. Small magazines are slower in play.",
 )
+
+DRIVE_ON_START = _rule(
+    "drive_on_start",
+    "Driving off as you start",
+    "Boarding and starting",
+    "Starting costs the Action, but nothing says whether the Move Action can then be spent on "
+    "driving. A driver who must check has no Action left for it, and waits a turn either way.",
+    why="The vehicle's MOVE is the driver's as soon as it runs.",
+)
+QUEUE_ORDER = _rule(
+    "queue-order",
+    "Ties and rival drivers",
+    "Boarding and starting",
+    "On tied Initiative, whoever is listed first goes first. Drivers whose engines already run "
+    "lead the queue in the order of their rolls, and one who starts later goes ahead of them all. "
+    "Moving up never gives a second turn in a round.",
+    why="The summary has only one driver in mind.",
+)
+WINDOWS = _rule(
+    "windows",
+    "Shooting out a window",
+    "Shooting at vehicles",
+    "While a bulletproof window stands, shots meant for the person behind it hit the window, "
+    "against the range table and with no dodge. That costs the vehicle no HP. What is left of an "
+    "explosive's damage reaches the person. Critical Injuries from gunfire are left to the GM.",
+    why="The window is cover, and cover has to be destroyed first.",
+)
+ONE_LINE = _rule(
+    "one-line",
+    "Everyone on one line",
+    "Ordinary driving",
+    "A scene puts everyone on one line, so a range is just a gap. Boarding and melee need a gap of "
+    "2 m or less. A vehicle counts as moving if it moved on its driver's latest turn.",
+    why="It is enough for a pursuit, and the GM can set any gap.",
+)
+DELIBERATE_RAM = _rule(
+    "deliberate-ram",
+    "What a ram costs",
+    "Ramming",
+    "Ramming on purpose takes only the movement needed to get there, and can be done once a turn. "
+    "Someone clinging to a vehicle counts as being aboard in a crash.",
+    why="The ramming rule names no Action and no roll to hit.",
+)
+TAKING_OVER = _rule(
+    "taking-over",
+    "Changing drivers",
+    "Boarding and starting",
+    "It takes an Action to take the wheel of a running vehicle, or to jack into one. Climbing out "
+    "of one that is moving counts as letting go. Lost control comes back on the next turn.",
+    why="Starting costs an Action, and the GM has the vehicle only for this turn.",
+)

@@ -7,8 +7,8 @@ into two small ones: the damage after k damaging blows, and the number of them i
 No rule lives here. What a blow does comes from calling the rule's own function.
 """
 
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -80,17 +80,30 @@ class Fates(NamedTuple):
     running: list[float]
 
 
-def fates(worn: Wear, p_lands: float, attempts: int) -> Fates:
-    advances = p_lands * worn.next_damages
+def _blows_so_far(worn: Wear, p_lands: Chances | float) -> Iterator[Chances]:
+    """After each attempt, the chance of each number of damaging blows, along the last axis."""
+    advances = np.multiply.outer(p_lands, worn.next_damages)
     stays = 1 - advances
-    counts = np.zeros((attempts + 1, len(advances)))
-    counts[0, 0] = 1
-    for before, after in pairwise(counts):
-        np.multiply(before, stays, out=after)
-        after[1:] += (before * advances)[:-1]
-        after[after < NEGLIGIBLE] = 0
-    wrecked, running = counts[1:] @ worn.wrecked, counts[1:] @ worn.running
+    counts = np.zeros_like(advances)
+    counts[..., 0] = 1
+    while True:
+        moved = counts * advances
+        counts = counts * stays
+        counts[..., 1:] += moved[..., :-1]
+        counts[counts < NEGLIGIBLE] = 0
+        yield counts
+
+
+def fates(worn: Wear, p_lands: float, attempts: int) -> Fates:
+    counts = np.array(list(islice(_blows_so_far(worn, p_lands), attempts)))
+    wrecked, running = counts @ worn.wrecked, counts @ worn.running
     return Fates(_precise(wrecked, running), _precise(running, wrecked))
+
+
+def wrecked_at_the_end(worn: Wear, each_p_lands: list[float], attempts: int) -> list[float]:
+    """The chance of a wreck after all the attempts, for several attackers at once."""
+    counts = next(islice(_blows_so_far(worn, np.array(each_p_lands)), attempts - 1, None))
+    return _precise(counts @ worn.wrecked, counts @ worn.running)
 
 
 def _precise(chances: Chances, opposites: Chances) -> list[float]:

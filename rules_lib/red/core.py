@@ -90,7 +90,8 @@ WEAPONS = _rule(
     "weapons",
     "Weapons and ranges",
     "Shooting at vehicles",
-    "A weapon has its damage dice and one or two attacks a turn. A ranged weapon has a DV for each "
+    "Attacking takes your Action, which buys one attack or two, by weapon. Each weapon has its "
+    "damage dice, and a ranged one has a DV for each "
     "range that it can reach.",
 )
 COVER = _rule(

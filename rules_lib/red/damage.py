@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+WOUNDS = {"none": 0, "serious": -2, "mortal": -4}
+
 
 class Blow(NamedTuple):
     rolled: int
@@ -30,3 +32,9 @@ def strike(rolled: int, sp: int, armor: int, wears: bool, multiplier: int = 1) -
 
 def is_down(hp: int) -> bool:
     return hp <= 0
+
+
+def wound_modifier(hp: int, full_hp: int) -> int:
+    if hp < 1:
+        return WOUNDS["mortal"]
+    return WOUNDS["serious"] if hp < (full_hp + 1) // 2 else 0

@@ -50,3 +50,7 @@ def check_maneuver(name: str, vehicle: Vehicle, field: str) -> None:
             f"{name} is for aircraft ({written.MANEUVERS.id}), and the {vehicle.name} is a "
             f"{vehicle.type} vehicle. Use {listing(possible, 'or')}.",
         )
+
+
+def drives_as_it_starts(must_check: bool, rules: Rules) -> bool:
+    return rules.drive_on_start and not must_check

@@ -21,6 +21,7 @@ class Rulings(Record):
     ram_armor: Annotated[bool, Flag("Armor counts in a ram")] = True
     wreck_stops: Annotated[bool, Flag("A wrecked rammer stops")] = True
     vehicle_ablation: Annotated[bool, Flag("Vehicle armor wears down")] = True
+    drive_on_start: Annotated[bool, Flag("Start and drive in one turn")] = True
 
 
 class Numbers(Record):

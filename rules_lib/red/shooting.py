@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rules_lib.dice import Dice
 from rules_lib.errors import InputError
+from rules_lib.phrases import signed
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import check_chance, roll_check
 from rules_lib.red.damage import Blow, is_down, strike
@@ -35,10 +36,10 @@ class Attack(NamedTuple):
             return written.WEAK_SPOTS
         return assumed.UNAIMED_MELEE if self.weapon.melee else written.SHOOTING
 
-    def check_legal(self) -> None:
+    def check_legal(self, field: str = "weak_spot") -> None:
         if self.weak_spot and self.weapon.explosive:
             raise InputError(
-                "weak_spot",
+                field,
                 f"a {self.weapon.label.lower()} hits an area, so it can't be aimed at a weak spot. "
                 "Fire it unaimed, or use another weapon.",
             )
@@ -75,7 +76,8 @@ def roll_attack(
         steps = [step(f"{what}: it is standing still, so the blow lands.", attack.rule)]
     else:
         check = roll_check(attack.aimed_base(rules), dv, "the attack", rules, dice)
-        steps = [check.step(what, attack.rule)]
+        aimed = f", aiming at {signed(rules.weak_spot_penalty)}" * attack.weak_spot
+        steps = [check.step(what + aimed, attack.rule)]
         if not check.passed:
             return hp, sp, steps
     rolled = dice.roll(attack.weapon.damage, "damage")

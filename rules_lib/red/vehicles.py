@@ -1,16 +1,19 @@
 """The vehicle table, and the upgrades that change it."""
 
+from fractions import Fraction
 from typing import Annotated
 
 from rules_lib.errors import InputError
 from rules_lib.fields import Choice, Number, Whole
 from rules_lib.garage import NamedVehicle
+from rules_lib.units import KMH_PER_MPH, KMH_PER_MPS
 
 MOST_HP = 10_000
 MOST_SP = 100
 ARMORED_CHASSIS_SP = 13
 HEAVY_CHASSIS_HP = 20
 METRES_PER_MOVE = 2
+ROUND_SECONDS = 3
 SKILLS = {"land": "Drive Land Vehicle", "sea": "Pilot Sea Vehicle", "air": "Pilot Air Vehicle"}
 TOO_LIGHT = ("roadbike", "superbike", "jetski", "gyrocopter")
 
@@ -33,6 +36,14 @@ class Vehicle(NamedVehicle):
     @property
     def takes_plow(self) -> bool:
         return self.takes_heavy_chassis and self.type != "air"
+
+    @property
+    def metres_a_turn(self) -> int:
+        return self.move * METRES_PER_MOVE
+
+    @property
+    def combat_mph(self) -> Fraction:
+        return Fraction(self.metres_a_turn, ROUND_SECONDS) * KMH_PER_MPS / KMH_PER_MPH
 
     def full_hp(self, heavy_chassis: bool) -> int:
         return self.hp + HEAVY_CHASSIS_HP * heavy_chassis

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Annotated, ClassVar
 
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.speed import BANDS, KMH_PER_MPH, band_label, band_of, limits, limits_label
+from rules_lib.d100.speed import BANDS, band_label, band_of, limits, limits_label
 from rules_lib.d100.vehicles import EXAMPLES
 from rules_lib.fields import Choice, Number, exact
 from rules_lib.phrases import as_typed, number
@@ -13,6 +13,7 @@ from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Question, Working
 from rules_lib.rule import step
 from rules_lib.table import Rules
+from rules_lib.units import KMH_PER_MPH
 
 
 class SpeedBand(Question):

@@ -11,6 +11,7 @@ from rules_lib.questions.vehicle_input import VehicleInput
 from rules_lib.red import core, written
 from rules_lib.red.vehicles import HEAVY_CHASSIS_HP, MOST_HP, MOST_SP, Vehicle
 from rules_lib.rule import Step, step
+from rules_lib.table import Rules
 
 MOST_TURNS = 1_000
 RedVehicle = Annotated[Vehicle, VehicleInput("Vehicle", Vehicle)]
@@ -18,6 +19,15 @@ Ref = Annotated[int, Whole("REF", slider=(1, 10))]
 Skill = Annotated[int, Whole("Driving or piloting skill", slider=(0, 10))]
 Modifier = Annotated[int, Whole("Other modifiers, such as wounds", slider=(-8, 8))]
 Turns = Annotated[int, Whole("Turns", 1, MOST_TURNS, slider=(1, 30))]
+CurrentHp = Annotated[
+    int | None,
+    Whole("Its current HP", 1, MOST_HP, slider=(1, 120), switch="Not at full HP", start=25),
+]
+VehicleSp = Annotated[int, Whole("Its SP (armored chassis: 13)", 0, MOST_SP, slider=(0, 20))]
+HeavyChassis = Annotated[
+    bool, Flag("Heavy chassis", when=lambda v: v["vehicle"].takes_heavy_chassis)
+]
+CombatPlow = Annotated[bool, Flag("Combat plow", when=lambda v: v["vehicle"].takes_plow)]
 
 
 def _has_plow(values: Mapping[str, Any]) -> bool:
@@ -30,14 +40,9 @@ class VehicleQuestion(Question):
     game = "RED"
 
     vehicle: RedVehicle
-    heavy_chassis: Annotated[
-        bool, Flag("Heavy chassis", when=lambda v: v["vehicle"].takes_heavy_chassis)
-    ] = False
-    hp: Annotated[
-        int | None,
-        Whole("Its current HP", 1, MOST_HP, slider=(1, 120), switch="Not at full HP", start=25),
-    ] = None
-    sp: Annotated[int, Whole("Its SP (armored chassis: 13)", 0, MOST_SP, slider=(0, 20))] = 0
+    heavy_chassis: HeavyChassis = False
+    hp: CurrentHp = None
+    sp: VehicleSp = 0
 
     @model_validator(mode="after")
     def _chassis_fits(self) -> Self:
@@ -48,7 +53,7 @@ class VehicleQuestion(Question):
     def current_hp(self) -> int:
         return self.hp or self.vehicle.full_hp(self.heavy_chassis)
 
-    def completed(self) -> Self:
+    def completed(self, rules: Rules, seed: int | None) -> Self:
         return self.model_copy(update={"hp": self.current_hp})
 
     def vehicle_step(self) -> Step:
@@ -66,9 +71,7 @@ class VehicleQuestion(Question):
 
 
 class RammerQuestion(VehicleQuestion):
-    combat_plow: Annotated[bool, Flag("Combat plow", when=lambda v: v["vehicle"].takes_plow)] = (
-        False
-    )
+    combat_plow: CombatPlow = False
     frontal: Annotated[bool, Flag("It hits plow first", when=_has_plow)] = True
 
     @model_validator(mode="after")

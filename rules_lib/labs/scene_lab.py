@@ -1,0 +1,112 @@
+"""The lab shell, with buttons that play a scene in place of sliders."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib.labs.action_panel import ActionPanel
+from rules_lib.labs.details import Page, TextPage
+from rules_lib.labs.form import Form
+from rules_lib.labs.kit import Kit
+from rules_lib.labs.lab import Lab
+from rules_lib.prose.html import render
+from rules_lib.questions import answer_case
+from rules_lib.questions.answer import Answer
+from rules_lib.questions.scene_question import SceneQuestion, SceneStep
+from rules_lib.table import Table
+
+
+class SetUpPage:
+    def __init__(self, kit: Kit, form: Form) -> None:
+        form.offer([name for name in form.value if name != "steps"])
+        hint = "Steps already played are played again, with the same dice, from the new set-up."
+        self.widget = kit.box(
+            "vrw-stack vrw-setup", [kit.html(value=render("notice", hint)), form.widget]
+        )
+
+    def show(self, answer: Answer) -> None:
+        pass
+
+
+class SceneLab(Lab):
+    def __init__(
+        self, question: str, table: Table, /, *, seed: int | None = None, **options: Any
+    ) -> None:
+        self._seed = secrets.randbits(32) if seed is None else seed
+        self._undone: list[SceneStep] = []
+        self._played: tuple[SceneStep, ...] = ()
+        options["controls"] = ()
+        super().__init__(question, table, seed=self._seed, **options)
+        self.add_class("vrw-scene")
+
+    def _inputs(self) -> w.Widget:
+        assert issubclass(self._question, SceneQuestion)
+        kit = self._kit
+        self.panel = ActionPanel(kit, self._question.step_type, self.take)
+        self.undo_button = kit.button("Undo", lambda: self.undo(1))
+        self.redo_button = kit.button("Redo", self.redo)
+        self.restart_button = kit.button(
+            "Restart", lambda: self.undo(len(self._steps)), tip="Undo every step"
+        )
+        history = kit.box("vrw-bar", [self.undo_button, self.redo_button, self.restart_button])
+        return kit.box("vrw-stack vrw-wide", [self.panel.widget, history])
+
+    def _pages(self) -> dict[str, Callable[[], Page]]:
+        pages = super()._pages()
+        del pages["Working"]
+        return {
+            "Who is where": pages.pop("Table"),
+            "Log": lambda: TextPage(self._kit, lambda answer: answer.steps.html()),
+            "Set-up": lambda: SetUpPage(self._kit, self.form),
+            "Rulings": lambda: self.rulings,
+        } | pages
+
+    def _beneath(self) -> list[w.Widget]:
+        return [self.details.widget]
+
+    @property
+    def _steps(self) -> tuple[SceneStep, ...]:
+        return tuple(self.form.value["steps"])
+
+    def _answer(self, inputs: dict[str, Any]) -> Answer:
+        return answer_case(self._question.question, inputs, self.table, seed=self._seed)
+
+    def take(self, move: SceneStep) -> None:
+        """Play one more step. If it is refused, nothing changes."""
+        self._show(self._answer(self.form.value | {"steps": (*self._steps, move)}))
+
+    def undo(self, steps: int) -> None:
+        kept = max(0, len(self._steps) - steps)
+        self._undone += reversed(self._steps[kept:])
+        self._go_to(self._steps[:kept])
+
+    def redo(self) -> None:
+        if self._undone:
+            self._go_to((*self._steps, self._undone.pop()))
+
+    def _go_to(self, steps: tuple[SceneStep, ...]) -> None:
+        self._played = steps
+        self.form.update({"steps": steps})
+        self._enable_history()
+        self._refresh()
+
+    def _enable_history(self) -> None:
+        self.undo_button.disabled = self.restart_button.disabled = not self._steps
+        self.redo_button.disabled = not self._undone
+
+    def _show(self, answer: Answer) -> None:
+        assert isinstance(answer.case, SceneQuestion)
+        if answer.case.moves != self._played:
+            self._undone, self._played = [], answer.case.moves
+            self.form.update({"steps": self._played})
+        super()._show(answer)
+        self.panel.show(answer.working.stage)
+        self.panel.close.disabled = False
+        self._enable_history()
+
+    def _refuse(self, message: str) -> None:
+        super()._refuse(message)
+        self.panel.go.disabled = self.panel.close.disabled = True
+        self._enable_history()

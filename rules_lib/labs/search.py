@@ -1,0 +1,43 @@
+"""A search box over the index of rules."""
+
+import ipywidgets as w
+
+from rules_lib.labs.kit import Kit
+from rules_lib.labs.styles import Styles
+from rules_lib.reference.index import Entries
+from rules_lib.reference.search import search
+from rules_lib.table import Table
+
+
+class Search(w.Box):  # type: ignore[misc]
+    def __init__(self, table: Table) -> None:
+        kit = self._kit = Kit(table, lambda message: self._put(message, "text/plain"))
+        self.words = kit.make(
+            w.Text, "vrw-control", description="A term, or a question from the table"
+        )
+        self.game = kit.make(w.ToggleButtons, "vrw-actions", options=["Both games", "d100", "RED"])
+        # In an Output, unlike an HTML widget, a link to a chapter opens in the same JupyterLab.
+        self.found = kit.make(w.Output)
+        kit.watch(self.words, self._look)
+        kit.watch(self.game, self._look)
+        super().__init__(
+            [self.words, self.game, self.found, kit.make(Styles, "vrw-hidden")],
+            layout=kit.layout,
+            _dom_classes=["vrw", "vrw-lab", "vrw-search"],
+        )
+        self.words.value = "do passengers take the 6d6?"
+
+    def _put(self, content: str, kind: str) -> None:
+        self.found.outputs = (
+            {"output_type": "display_data", "data": {kind: content}, "metadata": {}},
+        )
+
+    def _look(self) -> None:
+        rules = self._kit.table.rules
+        found = search(self.words.value, rules, self.game.value if self.game.index else None)
+        self._put(
+            Entries(found, rules)._repr_html_() if self.words.value.strip() else "", "text/html"
+        )
+
+    def __repr__(self) -> str:
+        return "<Search. Run this cell in JupyterLab to use it.>"

@@ -1,0 +1,1 @@
+"""The index of rules, made from the catalogue and the chapters."""

@@ -1,0 +1,62 @@
+"""Each rule, with the place in the book where it is taught."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import quote
+
+from rules_lib.catalogue import CATALOGUE
+from rules_lib.chapters import originals
+from rules_lib.prose.shown import Shown
+from rules_lib.record import Record
+from rules_lib.reference.phrasebook import PHRASEBOOK
+from rules_lib.rule import Rule
+
+
+class Entry(NamedTuple):
+    rule: Rule
+    chapter: str
+    heading: str
+
+    @property
+    def link(self) -> str:
+        return f"{self.chapter}#{quote(self.heading.replace(' ', '-'))}"
+
+    @property
+    def place(self) -> str:
+        return f"Chapter {int(self.chapter[:2])}, “{self.heading}”"
+
+    @property
+    def terms(self) -> list[str]:
+        return [phrase for phrase in PHRASEBOOK[self.rule.id] if not phrase.endswith("?")]
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    """Every rule that a chapter states, in the catalogue's order. Chapter 0 only samples."""
+    taught: dict[str, tuple[str, str]] = {}
+    for path in sorted(originals().glob("[0-9][0-9]_*.ipynb"))[1:]:
+        heading = ""
+        for cell in json.loads(path.read_bytes())["cells"]:
+            source = "".join(cell["source"])
+            if cell["cell_type"] == "markdown":
+                heading = [heading, *re.findall(r"^## (.+)", source, re.MULTILINE)][-1]
+            for call in re.findall(r"book\.rules\(([^)]*)\)", source):
+                for rule_id in re.findall(r'"([^"]+)"', call):
+                    taught.setdefault(rule_id, (path.name, heading))
+    return tuple(Entry(rule, *taught[rule.id]) for rule in CATALOGUE.values() if rule.id in taught)
+
+
+@dataclass(frozen=True, repr=False)
+class Entries(Shown):
+    template = "entries"
+
+    entries: Sequence[Entry]
+    in_force: Record
+    reasons: bool = False
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{e.rule.citation(self.in_force)}: {e.place}" for e in self.entries)

@@ -1,0 +1,72 @@
+import re
+from urllib.parse import unquote
+
+import pytest
+from test_chapters import CHAPTERS, cells, each_chapter
+
+from rules_lib import Table, Workbook
+from rules_lib.catalogue import CATALOGUE
+from rules_lib.questions.answer import Answer
+from rules_lib.reference.index import entries
+from rules_lib.reference.phrasebook import PHRASEBOOK
+from rules_lib.reference.search import search
+
+
+def test_every_rule_is_in_the_index():
+    assert [entry.rule.id for entry in entries()] == list(CATALOGUE)
+    assert PHRASEBOOK.keys() == CATALOGUE.keys()
+
+
+def test_every_rule_is_exercised_by_a_chapter(monkeypatch):
+    """Stating it isn't enough: an answer that some cell works out must rely on it."""
+    answers, build = [], Answer.__init__
+    monkeypatch.setattr(
+        Answer, "__init__", lambda self, *a, **k: answers.append(self) or build(self, *a, **k)
+    )
+    for path in CHAPTERS:
+        monkeypatch.chdir(path.parent)
+        exec("\n".join(cell.source for cell in cells(path, "code")), {})
+    assert set(CATALOGUE) - {rule.id for answer in answers for rule in answer.rules} == set()
+
+
+def headings(path):
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    return {heading.replace(" ", "-") for heading in re.findall(r"^## (.+)", prose, re.MULTILINE)}
+
+
+@each_chapter
+def test_links_lead_to_real_headings(path):
+    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
+    links = re.findall(r"\]\((\S+#\S+)\)", prose) + [
+        e.link for e in entries() if e.chapter == path.name
+    ]
+    for chapter, heading in (link.split("#") for link in links):
+        assert unquote(heading) in headings(path.parent / chapter)
+
+
+@pytest.mark.parametrize(
+    ("words", "rule"),
+    [
+        ("do passengers take the 6d6?", "whiplash"),
+        ("can i shoot and drive at the same time", "R5"),
+        ("shooting tires", "R16"),
+        ("what's the DV of a drift", "R7"),
+        ("my pilot is knocked out", "D14"),
+        ("does fog stack with darkness", "D9"),
+        ("ARMOUR", "armor"),
+        ("dodging a car", "R12"),
+        ("R11", "R11"),
+    ],
+)
+def test_search_finds_it_first(words, rule):
+    assert search(words, Table().rules)[0].rule.id == rule
+
+
+def test_search_can_find_nothing_and_keep_to_one_game():
+    assert search("xyzzy", Table().rules) == search("", Table().rules) == []
+    assert {entry.rule.game for entry in search("crash", Table().rules, "d100")} == {"d100"}
+
+
+def test_every_open_question_gives_its_reason():
+    shown = "".join(Workbook().open_questions(game).html() for game in ("d100", "RED"))
+    assert shown.count("Why the default") == sum(r.origin == "assumed" for r in CATALOGUE.values())
