@@ -9,9 +9,11 @@ from typing import Any
 import click
 
 from rules_lib import chapters
+from rules_lib.bench.sweep import Sweep
 from rules_lib.errors import InputError
 from rules_lib.questions.answer import Answer
-from rules_lib.sharing.scenario import load
+from rules_lib.sharing.scenario import load, study_of
+from rules_lib.sharing.vehicle_list import as_table, read_vehicles
 
 BAD_INPUT = 2
 
@@ -56,7 +58,13 @@ def init(folder: Path) -> None:
 def _as_json(answer: Answer) -> str:
     fields = {name: getattr(answer, name) for name in ("question", "inputs", "rulings", "results")}
     roll = {"roll": [step.text for step in answer.roll]} if answer.roll else {}
-    return json.dumps(fields | {"sentence": answer.sentence} | roll)
+    house_rules = {"house_rules": answer.house_rules} if answer.house_rules else {}
+    return json.dumps(fields | {"sentence": answer.sentence} | house_rules | roll)
+
+
+def _as_text(answer: Answer) -> str:
+    study = study_of(answer)
+    return f"{answer!r}\n\n{study!r}" if study else repr(answer)
 
 
 @main.command()
@@ -73,4 +81,44 @@ def run(files: tuple[str, ...], as_json: bool) -> None:
     # With a line missing, a script would match the answers to the wrong files.
     if len(answers) < len(files):
         sys.exit(BAD_INPUT)
-    click.echo("\n".join(map(_as_json, answers)) if as_json else "\n\n".join(map(repr, answers)))
+    click.echo(
+        "\n".join(map(_as_json, answers)) if as_json else "\n\n".join(map(_as_text, answers))
+    )
+
+
+@main.command()
+@click.argument("file")
+@click.option(
+    "--vary",
+    "varied",
+    multiple=True,
+    metavar="NAME=VALUES",
+    help="A..B, 'A..B by STEP', x,y or all. Repeat it to vary more.",
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, with unrounded numbers.")
+def sweep(file: str, varied: tuple[str, ...], as_csv: bool) -> None:
+    """Answer a scenario for every combination of the varied values."""
+    answer = load(file)
+    try:
+        pairs = [option.partition("=") for option in varied]
+        if len({name for name, _, _ in pairs}) < len(pairs) or not all(v for _, _, v in pairs):
+            raise InputError("vary", "give each name once, as NAME=A..B or NAME=x,y.")
+        vary = {name: values for name, _, values in pairs} or (answer.sweep or {}).get("vary", {})
+        study = Sweep(answer, vary)
+    except InputError as error:
+        raise error.in_file(file) from None
+    with click.progressbar(
+        study.work(), study.size, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as cells:
+        for _ in cells:
+            pass
+    click.echo(study.csv() if as_csv else f"{study.table!r}\n", nl=False)
+
+
+@main.command()
+@click.argument("file")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list of objects.")
+def garage(file: str, as_json: bool) -> None:
+    """Check and print a vehicle list: CSV, TSV or xlsx."""
+    vehicles = read_vehicles(file)
+    click.echo(json.dumps([v.figures() for v in vehicles]) if as_json else repr(as_table(vehicles)))

@@ -34,6 +34,8 @@ class Field:
     """Makes it optional, and labels the checkbox that turns it on."""
     start: Any = None
     """Where its control starts, if there is no value to show."""
+    follows: str = ""
+    """Another input, a vehicle, whose figure of the same name is the usual value for this one."""
 
     @property
     def allowed(self) -> str:
@@ -215,7 +217,7 @@ class Choice(Field):
 class Rows(Field):
     """A list of choices or of records. `start` is what a lab's Add button adds."""
 
-    item: Choice | type[Any]
+    item: Field | type[Any]
     noun: str
     most: int = MOST_ITEMS
 
@@ -223,13 +225,20 @@ class Rows(Field):
     def allowed(self) -> str:
         return f"a list of up to {self.most:,} items, one for each {self.noun}"
 
+    def describe(self, value: Any) -> str:
+        item = self.item
+        return (
+            "; ".join(item.describe(v) if isinstance(item, Field) else v.describe() for v in value)
+            or "none"
+        )
+
     def parse(self, value: Any) -> Any:
         if not isinstance(value, list | tuple) or len(value) > self.most:
             raise ValueError
         return value
 
     def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        if isinstance(self.item, Choice):
+        if isinstance(self.item, Field):
             item = self.item.__get_pydantic_core_schema__(str, handler)
         else:
             item = handler.generate_schema(self.item)

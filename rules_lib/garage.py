@@ -1,13 +1,17 @@
 """What the vehicles of both games share: a name to find them by."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from rules_lib.fields import Text
 from rules_lib.record import Record
 
+Notes = Annotated[str, Text("Notes", 10_000, blank=True)]
+
 
 class NamedVehicle(Record):
     name: Annotated[str, Text("Name", 80)]
+
+    game: ClassVar[str]
 
     @property
     def id(self) -> str:
@@ -24,4 +28,18 @@ class NamedVehicle(Record):
 
     def plain(self) -> Any:
         """A stock vehicle's id, or a custom one's figures, so that a saved file stands alone."""
-        return self.id if self in self.stock() else super().plain()
+        return self.id if self.is_stock else self.figures()
+
+    @property
+    def is_stock(self) -> bool:
+        return self in self.stock()
+
+    def __eq__(self, other: object) -> bool:
+        """Pydantic's own is slow, and a menu compares every vehicle."""
+        return type(other) is type(self) and self.__dict__ == other.__dict__
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def figures(self) -> dict[str, Any]:
+        return {name: value for name, value in self if value not in (None, "")}

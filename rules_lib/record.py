@@ -86,6 +86,26 @@ class Record(BaseModel):
     def _reader(cls, name: str) -> TypeAdapter[Any]:
         return TypeAdapter(cls.model_fields[name].rebuild_annotation())
 
+    def described(self) -> list[tuple[str, str, str]]:
+        """The name, label and value in words of each input that applies."""
+        values, defaults = dict(self), self.defaults()
+        return [
+            (name, field.label, field.describe(value))
+            for name, field in self.fields().items()
+            if (value := values[name]) not in (None, "")
+            and (field.when is None or field.when(values) or value != defaults[name])
+        ]
+
+    def in_words(self, name: str) -> str:
+        field = self.fields()[name]
+        return f"{field.label}: {field.describe(getattr(self, name))}"
+
+    def describe(self) -> str:
+        (_, _, first), *rest = self.described()
+        return first + f" ({', '.join(f'{label}: {words}' for _, label, words in rest)})" * bool(
+            rest
+        )
+
     def plain(self) -> Any:
         """The values as they stand in a scenario file."""
         return {name: plain(value) for name, value in self if value is not None}

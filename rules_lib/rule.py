@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from rules_lib.record import Record
 
-Game = Literal["d100", "RED"]
-Origin = Literal["written", "core", "assumed"]
+Game = Literal["d100", "RED", "d100 draft", "d100 beside RED"]
+Origin = Literal["written", "core", "assumed", "draft"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +41,9 @@ class Rule:
 
     def standing(self, rules: Record) -> str:
         """Its origin, or "house rule" once the table has changed what the game says."""
-        settings = (self.id,) if self.is_ruling(rules) else self.numbers
+        settings = (self.id,) if self.origin == "core" and self.is_ruling(rules) else self.numbers
         changed = any(getattr(rules, name) != rules.defaults()[name] for name in settings)
-        return "house rule" if changed and self.origin != "assumed" else self.origin
+        return "house rule" if changed else self.origin
 
     def citation(self, rules: Record) -> str:
         return f"{self.title} ({self.standing(rules)})"

@@ -1,37 +1,35 @@
 """What a chapter holds: the table's game, and the ways to show it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from types import ModuleType
+from typing import Any
 
 from rules_lib.catalogue import look_up
 from rules_lib.errors import InputError
-from rules_lib.phrases import listing
+from rules_lib.phrases import count, listing
 from rules_lib.prose.parts import Statements, Steps
 from rules_lib.prose.shown import Shown
 from rules_lib.questions import ask
 from rules_lib.questions.answer import Answer
 from rules_lib.reference.index import Entries, entries
 from rules_lib.rule import Game, Step
-from rules_lib.sharing.table_file import load_table
-from rules_lib.table import Table
-
-if TYPE_CHECKING:
-    from rules_lib.labs.lab import Lab
-    from rules_lib.labs.quiz import Quiz
-    from rules_lib.labs.search import Search
+from rules_lib.sharing.table_file import load_table, save_table
+from rules_lib.table import NUMBERS, RULINGS, Table
 
 TABLE_VARIABLE = "VEHICLE_WORKBOOK_TABLE"
 
 
 class Workbook(Shown):
-    """Displays as a banner that says whose rulings are in force."""
+    """Displays as a banner that says whose rules are in force."""
 
     template = "banner"
 
-    def __init__(self, table: Table | None = None) -> None:
-        self.table = table or Table()
+    def __init__(self, table: Table | None = None, path: Path = Path("table.toml")) -> None:
+        self.table, self.path = table or Table(), path
+        self.watchers: list[Callable[[Table], None]] = []
+        self._on_disk: Table | None = None
 
     @classmethod
     def open(cls) -> "Workbook":
@@ -42,7 +40,26 @@ class Workbook(Shown):
         named = os.environ.get(TABLE_VARIABLE)
         if named is None and Path("table.toml").exists():
             named = "table.toml"
-        return cls(load_table(Path(named)) if named else None)
+        if not named:
+            return cls()
+        book = cls(load_table(Path(named)), Path(named))
+        book._on_disk = book.table
+        return book
+
+    def use(self, table: Table) -> None:
+        """Switch this chapter, and its open labs, to another table."""
+        self.table = table
+        for watcher in self.watchers:
+            watcher(table)
+
+    def save(self) -> None:
+        """Write table.toml. Only a file that this workbook itself read or wrote is replaced."""
+        if self.path.exists() and load_table(self.path) != self._on_disk:
+            raise InputError(
+                "", "has changed since this chapter was run. Run it again first.", str(self.path)
+            )
+        save_table(self.table, self.path, replace=True)
+        self._on_disk = load_table(self.path)
 
     def ask(self, question: str, /, **inputs: Any) -> Answer:
         return ask(question, table=self.table, **inputs)
@@ -60,28 +77,6 @@ class Workbook(Shown):
     def rules(self, *ids: str) -> Statements:
         return Statements([look_up(rule_id) for rule_id in ids], self.table.rules)
 
-    def lab(self, question: str, /, **options: Any) -> "Lab":
-        """A live lab. Takes inputs to open on, `rulings`, and `controls` to offer only some."""
-        from rules_lib.labs import open_lab  # The command line never needs widgets.
-
-        return open_lab(question, self.table, **options)
-
-    def guess(self, topic: str) -> "Quiz":
-        """One question to commit to before a lab gives the answer away."""
-        from rules_lib.labs.quiz import Quiz
-
-        return Quiz(topic, self.table, guess=True)
-
-    def exercises(self, topic: str) -> "Quiz":
-        from rules_lib.labs.quiz import Quiz
-
-        return Quiz(topic, self.table, guess=False)
-
-    def search(self) -> "Search":
-        from rules_lib.labs.search import Search
-
-        return Search(self.table)
-
     def index(self, game: Game) -> Entries:
         return Entries([e for e in entries() if e.rule.game == game], self.table.rules)
 
@@ -90,8 +85,42 @@ class Workbook(Shown):
         assumed = [e for e in self.index(game).entries if e.rule.origin == "assumed"]
         return Entries(assumed, self.table.rules, reasons=True)
 
+    @property
+    def _tools(self) -> ModuleType:
+        """What makes the parts that a reader can touch. The static site has its own."""
+        from rules_lib import labs  # The command line never needs widgets.
+
+        return labs
+
+    def lab(self, question: str, /, **options: Any) -> Any:
+        """A live lab. Takes inputs to open on, `rulings`, and `controls` to offer only some."""
+        return self._tools.lab(self, question, **options)
+
+    def guess(self, topic: str) -> Any:
+        """One question to commit to before a lab gives the answer away."""
+        return self._tools.quiz(self, topic, guess=True)
+
+    def exercises(self, topic: str) -> Any:
+        return self._tools.quiz(self, topic, guess=False)
+
+    def search(self) -> Any:
+        return self._tools.search(self)
+
+    def table_editor(self) -> Any:
+        return self._tools.table_editor(self)
+
+    def garage(self) -> Any:
+        return self._tools.garage(self)
+
     def __repr__(self) -> str:
-        changed = listing(f"{name} = {value}" for name, value in self.table.changed.items())
-        if changed:
-            return f"Ready, under your table's own rulings: {changed}."
+        table = self.table
+        parts = [
+            f"{title}: {listing(f'{name} = {value}' for name, value in changed.items())}."
+            for title, names in (("Rulings", RULINGS), ("House rules", NUMBERS))
+            if (changed := table.changed(names))
+        ]
+        if table.own_vehicles:
+            parts.append(f"It has {count(len(table.own_vehicles), 'vehicle')} of its own.")
+        if parts:
+            return " ".join(["Ready, with your table's own game.", *parts])
         return "Ready, under the workbook's default rulings."

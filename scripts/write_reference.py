@@ -13,7 +13,7 @@ from rules_lib.fields import Choice, Field, Rows
 from rules_lib.questions import QUESTIONS, question_named
 from rules_lib.questions.scene_question import SceneQuestion
 from rules_lib.record import Record, plain
-from rules_lib.table import RULINGS, Rules
+from rules_lib.table import NUMBERS, RULINGS, Rules
 
 DOCS = Path(__file__).parent.parent / "docs"
 GENERATED = "<!-- Written by scripts/write_reference.py. Change the code, then run it. -->"
@@ -34,7 +34,7 @@ def input_rows(model: type[Record], prefix: str = "") -> Iterator[list[str]]:
         if isinstance(field, Rows) and isinstance(field.item, Choice):
             allowed += f": {field.item.allowed}"
         yield [f"`{prefix}{name}`", field.label, allowed, default]
-        if isinstance(field, Rows) and not isinstance(field.item, Choice):
+        if isinstance(field, Rows) and not isinstance(field.item, Field):
             yield from input_rows(field.item, f"{prefix}{name}.N.")
 
 
@@ -88,6 +88,12 @@ def rulings() -> Iterator[str]:
             ]
             for name, field in RULINGS.items()
         ),
+    )
+    yield "## House rules"
+    yield "These written numbers can be replaced, as `house_rules`. A changed one is marked so."
+    yield table(
+        ["Number", "Meaning", "Allowed", "As written"],
+        ([f"`{n}`", f.label, f.allowed, literal(getattr(defaults, n))] for n, f in NUMBERS.items()),
     )
     yield "## Fixed conventions"
     yield "These are assumed too, and marked so wherever they apply, but have no setting."

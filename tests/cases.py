@@ -10,6 +10,7 @@ from rules_lib.fields import Choice, Flag, Number, Rows, Text, Whole, Wholes
 from rules_lib.questions import answer_case, question_named
 from rules_lib.questions.vehicle_input import VehicleInput
 from rules_lib.table import RULINGS
+from rules_lib.workshop.drafts import Formulas
 
 
 def values(field, wild=False):
@@ -31,6 +32,8 @@ def values(field, wild=False):
     if isinstance(field, Rows):
         item = values(field.item) if isinstance(field.item, Choice) else inputs(field.item, wild)
         return st.lists(item, max_size=4)
+    if isinstance(field, Formulas):
+        return st.lists(st.sampled_from(["0", "7", "d4 - 2", "2d6 x 3"]), min_size=9, max_size=9)
     if isinstance(field, Text):
         return st.sampled_from(["Fog", "mud", "Mud ", "grip", "é <b>&"])
     assert isinstance(field, Flag)

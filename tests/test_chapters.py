@@ -14,7 +14,9 @@ from rules_lib import InputError, Table, Workbook
 
 ROOT = Path(__file__).parent.parent
 CHAPTERS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
-LIVE = re.compile(r"^book\.(lab|guess|exercises|search)\(", re.MULTILINE)
+LIVE = re.compile(
+    r"^book\.(lab|guess|exercises|search|table_editor|garage|gallery|sheets)\(", re.MULTILINE
+)
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from rules_lib import load
+from rules_lib import Table, load
 from rules_lib.cli import main
 from rules_lib.sharing.table_file import load_table
 
@@ -52,7 +52,7 @@ def test_command_examples(block):
 def test_file_examples(block):
     path = Path("example.toml")
     path.write_text(block, "utf-8")
-    assert load(path).results if "question =" in block else load_table(path).changed
+    assert load(path).results if "question =" in block else load_table(path) != Table()
 
 
 def test_links_lead_somewhere():

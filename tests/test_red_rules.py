@@ -244,10 +244,7 @@ def test_the_cliff_is_between_nine_and_ten():
 
 def test_wounds():
     assert [wound_modifier(hp, 35) for hp in (35, 18, 17, 1, 0)] == [0, 0, -2, -2, -4]
-    assert ask("maneuver-odds", rating=12, wounds="serious").results == {
-        "p_maneuver": 0.7,
-        "p_stunt": 0.3,
-    }
+    assert ask("maneuver-odds", rating=12, wounds="serious").table.rows[10] == [12, 0.7, 0.3]
 
 
 def test_combat_move_in_mph():

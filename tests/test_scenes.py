@@ -294,3 +294,49 @@ TestRandomRedPlay, TestRandomD100Play = RandomPlay.TestCase, RandomD100Play.Test
 TestRandomRedPlay.settings = TestRandomD100Play.settings = settings(
     max_examples=25, stateful_step_count=25
 )
+
+
+def test_a_novice_under_way_cannot_skip_the_check():
+    moving = [*JOLTS_TURN, END, do("start"), END, END, do("drive", metres=10, dice=[5]), *[END] * 4]
+    for skip in (END, do("shoot", "Cruiser"), do("shut-off")):
+        with pytest.raises(InputError, match=r"needs the Action to keep control.*R5"):
+            scene("red", *moving, skip)
+    assert scene("red", *moving, do("drive", dice=[5]), END).table.rows[4][5] == "running"
+
+
+def test_a_vehicle_has_one_move_a_round_whoever_drives():
+    people = [{"name": name, "aboard": "Car", "ref": 5, "skill": 5} for name in "AB"]
+    cast = {"people": people, "vehicles": [{"name": "Car", "vehicle": "roadbike", "driver": "A"}]}
+    swap = [do("roll-initiative", dice=[5, 5]), do("drive", metres=30), END, do("take-wheel")]
+    assert "10 metres" in scene("red", *swap, **cast).sentence
+    assert "12 metres" in scene("red", *swap[:2], do("get-out"), **cast).sentence
+
+
+def test_control_saves_a_craft_that_still_has_its_lift():
+    vehicles = question_named("d100-scene").example["vehicles"]
+    quad = [*vehicles[:2], vehicles[2] | {"can_autorotate": False}]
+    saved = [
+        do("test", "Helicopter", dice=[99, 1]),
+        do("regain-control", "Helicopter", dice=[1, 1]),
+    ]
+    assert scene("d100", *saved, ROUND, vehicles=quad).results["heights_m"][2] == 150
+    doomed = scene("d100", do("lose-lift", "Helicopter"), saved[1], ROUND)
+    assert doomed.results["heights_m"][2] == 0
+    case = {"aircraft": "other", "listed_speed": 4, "current": 4, "altitude_m": 900}
+    assert "won't stop" not in ask("descent", **case, test_target=50).sentence
+
+
+def test_mud_does_not_trouble_the_helicopter():
+    assert "Target of 70" in repr(scene("d100", do("test", "Helicopter", dice=[1, 1])).caveats)
+
+
+def test_impassable_ground_stops_speeding_up_but_not_recovery():
+    vehicles = question_named("d100-scene").example["vehicles"]
+    stuck = {"traits": [{"name": "Low", "problem": "traction", "impassable": True}]}
+    cast = {"vehicles": [vehicles[0] | stuck, *vehicles[1:]]}
+    with pytest.raises(InputError, match="can't get through Mud"):
+        scene("d100", do("change-speed", "Truck", band=3), **cast)
+    assert "GM: Truck can't get through" in repr(scene("d100", ROUND, **cast).caveats)
+    rescue = [do("lose-operator", "Truck"), do("change-position", "Osk")]
+    saved = scene("d100", *rescue, do("regain-control", "Truck", dice=[1, 1]), **cast)
+    assert saved.results["uncontrolled"] == 0

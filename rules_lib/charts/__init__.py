@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from rules_lib.charts import (
+    designer,
     driving,
     handling,
     ramming,
@@ -19,7 +20,17 @@ from rules_lib.questions.answer import Answer
 # Each is named after its question, and takes the case, its answer and the rolls so far.
 CHARTS: dict[str, Callable[[Any, Answer, Sample], Spec]] = {
     draw.__name__.replace("_", "-"): draw
-    for module in (handling, speed, terrain, uncontrolled, driving, ramming, shooting, scenes)
+    for module in (
+        handling,
+        speed,
+        terrain,
+        uncontrolled,
+        driving,
+        ramming,
+        shooting,
+        scenes,
+        designer,
+    )
     for draw in module.CHARTS
 }
 

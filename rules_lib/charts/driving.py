@@ -6,8 +6,9 @@ from rules_lib.questions.red.driving import Driving
 from rules_lib.questions.red.driving_cliff import DrivingCliff
 from rules_lib.questions.red.getaway import Getaway
 from rules_lib.questions.red.initiative import Initiative
-from rules_lib.questions.red.maneuver_odds import KINDS, ManeuverOdds
+from rules_lib.questions.red.maneuver_odds import ManeuverOdds
 from rules_lib.questions.red.maneuvers import Maneuvers
+from rules_lib.questions.red.vehicle_card import VehicleCard
 from rules_lib.questions.red.vehicle_table import VehicleTable
 
 
@@ -49,7 +50,7 @@ def getaway(case: Getaway, answer: Answer, sample: c.Sample) -> c.Spec:
     return c.figure(
         traces,
         height=240,
-        margin={"l": 10, "r": 4, "t": 6, "b": 6},
+        margin=c.SNUG,
         xaxis=c.axis("Turn", 0, len(turns), **ticks),
         yaxis=c.row_axis("", ["Action ", "Distance ", "Hands free "]),
     )
@@ -97,48 +98,58 @@ def driving_cliff(case: DrivingCliff, answer: Answer, sample: c.Sample) -> c.Spe
 
 
 def maneuver_odds(case: ManeuverOdds, answer: Answer, sample: c.Sample) -> c.Spec:
-    ratings, rules = answer.table.column(0), answer.in_force
+    table, cells = answer.table, list(answer.working.odds)
+    ratings = table.column(0)
     traces = [
-        c.line(f"{KINDS[0]} (DV {rules.maneuver_dv})", ratings, answer.table.column(1)),
-        c.line(
-            f"{KINDS[1]} (DV {rules.stunt_dv})",
-            ratings,
-            answer.table.column(2),
-            c.ORANGE,
-            marker={"symbol": "square", "size": 7},
-        ),
+        c.line(heading, ratings, table.column(n + 1), c.SERIES[n], marker={"symbol": n, "size": 7})
+        for n, heading in enumerate(table.headings[1:])
     ]
-    cells = list(answer.working.odds)
     return c.figure(
         traces + c.rolled(sample, [rating for _, rating in cells], cells),
-        height=350,
+        height=370,
         xaxis=c.count_axis("REF + skill", ratings[0], ratings[-1]),
         yaxis=c.chance_axis(),
         shapes=[c.upright(case.rating)],
     )
 
 
-def vehicle_table(case: VehicleTable, answer: Answer, sample: c.Sample) -> c.Spec:
+def _line_up(answer: Answer, chosen: str, columns: tuple[int, ...]) -> c.Spec:
+    """Vehicles down the side, and a panel of bars for each of three columns of the table."""
     table = answer.table
-    places = list(range(len(table.rows)))
-    colors = [c.ORANGE if name == case.vehicle.name else c.SKY for name in table.column(0)]
+    places, written = list(range(len(table.rows))), table.written()
+    colors = [c.ORANGE if name == chosen else c.SKY for name in table.column(0)]
     traces, axes = [], {}
-    for panel, column in enumerate((2, 4, 5)):
-        values, suffix = table.column(column), str(panel + 1) if panel else ""
-        labels = [f"{value:,g}" for value in values]
-        traces.append(c.bars("", places, values, labels, colors, sideways=True, xaxis=f"x{suffix}"))
+    for panel, column in enumerate(columns):
+        values = [value or 0 for value in table.column(column)]
+        labels, suffix = [row[column] for row in written], str(panel + 1) if panel else ""
+        traces.append(c.bars("", places, values, labels, colors, True, xaxis=f"x{suffix}"))
         axes[f"xaxis{suffix}"] = c.axis(
             table.headings[column],
             0,
-            max(values) * 1.35,
+            max(1, *values) * 1.4,
             domain=[panel / 3, panel / 3 + 0.31],
             showticklabels=False,
             showgrid=False,
         )
     names = [f"{c.text(name[:28])} " for name in table.column(0)]
-    return c.figure(
-        traces, 340, yaxis=c.row_axis("", names), margin={"l": 10, "r": 4, "t": 6, "b": 6}, **axes
-    )
+    return c.figure(traces, 340, yaxis=c.row_axis("", names), margin=c.SNUG, **axes)
 
 
-CHARTS = (getaway, initiative, driving, driving_cliff, maneuver_odds, maneuvers, vehicle_table)
+def vehicle_table(case: VehicleTable, answer: Answer, sample: c.Sample) -> c.Spec:
+    return _line_up(answer, case.vehicle.name, (2, 4, 5))
+
+
+def vehicle_card(case: VehicleCard, answer: Answer, sample: c.Sample) -> c.Spec:
+    return _line_up(answer, case.vehicle.name, (1, 2, 3))
+
+
+CHARTS = (
+    getaway,
+    initiative,
+    driving,
+    driving_cliff,
+    maneuver_odds,
+    maneuvers,
+    vehicle_table,
+    vehicle_card,
+)

@@ -24,6 +24,7 @@ GREY, FAINT = "#999999", "rgba(128,128,128,0.18)"
 INK, PAPER = "#212121", "#fffffe"
 SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY)
 MOST_LABELS = 12
+SNUG = {"l": 10, "r": 12, "t": 6, "b": 6}
 
 
 @dataclass
@@ -254,7 +255,7 @@ def board(rows: Sequence[tuple[str, Sequence[str], str]]) -> Spec:
     return figure(
         traces,
         height=48 * len(rows) + 20,
-        margin={"l": 10, "r": 4, "t": 6, "b": 6},
+        margin=SNUG,
         xaxis=axis("", 0, 1, visible=False),
         yaxis=row_axis("", [f"{question} " for question, _, _ in rows]),
     )

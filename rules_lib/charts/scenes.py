@@ -67,7 +67,7 @@ def _line(pieces: Sequence[Piece], gaps: Sequence[str], title: str) -> c.Spec:
     return c.figure(
         [links, markers],
         height=max(200, 70 + 52 * len(pieces)),
-        margin={"l": 10, "r": 10, "t": 6, "b": 6},
+        margin=c.SNUG,
         xaxis=c.axis(title, low - room, high + room, tickformat=",d"),
         yaxis=c.row_axis(
             "", [f"<b>{c.text(p.name[:20])}</b> <br>{p.detail} " for p in pieces], showgrid=True

@@ -25,7 +25,7 @@ def weapons_compared(case: WeaponsCompared, answer: Answer, sample: c.Sample) ->
     return c.figure(
         [bars],
         height=400,
-        margin={"l": 10, "r": 14, "t": 6, "b": 6},
+        margin=c.SNUG,
         xaxis=c.axis("Turns to an even chance of a wreck", 0, max(case.turns, 5) * 1.08),
         yaxis=c.row_axis("", [f"{name} " for name in table.column(0)]),
     )

@@ -75,7 +75,7 @@ SINK_BUOYANT = _rule(
     "sink_buoyant_mps",
     "Sink of an airship",
     "Uncontrolled Vehicles",
-    "An intact lighter-than-air craft sinks this many metres a second. Its band is only drift.",
+    "While its envelope holds, an airship loses height at this rate. Its band is sideways drift.",
     why="Wind should carry a balloon along, not push it down.",
 )
 RECOVERY_PER_BAND = _rule(
@@ -135,7 +135,8 @@ TRAITS_STACK = _rule(
     "traits-stack",
     "How Traits combine",
     "Terrain and Conditions",
-    "Traits act only on a penalty. Their shifts add up but never make it a bonus, and a Trait that "
+    "A Trait leaves bonuses alone. Several can shift one penalty, no further than zero, "
+    "and one that "
     "ignores the penalty beats any shift.",
     why="The text has Traits change penalties, never grant bonuses.",
 )
@@ -158,10 +159,10 @@ HEIGHT = _rule(
     "height",
     "Height",
     "Uncontrolled Vehicles",
-    "The text tracks bands, never height. We take a band's speed as the middle of its range. A "
-    "glide or autorotation sinks by the band that it starts the round in, at least band 1. A fall "
-    "starts from no downward speed and gains it smoothly, 9.8 m/s every second, up to its target "
-    "band's speed. The ground is at 0 m.",
+    "The text tracks bands, never height. We let each band stand for the speed halfway along it. "
+    "Each round of gliding or autorotation is paid for at its opening band, with Stopped treated "
+    "as Idle. Something that falls accelerates smoothly from rest, at 9.8 m/s², until it is "
+    "dropping as fast as its target band. Impact comes at 0 m.",
     why="Players will ask how long they have.",
 )
 RECOVERY_TIMING = _rule(
@@ -187,7 +188,9 @@ SCENE_ROUND = _rule(
     "A round in a scene",
     "Uncontrolled Vehicles",
     "A vehicle changes speed once a round, and gets one try a round at regaining control. A new "
-    "operator must make that Test. An aircraft under control holds its height. Unless the set-up "
+    "operator must make that Test. An aircraft under control holds its height, and one that "
+    "loses its lift is Uncontrolled. A condition applies to everyone, bar Traits. Unless "
+    "the set-up "
     "says otherwise, Crew fills operator, navigator, engineer, gunner and commander in that order.",
     why="The order of play belongs to rules that aren't available.",
 )

@@ -1,7 +1,10 @@
 """The values that the d100 rules run on: the table's rulings and the written numbers."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
+from pydantic import model_validator
+
+from rules_lib.errors import InputError
 from rules_lib.fields import Choice, Number, Whole, Wholes
 from rules_lib.record import Record
 
@@ -60,7 +63,10 @@ class Rulings(Record):
     ] = "listed"
     autorotation: Annotated[
         str | int,
-        Choice("Autorotation settles at", {"nearest": "the nearer band", 2: "band 2", 3: "band 3"}),
+        Choice(
+            "Autorotation settles at",
+            {"nearest": "the nearer band", 2: "the lower band", 3: "the higher band"},
+        ),
     ] = "nearest"
     round_seconds: Annotated[
         float, Number("Seconds in a round", 0, 3600, above=True, slider=(1, 20))
@@ -74,7 +80,13 @@ class Rulings(Record):
 
 
 class Numbers(Record):
-    handling_dice: Annotated[tuple[int, ...], Wholes("Handling dice", 2, 12, 5)] = (4, 6, 8, 10, 12)
+    handling_dice: Annotated[tuple[int, ...], Wholes("Sides of the Handling dice", 2, 20, 5)] = (
+        4,
+        6,
+        8,
+        10,
+        12,
+    )
     band_limits: Annotated[
         tuple[int, ...], Wholes("Top km/h of bands 1 to 8", 1, 100_000, 8, rising=True)
     ] = (20, 50, 100, 200, 300, 500, 800, 1200)
@@ -90,4 +102,11 @@ class Numbers(Record):
 
 
 class Rules(Numbers, Rulings):
-    pass
+    @model_validator(mode="after")
+    def _every_face_has_its_hits(self) -> Self:
+        if isinstance(self.bonus_hits, tuple) and max(self.handling_dice) > len(self.bonus_hits):
+            raise InputError(
+                "bonus_hits",
+                "lists 12 faces, and a Handling die has more. Use a named ruling or smaller dice.",
+            )
+        return self

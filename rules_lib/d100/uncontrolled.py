@@ -68,8 +68,7 @@ def _target(kind: str, listed: int, current: int, wind: int, rules: Rules) -> tu
         return target, step(f"{text}: {band_label(target)}.", table, assumed.WIND)
     if kind == "autorotation":
         low, high = rules.autorotation_targets
-        ruled = rules.autorotation
-        target = ruled if isinstance(ruled, int) else min(max(current, low), high)
+        target = {"nearest": min(max(current, low), high), 2: low, 3: high}[rules.autorotation]
         text = f"Autorotation aims for {low} to {high}: here, {band_label(target)}."
         return target, step(text, table, assumed.AUTOROTATION)
     if kind == "glide":

@@ -1,9 +1,10 @@
 """Vehicle types, and this workbook's own example vehicles: the d100 text lists none."""
 
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
-from rules_lib.fields import Choice, Whole
-from rules_lib.garage import NamedVehicle
+from rules_lib.fields import Choice, Number, Whole
+from rules_lib.garage import NamedVehicle, Notes
 
 
 class VehicleType(NamedTuple):
@@ -23,14 +24,23 @@ TYPES = {
     "walker": VehicleType("Walker", "Piloting"),
 }
 TYPE = Choice("Vehicle type", {name: kind.label for name, kind in TYPES.items()})
+MASS = Number("Mass (kg)", 1, 10**9, slider=(100, 20_000), step=100, start=1500)
+TOUGHNESS = Whole("Toughness", 1, 1_000_000, slider=(5, 200), step=5, start=40)
 
 
 class Vehicle(NamedVehicle):
+    game = "d100"
+
     type: Annotated[str, TYPE]
     handling: Annotated[int, Whole("Handling", 1, 5)]
     speed: Annotated[int, Whole("Listed Speed", 0, 8)]
     acceleration: Annotated[int, Whole("Acceleration", 1, slider=(1, 8))]
     crew: Annotated[int, Whole("Crew", 1, slider=(1, 8))]
+    mass: Annotated[float | None, replace(MASS, switch="Has a mass, for collision drafts")] = None
+    toughness: Annotated[int | None, replace(TOUGHNESS, switch="Has a toughness, for drafts")] = (
+        None
+    )
+    notes: Notes = ""
 
     @classmethod
     def stock(cls) -> tuple["Vehicle", ...]:

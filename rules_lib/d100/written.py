@@ -93,15 +93,15 @@ CREW = _rule(
     "Crew",
     "Vehicle Crews and Passengers",
     "Crew is the fewest people who can run the vehicle normally. With fewer, those who double up "
-    "may take penalties or lose the use of some systems. A passenger counts only while working a "
-    "required position.",
+    "may take penalties or lose the use of some systems. Riding along doesn't count: you have to "
+    "be doing one of the required jobs.",
 )
 POSITIONS = _rule(
     "D12",
     "Positions",
     "Vehicle Crews and Passengers",
-    "You can normally use only what is at your own position. Moving to another while under way may "
-    "cost movement, an action or a Test, if it is cramped or the ride is violent.",
+    "You can normally use only what is at your own position. Under way, in a cramped cabin or on a "
+    "violent ride, getting to another may take a Test, an action or some movement.",
 )
 EXPOSURE = _rule(
     "D13",
@@ -133,9 +133,9 @@ DESCENT_TARGET = _rule(
         f"changed by wind. Autorotating: {r.autorotation_targets[0]} to "
         f"{r.autorotation_targets[1]}. Gliding: Speed − {r.glide_drop}, but at least "
         f"{r.glide_minimum}. Falling: {r.fall_targets[0]} if drag-heavy or partly supported, "
-        f"{r.fall_targets[2]} if streamlined or very dense, otherwise {r.fall_targets[1]}. A glide "
-        "needs working lifting surfaces. Autorotation needs a whole rotor and a design that allows "
-        "it. Without those, the aircraft falls."
+        f"{r.fall_targets[2]} if streamlined or very dense, otherwise {r.fall_targets[1]}. Wings "
+        "must still work to glide. To autorotate, the rotor must be whole and the craft built for "
+        "it. Without those, it falls."
     ),
     numbers=(
         "buoyant_target",

@@ -1,14 +1,27 @@
-"""The live labs: one shell of ipywidgets that serves every question."""
+"""The live parts of a chapter: one lab shell for every question, and a few tools."""
 
 from typing import Any
 
-from rules_lib.labs.lab import Lab
-from rules_lib.labs.scene_lab import SceneLab
-from rules_lib.questions import question_named
-from rules_lib.questions.scene_question import SceneQuestion
-from rules_lib.table import Table
+from rules_lib.labs.garage_tool import GarageTool
+from rules_lib.labs.quizzes import Quiz
+from rules_lib.labs.scene_lab import shell_for
+from rules_lib.labs.search_box import Search
+from rules_lib.labs.shell import Lab
+from rules_lib.labs.table_tool import TableTool
+from rules_lib.workbook import Workbook
+
+table_editor, garage = TableTool, GarageTool
 
 
-def open_lab(question: str, table: Table, /, **options: Any) -> Lab:
-    shell = SceneLab if issubclass(question_named(question), SceneQuestion) else Lab
-    return shell(question, table, **options)
+def lab(book: Workbook, question: str, /, **options: Any) -> Lab:
+    opened = shell_for(question)(question, book.table, **options)
+    book.watchers.append(opened.use)
+    return opened
+
+
+def quiz(book: Workbook, topic: str, guess: bool) -> Quiz:
+    return Quiz(topic, book.table, guess)
+
+
+def search(book: Workbook) -> Search:
+    return Search(book.table)

@@ -40,7 +40,7 @@ class ActionPanel:
         (self._closer,) = (name for name in CLOSERS if name in step_type.actions)
         self.close = kit.button(
             step_type.actions[self._closer].label,
-            lambda: take(step_type.read({"action": self._closer})),
+            lambda: self._try(lambda: step_type.read({"action": self._closer})),
             "vrw-primary",
         )
         self.bar = kit.box("vrw-bar", [self.go, self.close])
@@ -117,7 +117,10 @@ class ActionPanel:
 
     def _go(self) -> None:
         typed = self.dice.value.strip() if self._rolls else ""
+        self._try(lambda: self._move(dice=typed or None))
+
+    def _try(self, move: Callable[[], SceneStep]) -> None:
         try:
-            self._take(self._move(dice=typed or None))
+            self._take(move())
         except InputError as error:
             self.odds.value = render("refusal", error.problem, False)

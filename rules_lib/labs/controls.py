@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as w
 
-from rules_lib.fields import Choice, Field, Flag, Number, Whole, Wholes
+from rules_lib.fields import Choice, Field, Flag, Number, Whole
 from rules_lib.labs.kit import Kit, show_if
 from rules_lib.questions.vehicle_input import VehicleInput
 
@@ -34,7 +34,7 @@ class Plain(Control):
         kit.watch(self.widget, lambda: changed(self.widget.value))
 
     def _held(self, value: Any) -> Any:
-        listed = isinstance(self._field, Wholes) and not isinstance(value, str)
+        listed = isinstance(value, tuple)
         return self._field.describe(value) if listed else value
 
     def show(self, value: Any) -> None:
@@ -103,16 +103,25 @@ class Menu(Control):
 
 
 class VehicleMenu(Menu):
-    """The table's vehicles, and any other whose figures it has been given."""
+    """The table's vehicles, and the one in use even if the table doesn't have it."""
 
     def __init__(self, kit: Kit, field: VehicleInput, value: Any, changed: Changed) -> None:
-        vehicles = dict.fromkeys([*field.choices(kit.table).values(), value])
-        super().__init__(kit, field.label, [(v.name, v) for v in vehicles], value, changed)
+        self._kit, self._field = kit, field
+        super().__init__(kit, field.label, self._options(value), value, changed)
+        kit.on_table.append(lambda: self._offer(self.widget.value))
+
+    def _options(self, value: Any) -> list[tuple[str, Any]]:
+        listed = list(self._field.choices(self._kit.table).values())
+        extra = [(f"{value.name} (not in your list)", value)] * (value not in listed)
+        return [(vehicle.name, vehicle) for vehicle in listed] + extra
+
+    def _offer(self, value: Any) -> None:
+        self.widget.options = self._options(value)
+        self.widget.value = value
 
     def show(self, value: Any) -> None:
-        if all(vehicle != value for _, vehicle in self.widget.options):
-            self.widget.options = [*self.widget.options, (value.name, value)]
-        super().show(value)
+        if value != self.widget.value:
+            self._offer(value)
 
 
 class Revealing(Control):

@@ -34,6 +34,10 @@ class Details:
         self.widget.children = [self.tabs, self._frame]
         kit.watch(self.tabs, lambda: self.show(self._answer))
 
+    @property
+    def page(self) -> Page:
+        return self.pages[self.tabs.value]
+
     def open(self, title: str) -> Page:
         self.tabs.value = title
         return self.pages[title]

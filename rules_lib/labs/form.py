@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
-from rules_lib.fields import Choice, Field, Rows
+from rules_lib.fields import Field, Rows
 from rules_lib.labs.controls import Changed, Control, single_control
 from rules_lib.labs.kit import Kit
 from rules_lib.prose.html import render
+from rules_lib.questions.vehicle_input import VehicleInput
 from rules_lib.record import Record
 
 
@@ -30,11 +31,17 @@ class Form(Control):
     ) -> None:
         self._kit, self._model, self._changed = kit, model, changed
         self._offered = model.fields() if offered is None else offered
-        self._values = model.defaults() | dict(values)
+        self._values = model.defaults() | self._parsed(values)
         self._insisted: Collection[str] = ()
         self.controls: dict[str, Control] = {}
         self.widget = kit.box("vrw-stack")
         self._arrange()
+
+    def _parsed(self, values: Any) -> dict[str, Any]:
+        """A vehicle may be given by name. Anything else is left for the question to judge."""
+        fields, parsed = self._model.fields(), dict(values)
+        vehicles = {n: v for n, v in parsed.items() if isinstance(fields[n], VehicleInput)}
+        return parsed | self._model.read_some(vehicles, self._kit.table)
 
     @property
     def value(self) -> dict[str, Any]:
@@ -46,10 +53,11 @@ class Form(Control):
         return applying
 
     def show(self, value: Any) -> None:
-        self.update(self._model.defaults() | dict(value))
+        self.update(self._model.defaults() | self._parsed(value))
 
     def update(self, values: Mapping[str, Any]) -> None:
         """Take new values. One that doesn't apply is kept in view, never silently dropped."""
+        values = self._following(values) | dict(values)
         self._values |= values
         self._insisted = ()
         applying, defaults = self.value, self._model.defaults()
@@ -58,11 +66,25 @@ class Form(Control):
             self.controls[name].show(values[name])
         self._arrange()
 
+    def _following(self, new: Mapping[str, Any]) -> dict[str, Any]:
+        """The inputs that change with a new vehicle, such as its own SP."""
+        return {
+            name: getattr(new[lead], name)
+            for name, field in self._model.fields().items()
+            if (lead := field.follows) in new
+            and getattr(new[lead], name, None) != getattr(self._values[lead], name, None)
+        }
+
     def offer(self, names: Collection[str]) -> None:
         self._offered = names
         self._arrange()
 
     def _entered(self, name: str, value: Any) -> None:
+        with self._kit.quietly():
+            for follower, figure in self._following({name: value}).items():
+                self._values[follower] = figure
+                if follower in self.controls:
+                    self.controls[follower].show(figure)
         self._values[name] = value
         self._arrange()
         self._changed(self.value)
@@ -94,12 +116,12 @@ class RowList(Control):
         entered = partial(self._entered, index)
         control = (
             single_control(kit, item, value, entered)
-            if isinstance(item, Choice)
+            if isinstance(item, Field)
             else Form(kit, item, value, entered)
         )
         drop = partial(self._splice, index, index + 1, [])
         remove = kit.button("✕", drop, "vrw-remove", f"Remove this {self._field.noun}")
-        kind = "vrw-row" if isinstance(item, Choice) else "vrw-row vrw-card"
+        kind = "vrw-row" if isinstance(item, Field) else "vrw-row vrw-card"
         return control, kit.box(kind, [control.widget, remove])
 
     def _entered(self, index: int, value: Any) -> None:

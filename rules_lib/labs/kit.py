@@ -25,6 +25,13 @@ class Kit:
         self.layout = w.Layout()
         self._styles: dict[type, w.Widget] = {}
         self._quiet = 0
+        self.on_table: list[Callable[[], None]] = []
+
+    def use(self, table: Table) -> None:
+        new_vehicles, self.table = table.vehicles is not self.table.vehicles, table
+        with self.quietly():
+            for update in self.on_table if new_vehicles else ():
+                update()
 
     def make(self, kind: Any, *classes: str, **options: Any) -> Any:
         if style := getattr(kind, "style", None):

@@ -94,4 +94,30 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+function download(name, blob) {
+  const link = Object.assign(document.createElement("a"), { download: name });
+  link.href = URL.createObjectURL(blob);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+// Once for each model, not each view, so that a lab shown twice doesn't download twice.
+function initialize({ model }) {
+  model.on("msg:custom", async (errand, buffers) => {
+    if (errand.picture) {
+      const { data, layout } = errand.picture;
+      const Plotly = await shared.plotly;
+      const size = { width: layout.width, height: layout.height, scale: 2 };
+      const url = await Plotly.toImage({ data, layout, config: { typesetMath: false } }, size);
+      const bytes = Uint8Array.from(atob(url.split(",")[1]), (char) => char.charCodeAt(0));
+      download(errand.download, new Blob([bytes], { type: "image/png" }));
+    } else if (errand.download) {
+      download(errand.download, new Blob([buffers[0]], { type: "application/octet-stream" }));
+    } else if (errand.copy) {
+      // The text is on the page too, for a browser that keeps its clipboard shut.
+      await navigator.clipboard?.writeText(errand.copy).catch(() => {});
+    }
+  });
+}
+
+export default { initialize, render };

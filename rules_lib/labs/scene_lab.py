@@ -10,9 +10,9 @@ from rules_lib.labs.action_panel import ActionPanel
 from rules_lib.labs.details import Page, TextPage
 from rules_lib.labs.form import Form
 from rules_lib.labs.kit import Kit
-from rules_lib.labs.lab import Lab
+from rules_lib.labs.shell import Lab
 from rules_lib.prose.html import render
-from rules_lib.questions import answer_case
+from rules_lib.questions import answer_case, question_named
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.scene_question import SceneQuestion, SceneStep
 from rules_lib.table import Table
@@ -55,7 +55,7 @@ class SceneLab(Lab):
 
     def _pages(self) -> dict[str, Callable[[], Page]]:
         pages = super()._pages()
-        del pages["Working"]
+        del pages["Working"], pages["Solve"]
         return {
             "Who is where": pages.pop("Table"),
             "Log": lambda: TextPage(self._kit, lambda answer: answer.steps.html()),
@@ -110,3 +110,7 @@ class SceneLab(Lab):
         super()._refuse(message)
         self.panel.go.disabled = self.panel.close.disabled = True
         self._enable_history()
+
+
+def shell_for(question: str) -> type[Lab]:
+    return SceneLab if issubclass(question_named(question), SceneQuestion) else Lab

@@ -44,6 +44,9 @@ QUESTIONS = {
     "weak-spot-map": "red",
     "shoot-occupant": "red",
     "red-scene": "red",
+    "vehicle-card": "red",
+    "two-games": "designer",
+    "collision-draft": "designer",
 }
 DICE = Wholes("What you rolled", 1, 1_000, switch="Type your own dice")
 
@@ -67,10 +70,11 @@ def question_named(name: object) -> type[Question]:
 def answer_case(question: object, inputs: Any, table: Table, **telling: Any) -> Answer:
     """Like `ask`, with the inputs as one mapping, which may come from an untrusted file."""
     told = Telling.read(telling)
-    case = question_named(question).read(inputs, table).completed(table.rules, told.seed)
+    given = question_named(question).read(inputs, table)
+    case = given.completed(table.rules, told.seed)
     if told.seed is not None and told.dice is not None:
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
-    answer = Answer(case, table.rules, case.work_out(table.rules), **dict(told))
+    answer = Answer(case, given, table, case.work_out(table.rules), **dict(told))
     _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
     return answer
 
@@ -80,6 +84,7 @@ def ask(
     /,
     *,
     rulings: Mapping[str, Any] | None = None,
+    house_rules: Mapping[str, Any] | None = None,
     seed: int | None = None,
     dice: Sequence[int] | None = None,
     table: Table | None = None,
@@ -91,5 +96,5 @@ def ask(
 
     Raises InputError for any input that can't be used.
     """
-    table = (table or Table()).with_rulings(rulings)
+    table = (table or Table()).with_rulings(rulings).with_house_rules(house_rules)
     return answer_case(question, inputs, table, seed=seed, dice=dice, title=title, notes=notes)

@@ -1,20 +1,20 @@
 """An answer: the sentence, the numbers, and the rules and rulings behind them."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rules_lib.dice import Dice, SeededDice, TypedDice
 from rules_lib.errors import InputError
-from rules_lib.phrases import listing, percent
+from rules_lib.phrases import listing
 from rules_lib.prose.parts import Steps
 from rules_lib.prose.shown import Shown
-from rules_lib.questions.data_table import DataTable, simple, write
+from rules_lib.questions.data_table import DataTable, simple, writer
 from rules_lib.questions.question import Question, Working
 from rules_lib.record import plain
 from rules_lib.rule import Rule, Step
-from rules_lib.table import Rules
+from rules_lib.table import Rules, Table
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -32,12 +32,21 @@ class Answer(Shown):
     template = "answer"
 
     case: Question
-    in_force: Rules
+    given: Question
+    """The case before anything was filled in, which is what a sweep varies."""
+    played_at: Table
     working: Working
     seed: int | None = None
     dice: tuple[int, ...] | None = None
     title: str = ""
     notes: str = ""
+    sweep: Mapping[str, Any] | None = None
+    pinned: "Answer | None" = None
+    """A scenario may also hold a sweep around its case, or another case to compare it with."""
+
+    @property
+    def in_force(self) -> Rules:
+        return self.played_at.rules
 
     @property
     def question(self) -> str:
@@ -75,7 +84,7 @@ class Answer(Shown):
     def rules(self) -> tuple[Rule, ...]:
         """Every rule that it relies on: written first, then core, then assumed."""
         cited = [rule for s in (*self.working.steps, *self.working.notes) for rule in s.rules]
-        order = ("written", "core", "assumed")
+        order = ("written", "core", "assumed", "draft")
         unique = dict.fromkeys([*cited, *self.working.also])
         return tuple(sorted(unique, key=lambda rule: order.index(rule.origin)))
 
@@ -83,6 +92,11 @@ class Answer(Shown):
     def rulings(self) -> dict[str, Any]:
         names = [rule.id for rule in self.rules if rule.is_ruling(self.in_force)]
         return {name: plain(getattr(self.in_force, name)) for name in names}
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """The changed written numbers in the rules that it relies on."""
+        return self.played_at.changed(name for rule in self.rules for name in rule.numbers)
 
     @cached_property
     def roll(self) -> Roll | None:
@@ -118,20 +132,18 @@ class Answer(Shown):
         """Each result's label, name and value, ready to read."""
         rows = []
         for name, value in self.results.items():
-            writer = percent if name.startswith("p_") else write
-            items = [writer(item) for item in (value if isinstance(value, list) else [value])]
+            items = [writer(name)(v) for v in (value if isinstance(value, list) else [value])]
             if len(items) > MOST_SHOWN:
                 items[MOST_SHOWN - 1 : -1] = ["…"]
             rows.append((self.case.result_labels[name], name, ", ".join(items)))
         return rows
 
     def written_rulings(self) -> list[tuple[Rule, str]]:
-        fields = self.in_force.fields()
-        return [
-            (rule, f"{field.label}: {field.describe(getattr(self.in_force, rule.id))}")
-            for rule in self.rules
-            if (field := fields.get(rule.id))
-        ]
+        rules = self.in_force
+        return [(rule, rules.in_words(rule.id)) for rule in self.rules if rule.is_ruling(rules)]
+
+    def written_house_rules(self) -> list[str]:
+        return [self.in_force.in_words(name) for name in self.house_rules]
 
     def __repr__(self) -> str:
         rules = self.in_force
@@ -145,4 +157,5 @@ class Answer(Shown):
             f"Ruling {rule.id} ({rule.standing(rules)}). {text}"
             for rule, text in self.written_rulings()
         ]
+        lines += [f"House rule. {text}" for text in self.written_house_rules()]
         return "\n".join(filter(None, lines))

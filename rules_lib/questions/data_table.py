@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from rules_lib.phrases import number
+from rules_lib.phrases import number, percent
 from rules_lib.prose.shown import Shown
 
 if TYPE_CHECKING:
@@ -27,10 +27,15 @@ def write(value: Any) -> str:
     return value if isinstance(value, str) else number(value)
 
 
+def writer(result: str) -> Callable[[Any], str]:
+    return percent if result.startswith("p_") else write
+
+
 class DataTable(Shown):
     template = "table"
 
     def __init__(self, columns: Sequence[Column], rows: Iterable[Sequence[Any]]) -> None:
+        self.columns = columns
         pairs = [(c, write) if isinstance(c, str) else c for c in columns]
         self.headings = [heading for heading, _ in pairs]
         self._writers = [writer for _, writer in pairs]

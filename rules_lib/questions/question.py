@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from rules_lib.dice import Dice
 from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.distribution import Distribution
 from rules_lib.record import Record
 from rules_lib.rule import Game, Rule, Step
 from rules_lib.table import Rules
@@ -27,6 +28,9 @@ class Working:
     """Rules that the answer, its table or a roll of it relies on, but no step cites."""
     odds: Odds = field(default_factory=dict)
     """The exact chance of each mark that a roll can score. Empty if nothing is rolled."""
+    distribution: Distribution | None = None
+    document: str = ""
+    """The answer as a Markdown page, for a question that has one."""
     stage: Any = None
     """For a scene, the state of play."""
 
@@ -44,9 +48,18 @@ class Question(Record):
     example: ClassVar[Mapping[str, Any]]
     """The case that its lab opens on."""
     result_labels: ClassVar[Mapping[str, str]]
+    telling: ClassVar[Sequence[str]] = ()
+    """The inputs that an exported page lets its reader move, most telling first."""
+    figures: ClassVar[Mapping[str, str]] = {}
+    """Inputs that a lab can fill in from a d100 vehicle, and the figure that each takes."""
+    has_document: ClassVar[bool] = False
 
     def completed(self, rules: Rules, seed: int | None) -> Self:
         """The same case, with whatever was left to be worked out or rolled filled in."""
+        return self
+
+    def loosened(self) -> Self:
+        """The same case, with anything left out again that `completed` would fill in."""
         return self
 
     def work_out(self, rules: Rules) -> Working:

@@ -21,14 +21,19 @@ class VehicleInput(Field):
     def allowed(self) -> str:
         return f"a vehicle's name, such as {self.kind.stock()[0].id}, or a table of its figures"
 
+    def describe(self, value: Any) -> str:
+        return str(value.name if value.is_stock else value.describe())
+
     def choices(self, table: Table) -> dict[str, NamedVehicle]:
         return {v.id: v for v in table.vehicles if isinstance(v, self.kind)}
 
-    def _pick(self, value: Any, info: core_schema.ValidationInfo) -> NamedVehicle:
+    def pick(self, value: Any, table: Table) -> NamedVehicle:
         if isinstance(value, Mapping | self.kind):
             return self.kind.read(value)
-        choices = self.choices(info.context or Table())
+        choices = self.choices(table)
         return choices[find(value, choices, "", "vehicle")]
 
     def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
-        return core_schema.with_info_plain_validator_function(self._pick)
+        return core_schema.with_info_plain_validator_function(
+            lambda value, info: self.pick(value, info.context or Table())
+        )

@@ -63,13 +63,14 @@ UNAIMED_MELEE = _rule(
         f"DV {r.melee_dv} against a moving one."
     ),
     why="It is the weak-spot rule without the penalty.",
+    numbers=("melee_dv",),
 )
 NO_CRITICAL_DAMAGE = _rule(
     "two-sixes",
     "Two sixes",
     "Ramming",
-    "Two sixes on the damage dice add nothing to a ram, or to damage that a vehicle takes. A "
-    "second Whiplash adds nothing to the first.",
+    "Rolling a pair of sixes causes no extra injury in a ram, and none to a vehicle. Someone who "
+    "already has Whiplash doesn't get it again.",
     why="Critical Injuries are for bodies, and a ram already hands one out.",
 )
 NO_RELOADING = _rule(
@@ -102,7 +103,8 @@ WINDOWS = _rule(
     "Shooting out a window",
     "Shooting at vehicles",
     "While a bulletproof window stands, shots meant for the person behind it hit the window, "
-    "against the range table and with no dodge. That costs the vehicle no HP. What is left of an "
+    "against the range table and with no dodge. That costs the vehicle no HP, and people "
+    "inside can still shoot out. What is left of an "
     "explosive's damage reaches the person. Critical Injuries from gunfire are left to the GM.",
     why="The window is cover, and cover has to be destroyed first.",
 )
@@ -111,7 +113,10 @@ ONE_LINE = _rule(
     "Everyone on one line",
     "Ordinary driving",
     "A scene puts everyone on one line, so a range is just a gap. Boarding and melee need a gap of "
-    "2 m or less. A vehicle counts as moving if it moved on its driver's latest turn.",
+    "2 m or less. A vehicle has one MOVE a round, whoever drives it, and that is apart "
+    "from anyone's "
+    "own. It counts as moving from when it moves until it is stopped, shut off or left idle for a "
+    "turn.",
     why="It is enough for a pursuit, and the GM can set any gap.",
 )
 DELIBERATE_RAM = _rule(
@@ -119,7 +124,9 @@ DELIBERATE_RAM = _rule(
     "What a ram costs",
     "Ramming",
     "Ramming on purpose takes only the movement needed to get there, and can be done once a turn. "
-    "Someone clinging to a vehicle counts as being aboard in a crash.",
+    "Someone clinging to a vehicle counts as being aboard in a crash. A scene doesn't "
+    "keep cover on "
+    "its line, so the GM says whether what is left is still in the way.",
     why="The ramming rule names no Action and no roll to hit.",
 )
 TAKING_OVER = _rule(

@@ -1,6 +1,6 @@
 """The core rules of RED that its vehicle rules lean on.
 
-They were checked against public fan references, not the book. `section` is where the vehicle
+Their source is public fan material rather than the rulebook. `section` is where the vehicle
 summary needs each one.
 """
 
@@ -68,8 +68,8 @@ DODGING_SHOTS = _rule(
     "dodging-shots",
     "Dodging a shot",
     "Shooting at vehicles",
-    "A person with REF 8 or more may dodge a shot. Their DEX + Evasion + d10 then takes the place "
-    "of the range DV. Dodging a vehicle needs no such REF.",
+    "Dodging gunfire is open only to those whose REF is at least 8, though anyone can try to dodge "
+    "a car. The shooter must then beat their DEX + Evasion + d10, and not the range DV.",
 )
 BULLETPROOF_GLASS = _rule(
     "bulletproof-glass",

@@ -17,24 +17,23 @@ CONTROL_LOST = step(
 
 class Maneuver(NamedTuple):
     label: str
-    stunt: bool
     aircraft_only: bool
 
     def dv(self, rules: Rules) -> int:
-        return rules.stunt_dv if self.stunt else rules.maneuver_dv
+        return int(getattr(rules, f"{self.label.lower()} dv".replace(" ", "_")))
 
     def suits(self, vehicle: Vehicle) -> bool:
         return vehicle.type == "air" or not self.aircraft_only
 
 
 MANEUVERS = {
-    "swerve": Maneuver("Swerve", False, False),
-    "sharp-turn": Maneuver("Sharp turn", False, False),
-    "emergency-stop": Maneuver("Emergency stop", False, False),
-    "landing": Maneuver("Landing", False, True),
-    "drift": Maneuver("Drift", True, False),
-    "jump": Maneuver("Jump", True, False),
-    "aerobatics": Maneuver("Aerobatics", True, True),
+    "swerve": Maneuver("Swerve", False),
+    "sharp-turn": Maneuver("Sharp turn", False),
+    "emergency-stop": Maneuver("Emergency stop", False),
+    "landing": Maneuver("Landing", True),
+    "drift": Maneuver("Drift", False),
+    "jump": Maneuver("Jump", False),
+    "aerobatics": Maneuver("Aerobatics", True),
 }
 
 

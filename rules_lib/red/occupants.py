@@ -9,7 +9,7 @@ from rules_lib.dice import Dice, chance, totals, weigh
 from rules_lib.errors import InputError
 from rules_lib.fields import Choice
 from rules_lib.phrases import added
-from rules_lib.red import assumed, core, written
+from rules_lib.red import assumed, core
 from rules_lib.red.checks import CheckDie, check_dice, resolve_check, roll_check, roll_check_die
 from rules_lib.red.damage import strike
 from rules_lib.red.rules import Rules
@@ -74,7 +74,7 @@ def person_hit_chance(attack: Attack, dodge_base: int | None, rules: Rules) -> F
 def roll_shot(
     attack: Attack, target: Exposure, who: str, what: str, rules: Rules, dice: Dice
 ) -> Shot:
-    dv, steps, rule = attack.dv(rules), [], written.SHOOTING
+    dv, steps, rule = attack.dv(rules), [], core.WEAPONS
     if dv is None:
         return Shot(target, False, 0, [step(f"{what}: out of range.", core.WEAPONS)])
     if target.window_hp:
@@ -83,7 +83,7 @@ def roll_shot(
         die = roll_check_die("the dodge", rules, dice)
         dv = _dodge_dv(target.dodge_base, die)
         dodge = f"{who} dodges: {added(target.dodge_base, *die.terms)} = {dv}, which is now the DV."
-        steps.append(step(dodge, written.SHOOTING, core.DODGING_SHOTS))
+        steps.append(step(dodge, core.DODGING_SHOTS))
     check = roll_check(attack.base, dv, "the attack", rules, dice)
     steps.append(check.step(what, rule))
     if not check.passed:

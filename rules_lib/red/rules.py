@@ -24,16 +24,27 @@ class Rulings(Record):
     drive_on_start: Annotated[bool, Flag("Start and drive in one turn")] = True
 
 
+def _dv(label: str) -> Whole:
+    return Whole(label, slider=(5, 25))
+
+
 class Numbers(Record):
-    driving_threshold: Annotated[int, Whole("Highest REF + skill that must check")] = 9
-    driving_dv: Annotated[int, Whole("DV of ordinary driving")] = 10
-    maneuver_dv: Annotated[int, Whole("DV of a swerve, sharp turn, stop or landing")] = 13
-    stunt_dv: Annotated[int, Whole("DV of a drift, jump or aerobatics")] = 17
-    ram_dice: Annotated[int, Whole("d6 in a ram", 1, 20)] = 6
-    dodge_dv: Annotated[int, Whole("DV to dodge a vehicle")] = 13
-    weak_spot_penalty: Annotated[int, Whole("Weak-spot modifier")] = -8
-    weak_spot_multiplier: Annotated[int, Whole("Weak-spot multiplier", 1, 10)] = 2
-    melee_dv: Annotated[int, Whole("DV to strike a moving vehicle")] = 13
+    driving_threshold: Annotated[
+        int, Whole("Highest REF + skill that must check", slider=(0, 20))
+    ] = 9
+    driving_dv: Annotated[int, _dv("DV of ordinary driving")] = 10
+    swerve_dv: Annotated[int, _dv("DV of a swerve")] = 13
+    sharp_turn_dv: Annotated[int, _dv("DV of a sharp turn")] = 13
+    emergency_stop_dv: Annotated[int, _dv("DV of an emergency stop")] = 13
+    landing_dv: Annotated[int, _dv("DV of a landing")] = 13
+    drift_dv: Annotated[int, _dv("DV of a drift")] = 17
+    jump_dv: Annotated[int, _dv("DV of a jump")] = 17
+    aerobatics_dv: Annotated[int, _dv("DV of aerobatics")] = 17
+    ram_dice: Annotated[int, Whole("d6 in a ram", 1, 20, slider=(1, 12))] = 6
+    dodge_dv: Annotated[int, _dv("DV to dodge a vehicle")] = 13
+    weak_spot_penalty: Annotated[int, Whole("Weak-spot modifier", slider=(-12, 0))] = -8
+    weak_spot_multiplier: Annotated[int, Whole("Weak-spot multiplier", 1, 10, slider=(1, 5))] = 2
+    melee_dv: Annotated[int, _dv("DV to strike a moving vehicle")] = 13
 
 
 class Rules(Numbers, Rulings):

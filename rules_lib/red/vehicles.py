@@ -5,7 +5,7 @@ from typing import Annotated
 
 from rules_lib.errors import InputError
 from rules_lib.fields import Choice, Number, Whole
-from rules_lib.garage import NamedVehicle
+from rules_lib.garage import NamedVehicle, Notes
 from rules_lib.units import KMH_PER_MPH, KMH_PER_MPS
 
 MOST_HP = 10_000
@@ -19,11 +19,15 @@ TOO_LIGHT = ("roadbike", "superbike", "jetski", "gyrocopter")
 
 
 class Vehicle(NamedVehicle):
+    game = "RED"
+
     type: Annotated[str, Choice("Type", {"land": "Land", "sea": "Sea", "air": "Air"})]
-    hp: Annotated[int, Whole("HP", 1, MOST_HP)]
-    seats: Annotated[int, Whole("Seats", 1)]
-    move: Annotated[int, Whole("Combat MOVE", 0)]
-    mph: Annotated[float, Number("Speed (mph)", 0, 100_000)]
+    hp: Annotated[int, Whole("HP", 1, MOST_HP, slider=(5, 150), step=5)]
+    seats: Annotated[int, Whole("Seats", 1, slider=(1, 12))]
+    move: Annotated[int, Whole("Combat MOVE", 0, slider=(0, 80), step=5)]
+    mph: Annotated[float, Number("Speed (mph)", 0, 100_000, slider=(0, 400), step=10)]
+    sp: Annotated[int, Whole("SP", 0, MOST_SP, slider=(0, 20))] = 0
+    notes: Notes = ""
 
     @classmethod
     def stock(cls) -> tuple["Vehicle", ...]:

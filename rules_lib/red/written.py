@@ -59,11 +59,20 @@ MANEUVERS = _rule(
     "Maneuvers",
     lambda r: (
         "A risky move uses up your Action and your Move Action, and needs a check of REF + skill + "
-        f"d10. A swerve, sharp turn, emergency stop or landing is DV {r.maneuver_dv}. A drift, "
-        f"jump or aerobatics is DV {r.stunt_dv}. Landing and aerobatics are for aircraft. A "
+        f"d10. The DVs are: swerve {r.swerve_dv}, sharp turn {r.sharp_turn_dv}, emergency stop "
+        f"{r.emergency_stop_dv}, landing {r.landing_dv}, drift {r.drift_dv}, jump {r.jump_dv} and "
+        f"aerobatics {r.aerobatics_dv}. Landing and aerobatics are for aircraft. A "
         "failure loses control. The GM says what counts, and with nothing at risk nobody rolls."
     ),
-    numbers=("maneuver_dv", "stunt_dv"),
+    numbers=(
+        "swerve_dv",
+        "sharp_turn_dv",
+        "emergency_stop_dv",
+        "landing_dv",
+        "drift_dv",
+        "jump_dv",
+        "aerobatics_dv",
+    ),
 )
 LOSING_CONTROL = _rule(
     "R8",

@@ -1,39 +1,132 @@
 """Scenario files: one case, with everything needed to get the same answer anywhere."""
 
+import json
+import re
+from dataclasses import replace as changed
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from rules_lib.bench.compare import Comparison
+from rules_lib.bench.study import Study
+from rules_lib.bench.sweep import Sweep
 from rules_lib.errors import InputError
 from rules_lib.names import offer
 from rules_lib.questions import QUESTIONS, Telling, answer_case
 from rules_lib.questions.answer import Answer
-from rules_lib.record import plain
-from rules_lib.sharing.toml_file import read_toml, write_toml
-from rules_lib.table import Table
+from rules_lib.record import plain, respell
+from rules_lib.sharing import toml_file
+from rules_lib.sharing.files import MEGABYTE, check_size, read_bytes, write_whole
+from rules_lib.table import NUMBERS, RULINGS, Table
+
+MOST_PAGE_BYTES = 7 * MEGABYTE
+CASE_KEYS = ("inputs", "rulings", "house_rules")
+_IN_A_PAGE = re.compile(r'<script type="application/json" id="scenario">([^<]*)</script>')
+_IN_A_POST = re.compile(r"^```(?:toml)?[ \t]*\r?\n(format\s*=.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def _scenario_in(raw: bytes) -> str:
+    """The TOML itself, or the TOML inside an exported page or a forum post."""
+    is_page = raw[:100].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(b"<!doctype html")
+    check_size(raw, MOST_PAGE_BYTES if is_page else MEGABYTE)
+    text = toml_file.as_text(raw)
+    if is_page:
+        try:
+            text = json.loads(_IN_A_PAGE.findall(text)[0])
+            check_size(text.encode(), MEGABYTE)
+        except (IndexError, ValueError, AttributeError, RecursionError):
+            raise InputError("", "is a web page, but holds no readable scenario.") from None
+    elif not re.match(r"(\s|#[^\n]*\n)*format\s*=", text) and (post := _IN_A_POST.search(text)):
+        return post[1]
+    return text
+
+
+def _case(question: object, values: dict[str, Any], **telling: Any) -> Answer:
+    inputs = values.get("inputs", {})
+    if not isinstance(inputs, dict):
+        raise InputError("inputs", "must be a table. Start it with the line: [inputs]")
+    table = Table().with_rulings(values.get("rulings")).with_house_rules(values.get("house_rules"))
+    return answer_case(question, inputs, table, **telling)
+
+
+def _with_study(answer: Answer, values: dict[str, Any]) -> Answer:
+    if "sweep" in values and "pinned" in values:
+        raise InputError("pinned", "can't be given with a sweep. Give one or the other.")
+    section = "sweep" if "sweep" in values else "pinned"
+    try:
+        if "sweep" in values:
+            plan = respell(values["sweep"], dict.fromkeys(("vary", "result")))
+            return changed(
+                answer, sweep=Sweep(answer, plan.get("vary", {}), plan.get("result")).plan
+            )
+        if "pinned" in values:
+            return changed(
+                answer,
+                pinned=_case(answer.question, respell(values["pinned"], dict.fromkeys(CASE_KEYS))),
+            )
+    except InputError as error:
+        raise InputError(f"{section}.{error.field}".rstrip("."), error.problem) from None
+    return answer
+
+
+def from_bytes(raw: bytes, name: object) -> Answer:
+    try:
+        keys = ("question", *Telling.fields(), *CASE_KEYS, "sweep", "pinned")
+        values = toml_file.parse(_scenario_in(raw), keys)
+        if "question" not in values:
+            raise InputError("question", f"is missing. Give {offer(QUESTIONS)}.")
+        telling = {key: values[key] for key in Telling.fields() if key in values}
+        return _with_study(_case(values["question"], values, **telling), values)
+    except InputError as error:
+        raise error.in_file(name) from None
 
 
 def load(path: str | PathLike[str]) -> Answer:
-    """Answer a scenario file."""
-    try:
-        values = read_toml(Path(path), ("question", *Telling.fields(), "inputs", "rulings"))
-        if "question" not in values:
-            raise InputError("question", f"is missing. Give {offer(QUESTIONS)}.")
-        inputs = values.pop("inputs", {})
-        if not isinstance(inputs, dict):
-            raise InputError("inputs", "must be a table. Start it with the line: [inputs]")
-        table = Table().with_rulings(values.pop("rulings", None))
-        return answer_case(values.pop("question"), inputs, table, **values)
-    except InputError as error:
-        raise error.in_file(path) from None
+    """Answer a scenario file, or the scenario in an exported page."""
+    return from_bytes(read_bytes(Path(path), MOST_PAGE_BYTES), path)
 
 
-def save(answer: Answer, path: str | PathLike[str], *, replace: bool = False) -> None:
-    """Write an answer's scenario, with every input and ruling spelled out."""
-    told = {name: getattr(answer, name) for name in Telling.fields()}
-    scenario = {
-        "question": answer.question,
-        **{name: plain(value) for name, value in told.items() if value not in (None, "")},
-        "inputs": answer.inputs,
-        "rulings": answer.rulings,
-    }
-    write_toml(Path(path), scenario, replace)
+def study_of(answer: Answer) -> Study | None:
+    if answer.sweep:
+        return Sweep(answer, answer.sweep["vary"], answer.sweep["result"]).finished()
+    return Comparison(answer.pinned, answer) if answer.pinned else None
+
+
+def shareable(thing: Answer | Study) -> Answer:
+    """An answer that carries the sweep or comparison, if `thing` is one."""
+    if isinstance(thing, Answer):
+        return thing
+    if isinstance(thing, Sweep):
+        return changed(thing.answer, sweep=thing.plan, pinned=None)
+    return changed(
+        thing.answer, sweep=None, pinned=thing.pinned if isinstance(thing, Comparison) else None
+    )
+
+
+def _case_values(answer: Answer) -> dict[str, Any]:
+    inputs, rulings, numbers = answer.inputs, answer.rulings, answer.house_rules
+    if answer.sweep:
+        # Other cells may use other rulings, and HP left at full must go on following the vehicle.
+        rulings = {name: plain(getattr(answer.in_force, name)) for name in RULINGS}
+        numbers = answer.played_at.changed(NUMBERS)
+        given = {n for n in answer.given.model_fields_set if getattr(answer.given, n) is not None}
+        follow = {"hp", "sp"} - given
+        inputs = {name: value for name, value in inputs.items() if name not in follow}
+    return {"inputs": inputs, "rulings": rulings} | ({"house_rules": numbers} if numbers else {})
+
+
+def to_text(answer: Answer) -> str:
+    return toml_file.dump(
+        {
+            "question": answer.question,
+            **{name: plain(getattr(answer, name)) for name in Telling.fields()},
+            **_case_values(answer),
+            "sweep": answer.sweep,
+            "pinned": answer.pinned and _case_values(answer.pinned),
+        }
+    )
+
+
+def save(thing: Answer | Study, path: str | PathLike[str], *, replace: bool = False) -> None:
+    """Write an answer, sweep or comparison as a scenario, with everything spelled out."""
+    write_whole(Path(path), to_text(shareable(thing)), replace)

@@ -1,9 +1,6 @@
-"""Reading and writing the workbook's TOML files."""
+"""The workbook's TOML: its format number, and errors that say what is wrong."""
 
-import os
-import tempfile
 import tomllib
-from pathlib import Path
 from typing import Any
 
 import tomli_w
@@ -11,24 +8,22 @@ import tomli_w
 from rules_lib.errors import InputError
 from rules_lib.names import quoted
 from rules_lib.record import respell
+from rules_lib.sharing.files import MEGABYTE, check_size
 
 FORMAT = 1
-MOST_BYTES = 1_000_000
 
 
-def read_toml(path: Path, keys: tuple[str, ...]) -> dict[str, Any]:
-    """The file's top-level values, without `format`, which is checked here."""
+def as_text(raw: bytes) -> str:
     try:
-        with path.open("rb") as file:
-            raw = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError("", f"can't be read: {error.strerror}.") from None
-    if len(raw) > MOST_BYTES:
-        raise InputError("", "is larger than the limit of 1 MB.")
-    try:
-        document = tomllib.loads(raw.decode("utf-8-sig"))
+        return raw.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("", "isn't UTF-8 text. Save it with the UTF-8 encoding.") from None
+
+
+def parse(text: str, keys: tuple[str, ...]) -> dict[str, Any]:
+    """The top-level values, without `format`, which is checked here."""
+    try:
+        document = tomllib.loads(text)
     except ValueError as error:
         raise InputError("", f"isn't valid TOML: {error}.") from None
     except RecursionError:
@@ -53,17 +48,9 @@ def _check_format(version: object) -> None:
         raise InputError("format", f"{quoted(version)} is not allowed. Give {FORMAT}.")
 
 
-def write_toml(path: Path, values: dict[str, Any], replace: bool) -> None:
-    """Write the whole file or nothing, and never over another unless told to."""
-    raw = tomli_w.dumps({"format": FORMAT, **values}).encode()
-    if len(raw) > MOST_BYTES:
-        raise InputError("", "would be larger than the limit of 1 MB.", str(path))
-    if os.path.lexists(path) and not replace:
-        raise InputError("", "already exists. Choose another name, or replace it.", str(path))
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-            draft = Path(folder, "draft")
-            draft.write_bytes(raw)
-            draft.replace(path)
-    except OSError as error:
-        raise InputError("", f"can't be written: {error.strerror}.", str(path)) from None
+def dump(values: dict[str, Any], most: int = MEGABYTE) -> str:
+    """Empty values are left out. Refuses to make a file that it would refuse to read."""
+    kept = {key: value for key, value in values.items() if value not in (None, "", {}, [])}
+    text = tomli_w.dumps({"format": FORMAT, **kept}, indent=2)
+    check_size(text.encode(), most)
+    return text

@@ -10,7 +10,7 @@ from rules_lib.d100.speed import band_label, change_speed
 from rules_lib.d100.terrain import problems, total_modifier
 from rules_lib.d100.vehicles import TYPES
 from rules_lib.dice import Dice, Throw
-from rules_lib.phrases import added, count, listing, number, percent
+from rules_lib.phrases import added, count, number, percent
 from rules_lib.rule import Step, step
 from rules_lib.scene import Action, forbid, pick
 
@@ -36,22 +36,31 @@ def _controlled(stage: Stage, move: Any) -> tuple[Craft, Hand]:
     return craft, operator
 
 
+def _check_passable(stage: Stage, craft: Craft) -> None:
+    blocked = stage.blocking(craft)
+    forbid(blocked, f"{craft.name} can't get through {blocked}.", written.TRAITS)
+
+
 def speed_up_or_down(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     craft, _ = _controlled(stage, move)
     model, before = craft.model, craft.band
-    forbid(craft.descent, f"{craft.name} has no lift, and is falling.", written.DESCENT)
+    forbid(craft.descent, f"{craft.name} has no lift, and is falling.", assumed.RECOVERY_TIMING)
     forbid(craft.changed_speed, f"{craft.name} has changed speed this round.", assumed.SCENE_ROUND)
     band = change_speed(before, move.band, model.speed, model.acceleration, stage.rules)
     rule = written.ACCELERATION if move.band >= before else assumed.BRAKING
     forbid(band != move.band, f"From band {before}, it would get to band {band} this round.", rule)
+    if band > before:
+        _check_passable(stage, craft)
     craft.band, craft.changed_speed = band, True
-    return [step(f"{craft.name} goes from band {before} to {band_label(band)}.", rule)]
+    stalls = craft.airborne and craft.aircraft == "fixed-wing" and not band
+    doubt = " GM: can it stay in the air at a standstill?" * stalls
+    return [step(f"{craft.name} goes from band {before} to {band_label(band)}.{doubt}", rule)]
 
 
 def _target(stage: Stage, craft: Craft, hand: Hand, modifier: int) -> tuple[int, list[Step]]:
     found = problems(stage.conditions, craft.traits)
-    blocked = [problem.worst.name for problem in found if problem.impassable]
-    forbid(blocked, f"{craft.name} can't get through {listing(blocked)}.", written.TRAITS)
+    if not craft.uncontrolled:
+        _check_passable(stage, craft)
     terms = [hand.base, *filter(None, [total_modifier(found), modifier])]
     skill = TYPES[craft.model.type].skill
     text = (
@@ -109,7 +118,7 @@ def regain_control(stage: Stage, move: Any, dice: Dice) -> list[Step]:
         return [*steps, step(f"{craft.name} stays Uncontrolled.", written.REGAINING_CONTROL)]
     craft.uncontrolled = False
     steps.append(step(f"{craft.name} is under control.", written.REGAINING_CONTROL))
-    if craft.descent and craft.descent.is_fall:
+    if craft.descent and not craft.lift_intact:
         return [*steps, step("With no lift, that doesn't stop the fall.", assumed.RECOVERY_TIMING)]
     craft.descent = None
     return steps

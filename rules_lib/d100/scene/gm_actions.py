@@ -43,7 +43,7 @@ def lose_lift(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     forbid(not craft.airborne, f"{craft.name} isn't in the air.", written.DESCENT_TARGET)
     forbid(not craft.lift_intact, f"{craft.name} has no lift left.", written.DESCENT_TARGET)
     craft.lift_intact = False
-    lost = step(f"{craft.name} loses its wings, rotor or envelope.", written.DESCENT_TARGET)
+    lost = step(f"{craft.name} loses its wings, rotor or envelope.", assumed.SCENE_ROUND)
     return [lost, *(stage.check_control(craft, lost=True) or [stage.begin_descent(craft)])]
 
 

@@ -64,6 +64,9 @@ def end_round(stage: Stage, move: Any, dice: Dice) -> list[Step]:
         )
     ]
     for craft in stage.crafts:
+        if craft.band and (blocked := stage.blocking(craft)):
+            text = f"GM: {craft.name} can't get through {blocked}. If it is there, set its band."
+            steps.append(step(text, written.TRAITS))
         if not (craft.descent and craft.descent.is_fall):
             least, most = metres_covered(craft.band, exact(stage.rules.round_seconds), stage.rules)
             craft.least_m, craft.most_m = craft.least_m + least, craft.most_m + most

@@ -6,7 +6,7 @@ from fractions import Fraction
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.crew import SYSTEMS, Manning, manning
 from rules_lib.d100.rules import Rules
-from rules_lib.d100.terrain import Condition, Trait
+from rules_lib.d100.terrain import Condition, Trait, problems
 from rules_lib.d100.uncontrolled import Descent, descend, descent_kind, is_uncontrolled
 from rules_lib.d100.vehicles import Vehicle
 from rules_lib.phrases import listing, number
@@ -100,6 +100,12 @@ class Stage:
         lost = [craft.name for craft in self.crafts if craft.uncontrolled]
         return f"Round {self.round}. " + (
             f"Uncontrolled: {listing(lost)}." if lost else "Nothing is Uncontrolled."
+        )
+
+    def blocking(self, craft: Craft) -> str:
+        """The conditions that it can't get through, in words."""
+        return listing(
+            p.worst.name for p in problems(self.conditions, craft.traits) if p.impassable
         )
 
     def begin_descent(self, craft: Craft) -> Step:

@@ -37,6 +37,8 @@ class Accelerate(Question):
     heading = "Changing speed"
     game = "d100"
     example: ClassVar = {"current": 0, "goal": 6, "listed_speed": 5, "acceleration": 2}
+    telling = ("goal", "acceleration", "current")
+    figures: ClassVar = {"listed_speed": "speed", "acceleration": "acceleration"}
     result_labels: ClassVar = {"bands": "Band, round by round", "rounds": "Rounds"}
 
     current: Current

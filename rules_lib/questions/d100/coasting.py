@@ -26,6 +26,8 @@ class Coasting(Question):
     heading = "Coasting to a stop"
     game = "d100"
     example: ClassVar = {"current": 4}
+    telling = ("current", "round_seconds")
+    figures: ClassVar = {"current": "speed"}
     result_labels: ClassVar = {
         "bands": "Band, round by round",
         "rounds": "Rounds to stop",

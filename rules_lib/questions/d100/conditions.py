@@ -35,6 +35,12 @@ class Conditions(Question):
             {"name": "Mud", "problem": "traction", "modifier": -15},
         ]
     }
+    telling = (
+        "conditions.0.modifier",
+        "conditions.1.modifier",
+        "traits.0.shift",
+        "conditions.2.modifier",
+    )
     result_labels: ClassVar = {"modifier": "Modifier", "passable": "The vehicle can get through"}
 
     conditions: Annotated[

@@ -38,6 +38,7 @@ class Crew(Question):
             {"name": "Doc", "position": "passenger"},
         ],
     }
+    telling = ("people.2.position", "people.1.position", "people.1.exposed", "people.0.position")
     result_labels: ClassVar = {
         "crewed": "Fully crewed",
         "crew_working": "Required positions worked",
@@ -83,7 +84,7 @@ class Crew(Question):
                 manned.step(),
                 *(
                     step(
-                        f"{person.name} can use {system or 'no systems'}, and "
+                        f"{person.name} can normally use {system or 'no systems'}, and "
                         f"{protection(person.exposed)}.",
                         written.POSITIONS,
                         written.EXPOSURE,
@@ -108,7 +109,7 @@ class Crew(Question):
             ),
             notes=[
                 step(
-                    "Changing seats under way may cost movement, an action or a Test.",
+                    "The GM may charge for changing seats under way.",
                     written.POSITIONS,
                 )
             ],

@@ -45,7 +45,9 @@ class SceneCraft(Record):
     vehicle: Annotated[Vehicle, VehicleInput("Vehicle", Vehicle)]
     current: Current = 0
     position_m: Position = 0
-    aircraft: Annotated[str, Choice("Kind of aircraft", AIRCRAFT, when=_flies)] = "fixed-wing"
+    aircraft: Annotated[
+        str, Choice("Kind of aircraft", {"unsaid": "Choose one", **AIRCRAFT}, when=_flies)
+    ] = "unsaid"
     fall: Annotated[str, Choice("How it would fall", FALLS, when=_flies)] = "uncontrolled"
     can_autorotate: Annotated[
         bool, Flag("Built to autorotate", when=lambda v: v["aircraft"] == "rotorcraft")
@@ -64,6 +66,10 @@ class SceneCraft(Record):
         if self.altitude_m and not flies:
             raise InputError(
                 f"vehicles.{index}.altitude_m", f"must be 0: a {self.vehicle.type} can't fly."
+            )
+        if flies and self.aircraft == "unsaid":
+            raise InputError(
+                f"vehicles.{index}.aircraft", f"is missing. Give {listing(AIRCRAFT, 'or')}."
             )
         return Craft(
             self.name,
@@ -148,6 +154,7 @@ class D100Scene(SceneQuestion):
                 "current": 3,
                 "aircraft": "rotorcraft",
                 "altitude_m": 150,
+                "traits": [{"name": "Flight", "problem": "traction", "ignore": True}],
             },
         ],
         "people": [

@@ -54,6 +54,8 @@ class Descent(Question):
     heading = "An Uncontrolled aircraft"
     game = "d100"
     example: ClassVar = {"aircraft": "fixed-wing", "listed_speed": 7, "current": 7}
+    telling = ("altitude_m", "current", "attempts", "lift_intact", "aircraft")
+    figures: ClassVar = {"listed_speed": "speed"}
     result_labels: ClassVar = {
         "target": "Target Speed",
         "bands": "Band, round by round",
@@ -216,10 +218,10 @@ class Descent(Question):
         return replace(
             working,
             sentence=f"{working.sentence} {verdict}"
-            + " Control won't stop the fall." * (descent.is_fall and bool(rounds)),
+            + " Control won't stop the fall." * (not self.lift_intact and bool(rounds)),
             results={**working.results, "p_recovered": p_recovered},
             steps=[*working.steps, *steps, step(verdict, assumed.RECOVERY_TIMING)],
-            notes=[*[NO_LIFT] * descent.is_fall, *working.notes],
+            notes=[*[NO_LIFT] * (not self.lift_intact), *working.notes],
             also=[*working.also, written.REGAINING_CONTROL],
             odds=odds,
         )
@@ -240,6 +242,8 @@ class Descent(Question):
             steps.append(step(f"{text}: {verdict}.", *RECOVERY_RULES))
             if saved:
                 marks = {*rounds[:MOST_TRIES_SHOWN], rounds[-1]}
-                return Play([*steps, *[NO_LIFT] * descent.is_fall], [m for m in marks if m >= n])
+                return Play(
+                    [*steps, *[NO_LIFT] * (not self.lift_intact)], [m for m in marks if m >= n]
+                )
         down = f"It is down in round {impact:,}. The GM decides whether it lands or crashes."
         return Play([*steps, step(down, written.DESCENT, assumed.HEIGHT)], [])

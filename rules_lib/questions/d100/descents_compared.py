@@ -20,6 +20,8 @@ class DescentsCompared(Question):
     heading = "Six ways down"
     game = "d100"
     example: ClassVar = {"listed_speed": 4, "current": 4}
+    telling = ("current", "listed_speed", "wind")
+    figures: ClassVar = {"listed_speed": "speed"}
     result_labels: ClassVar = {
         "targets": "Target Speeds, in the table's order",
         "speeding_up": "Descents that speed up",

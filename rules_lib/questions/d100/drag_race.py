@@ -19,6 +19,7 @@ class DragRace(Question):
     heading = "Two vehicles, flat out"
     game = "d100"
     example: ClassVar = {"first": "dirt-bike", "second": "sports-car"}
+    telling = ("first", "second", "current")
     result_labels: ClassVar = {
         "first_bands": "First vehicle, round by round",
         "second_bands": "Second vehicle, round by round",

@@ -26,6 +26,7 @@ class HandlingCompared(OperatorQuestion):
     question = "handling-compared"
     heading = "Handling 1 to 5, side by side"
     example: ClassVar = {"agility": 20, "instinct": 15, "skill": 20}
+    telling = ("skill", "modifier")
     result_labels: ClassVar = {
         "p_success": "Chance of success",
         "mean_hits_by_handling": "Average Hits at Handling 1 to 5",

@@ -35,6 +35,7 @@ class SameGround(Question):
     heading = "Same ground, three vehicles"
     game = "d100"
     example: ClassVar = {"ground": "broken-ground", "modifier": -20, "test_target": 65}
+    telling = ("ground", "modifier", "test_target")
     result_labels: ClassVar = {
         "p_tracked": "The tracked carrier succeeds",
         "p_ordinary": "The family car succeeds",

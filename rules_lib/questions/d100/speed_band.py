@@ -21,6 +21,7 @@ class SpeedBand(Question):
     heading = "The Speed Band ladder"
     game = "d100"
     example: ClassVar = {"speed": 110}
+    telling = ("speed", "unit")
     result_labels: ClassVar = {"band": "Speed Band", "kmh": "km/h", "mph": "mph"}
 
     speed: Annotated[float, Number("Speed", 0, 100_000, slider=(0, 1200))]

@@ -18,7 +18,9 @@ CONTROLS = {
 }
 GM_CALLS = {
     "related": "The GM decides whether you may try these controls, and usually sets a penalty.",
-    "specialized": "The GM may rule that you can't run this vehicle without its Expertise Skill.",
+    "specialized": (
+        "The GM may rule that you can't run this vehicle effectively without its Expertise Skill."
+    ),
 }
 
 
@@ -27,6 +29,8 @@ class TestNeeded(Question):
     heading = "Do I roll, and with what?"
     game = "d100"
     example: ClassVar = {"vehicle_type": "truck", "uncertain": True, "consequences": True}
+    telling = ("vehicle_type", "task", "uncertain")
+    figures: ClassVar = {"vehicle_type": "type"}
     result_labels: ClassVar = {
         "needs_test": "A Test is needed",
         "skill": "Operating Skill",
@@ -47,7 +51,7 @@ class TestNeeded(Question):
         needed = needs_test(self.uncertain, self.consequences)
         handling = needed and task.involves_control
         if handling:
-            sentence = f"Roll Agility + Instinct + {kind.skill}, and add the Handling die."
+            sentence = f"Roll, normally Agility + Instinct + {kind.skill}, with the Handling die."
         elif needed:
             sentence = (
                 f"Roll without the Handling die: {task.label.lower()} isn't controlling the "

@@ -18,6 +18,8 @@ class TravelTime(Question):
     heading = "Travel time"
     game = "d100"
     example: ClassVar = {"distance_km": 40, "band": 3}
+    telling = ("band", "distance_km")
+    figures: ClassVar = {"band": "speed"}
     result_labels: ClassVar = {
         "least_minutes": "Minutes, at best",
         "most_minutes": "Minutes, at worst",

@@ -17,6 +17,7 @@ class Uncontrolled(Question):
     heading = "Is it Uncontrolled?"
     game = "d100"
     example: ClassVar = {"current": 3, "operator": "cannot-act"}
+    telling = ("operator", "current", "airborne")
     result_labels: ClassVar = {"uncontrolled": "Uncontrolled"}
 
     current: Current

@@ -9,6 +9,7 @@ from rules_lib.fields import Whole
 from rules_lib.phrases import count, number, percent
 from rules_lib.questions.d100.inputs import InvolvesControl, OperatorQuestion
 from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Working
 from rules_lib.rule import step
 from rules_lib.table import Rules
@@ -18,6 +19,8 @@ class VehicleTest(OperatorQuestion):
     question = "vehicle-test"
     heading = "A Vehicle Test"
     example: ClassVar = {"agility": 20, "instinct": 15, "skill": 20, "handling": 3}
+    telling = ("handling", "skill", "modifier")
+    figures: ClassVar = {"handling": "handling"}
     result_labels: ClassVar = {
         "p_success": "Chance of success",
         "mean_hits": "Average Hits, with a failure as 0",
@@ -67,6 +70,7 @@ class VehicleTest(OperatorQuestion):
                 [(n, p, sum(q for m, q in odds.items() if m >= n)) for n, p in odds.items()],
             ),
             odds=odds,
+            distribution=Distribution.of("Hits", odds),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

@@ -23,6 +23,7 @@ class BreakCover(RammerQuestion):
     question = "break-cover"
     heading = "Through the wall"
     example: ClassVar = {"vehicle": "compact-groundcar", "cover": "thick-concrete"}
+    telling = ("cover", "hp", "vehicle")
     result_labels: ClassVar = {
         "p_breaks": "The cover breaks",
         "p_keeps_going": "The rammer keeps going",

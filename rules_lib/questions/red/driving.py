@@ -8,6 +8,7 @@ from typing import ClassVar
 from rules_lib.dice import Dice
 from rules_lib.phrases import added, count, number, percent
 from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Question, Working
 from rules_lib.questions.red.inputs import Modifier, Ref, Skill, Turns
 from rules_lib.red import assumed, core, written
@@ -22,6 +23,7 @@ class Driving(Question):
     heading = "Ordinary driving"
     game = "RED"
     example: ClassVar = {"ref": 5, "skill": 4, "turns": 10}
+    telling = ("skill", "turns", "modifier")
     result_labels: ClassVar = {
         "needs_check": "A check every turn",
         "p_keep_control": "Chance to keep control throughout",
@@ -64,6 +66,9 @@ class Driving(Question):
                 *[core.WOUNDS] * (self.modifier < 0),
             ],
             odds=by_turn if checks else {},
+            distribution=Distribution.of_first(
+                "Turn that control is lost", (1 - p for p in by_turn.values())
+            ),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

@@ -24,6 +24,7 @@ class DrivingCliff(Question):
     heading = "The cliff"
     game = "RED"
     example: ClassVar = {"turns": 10}
+    telling = ("turns", "modifier")
     result_labels: ClassVar = {
         "p_just_short": "Keeping control, one point short of needing no check"
     }

@@ -23,6 +23,7 @@ class Getaway(Question):
     heading = "The getaway"
     game = "RED"
     example: ClassVar = {"vehicle": "compact-groundcar", "ref": 7, "skill": 5}
+    telling = ("plugs", "start", "skill")
     result_labels: ClassVar = {
         "first_moving_turn": "First turn on the move",
         "turns_to_get_clear": "Turns to cover the distance",

@@ -33,6 +33,7 @@ class Initiative(Question):
             {"name": "Guard", "ref": 6},
         ]
     }
+    telling = ("people.0.driving", "people.1.driving", "people.0.ref")
     result_labels: ClassVar = {
         "p_first": "The first person listed acts first",
         "p_first_each": "Each person acts first",

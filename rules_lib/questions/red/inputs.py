@@ -23,11 +23,18 @@ CurrentHp = Annotated[
     int | None,
     Whole("Its current HP", 1, MOST_HP, slider=(1, 120), switch="Not at full HP", start=25),
 ]
-VehicleSp = Annotated[int, Whole("Its SP (armored chassis: 13)", 0, MOST_SP, slider=(0, 20))]
+VehicleSp = Annotated[
+    int, Whole("Its SP (armored chassis: 13)", 0, MOST_SP, slider=(0, 20), follows="vehicle")
+]
 HeavyChassis = Annotated[
     bool, Flag("Heavy chassis", when=lambda v: v["vehicle"].takes_heavy_chassis)
 ]
 CombatPlow = Annotated[bool, Flag("Combat plow", when=lambda v: v["vehicle"].takes_plow)]
+
+
+def own_sp(record: Any) -> int:
+    """The SP that was given, or else the vehicle's own."""
+    return int(record.sp if "sp" in record.model_fields_set else record.vehicle.sp)
 
 
 def _has_plow(values: Mapping[str, Any]) -> bool:
@@ -54,7 +61,11 @@ class VehicleQuestion(Question):
         return self.hp or self.vehicle.full_hp(self.heavy_chassis)
 
     def completed(self, rules: Rules, seed: int | None) -> Self:
-        return self.model_copy(update={"hp": self.current_hp})
+        return self.model_copy(update={"hp": self.current_hp, "sp": own_sp(self)})
+
+    def loosened(self) -> Self:
+        full = self.hp == self.vehicle.full_hp(self.heavy_chassis)
+        return self.model_copy(update={"hp": None}) if full else self
 
     def vehicle_step(self) -> Step:
         full = self.vehicle.full_hp(self.heavy_chassis)
@@ -62,7 +73,7 @@ class VehicleQuestion(Question):
         chassis = f", counting {HEAVY_CHASSIS_HP} for its heavy chassis" * (
             self.heavy_chassis and self.current_hp == full
         )
-        cited = [written.VEHICLES] * (self.vehicle in Vehicle.stock())
+        cited = [written.VEHICLES] * self.vehicle.is_stock
         cited += [core.UPGRADES] * self.heavy_chassis + [core.ARMOR] * (self.sp > 0)
         text = (
             f"The {self.vehicle.name} has {hp}{chassis}, and SP {self.sp}. At 0 HP it is a wreck."

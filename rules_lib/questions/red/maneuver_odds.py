@@ -1,5 +1,6 @@
 """Each maneuver's odds at every level of REF + skill."""
 
+from collections import defaultdict
 from typing import Annotated, ClassVar
 
 from rules_lib.dice import Dice
@@ -10,11 +11,18 @@ from rules_lib.questions.question import Play, Question, Working
 from rules_lib.red import core, written
 from rules_lib.red.checks import CHECK_RULES, check_chance, resolve_check, roll_check_die
 from rules_lib.red.damage import WOUNDS
+from rules_lib.red.driving import MANEUVERS
 from rules_lib.rule import step
 from rules_lib.table import Rules
 
-KINDS = ("Swerve, turn, stop, landing", "Drift, jump, aerobatics")
 WOUND_LABELS = {"none": "At half HP or more", "serious": "Below half HP", "mortal": "Below 1 HP"}
+
+
+def _by_dv(rules: Rules) -> dict[int, str]:
+    groups = defaultdict(list)
+    for maneuver in MANEUVERS.values():
+        groups[maneuver.dv(rules)].append(maneuver.label.lower())
+    return {dv: ", ".join(names).capitalize() for dv, names in sorted(groups.items())}
 
 
 class ManeuverOdds(Question):
@@ -22,54 +30,49 @@ class ManeuverOdds(Question):
     heading = "Maneuvers at every skill"
     game = "RED"
     example: ClassVar = {"rating": 12}
-    result_labels: ClassVar = {
-        "p_maneuver": "A swerve, sharp turn, stop or landing",
-        "p_stunt": "A drift, jump or aerobatics",
-    }
+    telling = ("rating", "wounds", "ties")
+    result_labels: ClassVar = {"p_swerve": "A swerve comes off", "p_jump": "A jump comes off"}
 
     rating: Annotated[int, Whole("Your REF + skill", slider=(2, 20))]
     wounds: Annotated[str, Choice("You are", WOUND_LABELS)] = "none"
 
-    def _cells(self, rules: Rules) -> dict[tuple[str, int], tuple[int, int]]:
-        """The base and the DV, for each kind of maneuver at each rating."""
-        return {
-            (kind, rating): (rating + WOUNDS[self.wounds], dv)
-            for kind, dv in zip(KINDS, (rules.maneuver_dv, rules.stunt_dv), strict=True)
-            for rating in sorted({*range(2, 21), self.rating})
-        }
+    @property
+    def ratings(self) -> list[int]:
+        return sorted({*range(2, 21), self.rating})
 
     def work_out(self, rules: Rules) -> Working:
-        odds = {
-            cell: check_chance(base, dv, rules) for cell, (base, dv) in self._cells(rules).items()
-        }
-        easy, hard = (odds[kind, self.rating] for kind in KINDS)
+        groups, wounds = _by_dv(rules), WOUNDS[self.wounds]
+        odds = {(dv, n): check_chance(n + wounds, dv, rules) for dv in groups for n in self.ratings}
+        swerve, jump = odds[rules.swerve_dv, self.rating], odds[rules.jump_dv, self.rating]
         return Working(
-            f"At REF + skill {number(self.rating)}, a swerve comes off {percent(easy)} of "
-            "the time, "
-            f"and a jump {percent(hard)}.",
-            {"p_maneuver": easy, "p_stunt": hard},
+            f"At REF + skill {number(self.rating)}, a swerve comes off {percent(swerve)} of the "
+            f"time, and a jump {percent(jump)}.",
+            {"p_swerve": swerve, "p_jump": jump},
             [
-                step(f"Wounds give {signed(WOUNDS[self.wounds])}.", core.WOUNDS),
-                step(
-                    f"The two DVs are {rules.maneuver_dv} and {rules.stunt_dv}.",
-                    written.MANEUVERS,
-                    *CHECK_RULES,
+                step(f"Wounds give {signed(wounds)}.", core.WOUNDS),
+                *(
+                    step(f"{names}: DV {dv}.", written.MANEUVERS, *CHECK_RULES)
+                    for dv, names in groups.items()
                 ),
             ],
             DataTable(
-                ["REF + skill", *((kind, percent) for kind in KINDS)],
-                [(n, *(odds[kind, n] for kind in KINDS)) for first, n in odds if first == KINDS[0]],
+                ["REF + skill", *((f"{names} (DV {dv})", percent) for dv, names in groups.items())],
+                [(n, *(odds[dv, n] for dv in groups)) for n in self.ratings],
             ),
             odds=odds,
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
-        die = roll_check_die("the maneuver", rules, dice)
+        die, groups = roll_check_die("the maneuver", rules, dice), _by_dv(rules)
         checks = {
-            cell: resolve_check(base, die, dv, rules)
-            for cell, (base, dv) in self._cells(rules).items()
+            (dv, n): resolve_check(n + WOUNDS[self.wounds], die, dv, rules)
+            for dv in groups
+            for n in self.ratings
         }
         return Play(
-            [checks[kind, self.rating].step(kind, written.MANEUVERS) for kind in KINDS],
+            [
+                checks[dv, self.rating].step(names, written.MANEUVERS)
+                for dv, names in groups.items()
+            ],
             [cell for cell, check in checks.items() if check.passed],
         )

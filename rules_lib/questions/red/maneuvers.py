@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from operator import mul
 from typing import Annotated, ClassVar, Self
 
@@ -12,6 +12,7 @@ from rules_lib.dice import Dice
 from rules_lib.fields import Choice, Rows
 from rules_lib.phrases import added, number, percent
 from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Question, Working
 from rules_lib.questions.red.inputs import Modifier, RedVehicle, Ref, Skill
 from rules_lib.red import assumed, written
@@ -34,6 +35,7 @@ class Maneuvers(Question):
         "skill": 5,
         "maneuvers": ["swerve", "sharp-turn", "jump"],
     }
+    telling = ("skill", "modifier", "ties")
     result_labels: ClassVar = {"p_each": "Chance of each", "p_clean": "Chance of a clean run"}
 
     vehicle: RedVehicle
@@ -98,6 +100,10 @@ class Maneuvers(Question):
             ),
             also=[written.LOSING_CONTROL],
             odds=so_far,
+            distribution=Distribution.of(
+                "Maneuvers passed",
+                {n: p - after for n, (p, after) in enumerate(pairwise([1, *so_far.values(), 0]))},
+            ),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

@@ -12,6 +12,7 @@ from rules_lib.errors import InputError
 from rules_lib.fields import Choice, Whole
 from rules_lib.phrases import number, percent
 from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Working
 from rules_lib.questions.red.inputs import RammerQuestion
 from rules_lib.red import assumed, core, ramming, written
@@ -33,6 +34,7 @@ class Ram(RammerQuestion):
     question = "ram"
     heading = "A ram"
     example: ClassVar = {"vehicle": "compact-groundcar", "target": "cover", "target_hp": 20}
+    telling = ("target_hp", "dodge_base", "hp", "sp")
     result_labels: ClassVar = {
         "p_target_down": "The target drops to 0 HP",
         "p_wrecked": "The rammer is wrecked",
@@ -135,6 +137,10 @@ class Ram(RammerQuestion):
             ),
             notes=[self.ram.whiplash_step()],
             odds=dict(odds),
+            distribution=Distribution.of(
+                "Damage to the target",
+                {n: odds[n] for n in damages} | {0: odds.get(0, 0) + odds["dodged"]},
+            ),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

@@ -6,6 +6,7 @@ from rules_lib.dice import Dice
 from rules_lib.fields import Whole
 from rules_lib.phrases import count, percent
 from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Working
 from rules_lib.questions.red.inputs import MOST_TURNS, RammerQuestion
 from rules_lib.red import assumed, written
@@ -20,6 +21,7 @@ class RamsSurvived(RammerQuestion):
     question = "rams-survived"
     heading = "How many rams can it take?"
     example: ClassVar = {"vehicle": "compact-groundcar"}
+    telling = ("sp", "vehicle", "heavy_chassis")
     result_labels: ClassVar = {
         "p_running_by_ram": "Still running after each ram",
         "p_running": "Still running after them all",
@@ -68,6 +70,7 @@ class RamsSurvived(RammerQuestion):
             ],
             DataTable(["Rams", ("Still running", percent)], by_ram.items()),
             odds=by_ram,
+            distribution=Distribution.of_first("Ram that wrecks it", (1 - p for p in running)),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

@@ -17,6 +17,7 @@ from rules_lib.questions.red.inputs import (
     Ref,
     Skill,
     VehicleSp,
+    own_sp,
 )
 from rules_lib.questions.red.maneuvers import MANEUVER
 from rules_lib.questions.red.shooting import Base, WeaponName
@@ -187,7 +188,7 @@ class RedScene(SceneQuestion):
 
     def completed(self, rules: Rules, seed: int | None) -> Self:
         full = [
-            v.model_copy(update={"hp": v.hp or v.vehicle.full_hp(v.heavy_chassis)})
+            v.model_copy(update={"hp": v.hp or v.vehicle.full_hp(v.heavy_chassis), "sp": own_sp(v)})
             for v in self.vehicles
         ]
         return super().completed(rules, seed).model_copy(update={"vehicles": tuple(full)})
@@ -201,7 +202,7 @@ class RedScene(SceneQuestion):
                 v.name,
                 v.vehicle,
                 v.hp or v.vehicle.full_hp(v.heavy_chassis),
-                v.sp,
+                own_sp(v),
                 v.combat_plow,
                 GLASS_HP[v.glass],
                 v.position_m,

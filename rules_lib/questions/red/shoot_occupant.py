@@ -8,6 +8,7 @@ from rules_lib.dice import Dice
 from rules_lib.fields import Choice, Whole
 from rules_lib.phrases import as_typed, count, number, percent
 from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Question, Working
 from rules_lib.questions.red.inputs import Turns
 from rules_lib.questions.red.shooting import Base, Range
@@ -35,6 +36,7 @@ class ShootOccupant(Question):
     heading = "Shooting the driver"
     game = "RED"
     example: ClassVar = {"weapon": "heavy-pistol", "base": 10, "range_m": 10, "turns": 6}
+    telling = ("glass", "range_m", "dodge_base", "base")
     result_labels: ClassVar = {
         "p_hit": "One clear shot hits them",
         "p_struck_by_turn": "Hit at least once by each turn",
@@ -97,6 +99,7 @@ class ShootOccupant(Question):
             steps.append(
                 step(
                     f"Their {number(self.dodge_base)} + d10 replaces that DV: {percent(p_hit)}.",
+                    written.SHOOTING,
                     core.DODGING_SHOTS,
                 )
             )
@@ -115,6 +118,7 @@ class ShootOccupant(Question):
             DataTable(["Turn", ("Hit by then", percent)], by_turn.items()),
             also=[assumed.NO_RELOADING, core.ARMOR],
             odds=by_turn if dv else {},
+            distribution=Distribution.of_first("Turn of the first hit", by_turn.values()),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

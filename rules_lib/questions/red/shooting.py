@@ -8,6 +8,7 @@ from rules_lib.dice import Dice
 from rules_lib.fields import Choice, Flag, Number, Whole
 from rules_lib.phrases import as_typed, count, number, percent, signed
 from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Working
 from rules_lib.questions.red.inputs import Turns, VehicleQuestion
 from rules_lib.red import assumed, core, written
@@ -71,6 +72,7 @@ class Shooting(VehicleQuestion):
         "range_m": 20,
         "turns": 10,
     }
+    telling = ("base", "sp", "weak_spot")
     result_labels: ClassVar = {
         "p_hit": "One attack hits",
         "p_wrecked_by_turn": "Wrecked by each turn",
@@ -126,6 +128,7 @@ class Shooting(VehicleQuestion):
             DataTable(["Turn", ("Wrecked by then", percent)], by_turn.items()),
             also=[assumed.NO_CRITICAL_DAMAGE, *[written.SHOOTING] * (not attack.weapon.melee)],
             odds=by_turn if in_range else {},
+            distribution=Distribution.of_first("Turn of the wreck", wrecked),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

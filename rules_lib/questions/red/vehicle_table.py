@@ -17,6 +17,7 @@ class VehicleTable(Question):
     heading = "The vehicle table"
     game = "RED"
     example: ClassVar = {"vehicle": "compact-groundcar"}
+    telling = ("vehicle",)
     result_labels: ClassVar = {
         "hp": "HP",
         "seats": "Seats",

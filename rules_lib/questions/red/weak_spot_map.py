@@ -35,6 +35,7 @@ class WeakSpotMap(VehicleQuestion):
         "range_m": 30,
         "turns": 3,
     }
+    telling = ("weapon", "turns", "base")
     result_labels: ClassVar = {
         "p_aimed": "Wrecked in time, aiming",
         "p_unaimed": "Wrecked in time, not aiming",

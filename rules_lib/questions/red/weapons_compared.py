@@ -22,6 +22,7 @@ class WeaponsCompared(VehicleQuestion):
     question = "weapons-compared"
     heading = "Turns to wreck, weapon by weapon"
     example: ClassVar = {"vehicle": "compact-groundcar", "base": 13, "range_m": 20}
+    telling = ("range_m", "sp")
     result_labels: ClassVar = {
         "weapons_that_can": "Weapons that reach an even chance in time",
         "fewest_turns": "Turns that the quickest needs",

@@ -35,6 +35,9 @@ def _become_driver(stage: Stage, ride: Ride) -> Step:
     actor = stage.actor
     ride.vacate()
     ride.running, ride.driver = True, actor
+    for person in stage.people:
+        if person.let_go_of is ride:
+            person.let_go_of = None
     stage.queue.remove(actor)
     stage.queue.insert(0, actor)
     text = f"{actor.name} goes to the front of the queue, and now has MOVE {ride.model.move}."
@@ -95,7 +98,7 @@ def let_go(stage: Stage, move: Any, dice: Dice) -> list[Step]:
 def get_out(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     actor, ride = stage.actor, stage.actor.ride
     forbid(not ride, f"{actor.name} isn't in a vehicle.", written.BOARDING)
-    forbid(not stage.metres_left, "Getting out is movement, and none is left.", written.BOARDING)
+    forbid(stage.turn.move_over, "Getting out is movement, and none is left.", written.BOARDING)
     assert ride
     steps = [
         step(f"{actor.name} gets out of {ride.name}, which takes no Action.", written.BOARDING)
@@ -117,7 +120,7 @@ def walk(stage: Stage, move: Any, dice: Dice) -> list[Step]:
         metres > stage.metres_left, f"Only {stage.metres_left} m of movement is left.", core.MOVE
     )
     actor.standing_at += move.metres
-    stage.turn.metres += metres
+    stage.turn.walked += metres
     return [
         step(f"{actor.name} goes {metres} m {'back' if move.metres < 0 else 'forward'}.", core.MOVE)
     ]

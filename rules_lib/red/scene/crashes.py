@@ -66,7 +66,10 @@ def crash(stage: Stage, ride: Ride, target: Target, frontal: bool, dice: Dice) -
         stage.turn.move_over = stage.turn.move_over or ride is stage.actor.ride
     ride.sp = result.to_rammer.sp_after
     ride.set_hp(ride.hp - result.to_rammer.hp_lost)
-    return result.steps(stage.rules) + _whiplash(shaken)
+    steps = result.steps(stage.rules) + _whiplash(shaken)
+    if isinstance(target, Cover) and not result.target_down:
+        steps.append(step("GM: say whether there is a way round it.", assumed.DELIBERATE_RAM))
+    return steps
 
 
 def _aim(stage: Stage, ride: Ride, move: Any) -> tuple[Target, int]:
@@ -108,7 +111,7 @@ def ram(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     steps = keep_control(stage, ride, dice)
     if stage.prompt:
         return steps
-    stage.turn.rammed, stage.turn.metres = True, stage.turn.metres + abs(metres)
+    stage.turn.rammed = True
     text = f"{ride.name} drives {abs(metres)} m at {_name(target)}."
     return steps + _collide(
         stage, ride, move, step(text, written.RAMMING, assumed.DELIBERATE_RAM), dice

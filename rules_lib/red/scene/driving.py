@@ -54,6 +54,7 @@ def control_odds(stage: Stage, move: Any = None) -> str:
 
 def advance(ride: Ride, metres: int) -> Step:
     ride.position += metres
+    ride.metres += abs(metres)
     ride.moving = ride.moving or metres != 0
     return step(
         f"{ride.name} goes {abs(metres):,} m {'back' if metres < 0 else 'forward'}.",
@@ -67,14 +68,13 @@ def drive(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     steps = keep_control(stage, ride, dice)
     if stage.prompt:
         return steps
-    stage.turn.metres += abs(move.metres)
     return [*steps, advance(ride, move.metres)]
 
 
 def maneuver(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     ride, chosen = stage.driven_ride(), MANEUVERS[move.maneuver]
     check_maneuver(move.maneuver, ride.model, "maneuver")
-    moved = stage.turn.metres or stage.turn.move_over or stage.turn.rammed
+    moved = ride.metres or stage.turn.walked or stage.turn.move_over or stage.turn.rammed
     forbid(moved, "A maneuver needs the whole Move Action.", written.MANEUVERS)
     ready_to_drive(stage, move.metres)
     stage.spend_action(written.MANEUVERS)

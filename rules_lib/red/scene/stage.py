@@ -32,6 +32,8 @@ class Ride:
     position: int
     running: bool = False
     moving: bool = False
+    metres: int = 0
+    """Driven this round."""
     driver: "Person | None" = None
     windows: dict[str, int] = field(default_factory=dict)
     """The HP of each damaged window, by who sits behind it."""
@@ -92,7 +94,7 @@ class Person:
 class Turn:
     action_spent: Rule | None = None
     """The rule that took the Action."""
-    metres: int = 0
+    walked: int = 0
     move_over: bool = False
     checked: bool = False
     started: bool = False
@@ -145,18 +147,32 @@ class Stage:
     @property
     def metres_left(self) -> int:
         ride = self.actor.drives
-        allowance = ride.model.metres_a_turn if ride else self.actor.move * METRES_PER_MOVE
-        return 0 if self.turn.move_over else max(0, allowance - self.turn.metres)
+        on_foot = self.actor.move * METRES_PER_MOVE - self.turn.walked
+        left = ride.model.metres_a_turn - ride.metres if ride else on_foot
+        return 0 if self.turn.move_over else max(0, left)
 
     @property
     def must_check(self) -> bool:
         return needs_check(self.actor.ref, self.actor.skill, self.rules)
+
+    @property
+    def owes_check(self) -> bool:
+        """A driver who must check, and is under way, can't spend the Action on anything else."""
+        ride, turn = self.actor.drives, self.turn
+        settled = turn.checked or turn.move_over or turn.action_spent
+        return bool(ride and ride.moving and self.must_check and not settled)
+
+    def check_no_debt(self) -> None:
+        why = f"{self.actor.name} needs the Action to keep control. Drive, even if 0 m to stop."
+        forbid(self.owes_check, why, written.ORDINARY_DRIVING)
 
     def aboard(self, ride: Ride) -> list[Person]:
         return [person for person in self.people if person.ride is ride]
 
     def spend_action(self, rule: Rule) -> None:
         """Call it last among an action's refusals, since it changes the turn."""
+        if rule not in (written.ORDINARY_DRIVING, written.MANEUVERS):
+            self.check_no_debt()
         spent = self.turn.action_spent
         forbid(spent, f"{self.actor.name} has used this turn's one Action.", spent or rule)
         self.turn.action_spent = rule

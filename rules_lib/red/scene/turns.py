@@ -15,6 +15,8 @@ from rules_lib.scene import Action, pick
 def _begin_turn(stage: Stage) -> list[Step]:
     if len(stage.done) == len(stage.queue):
         stage.done, stage.round = [], stage.round + 1
+        for each in stage.rides:
+            each.metres = 0
     actor = next(person for person in stage.queue if person not in stage.done)
     stage.actor_index, stage.turn = stage.people.index(actor), Turn()
     steps = [step(f"Round {stage.round}: it is {actor.name}'s turn.", core.INITIATIVE)]
@@ -33,9 +35,10 @@ def roll_initiative(stage: Stage, move: Any, dice: Dice) -> list[Step]:
 
 
 def end_turn(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    stage.check_no_debt()
     actor, ride = stage.actor, stage.actor.drives
     steps = [step(f"{actor.name}'s turn ends.", core.INITIATIVE)]
-    if ride and ride.moving and not (stage.turn.metres or stage.turn.move_over):
+    if ride and ride.moving and not (ride.metres or stage.turn.move_over):
         ride.moving = False
         steps.append(step(f"{ride.name} didn't move, so it is standing still.", assumed.ONE_LINE))
     stage.done.append(actor)

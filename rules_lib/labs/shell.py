@@ -5,20 +5,26 @@ from typing import Any
 
 import ipywidgets as w
 
+from rules_lib.bench.study import Study
 from rules_lib.charts import chart
+from rules_lib.d100.vehicles import Vehicle
+from rules_lib.labs.bench_pages import ComparePage, RankingPage, StudyPage
+from rules_lib.labs.controls import Menu
+from rules_lib.labs.courier import Courier, DocumentPage
 from rules_lib.labs.details import Details, Page, TextPage
 from rules_lib.labs.form import Form
 from rules_lib.labs.kit import Kit
 from rules_lib.labs.plot import Plot
 from rules_lib.labs.roller import Roller
-from rules_lib.labs.rulings import RulingsPanel
+from rules_lib.labs.settings import HouseRulesPanel, RulingsPanel
+from rules_lib.labs.sweep_pages import SolvePage, SweepPage
 from rules_lib.names import find
 from rules_lib.prose.html import render
 from rules_lib.prose.parts import Statements
 from rules_lib.questions import Telling, answer_case, question_named
 from rules_lib.questions.answer import Answer
 from rules_lib.record import respell
-from rules_lib.table import RULINGS, Table
+from rules_lib.table import NUMBERS, RULINGS, Table
 
 
 class Lab(w.Box):  # type: ignore[misc]
@@ -31,9 +37,9 @@ class Lab(w.Box):  # type: ignore[misc]
         /,
         *,
         controls: Sequence[str] | None = None,
-        rulings: Mapping[str, Any] | None = None,
         seed: int | None = None,
-        **inputs: Any,
+        tab: Mapping[str, Mapping[str, Any]] | None = None,
+        **opening: Any,
     ) -> None:
         model = self._question = question_named(question)
         offered = controls and [find(n, model.fields(), "controls", "input") for n in controls]
@@ -41,11 +47,14 @@ class Lab(w.Box):  # type: ignore[misc]
         self.answer: Answer
         self.form = Form(kit, model, model.read(model.example), lambda _: self._refresh(), offered)
         self.rulings = RulingsPanel(kit, self._refresh)
+        self.house_rules = HouseRulesPanel(kit, self._refresh)
         self.roller = Roller(kit, Telling.read({"seed": seed}).seed, self._draw)
+        self.courier = Courier()
         self.details = Details(kit, self._pages())
         self.message = kit.html("vrw-message")
         self.sentence = kit.html("vrw-answer")
         self.plot = kit.make(Plot, "vrw-plot")
+        self.courier.carrier = self.plot
         self._caveats, self._basis = kit.html("vrw-caveats"), kit.html("vrw-basis")
         shown = [self.message, self.sentence, self.plot, self.roller.widget, self._caveats]
         columns = [kit.box("vrw-inputs", [self._inputs()]), kit.box("vrw-outputs", shown)]
@@ -55,43 +64,97 @@ class Lab(w.Box):  # type: ignore[misc]
             layout=kit.layout,
             _dom_classes=["vrw", "vrw-lab"],
         )
-        self.set(rulings=rulings, **inputs)
+        self.set(**opening)
         if not hasattr(self, "answer"):
             # A lab opened on bad input still needs an answer to show as stale.
             self._show(answer_case(model.question, model.example, Table()))
             self._refuse(self._refusal)
+        for title, settings in (tab or {}).items():
+            self.open_tab(title, **settings)
 
     def _inputs(self) -> w.Widget:
-        return self.form.widget
+        if not self._question.figures:
+            return self.form.widget
+        self.filler = Menu(self._kit, "Fill in from a vehicle", self._vehicles(), None, self._fill)
+        self._kit.on_table.append(lambda: setattr(self.filler.widget, "options", self._vehicles()))
+        return self._kit.box("vrw-stack vrw-wide", [self.form.widget, self.filler.widget])
+
+    def _vehicles(self) -> list[tuple[str, Vehicle]]:
+        figures = self._question.figures.values()
+        vehicles = [v for v in self._kit.table.vehicles if isinstance(v, Vehicle)]
+        return [(v.name, v) for v in vehicles if any(getattr(v, f) is not None for f in figures)]
+
+    def _fill(self, vehicle: Vehicle) -> None:
+        figures = {name: getattr(vehicle, f) for name, f in self._question.figures.items()}
+        self.set(**{name: value for name, value in figures.items() if value is not None})
 
     def _beneath(self) -> list[w.Widget]:
         return [self.rulings.widget, self._basis, self.details.widget]
 
     def _pages(self) -> dict[str, Callable[[], Page]]:
-        kit = self._kit
+        kit, courier = self._kit, self.courier
         return {
             "Table": lambda: TextPage(kit, lambda answer: answer.table.html()),
             "Working": lambda: TextPage(kit, lambda answer: answer.steps.html()),
             "Rules used": lambda: TextPage(kit, lambda a: Statements(a.rules, a.in_force).html()),
+            **(
+                {"Markdown": lambda: DocumentPage(kit, courier)}
+                if self._question.has_document
+                else {}
+            ),
+            "House rules": lambda: self.house_rules,
+            "Compare": lambda: ComparePage(kit),
+            "Sweep": lambda: SweepPage(kit, courier),
+            "Solve": lambda: SolvePage(kit),
+            "Do rulings matter?": lambda: RankingPage(kit),
         }
 
     @property
     def table(self) -> Table:
-        """The table's game, with the rulings as this lab has them."""
-        return self._kit.table.with_rulings(self.rulings.chosen)
+        """The table's game, with the rulings and house rules as this lab has them."""
+        return self._kit.table.with_rulings(self.rulings.chosen).with_house_rules(
+            self.house_rules.chosen
+        )
 
-    def set(self, *, rulings: Mapping[str, Any] | None = None, **inputs: Any) -> None:
+    @property
+    def study(self) -> Study | None:
+        """What the open tab has worked out, if it is one of the bench's."""
+        page = self.details.page
+        return page.study if isinstance(page, StudyPage) else None
+
+    def set(
+        self,
+        *,
+        rulings: Mapping[str, Any] | None = None,
+        house_rules: Mapping[str, Any] | None = None,
+        **inputs: Any,
+    ) -> None:
         """Move controls from code. Bad input is reported in the lab, as a reader's would be."""
 
         def move() -> None:
             values = self._question.read_some(inputs, self._kit.table)
-            ruled = self._kit.table.with_rulings(rulings).rules
+            ruled = self._kit.table.with_rulings(rulings).with_house_rules(house_rules).rules
             with self._kit.quietly():
                 self.form.update(values)
-                self.rulings.update({n: getattr(ruled, n) for n in respell(rulings or {}, RULINGS)})
+                for panel, given, known in (
+                    (self.rulings, rulings, RULINGS),
+                    (self.house_rules, house_rules, NUMBERS),
+                ):
+                    panel.update(
+                        {name: getattr(ruled, name) for name in respell(given or {}, known)}
+                    )
             self._refresh()
 
         self._kit.run(move)
+
+    def open_tab(self, title: str, /, **settings: Any) -> None:
+        page = self.details.open(find(title, self.details.tabs.options, "tab", "tab"))
+        if settings and isinstance(page, StudyPage):
+            page.configure(**settings)
+
+    def use(self, table: Table) -> None:
+        self._kit.use(table)
+        self._kit.run(self._refresh)
 
     def _refresh(self) -> None:
         self._show(self._answer(self.form.value))

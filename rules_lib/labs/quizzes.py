@@ -2,11 +2,10 @@
 
 import ipywidgets as w
 
-from rules_lib.exercises import TOPICS
+from rules_lib.exercises import exercises_of
 from rules_lib.exercises.problem import Exercise, Problem, pose
 from rules_lib.labs.kit import Kit, show_if
-from rules_lib.labs.styles import Styles
-from rules_lib.names import find
+from rules_lib.labs.tool import Tool
 from rules_lib.prose.html import render
 from rules_lib.table import Table
 
@@ -58,23 +57,9 @@ class Card:
         )
 
 
-class Quiz(w.Box):  # type: ignore[misc]
+class Quiz(Tool):
     def __init__(self, topic: str, table: Table, guess: bool) -> None:
-        chosen = TOPICS[find(topic, TOPICS, "topic", "topic")]
-        kit = Kit(table, self._refuse)
-        self.message = kit.html()
-        if guess:
-            self.cards = [Card(kit, chosen.guess, "Guess first.", False)]
-        else:
-            self.cards = [Card(kit, e, f"{n}.", True) for n, e in enumerate(chosen.exercises, 1)]
-        super().__init__(
-            [self.message, *(card.widget for card in self.cards), kit.make(Styles, "vrw-hidden")],
-            layout=kit.layout,
-            _dom_classes=["vrw", "vrw-lab", "vrw-quiz"],
-        )
-
-    def _refuse(self, message: str) -> None:
-        self.message.value = render("refusal", message, False)
-
-    def __repr__(self) -> str:
-        return "<Exercises. Run this cell in JupyterLab to try them.>"
+        super().__init__(table)
+        posed = exercises_of(topic, guess).items()
+        self.cards = [Card(self._kit, exercise, title, not guess) for title, exercise in posed]
+        self.frame("vrw-quiz", [self.message, *(card.widget for card in self.cards)])

@@ -2,16 +2,16 @@
 
 import ipywidgets as w
 
-from rules_lib.labs.kit import Kit
-from rules_lib.labs.styles import Styles
+from rules_lib.labs.tool import Tool
 from rules_lib.reference.index import Entries
 from rules_lib.reference.search import search
 from rules_lib.table import Table
 
 
-class Search(w.Box):  # type: ignore[misc]
+class Search(Tool):
     def __init__(self, table: Table) -> None:
-        kit = self._kit = Kit(table, lambda message: self._put(message, "text/plain"))
+        super().__init__(table)
+        kit = self._kit
         self.words = kit.make(
             w.Text, "vrw-control", description="A term, or a question from the table"
         )
@@ -20,11 +20,7 @@ class Search(w.Box):  # type: ignore[misc]
         self.found = kit.make(w.Output)
         kit.watch(self.words, self._look)
         kit.watch(self.game, self._look)
-        super().__init__(
-            [self.words, self.game, self.found, kit.make(Styles, "vrw-hidden")],
-            layout=kit.layout,
-            _dom_classes=["vrw", "vrw-lab", "vrw-search"],
-        )
+        self.frame("vrw-search", [self.words, self.game, self.message, self.found])
         self.words.value = "do passengers take the 6d6?"
 
     def _put(self, content: str, kind: str) -> None:
@@ -38,6 +34,3 @@ class Search(w.Box):  # type: ignore[misc]
         self._put(
             Entries(found, rules)._repr_html_() if self.words.value.strip() else "", "text/html"
         )
-
-    def __repr__(self) -> str:
-        return "<Search. Run this cell in JupyterLab to use it.>"

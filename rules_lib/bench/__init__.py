@@ -1,0 +1,1 @@
+"""Tools that work on any question: sweep, compare, solve, and rank the rulings."""

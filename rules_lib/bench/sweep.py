@@ -1,0 +1,147 @@
+"""One case, worked out for every combination of some values."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rules_lib.bench.knobs import check_size, knob_named, read_values, turned
+from rules_lib.bench.study import Study, result_named
+from rules_lib.errors import InputError
+from rules_lib.garage import NamedVehicle
+from rules_lib.phrases import count, listing
+from rules_lib.questions.answer import Answer
+from rules_lib.questions.data_table import DataTable, writer
+from rules_lib.record import plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Cell(NamedTuple):
+    values: tuple[Any, ...]
+    results: Mapping[str, Any]
+    reason: str = ""
+    """Why it is empty, if it is."""
+
+
+def spreadsheet_safe(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if risky else value
+
+
+class Sweep(Study):
+    """Planned when it is made. `work` fills its cells."""
+
+    def __init__(self, answer: Answer, vary: Mapping[str, Any], result: str | None = None) -> None:
+        if not isinstance(vary, Mapping) or not vary:
+            raise InputError("vary", "give at least one input or ruling, with its values.")
+        self.answer, self.result = answer, result_named(answer, result)
+        self.knobs = [knob_named(answer, name) for name in vary]
+        if len({knob.path for knob in self.knobs}) < len(self.knobs):
+            raise InputError("vary", "names the same thing twice. Give each once.")
+        self.axes = [
+            read_values(k, v, answer) for k, v in zip(self.knobs, vary.values(), strict=True)
+        ]
+        self.size = math.prod(map(len, self.axes))
+        check_size(self.size)
+        self.cells: list[Cell] = []
+
+    def cell(self, *values: Any) -> Cell:
+        try:
+            results = turned(
+                self.answer, {k.path: v for k, v in zip(self.knobs, values, strict=True)}
+            ).results
+        except InputError as error:
+            return Cell(values, {}, str(error))
+        return Cell(values, {name: v for name, v in results.items() if not isinstance(v, list)})
+
+    def work(self) -> Iterator[int]:
+        """Work out one cell at a time, giving the number done, so that a caller can stop."""
+        for values in product(*self.axes):
+            self.cells.append(self.cell(*values))
+            yield len(self.cells)
+
+    def finished(self) -> "Sweep":
+        for _ in self.work():
+            pass
+        return self
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """The sweep as it stands in a scenario file."""
+        vary = {
+            k.name: [plain(v) for v in axis] for k, axis in zip(self.knobs, self.axes, strict=True)
+        }
+        return {"result": self.result, "vary": vary}
+
+    @property
+    def label(self) -> str:
+        return self.answer.case.result_labels[self.result]
+
+    def _at(self, cell: Cell) -> str:
+        places = (
+            f"{k.name} = {k.describe(v)}" for k, v in zip(self.knobs, cell.values, strict=True)
+        )
+        return f"{writer(self.result)(cell.results[self.result])} ({listing(places)})"
+
+    @cached_property
+    def sentence(self) -> str:  # type: ignore[override]
+        filled = [cell for cell in self.cells if self.result in cell.results]
+        words = f"{self.label}: no cell has this result."
+        if filled:
+            low, high = (pick(filled, key=lambda c: c.results[self.result]) for pick in (min, max))
+            words = f"{self.label}: from {self._at(low)} to {self._at(high)}."
+            if low is high:
+                words = f"{self.label}: always {writer(self.result)(low.results[self.result])}."
+        if illegal := sum(bool(cell.reason) for cell in self.cells):
+            words += f" {count(illegal, 'combination is', 'combinations are')} not legal."
+        stopped = f" Stopped after {len(self.cells):,} of {self.size:,} cells."
+        return words + stopped * (len(self.cells) < self.size)
+
+    @cached_property
+    def table(self) -> DataTable:  # type: ignore[override]
+        seen = {name for cell in self.cells for name in cell.results}
+        names = [
+            name for name in self.answer.working.results if name in seen or name == self.result
+        ]
+        names += sorted(seen - set(names))
+        reasons = any(cell.reason for cell in self.cells)
+        return DataTable(
+            [
+                *((k.name, str) for k in self.knobs),
+                *((n, writer(n)) for n in names),
+                *["reason"] * reasons,
+            ],
+            [
+                (
+                    *(
+                        (v.id if v.is_stock else v.name) if isinstance(v, NamedVehicle) else v
+                        for v in cell.values
+                    ),
+                    *map(cell.results.get, names),
+                    *[cell.reason or None] * reasons,
+                )
+                for cell in self.cells
+            ],
+        )
+
+    def frame(self) -> "pd.DataFrame":
+        return self.table.frame()
+
+    def csv(self) -> str:
+        text = io.StringIO()
+        rows = [self.table.headings, *self.table.rows]
+        csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_safe, row) for row in rows)
+        return text.getvalue()
+
+
+def sweep(answer: Answer, vary: Mapping[str, Any], result: str | None = None) -> Sweep:
+    """Vary inputs, rulings or written numbers around an answer. `result` is the one to chart."""
+    return Sweep(answer, vary, result).finished()

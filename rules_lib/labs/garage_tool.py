@@ -1,0 +1,95 @@
+"""Bringing in your own vehicles: by upload, by path or by hand."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import ipywidgets as w
+
+from rules_lib.garage import NamedVehicle
+from rules_lib.labs.form import Form
+from rules_lib.labs.kit import show_if
+from rules_lib.labs.tool import Tool, uploader
+from rules_lib.names import fold
+from rules_lib.phrases import count, listing
+from rules_lib.sharing.vehicle_list import KINDS, as_table, read_vehicles, vehicles_from_bytes
+from rules_lib.table import Table
+from rules_lib.workbook import Workbook
+
+MOST_SHOWN = 200
+
+
+class GarageTool(Tool):
+    def __init__(self, book: Workbook) -> None:
+        super().__init__(book.table)
+        kit, self._book = self._kit, book
+        self.upload = uploader(
+            kit,
+            "Upload a list",
+            ".csv,.tsv,.txt,.xlsx",
+            lambda raw, name: self._add(vehicles_from_bytes(raw, name)),
+        )
+        self.path = kit.make(
+            w.Text, "vrw-dice", description="Or its path", value="examples/garage.csv"
+        )
+        self.load = kit.button(
+            "Load", lambda: self._add(read_vehicles(self.path.value.strip(' "')))
+        )
+        options = [("Nothing", None), *((f"A {kind.game} vehicle", kind) for kind in KINDS)]
+        self.kind = kit.make(
+            w.Dropdown, "vrw-control", description="Or type one in", options=options
+        )
+        kit.watch(self.kind, self._choose)
+        self.forms: dict[type[NamedVehicle], Form] = {}
+        self._holder = kit.box("vrw-frame vrw-columned")
+        self.add = kit.button("Add this vehicle", self._add_typed, "vrw-primary vrw-hidden")
+        self.listing = kit.html("vrw-page")
+        self.save = kit.button(f"Keep them in {book.path.name}", self._save)
+        self.clear = kit.button("Remove them all", self._clear)
+        self._list()
+        self.frame(
+            "vrw-garage",
+            [
+                kit.box("vrw-bar", [self.upload, self.path, self.load]),
+                kit.box("vrw-grid", [self.kind]),
+                self._holder,
+                kit.box("vrw-bar", [self.add]),
+                self.message,
+                self.listing,
+                kit.box("vrw-bar", [self.save, self.clear]),
+            ],
+        )
+
+    def _choose(self) -> None:
+        kind = self.kind.value
+        if kind and kind not in self.forms:
+            start = dict(kind.stock()[2]) | {"name": f"My {kind.game} vehicle"}
+            self.forms[kind] = Form(self._kit, kind, start, lambda _: None)
+        self._holder.children = [self.forms[kind].widget] if kind else []
+        show_if(self.add, bool(kind))
+
+    def _add_typed(self) -> None:
+        self._add([self.kind.value.read(self.forms[self.kind.value].value)])
+
+    def _add(self, vehicles: Sequence[NamedVehicle]) -> None:
+        known = {(type(v), fold(v.name)) for v in self._book.table.vehicles}
+        replaced = [v.name for v in vehicles if (type(v), fold(v.name)) in known]
+        self._book.use(self._book.table.with_vehicles(vehicles))
+        self._list()
+        self.tell(
+            f"Added {count(len(vehicles), 'vehicle')} to this chapter's menus."
+            + f" That replaced {listing(replaced[:10])}." * bool(replaced)
+            + " Keep them, and every chapter will have them."
+        )
+
+    def _clear(self) -> None:
+        self._book.use(replace(self._book.table, vehicles=Table().vehicles))
+        self._list()
+        self.tell("Removed from this chapter. A saved table isn't changed until you keep this.")
+
+    def _list(self) -> None:
+        own = self._book.table.own_vehicles
+        self.listing.value = as_table(own[-MOST_SHOWN:]).html() if own else ""
+
+    def _save(self) -> None:
+        self._book.save()
+        self.tell(f"Saved to {self._book.path}, with the table's rulings and house rules.")

@@ -1,0 +1,66 @@
+"""Editing the table's rulings and house rules, and saving them for the whole book."""
+
+from dataclasses import replace
+
+import ipywidgets as w
+
+from rules_lib.d100 import rules as d100
+from rules_lib.labs.settings import SettingsPanel
+from rules_lib.labs.tool import Tool
+from rules_lib.record import Record
+from rules_lib.red import rules as red
+from rules_lib.table import NUMBERS, RULINGS, Table
+from rules_lib.workbook import Workbook
+
+SECTIONS: dict[str, type[Record]] = {
+    "RED house rules": red.Numbers,
+    "RED rulings": red.Rulings,
+    "d100 house rules": d100.Numbers,
+    "d100 rulings": d100.Rulings,
+}
+
+
+class TableTool(Tool):
+    def __init__(self, book: Workbook) -> None:
+        super().__init__(book.table)
+        kit, self._book = self._kit, book
+        self.section = kit.make(w.ToggleButtons, "vrw-actions", options=list(SECTIONS))
+        self.settings = SettingsPanel(
+            kit, "A change applies to this chapter's labs at once.", "", self._apply
+        )
+        self.save = kit.button(f"Save to {book.path.name}", self._save, "vrw-primary")
+        self.reset = kit.button(
+            "Back to the book's rules", lambda: self._use(replace(book.table, rules=Table().rules))
+        )
+        kit.watch(self.section, self._offer)
+        self._offer()
+        self.frame(
+            "vrw-table-editor",
+            [
+                self.section,
+                self.settings.widget,
+                self.message,
+                kit.box("vrw-bar", [self.save, self.reset]),
+            ],
+        )
+
+    def _offer(self) -> None:
+        self.settings.offer(SECTIONS[self.section.value].fields(), self._book.table.rules)
+
+    def _apply(self) -> None:
+        chosen = self.settings.chosen
+        rulings, numbers = (
+            {n: v for n, v in chosen.items() if n in known} for known in (RULINGS, NUMBERS)
+        )
+        self._use(self._book.table.with_rulings(rulings).with_house_rules(numbers))
+
+    def _use(self, table: Table) -> None:
+        self.settings.chosen = {}
+        self._book.use(table)
+        self._offer()
+        self.tell(f"{self._book!r} Not saved yet.")
+
+    def _save(self) -> None:
+        self._apply()
+        self._book.save()
+        self.tell(f"Saved to {self._book.path}. Each chapter picks it up when it is next run.")

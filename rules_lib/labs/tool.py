@@ -1,0 +1,45 @@
+"""What the chapters' stand-alone tools share."""
+
+from collections.abc import Callable, Iterable
+
+import ipywidgets as w
+
+from rules_lib.labs.kit import Kit
+from rules_lib.labs.styles import Styles
+from rules_lib.prose.html import render
+from rules_lib.table import Table
+
+
+class Tool(w.Box):  # type: ignore[misc]
+    """A framed box with a line for messages. A subclass builds its parts, then calls `frame`."""
+
+    def __init__(self, table: Table) -> None:
+        self._kit = Kit(table, self.refuse)
+        self.message = self._kit.html()
+
+    def frame(self, css: str, children: Iterable[w.Widget]) -> None:
+        parts = [*children, self._kit.make(Styles, "vrw-hidden")]
+        super().__init__(parts, layout=self._kit.layout, _dom_classes=["vrw", "vrw-lab", css])
+
+    def tell(self, words: str) -> None:
+        self.message.value = render("notice", words) if words else ""
+
+    def refuse(self, message: str) -> None:
+        self.message.value = render("refusal", message, False)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}. Run this cell in JupyterLab to use it.>"
+
+
+def uploader(kit: Kit, label: str, accept: str, take: Callable[[bytes, str], None]) -> w.FileUpload:
+    upload = kit.make(w.FileUpload, description=label, accept=accept, icon="")
+
+    def arrived() -> None:
+        files = upload.value
+        with kit.quietly():
+            upload.value = ()  # So that the same file can be chosen again once it is mended.
+        for file in files:
+            take(bytes(file["content"]), file["name"])
+
+    kit.watch(upload, arrived)
+    return upload

@@ -1,0 +1,1 @@
+"""Questions for designers, which are no part of either game."""

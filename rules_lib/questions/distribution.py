@@ -1,0 +1,50 @@
+"""The odds of a number, in the forms that a designer asks for."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from rules_lib.phrases import number
+
+MODES = {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"}
+SLACK = 1e-12
+
+
+class Distribution(NamedTuple):
+    label: str
+    chances: Mapping[int, float]
+    later: float = 0
+    """The chance that it hasn't happened by the last turn that was worked out."""
+
+    @classmethod
+    def of(cls, label: str, odds: Mapping[int, float | Fraction]) -> "Distribution":
+        return cls(label, {value: float(odds[value]) for value in sorted(odds) if odds[value]})
+
+    @classmethod
+    def of_first(cls, label: str, by_turn: Iterable[float | Fraction]) -> "Distribution":
+        """From the chance that something has happened by turn 1, 2, …"""
+        so_far = [0.0, *map(float, by_turn)]
+        chances = {n: max(0.0, b - a) for n, (a, b) in enumerate(pairwise(so_far), 1)}
+        return cls(label, chances, 1 - so_far[-1])
+
+    def view(self, mode: str) -> dict[int, float]:
+        values, chances = list(self.chances), list(self.chances.values())
+        if mode == "at-most":
+            chances = list(accumulate(chances))
+        elif mode == "at-least":
+            chances = list(accumulate(reversed(chances), initial=self.later))[:0:-1]
+        return dict(zip(values, chances, strict=True))
+
+    def percentile(self, share: float) -> int | None:
+        return next((v for v, p in self.view("at-most").items() if p >= share - SLACK), None)
+
+    def summary(self) -> dict[str, str]:
+        last = max(self.chances)
+        mean = sum(v * p for v, p in self.chances.items()) + (last + 1) * self.later
+        marks = {"10th percentile": 0.1, "median": 0.5, "90th percentile": 0.9}
+        found = {name: self.percentile(share) for name, share in marks.items()}
+        return {"mean": "at least " * (self.later > 1e-6) + number(mean)} | {
+            name: f"over {last:,}" if value is None else f"{value:,}"
+            for name, value in found.items()
+        }

@@ -1,0 +1,94 @@
+"""One vehicle ranked against the stock ones."""
+
+from typing import ClassVar
+
+from rules_lib.phrases import count, number
+from rules_lib.questions.data_table import DataTable
+from rules_lib.questions.question import Question, Working
+from rules_lib.questions.red.inputs import RedVehicle
+from rules_lib.questions.red.shooting import Base, Range, WeaponName
+from rules_lib.red import assumed, core, written
+from rules_lib.red.attrition import fates, median_attempt, wear
+from rules_lib.red.checks import CHECK_RULES
+from rules_lib.red.ramming import ram_throw, rammer_blow
+from rules_lib.red.shooting import Attack
+from rules_lib.red.under_fire import wrecked_by_turn
+from rules_lib.red.vehicles import STOCK, Vehicle
+from rules_lib.red.weapons import WEAPONS
+from rules_lib.rule import step
+from rules_lib.table import Rules
+
+HORIZON = 100
+
+
+def _capped(value: int) -> str:
+    return f"{HORIZON}+" if value >= HORIZON else str(value)
+
+
+class VehicleCard(Question):
+    question = "vehicle-card"
+    heading = "Vehicle card"
+    game = "RED"
+    example: ClassVar = {"vehicle": "speedboat", "range_m": 20}
+    telling = ("vehicle", "weapon")
+    result_labels: ClassVar = {
+        "rams_survived": "Rams survived at least half the time",
+        "turns_under_fire": "Turns to an even chance of a wreck",
+        "speed_rank": "Rank on top speed",
+        "ram_rank": "Rank on rams survived",
+        "fire_rank": "Rank on turns under fire",
+    }
+
+    vehicle: RedVehicle
+    weapon: WeaponName = "assault-rifle"
+    base: Base = 13
+    range_m: Range = 0
+
+    def _row(self, v: Vehicle, rules: Rules) -> tuple[str, float, int, int]:
+        worn = wear(
+            lambda n, sp: rammer_blow(n, sp, False, rules), ram_throw(rules), v.hp, v.sp, HORIZON
+        )
+        rams = sum(p >= 0.5 - 1e-12 for p in fates(worn, 1, HORIZON).running)
+        attack = Attack(WEAPONS[self.weapon], self.base, self.range_m)
+        turns = median_attempt(wrecked_by_turn(attack, v.hp, v.sp, HORIZON, rules))
+        return v.name, v.mph, rams, turns or HORIZON
+
+    def work_out(self, rules: Rules) -> Working:
+        own = self._row(self.vehicle, rules)
+        rows = [self._row(v, rules) for v in STOCK] + [own] * (not self.vehicle.is_stock)
+        speed, ram, fire = (1 + sum(row[n] > own[n] for row in rows) for n in (1, 2, 3))  # type: ignore[operator]
+        return Working(
+            f"Among {count(len(rows), 'vehicle')}, the {self.vehicle.name} ranks {speed} on speed "
+            f"({number(own[1])} mph), {ram} on rams survived ({_capped(own[2])}) and {fire} on "
+            f"turns under fire ({_capped(own[3])}). Ties share a rank.",
+            {
+                "rams_survived": own[2],
+                "turns_under_fire": own[3],
+                "speed_rank": speed,
+                "ram_rank": ram,
+                "fire_rank": fire,
+            },
+            [
+                step(
+                    "Each starts at full HP, with its own SP.",
+                    written.VEHICLES,
+                    written.WRECKS,
+                    core.ARMOR,
+                ),
+                step(
+                    "Rams are counted while it runs at least half the time.",
+                    written.RAMMING,
+                    assumed.RAM_ARMOR,
+                    assumed.VEHICLE_ABLATION,
+                ),
+                step(
+                    f"Turns are counted to an even chance of a wreck, up to {HORIZON}.",
+                    Attack(WEAPONS[self.weapon], self.base).rule,
+                    assumed.NO_RELOADING,
+                    *CHECK_RULES,
+                ),
+            ],
+            DataTable(
+                ["Vehicle", "mph", ("Rams survived", _capped), ("Turns under fire", _capped)], rows
+            ),
+        )

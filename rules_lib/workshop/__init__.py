@@ -1,0 +1,1 @@
+"""Drafts of a collision rule for the d100 game, which has none. Nothing here is a rule."""
