@@ -1,6 +1,7 @@
 """Finding the chapters, copying them out, and opening them in JupyterLab."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +10,11 @@ from rules_lib.errors import InputError
 
 FIRST_CHAPTER = "00_start_here.ipynb"
 HOME = "vehicle-workbook"
+
+
+def without_run_hint(source: str) -> str:
+    """For a reader who has nothing to run."""
+    return re.sub(r"\A\*To run this chapter.*\n+", "", source)
 
 
 def originals() -> Path:

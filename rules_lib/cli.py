@@ -12,8 +12,11 @@ from rules_lib import chapters
 from rules_lib.bench.sweep import Sweep
 from rules_lib.errors import InputError
 from rules_lib.questions.answer import Answer
+from rules_lib.sharing.files import check_free, write_whole
 from rules_lib.sharing.scenario import load, study_of
+from rules_lib.sharing.table_file import load_table
 from rules_lib.sharing.vehicle_list import as_table, read_vehicles
+from rules_lib.table import Table
 
 BAD_INPUT = 2
 
@@ -27,9 +30,20 @@ class Workbook(click.Group):
             ctx.exit(BAD_INPUT)
 
 
+_no_browser = click.option("--no-browser", is_flag=True, help="Only print the address.")
+_port = click.option("--port", type=click.IntRange(1, 65535), help="The port to serve on.")
+_output = click.option("-o", "--output", required=True, type=click.Path(path_type=Path))
+_force = click.option("--force", is_flag=True, help="Replace files that are already there.")
+_table = click.option("--table", type=click.Path(path_type=Path), help="A table.toml to follow.")
+
+
+def _server_options(no_browser: bool, port: int | None) -> list[str]:
+    return ["--no-browser"] * no_browser + [f"--port={port}"] * bool(port)
+
+
 @click.group(cls=Workbook, invoke_without_command=True)
-@click.option("--no-browser", is_flag=True, help="Print the address, and don't open a browser.")
-@click.option("--port", type=click.IntRange(1, 65535), help="The port to serve on.")
+@_no_browser
+@_port
 @click.version_option(package_name="vehicle-rules-workbook")
 @click.pass_context
 def main(context: click.Context, no_browser: bool, port: int | None) -> None:
@@ -42,7 +56,7 @@ def main(context: click.Context, no_browser: bool, port: int | None) -> None:
     if context.invoked_subcommand is None:
         from jupyterlab.labapp import LabApp  # The other commands shouldn't wait for it.
 
-        extra = ["--no-browser"] * no_browser + [f"--port={port}"] * bool(port)
+        extra = _server_options(no_browser, port)
         folder = chapters.workbook_folder(Path.cwd())
         LabApp.launch_instance(chapters.jupyterlab_arguments(folder, extra))
 
@@ -122,3 +136,56 @@ def garage(file: str, as_json: bool) -> None:
     """Check and print a vehicle list: CSV, TSV or xlsx."""
     vehicles = read_vehicles(file)
     click.echo(json.dumps([v.figures() for v in vehicles]) if as_json else repr(as_table(vehicles)))
+
+
+@main.command()
+@_no_browser
+@_port
+def read(no_browser: bool, port: int | None) -> None:
+    """Open the live chapters, already run and with the code hidden."""
+    from rules_lib.reading import serve
+
+    serve(chapters.workbook_folder(Path.cwd()), _server_options(no_browser, port))
+
+
+@main.command()
+@click.argument("file")
+@_output
+@_force
+def export(file: str, output: Path, force: bool) -> None:
+    """Write one worked example as one offline page."""
+    from rules_lib.pages.export import export as as_page
+
+    answer = load(file)
+    check_free(output, force)
+    try:
+        text = as_page(answer)
+    except InputError as error:
+        raise error.in_file(file) from None
+    write_whole(output, text, force)
+    click.echo(f"Wrote {output}")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@_table
+@_force
+def site(folder: Path, table: Path | None, force: bool) -> None:
+    """Build the whole workbook as a static site."""
+    from rules_lib.pages.site import build_site
+
+    for path in build_site(folder, load_table(table) if table else Table(), force):
+        click.echo(f"Wrote {path}")
+
+
+@main.command()
+@click.argument("game")
+@_output
+@_table
+@_force
+def sheet(game: str, output: Path, table: Path | None, force: bool) -> None:
+    """Write a one-page reference sheet for GAME, which is d100 or RED."""
+    from rules_lib.pages.sheet import sheet as as_sheet
+
+    write_whole(output, as_sheet(game, load_table(table) if table else Table()), force)
+    click.echo(f"Wrote {output}")

@@ -37,12 +37,20 @@ class SeededDice:
         return sum(int(self._random.random() * throw.sides) + 1 for _ in range(throw.number))
 
 
+class MissingRoll(InputError):
+    """The typed dice ran out."""
+
+
 class TypedDice:
     """Totals read off real dice, one for each throw, in the order that the rule asks for them."""
 
     def __init__(self, totals: Iterable[int]) -> None:
         self._totals = tuple(totals)
-        self._used = 0
+        self._purposes: list[str] = []
+
+    @property
+    def _used(self) -> int:
+        return len(self._purposes)
 
     @property
     def unused(self) -> tuple[int, ...]:
@@ -52,9 +60,10 @@ class TypedDice:
         low, high = throw.number, throw.number * throw.sides
         wanted = f"{throw} for {purpose}: a total from {low} to {high}"
         if self._used == len(self._totals):
-            raise InputError("dice", f"roll {self._used + 1} is missing. Add {wanted}.")
+            so_far = f" So far: {'; '.join(self._purposes[-8:])}." * bool(self._purposes)
+            raise MissingRoll("dice", f"roll {self._used + 1} is missing. Add {wanted}.{so_far}")
         total = self._totals[self._used]
-        self._used += 1
+        self._purposes.append(f"{total} for {purpose}")
         if not low <= total <= high:
             raise InputError("dice", f"roll {self._used} can't be {total}. It is {wanted}.")
         return total

@@ -1,5 +1,8 @@
 """The one exception that bad input raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """Input that the workbook can't use. The message says where it is and what is allowed."""
@@ -19,3 +22,12 @@ class InputError(ValueError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would bury the message."""
         return [f"InputError: {self}"]
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Put `place` at the head of the field that an InputError names."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}.{error.field}".rstrip("."), error.problem) from None

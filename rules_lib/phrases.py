@@ -62,3 +62,8 @@ def duration(minutes: float | Fraction) -> str:
         return f"{number(minutes, 1)} min"
     hours, rest = divmod(round(minutes), 60)
     return f"{hours:,} h {rest} min" if rest else f"{hours:,} h"
+
+
+def ordinal(place: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{'th' if place // 10 % 10 == 1 else ending}"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 from rules_lib.dice import Dice, RecordedDice, SeededDice, TypedDice
-from rules_lib.errors import InputError
+from rules_lib.errors import InputError, within
 from rules_lib.fields import Text, Wholes
 from rules_lib.names import find, fold
 from rules_lib.phrases import listing
@@ -55,7 +55,8 @@ class Action:
 
 def forbid(condition: object, why: str, rule: Rule) -> None:
     if condition:
-        raise InputError("", f"{why} See {rule.title} ({rule.id}, {rule.origin}).")
+        number = f"{rule.id}, " * (rule.origin == "written")
+        raise InputError("", f"{why} See {rule.title} ({number}{rule.origin}).")
 
 
 def pick(name: str, pieces: Iterable[Piece], noun: str, field: str = "target") -> Piece:
@@ -91,10 +92,8 @@ def play(
         typed = dict(move)["dice"]
         seeded = typed is None and seed is not None
         dice = RecordedDice(SeededDice(f"{seed} {index}") if seeded else TypedDice(typed or ()))
-        try:
+        with within(f"steps.{index}"):
             log = _perform(stage, actions, move, dice)
-        except InputError as error:
-            raise InputError(f"steps.{index}.{error.field}".rstrip("."), error.problem) from None
         if spare := (typed or ())[len(dice.totals) :]:
             log.append(Step(f"Dice not needed: {listing(spare)}.", ()))
         # An empty list says "nothing was rolled" no better than leaving it out.

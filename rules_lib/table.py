@@ -6,7 +6,7 @@ from typing import Any
 
 from rules_lib.d100 import rules as d100
 from rules_lib.d100.vehicles import EXAMPLES
-from rules_lib.errors import InputError
+from rules_lib.errors import within
 from rules_lib.garage import NamedVehicle
 from rules_lib.names import fold
 from rules_lib.record import plain, respell
@@ -26,20 +26,27 @@ class Table:
     rules: Rules = field(default_factory=Rules.model_construct)
     vehicles: tuple[NamedVehicle, ...] = (*EXAMPLES, *STOCK)
 
-    def with_rulings(self, rulings: Mapping[str, Any] | None) -> "Table":
-        return self._with("rulings", rulings, RULINGS, "ruling")
-
-    def with_house_rules(self, numbers: Mapping[str, Any] | None) -> "Table":
-        return self._with("house_rules", numbers, NUMBERS, "written number")
-
-    def _with(self, section: str, given: Any, known: Mapping[str, object], noun: str) -> "Table":
-        if given is None or given == {}:
+    def with_settings(
+        self, rulings: Mapping[str, Any] | None = None, house_rules: Mapping[str, Any] | None = None
+    ) -> "Table":
+        changes: dict[str, Any] = {}
+        for section, given, known in (
+            ("rulings", rulings, RULINGS),
+            ("house_rules", house_rules, NUMBERS),
+        ):
+            with within(section):
+                named = respell({} if given is None else given, known, "setting")
+                changes |= Rules.read_some(named)
+        if not changes:
             return self
-        try:
-            rules = Rules.read(dict(self.rules) | respell(given, known, noun))
-        except InputError as error:
-            raise InputError(f"{section}.{error.field}".rstrip("."), error.problem) from None
-        return replace(self, rules=rules)
+        with within("rulings"):
+            return replace(self, rules=self.rules.model_copy(update=changes).consistent())
+
+    def with_rulings(self, rulings: Mapping[str, Any]) -> "Table":
+        return self.with_settings(rulings)
+
+    def with_house_rules(self, house_rules: Mapping[str, Any]) -> "Table":
+        return self.with_settings(None, house_rules)
 
     def with_vehicles(self, vehicles: Iterable[NamedVehicle]) -> "Table":
         """Add vehicles. One with the name of an earlier one of its game takes its place."""

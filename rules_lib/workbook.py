@@ -112,6 +112,12 @@ class Workbook(Shown):
     def garage(self) -> Any:
         return self._tools.garage(self)
 
+    def gallery(self) -> Any:
+        return self._tools.gallery(self)
+
+    def sheets(self) -> Any:
+        return self._tools.sheets(self)
+
     def __repr__(self) -> str:
         table = self.table
         parts = [

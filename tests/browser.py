@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -14,6 +15,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+ADDRESS = re.compile(r"http://127\.0\.0\.1:(\d+)/\S*\?token=(\w+)\s")
 PATIENCE_MS = 90_000
 QUIET = [
     "--disable-gpu",
@@ -56,23 +58,23 @@ class Server:
 
 
 @contextmanager
-def jupyterlab(home):
+def jupyterlab(home, *words):
     """Run `vehicle-workbook` in an empty folder, with none of the user's Jupyter settings."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     private = {f"JUPYTER_{n}_DIR": str(home / n.lower()) for n in ("CONFIG", "DATA", "RUNTIME")}
-    command = [sys.executable, "-m", "rules_lib", "--no-browser", "--port", str(port)]
+    command = [sys.executable, "-m", "rules_lib", *words, "--no-browser", "--port", str(port)]
     with (home / "server.log").open("w") as log:
         process = subprocess.Popen(command, cwd=home, env=os.environ | private, stderr=log)
     try:
         deadline = time.monotonic() + 60
-        while "is running at" not in (home / "server.log").read_text():
+        while not (address := ADDRESS.search((home / "server.log").read_text())):
             assert process.poll() is None, (home / "server.log").read_text()
             assert time.monotonic() < deadline, "JupyterLab didn't start"
             time.sleep(0.1)
-        info = json.loads(next((home / "runtime").glob("jpserver-*.json")).read_text())
-        yield Server(f"http://127.0.0.1:{info['port']}", info["token"], home / "vehicle-workbook")
+        port, token = address.groups()
+        yield Server(f"http://127.0.0.1:{port}", token, home / "vehicle-workbook")
     finally:
         process.terminate()
         process.wait(30)
@@ -108,7 +110,7 @@ class Reader:
 
     @property
     def labs(self):
-        return self.notebook.locator(".vrw-lab:has(.vrw-plot)")
+        return self.notebook.locator(".vrw-lab:has(> .vrw-columns)")
 
     def open(self, chapter):
         self.page.goto(f"{self.server.url}/lab/tree/{chapter}?token={self.server.token}&reset")

@@ -9,7 +9,7 @@ from rules_lib import InputError, Table
 from rules_lib.fields import Choice, Flag, Number, Rows, Text, Whole, Wholes
 from rules_lib.questions import answer_case, question_named
 from rules_lib.questions.vehicle_input import VehicleInput
-from rules_lib.table import RULINGS
+from rules_lib.table import NUMBERS, RULINGS
 from rules_lib.workshop.drafts import Formulas
 
 
@@ -52,6 +52,13 @@ def inputs(draw, model, wild=False):
 
 def rulings(wild=False):
     return st.fixed_dictionaries({}, optional={n: values(f, wild) for n, f in RULINGS.items()})
+
+
+def house_rules(wild=False):
+    some = st.lists(st.sampled_from(list(NUMBERS)), max_size=4, unique=True)
+    return some.flatmap(
+        lambda names: st.fixed_dictionaries({n: values(NUMBERS[n], wild) for n in names})
+    )
 
 
 @st.composite
@@ -102,6 +109,8 @@ def answers(draw, question, most=None):
                 chosen[name][:cap] if isinstance(chosen[name], list) else min(chosen[name], cap)
             )
     try:
-        return answer_case(question, chosen, Table().with_rulings(draw(rulings())))
+        return answer_case(
+            question, chosen, Table().with_settings(draw(rulings()), draw(house_rules()))
+        )
     except InputError:
         assume(False)

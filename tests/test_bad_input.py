@@ -1,7 +1,7 @@
 import contextlib
 
 import pytest
-from cases import inputs, rulings
+from cases import house_rules, inputs, rulings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -102,7 +102,13 @@ def test_any_input_gives_an_answer_or_an_input_error(question, data):
     case = data.draw(inputs(model, wild=True))
     case |= data.draw(st.dictionaries(st.sampled_from(list(model.fields())), JUNK, max_size=1))
     with contextlib.suppress(InputError):
-        answer = ask(question, **case, rulings=data.draw(rulings(wild=True)), seed=1)
+        answer = ask(
+            question,
+            **case,
+            rulings=data.draw(rulings(wild=True)),
+            house_rules=data.draw(house_rules(wild=True)),
+            seed=1,
+        )
         assert repr(answer)
         assert chart(answer)["data"]
         for name, value in answer.results.items():

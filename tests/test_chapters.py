@@ -88,3 +88,17 @@ def test_a_worked_example_survives_a_table_that_rolls_other_dice():
     steps = book.replay("ram", vehicle="roadbike", target="cover", target_hp=5, dice=[20])
     assert "uses the book's own rules" in repr(steps)
     assert "It has 15 HP left" in repr(steps)
+
+
+@each_chapter
+def test_a_chapter_runs_under_a_table_of_house_rules(path, tmp_path, monkeypatch):
+    (tmp_path / "table.toml").write_text(
+        "format = 1\n[rulings]\nties = 'meet'\ncriticals = false\nram_rolls = 'separate'\n"
+        "[house_rules]\nram_dice = 3\nhandling_dice = [2, 3, 4, 5, 6]\njump_dv = 20\n"
+        "band_limits = [10, 30, 60, 120, 240, 480, 700, 900]\ndriving_threshold = 12\n"
+    )
+    monkeypatch.setenv("VEHICLE_WORKBOOK_TABLE", str(tmp_path / "table.toml"))
+    names = {}
+    exec("\n".join(cell.source for cell in cells(path, "code")), names)
+    assert "ram_dice = 3" in repr(names["book"])
+    assert "3d6" in repr(names["book"].rules("R9"))

@@ -4,11 +4,19 @@ import re
 import urllib.error
 import urllib.request
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 from test_chapters import cells, each_chapter
+from test_sharing import NASTY, nasty_answer
+
+from rules_lib import load, save
 
 pytestmark = pytest.mark.browser
+
+
+def labs_in(cell):
+    return cell.source.count("book.lab(") + cell.source.count("book.gallery(")
 
 
 def picture(lab):
@@ -51,7 +59,7 @@ def play_a_step(lab):
 def test_a_chapter_runs_and_responds(reader, path):
     reader.open(path.name)
     reader.run_all()
-    reader.wait_for_charts(sum(cell.source.count("book.lab(") for cell in cells(path, "code")))
+    reader.wait_for_charts(sum(labs_in(cell) for cell in cells(path, "code")))
     for lab in reader.labs.all():
         expect(lab.locator(".vrw-refusal")).to_have_count(0)
         (play_a_step if "vrw-scene" in lab.get_attribute("class") else move_a_control)(lab)
@@ -78,8 +86,7 @@ def test_typing_rolling_and_guessing(reader):
 def test_the_charts_come_back(reader):
     reader.open("00_start_here.ipynb")
     count = sum(
-        cell.source.count("book.lab(")
-        for cell in cells(reader.server.folder / "00_start_here.ipynb", "code")
+        labs_in(cell) for cell in cells(reader.server.folder / "00_start_here.ipynb", "code")
     )
 
     def works():
@@ -126,3 +133,54 @@ def test_the_server_wants_its_token(server):
         urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
             f"{server.url}/api/contents"
         )
+
+
+def scratch_notebook(reader, *sources):
+    sources = ["from rules_lib import Workbook\nbook = Workbook()", *sources]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(s) for s in sources])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, reader.server.folder / "scratch.ipynb")
+    reader.open("scratch.ipynb")
+    reader.run_all()
+
+
+def test_sharing_reaches_the_browser(reader, tmp_path):
+    reader.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    save(nasty_answer(), tmp_path / "theirs.toml")
+    scratch_notebook(
+        reader, "book.lab('vehicle-card')", f"book.ask('coasting', current=1, title={NASTY!r})"
+    )
+    reader.wait_for_charts(1)
+    lab, page = reader.labs.first, reader.page
+    press(lab, "Share")
+    with page.expect_file_chooser() as chooser:
+        lab.get_by_role("button", name="Open a file").click()
+    chooser.value.set_files(tmp_path / "theirs.toml")
+    for place in (".vrw-heading", ".vrw-answer", ".vrw-notes"):
+        expect(lab.locator(place)).to_contain_text(NASTY)
+    expect(picture(lab)).to_contain_text(NASTY[:28])
+    expect(reader.notebook.locator(".vrw-heading").last).to_contain_text(NASTY)
+    expect(reader.notebook.locator(".jp-OutputArea :is(img, mjx-container)")).to_have_count(0)
+    files = {}
+    for label in ("Save", "Export", "Save picture"):
+        with page.expect_download() as download:
+            press(lab, label)
+        files[label] = download.value.path()
+    assert load(files["Save"]).title == load(files["Export"]).title == NASTY
+    assert files["Save picture"].read_bytes().startswith(b"\x89PNG")
+    press(lab, "Copy for a forum")
+    page.wait_for_function(
+        "navigator.clipboard.readText().then(text => text.includes('format = 1'))"
+    )
+
+
+def test_a_long_sweep_shows_progress_and_can_be_stopped(reader):
+    vary = {"vary": {"base": "1..100", "range_m": "1..100"}}
+    scratch_notebook(reader, f"book.lab('weapons-compared', tab={{'Sweep': {vary}}})")
+    lab = reader.labs.first
+    expect(lab.locator(".vrw-progress")).to_be_visible()
+    press(lab, "Stop")
+    expect(lab).to_contain_text(re.compile(r"Stopped after [\d,]+ of 10,000 cells"))
+    with reader.page.expect_download() as download:
+        press(lab, "Download CSV")
+    assert download.value.path().read_text("utf-8-sig").startswith("base,range_m,weapons_that_can")

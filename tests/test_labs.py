@@ -153,8 +153,10 @@ def test_rolls_lie_over_the_odds_until_the_case_changes():
 
 def test_typed_dice_are_replayed_as_the_case_changes():
     lab = Workbook().lab("vehicle-test")
-    lab.roller.typed.value = "60"
+    lab.roller.typed.value = "50"
     assert "roll 2 is missing" in lab.roller.steps.value
+    lab.roller.typed.value = "60"
+    assert "a failure" in lab.roller.steps.value
     lab.roller.typed.value = "60, 8"
     assert "a failure" in lab.roller.steps.value
     lab.set(skill=25)

@@ -3,14 +3,14 @@
 from collections import defaultdict
 
 import pytest
-from cases import answers, rulings, values
+from cases import answers, house_rules, rulings, values
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules_lib import InputError, Table, ask, load, save
 from rules_lib.dice import totals
 from rules_lib.questions import QUESTIONS, answer_case
-from rules_lib.table import RULINGS
+from rules_lib.table import NUMBERS, RULINGS
 
 
 class NeedsRoll(Exception):
@@ -64,6 +64,7 @@ def assert_exact(answer):
         ("initiative", {"people": 2}),
         ("driving-cliff", {"turns": 2}),
         ("maneuver-odds", {}),
+        ("collision-draft", {}),
     ],
 )
 @settings(max_examples=15)
@@ -74,23 +75,40 @@ def test_exact_odds_equal_brute_force(question, most, data):
 
 @settings(max_examples=25)
 @given(
+    house=st.fixed_dictionaries({"weak_spot_multiplier": st.integers(1, 4)}),
     rulings=rulings(),
     weapon=st.sampled_from(["light-melee", "heavy-melee", "very-heavy-melee"]),
     hp=st.integers(1, 25),
     sp=st.integers(0, 14),
     weak_spot=st.booleans(),
 )
-def test_attrition_equals_brute_force_over_several_blows(rulings, weapon, hp, sp, weak_spot):
+def test_attrition_equals_brute_force_over_several_blows(house, rulings, weapon, hp, sp, weak_spot):
     turns = 3 if weak_spot or weapon == "very-heavy-melee" else 1
     case = {"vehicle": "av-4", "hp": hp, "sp": sp, "weapon": weapon, "weak_spot": weak_spot}
-    assert_exact(ask("shooting", **case, base=0, moving=False, turns=turns, rulings=rulings))
+    assert_exact(
+        ask(
+            "shooting",
+            **case,
+            base=0,
+            moving=False,
+            turns=turns,
+            rulings=rulings,
+            house_rules=house,
+        )
+    )
 
 
 @settings(max_examples=5)
-@given(rulings=rulings(), hp=st.integers(1, 12), sp=st.integers(0, 8), base=st.integers(0, 14))
-def test_attrition_equals_brute_force_with_misses(rulings, hp, sp, base):
+@given(
+    house=house_rules(),
+    rulings=rulings(),
+    hp=st.integers(1, 12),
+    sp=st.integers(0, 8),
+    base=st.integers(0, 14),
+)
+def test_attrition_equals_brute_force_with_misses(house, rulings, hp, sp, base):
     case = {"vehicle": "av-4", "hp": hp, "sp": sp, "weapon": "smg", "base": base, "turns": 2}
-    assert_exact(ask("shooting", **case, rulings=rulings))
+    assert_exact(ask("shooting", **case, rulings=rulings, house_rules=house))
 
 
 @pytest.mark.parametrize(
@@ -162,13 +180,22 @@ def test_handling_never_changes_success(answer, handling):
 @pytest.mark.parametrize("question", QUESTIONS)
 @settings(max_examples=20)
 @given(data=st.data())
-def test_an_answer_names_every_ruling_that_it_depends_on(question, data):
+def test_an_answer_names_every_ruling_and_number_that_it_depends_on(question, data):
     answer = data.draw(answers(question))
+    named = {*answer.rulings, *(name for rule in answer.rules for name in rule.numbers)}
+    house = {name: data.draw(values(f)) for name, f in NUMBERS.items() if name not in named}
+    if isinstance(answer.in_force.bonus_hits, tuple):
+        house.pop("handling_dice", None)
     others = {
         name: data.draw(values(f)) for name, f in RULINGS.items() if name not in answer.rulings
     }
+    if isinstance(others.get("bonus_hits"), list):
+        house.pop("handling_dice", None)
+    house |= answer.house_rules
     first = ask(question, **answer.inputs, table=Table(answer.in_force), seed=1)
-    second = ask(question, **answer.inputs, rulings=others | answer.rulings, seed=1)
+    second = ask(
+        question, **answer.inputs, rulings=others | answer.rulings, house_rules=house, seed=1
+    )
     assert repr(second) == repr(first)
     assert second.table.rows == first.table.rows
 
@@ -179,7 +206,13 @@ def test_an_answer_names_every_ruling_that_it_depends_on(question, data):
 def test_a_saved_answer_opens_the_same(question, data, tmp_path_factory):
     drawn = data.draw(answers(question))
     answer = ask(
-        question, **drawn.inputs, rulings=drawn.rulings, seed=3, title="Ünï 🚗", notes="a\nb"
+        question,
+        **drawn.inputs,
+        rulings=drawn.rulings,
+        house_rules=drawn.house_rules,
+        seed=3,
+        title="Ünï 🚗",
+        notes="a\nb",
     )
     path = tmp_path_factory.mktemp("saved") / "case.toml"
     save(answer, path)

@@ -56,6 +56,8 @@ def test_links_lead_to_real_headings(path):
         ("ARMOUR", "armor"),
         ("dodging a car", "R12"),
         ("R11", "R11"),
+        ("what happens if the driver dies?", "D14"),
+        ("how do I fix my car?", "R13"),
     ],
 )
 def test_search_finds_it_first(words, rule):

@@ -38,7 +38,7 @@ def test_a_driver_leads_the_queue_and_starting_takes_the_lead():
     ("steps", "message"),
     [
         ([do("drive")], "Roll Initiative"),
-        ([BEGIN, do("drive", metres=41)], r"only 40 m is left.*\(move, core\)"),
+        ([BEGIN, do("drive", metres=41)], r"only 40 m is left.*MOVE and rounds \(core\)"),
         ([BEGIN, do("drive", metres=1), do("maneuver")], "R7"),
         ([BEGIN, do("maneuver", dice=[9]), do("shoot", "Getaway")], "one Action.*R7"),
         ([BEGIN, do("maneuver", maneuver="landing")], "for aircraft"),
@@ -114,7 +114,7 @@ def test_only_ref_eight_is_asked_about_dodging():
     ("steps", "message"),
     [
         ([do("change-speed", "Truck", band=4)], "get to band 3.*D8"),
-        ([do("change-speed", "Truck", band=0)], "get to band 1.*braking"),
+        ([do("change-speed", "Truck", band=0)], "get to band 1.*Braking"),
         ([do("change-speed", "Truck", band=3)] * 2, "changed speed this round"),
         ([do("lose-operator", "Truck"), do("regain-control", "Truck")], "Nobody able.*D12"),
         ([do("test", "Truck", dice=[99, 1]), do("change-speed", "Truck")], "Regain control first"),
@@ -134,10 +134,10 @@ def test_a_test_counts_conditions_and_traits():
 
 def test_gaps_widen_as_a_range_until_the_gm_sets_one():
     # Each covers 35 to 83.3 m in band 2.
-    assert scene("d100", ROUND).table.rows[1][2] == "102 to 198 m"
+    assert scene("d100", ROUND).table.rows[1][2] == "102 to 198 m behind"
     assert (
         scene("d100", ROUND, do("set-gap", "Truck", other="Bike", metres=30)).table.rows[1][2]
-        == "30 m"
+        == "30 m behind"
     )
 
 
@@ -205,6 +205,8 @@ def test_typed_dice_and_changing_the_set_up():
     lab.panel.go.click()
     assert lab.answer.inputs["steps"] == [BEGIN]
     lab.details.open("Set-up")
+    lab.form.controls["vehicles"]._rows[0][0].controls["name"].widget.value = "Van"
+    assert (lab.message.value, lab.answer.inputs["people"][0]["aboard"]) == ("", "Van")
     lab.form.controls["people"].widget.children[-1].click()
     assert "roll 5 is missing" in lab.message.value
     lab.restart_button.click()

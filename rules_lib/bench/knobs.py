@@ -199,7 +199,11 @@ def turned(answer: Answer, settings: Mapping[tuple[str, ...], Any]) -> Answer:
     rulings, numbers = (
         {n: values.pop(n) for n in known if n in values} for known in (RULINGS, NUMBERS)
     )
-    table = answer.played_at.with_rulings(rulings).with_house_rules(numbers)
+    table = answer.played_at.with_settings(rulings, numbers)
     return answer_case(
         answer.question, values, table, seed=None if answer.working.odds else answer.seed
     )
+
+
+def turned_by_name(answer: Answer, settings: Mapping[str, Any]) -> Answer:
+    return turned(answer, {knob_named(answer, name).path: v for name, v in settings.items()})

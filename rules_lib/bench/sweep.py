@@ -28,10 +28,13 @@ class Cell(NamedTuple):
     """Why it is empty, if it is."""
 
 
+def plain_word(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
 def spreadsheet_safe(value: Any) -> Any:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    if isinstance(value, bool):
-        return str(value).lower()
+    value = plain_word(value)
     risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if risky else value
 
@@ -115,7 +118,7 @@ class Sweep(Study):
         reasons = any(cell.reason for cell in self.cells)
         return DataTable(
             [
-                *((k.name, str) for k in self.knobs),
+                *((k.name, lambda value: str(plain_word(value))) for k in self.knobs),
                 *((n, writer(n)) for n in names),
                 *["reason"] * reasons,
             ],

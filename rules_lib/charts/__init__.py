@@ -1,6 +1,7 @@
 """An answer in, a plotly figure out."""
 
 from collections.abc import Callable
+from importlib.resources import files
 from typing import Any
 
 from rules_lib.charts import (
@@ -43,3 +44,7 @@ def chart(answer: Answer, sample: Sample | None = None) -> Spec:
         if sample.rolls and trace.get("textposition") == "outside":
             trace["textposition"] = "none"
     return spec
+
+
+def plotly_js() -> bytes:
+    return files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()

@@ -162,10 +162,10 @@ def _ranking(ranking: Ranking) -> c.Spec:
 def _comparison(comparison: Comparison) -> c.Spec:
     sides = [("Pinned", comparison.pinned, c.GREY, -0.2), ("Now", comparison.answer, c.BLUE, 0.2)]
     traces, spread = [], comparison.answer.working.distribution
-    if spread and comparison.pinned.working.distribution:
+    if spread and (old := comparison.pinned.working.distribution):
         for name, answer, color, shift in sides:
             assert answer.working.distribution
-            view = answer.working.distribution.view(comparison.mode)
+            view = answer.working.distribution.beside(spread, old).view(comparison.mode)
             if len(view) > 45 or max(view) - min(view) > 45:
                 traces.append(c.line(name, list(view), list(view.values()), color))
             else:

@@ -149,7 +149,7 @@ def chance_bars(
     **more: Any,
 ) -> Spec:
     labels = [percent(p) for p in chances]
-    short = [s.replace("over ", "&gt;").replace("under ", "&lt;") for s in labels]
+    short = ["&lt;0.1%" if 0 < p < 0.001 else percent(p).replace("over ", "&gt;") for p in chances]
     values = [float(p) for p in chances]
     return bars(name, places, values, short, color, hovertext=labels, **more)
 

@@ -98,7 +98,7 @@ def descent(case: Descent, answer: Answer, sample: c.Sample) -> c.Spec:
     bands = [band_after(results["bands"], n) for n in rounds]
     spec = c.figure(
         [
-            c.dashed("Target", [-1, last + 1], [results["target"]] * 2, c.GREY),
+            c.dashed("Target Speed", [-1, last + 1], [results["target"]] * 2, c.GREY),
             c.line("Current Speed", rounds, bands),
         ],
         xaxis=rounds_axis(last),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.rules import Rules
-from rules_lib.dice import Dice, Throw, chance, totals, weigh
+from rules_lib.dice import Dice, MissingRoll, Throw, chance, totals, weigh
 from rules_lib.phrases import count, number
 from rules_lib.rule import Step, step
 
@@ -77,7 +77,13 @@ def resolve_test(target: int, roll: int, face: int | None, rules: Rules) -> Test
 
 def roll_test(target: int, die: Throw | None, rules: Rules, dice: Dice) -> TestOutcome:
     roll = dice.roll(D100, "the Test")
-    return resolve_test(target, roll, dice.roll(die, "the Handling die") if die else None, rules)
+    try:
+        face = dice.roll(die, "the Handling die") if die else None
+    except MissingRoll:
+        if succeeds(target, roll, rules):
+            raise
+        face = None  # It can't matter now, so nobody need type it.
+    return resolve_test(target, roll, face, rules)
 
 
 def success_chance(target: int, rules: Rules) -> Fraction:

@@ -2,8 +2,6 @@
 
 from typing import Annotated, Self
 
-from pydantic import model_validator
-
 from rules_lib.errors import InputError
 from rules_lib.fields import Choice, Number, Whole, Wholes
 from rules_lib.record import Record
@@ -102,8 +100,7 @@ class Numbers(Record):
 
 
 class Rules(Numbers, Rulings):
-    @model_validator(mode="after")
-    def _every_face_has_its_hits(self) -> Self:
+    def consistent(self) -> Self:
         if isinstance(self.bonus_hits, tuple) and max(self.handling_dice) > len(self.bonus_hits):
             raise InputError(
                 "bonus_hits",

@@ -12,6 +12,7 @@ from rules_lib.questions.answer import Answer
 from rules_lib.table import Table
 
 Item = TypeVar("Item")
+NOT_A_NUMBER = "Type one number, such as 12 or 12.5."
 
 
 @dataclass(frozen=True)
@@ -27,18 +28,23 @@ class Problem:
     slips: Mapping[float, str] = field(default_factory=dict)
     """For a number: what the usual mistakes come to, and what to say about each."""
 
+    def too(self, high: bool) -> str:
+        if isinstance(self.right, int) and self.right < 0:
+            return f"The penalty is {'bigger' if high else 'smaller'} than that."
+        return f"That is too {'high' if high else 'low'}."
+
     def mark(self, reply: str) -> tuple[bool, str]:
         """Whether the reply is right, and why not."""
         if isinstance(self.right, str):
             return (True, "") if reply == self.right else (False, self.choices[reply])
         typed = re.fullmatch(r"\s*([-+]?\d+(?:[.,]\d{1,2})?)[^\d]*", reply.replace("−", "-"))
         if not typed:
-            return False, "Type one number, such as 12 or 12.5."
+            return False, NOT_A_NUMBER
         value = float(typed[1].replace(",", "."))
         if abs(value - self.right) <= self.tolerance + 1e-9:
             return True, ""
         slips = (why for slip, why in self.slips.items() if abs(value - slip) <= self.tolerance)
-        return False, next(slips, f"That is too {'high' if value > self.right else 'low'}.")
+        return False, next(slips, self.too(value > self.right))
 
 
 class Setter:

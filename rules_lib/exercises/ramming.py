@@ -111,7 +111,7 @@ def hurt_the_pedestrian(s: Setter) -> Problem:
 
 
 def dive_clear(s: Setter) -> Problem:
-    base = s.between(5, 11)
+    base = s.between(3, 12)
     case = {"vehicle": CAR, "target": "pedestrian", "target_hp": 30}
     answer = s.ask("ram", **case, dodge_base=base)
     with_ties = s.ask("ram", **case, dodge_base=base, rulings={"ties": "meet"})

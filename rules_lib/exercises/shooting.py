@@ -41,7 +41,8 @@ def weak_spot_damage(s: Setter) -> Problem:
     lost = attack_blow(rolled, sp, True, True, s.rules).hp_lost
     times = s.rules.weak_spot_multiplier
     return figure(
-        f"You swing a sledgehammer at the engine of a parked AV-4 with SP {sp}, and roll {rolled} "
+        "You swing a sledgehammer at the engine of a parked AV-4 whose armor is now SP "
+        f"{sp}, and roll {rolled} "
         "for damage. How many HP does it lose?",
         answer,
         lost,

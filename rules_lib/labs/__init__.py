@@ -3,6 +3,7 @@
 from typing import Any
 
 from rules_lib.labs.garage_tool import GarageTool
+from rules_lib.labs.library_tools import Gallery, Sheets
 from rules_lib.labs.quizzes import Quiz
 from rules_lib.labs.scene_lab import shell_for
 from rules_lib.labs.search_box import Search
@@ -10,7 +11,7 @@ from rules_lib.labs.shell import Lab
 from rules_lib.labs.table_tool import TableTool
 from rules_lib.workbook import Workbook
 
-table_editor, garage = TableTool, GarageTool
+table_editor, garage, gallery, sheets = TableTool, GarageTool, Gallery, Sheets
 
 
 def lab(book: Workbook, question: str, /, **options: Any) -> Lab:

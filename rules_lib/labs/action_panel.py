@@ -36,6 +36,7 @@ class ActionPanel:
             description="Your own dice, if you rolled",
             placeholder="totals, in order",
         )
+        self.dice.on_msg(self._entered_dice)
         self.go = kit.button("Do it", self._go, "vrw-primary")
         (self._closer,) = (name for name in CLOSERS if name in step_type.actions)
         self.close = kit.button(
@@ -115,6 +116,10 @@ class ActionPanel:
         show_if(self.dice, rolls)
         self._rolls = rolls
 
+    def _entered_dice(self, _: object, message: Any, buffers: object) -> None:
+        if message.get("event") == "submit" and not self.go.disabled:
+            self._kit.run(self._go)
+
     def _go(self) -> None:
         typed = self.dice.value.strip() if self._rolls else ""
         self._try(lambda: self._move(dice=typed or None))
@@ -122,5 +127,8 @@ class ActionPanel:
     def _try(self, move: Callable[[], SceneStep]) -> None:
         try:
             self._take(move())
+            if self.go.disabled:
+                # The same action again would be refused, which mustn't look as if this one failed.
+                self.odds.value = render("notice", "Done. Pick the next action.")
         except InputError as error:
             self.odds.value = render("refusal", error.problem, False)

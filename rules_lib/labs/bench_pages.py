@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as w
 
 from rules_lib.bench.compare import Comparison
-from rules_lib.bench.knobs import knob_named, turned
+from rules_lib.bench.knobs import turned_by_name
 from rules_lib.bench.sensitivity import Ranking
 from rules_lib.bench.study import Study, result_named, single_results
 from rules_lib.charts.bench import study_chart
@@ -15,7 +15,6 @@ from rules_lib.labs.kit import Kit, show_if
 from rules_lib.labs.plot import Plot
 from rules_lib.prose.html import render
 from rules_lib.questions.answer import Answer
-from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.distribution import MODES
 
 MOST_ROWS = 300
@@ -86,14 +85,11 @@ class StudyPage:
             show_if(self.found, False)
 
     def _present(self, study: Study) -> None:
-        self.study, table = study, study.table
+        self.study = study
         self.plot.draw(study_chart(study), study.sentence)
         self.sentence.value = render("sentence", study.sentence)
-        self._table.value = DataTable(table.columns, table.rows[:MOST_ROWS]).html()
-        hidden = len(table.rows) - MOST_ROWS
-        self.message.value = render("notice", f"The table leaves out the last {hidden:,} rows.") * (
-            hidden > 0
-        )
+        self._table.value = study.table.head(MOST_ROWS)
+        self.message.value = ""
         show_if(self.found, True)
 
 
@@ -115,9 +111,7 @@ class ComparePage(StudyPage):
     def _configure(self, pinned: Any = None, mode: str = "exactly", **more: Any) -> None:
         """`pinned` is an answer, or what the pinned case has that this one hasn't."""
         if isinstance(pinned, dict):
-            pinned = turned(
-                self._answer, {knob_named(self._answer, n).path: v for n, v in pinned.items()}
-            )
+            pinned = turned_by_name(self._answer, pinned)
         self.pinned, self.mode.value = pinned, mode
 
     def _work(self) -> None:

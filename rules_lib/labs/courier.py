@@ -2,6 +2,7 @@
 
 import re
 
+from rules_lib.charts.parts import Spec
 from rules_lib.labs.kit import Kit
 from rules_lib.labs.plot import Plot
 from rules_lib.prose.html import render
@@ -20,6 +21,9 @@ class Courier:
 
     def download(self, name: str, text: str) -> None:
         self.carrier.send({"download": name}, [text.encode()])
+
+    def picture(self, name: str, spec: Spec) -> None:
+        self.carrier.send({"download": name, "picture": spec})
 
     def copy(self, text: str) -> None:
         self.carrier.send({"copy": text})

@@ -26,7 +26,9 @@ class TextPage:
 class Details:
     def __init__(self, kit: Kit, builders: Mapping[str, Callable[[], Page]]) -> None:
         self._answer: Answer
-        self._builders = builders
+        self._builders, self._open = builders, ""
+        self.left = ""
+        """The tab that the reader has just come from, if they have just changed tabs."""
         self.pages: dict[str, Page] = {}
         self._frame = kit.box("vrw-frame")
         self.widget = kit.box("vrw-stack vrw-tabs")
@@ -44,6 +46,7 @@ class Details:
 
     def show(self, answer: Answer) -> None:
         self._answer, title = answer, self.tabs.value
+        self.left, self._open = self._open if self._open != title else "", title
         if title not in self.pages:
             self.pages[title] = self._builders[title]()
         self._frame.children = [self.pages[title].widget]

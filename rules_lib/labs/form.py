@@ -30,7 +30,7 @@ class Form(Control):
         offered: Collection[str] | None = None,
     ) -> None:
         self._kit, self._model, self._changed = kit, model, changed
-        self._offered = model.fields() if offered is None else offered
+        self.offered = model.fields() if offered is None else offered
         self._values = model.defaults() | self._parsed(values)
         self._insisted: Collection[str] = ()
         self.controls: dict[str, Control] = {}
@@ -76,7 +76,7 @@ class Form(Control):
         }
 
     def offer(self, names: Collection[str]) -> None:
-        self._offered = names
+        self.offered = names
         self._arrange()
 
     def _entered(self, name: str, value: Any) -> None:
@@ -90,7 +90,7 @@ class Form(Control):
         self._changed(self.value)
 
     def _arrange(self) -> None:
-        shown = [name for name in self.value if name in self._offered or name in self._insisted]
+        shown = [name for name in self.value if name in self.offered or name in self._insisted]
         for name in shown:
             if name not in self.controls:
                 field, entered = self._model.fields()[name], partial(self._entered, name)

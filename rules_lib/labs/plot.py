@@ -7,6 +7,7 @@ from typing import Any
 import anywidget
 import traitlets
 
+from rules_lib.charts import plotly_js
 from rules_lib.charts.parts import Spec
 from rules_lib.labs.styles import LAB_STYLE
 
@@ -24,8 +25,7 @@ class Plot(anywidget.AnyWidget):
 
     def _send_plotly(self, _: object, message: Any, buffers: object) -> None:
         if message == {"want": "plotly"}:
-            bundle = files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()
-            self.send({"plotly": True}, [bundle])
+            self.send({"plotly": True}, [plotly_js()])
 
     def draw(self, spec: Spec, label: str) -> None:
         with self.hold_sync():

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import ipywidgets as w
 
 from rules_lib.charts.parts import Sample
-from rules_lib.dice import SeededDice
+from rules_lib.dice import RecordedDice, SeededDice
 from rules_lib.errors import InputError
+from rules_lib.fields import MOST_ITEMS
 from rules_lib.labs.kit import Kit, show_if
 from rules_lib.phrases import count
 from rules_lib.prose.html import render
@@ -20,6 +21,8 @@ class Roller:
         self._dice = SeededDice(seed)
         self._answer: Answer
         self.sample = Sample()
+        self.last_dice: tuple[int, ...] | None = None
+        """The totals of the roll whose steps are showing, to be saved with the case."""
         self.buttons = [
             kit.button("Roll ×1", lambda: self.roll(1), "vrw-primary"),
             kit.button("Roll ×100", lambda: self.roll(100), "vrw-primary"),
@@ -50,12 +53,22 @@ class Roller:
 
     def roll(self, times: int) -> None:
         for _ in range(times):
-            last = self._answer.play(self._dice)
+            dice = RecordedDice(self._dice)
+            last = self._answer.play(dice)
             self.sample.add(last.marks)
+        self.last_dice = tuple(dice.totals) if 0 < len(dice.totals) <= MOST_ITEMS else None
         self._forget_typed()
         caption = f"{count(self.sample.rolls, 'roll')} so far. The last one:"
         self.steps.value = render("roll", caption, last)
         self._redraw()
+
+    def put(self, answer: Answer) -> None:
+        """Take on a scenario's own roll, as typed dice."""
+        dice = RecordedDice(SeededDice(answer.seed))
+        if answer.roll and answer.dice is None:
+            answer.play(dice)
+        with self._kit.quietly():
+            self.typed.value = " ".join(map(str, answer.dice or dice.totals))
 
     def _forget_typed(self) -> None:
         with self._kit.quietly():
@@ -67,11 +80,13 @@ class Roller:
         self._redraw()
 
     def _replay(self) -> None:
+        self.last_dice = None
         if not (self.typed.value.strip() and self._answer.working.odds):
             self.steps.value = ""
             return
         try:
             totals = Telling.read({"dice": self.typed.value}).dice or ()
             self.steps.value = render("roll", "With your dice:", self._answer.replay(totals))
+            self.last_dice = totals
         except InputError as error:
             self.steps.value = render("refusal", str(error), False)

@@ -42,13 +42,12 @@ class SceneLab(Lab):
         self.add_class("vrw-scene")
 
     def _inputs(self) -> w.Widget:
-        assert issubclass(self._question, SceneQuestion)
-        kit = self._kit
-        self.panel = ActionPanel(kit, self._question.step_type, self.take)
+        kit, self._named = self._kit, self.form.value
+        self.panel = ActionPanel(kit, self._question_of_scenes.step_type, self.take)
         self.undo_button = kit.button("Undo", lambda: self.undo(1))
         self.redo_button = kit.button("Redo", self.redo)
         self.restart_button = kit.button(
-            "Restart", lambda: self.undo(len(self._steps)), tip="Undo every step"
+            "Restart", self.restart, tip="Undo every step, and roll afresh"
         )
         history = kit.box("vrw-bar", [self.undo_button, self.redo_button, self.restart_button])
         return kit.box("vrw-stack vrw-wide", [self.panel.widget, history])
@@ -62,6 +61,13 @@ class SceneLab(Lab):
             "Set-up": lambda: SetUpPage(self._kit, self.form),
             "Rulings": lambda: self.rulings,
         } | pages
+
+    def _offer_everything(self) -> None:
+        """The set-up has a tab of its own."""
+
+    def take_on(self, answer: Answer) -> None:
+        self._named = dict(answer.case)
+        super().take_on(answer)
 
     def _beneath(self) -> list[w.Widget]:
         return [self.details.widget]
@@ -81,6 +87,24 @@ class SceneLab(Lab):
         kept = max(0, len(self._steps) - steps)
         self._undone += reversed(self._steps[kept:])
         self._go_to(self._steps[:kept])
+
+    def restart(self) -> None:
+        self._seed += 1
+        self.undo(len(self._steps))
+
+    def _refresh(self) -> None:
+        renamed = self._question_of_scenes.follow_rename(self._named, self.form.value)
+        with self._kit.quietly():
+            if renamed:
+                self._played = renamed["steps"]
+                self.form.update(renamed)
+        self._named = self.form.value
+        super()._refresh()
+
+    @property
+    def _question_of_scenes(self) -> type[SceneQuestion]:
+        assert issubclass(self._question, SceneQuestion)
+        return self._question
 
     def redo(self) -> None:
         if self._undone:

@@ -13,10 +13,11 @@ from rules_lib.labs.controls import Menu
 from rules_lib.labs.courier import Courier, DocumentPage
 from rules_lib.labs.details import Details, Page, TextPage
 from rules_lib.labs.form import Form
-from rules_lib.labs.kit import Kit
+from rules_lib.labs.kit import Kit, show_if
 from rules_lib.labs.plot import Plot
 from rules_lib.labs.roller import Roller
 from rules_lib.labs.settings import HouseRulesPanel, RulingsPanel
+from rules_lib.labs.share_page import SharePage
 from rules_lib.labs.sweep_pages import SolvePage, SweepPage
 from rules_lib.names import find
 from rules_lib.prose.html import render
@@ -45,6 +46,7 @@ class Lab(w.Box):  # type: ignore[misc]
         offered = controls and [find(n, model.fields(), "controls", "input") for n in controls]
         kit = self._kit = Kit(table, self._refuse)
         self.answer: Answer
+        self.told = Telling.model_construct()
         self.form = Form(kit, model, model.read(model.example), lambda _: self._refresh(), offered)
         self.rulings = RulingsPanel(kit, self._refresh)
         self.house_rules = HouseRulesPanel(kit, self._refresh)
@@ -58,7 +60,7 @@ class Lab(w.Box):  # type: ignore[misc]
         self._caveats, self._basis = kit.html("vrw-caveats"), kit.html("vrw-basis")
         shown = [self.message, self.sentence, self.plot, self.roller.widget, self._caveats]
         columns = [kit.box("vrw-inputs", [self._inputs()]), kit.box("vrw-outputs", shown)]
-        heading = kit.html(value=render("heading", model.game, model.heading))
+        heading = self._heading = kit.html(value=render("heading", model.game, model.heading))
         super().__init__(
             [heading, kit.box("vrw-columns", columns), *self._beneath()],
             layout=kit.layout,
@@ -73,11 +75,16 @@ class Lab(w.Box):  # type: ignore[misc]
             self.open_tab(title, **settings)
 
     def _inputs(self) -> w.Widget:
-        if not self._question.figures:
+        if not self._question.figures.keys() & set(self.form.offered):
             return self.form.widget
         self.filler = Menu(self._kit, "Fill in from a vehicle", self._vehicles(), None, self._fill)
-        self._kit.on_table.append(lambda: setattr(self.filler.widget, "options", self._vehicles()))
+        self._kit.on_table.append(self._offer_vehicles)
+        show_if(self.filler.widget, bool(self.filler.widget.options))
         return self._kit.box("vrw-stack vrw-wide", [self.form.widget, self.filler.widget])
+
+    def _offer_vehicles(self) -> None:
+        self.filler.widget.options, self.filler.widget.value = self._vehicles(), None
+        show_if(self.filler.widget, bool(self.filler.widget.options))
 
     def _vehicles(self) -> list[tuple[str, Vehicle]]:
         figures = self._question.figures.values()
@@ -107,14 +114,13 @@ class Lab(w.Box):  # type: ignore[misc]
             "Sweep": lambda: SweepPage(kit, courier),
             "Solve": lambda: SolvePage(kit),
             "Do rulings matter?": lambda: RankingPage(kit),
+            "Share": lambda: SharePage(kit, self),
         }
 
     @property
     def table(self) -> Table:
         """The table's game, with the rulings and house rules as this lab has them."""
-        return self._kit.table.with_rulings(self.rulings.chosen).with_house_rules(
-            self.house_rules.chosen
-        )
+        return self._kit.table.with_settings(self.rulings.chosen, self.house_rules.chosen)
 
     @property
     def study(self) -> Study | None:
@@ -133,7 +139,7 @@ class Lab(w.Box):  # type: ignore[misc]
 
         def move() -> None:
             values = self._question.read_some(inputs, self._kit.table)
-            ruled = self._kit.table.with_rulings(rulings).with_house_rules(house_rules).rules
+            ruled = self._kit.table.with_settings(rulings, house_rules).rules
             with self._kit.quietly():
                 self.form.update(values)
                 for panel, given, known in (
@@ -151,6 +157,31 @@ class Lab(w.Box):  # type: ignore[misc]
         page = self.details.open(find(title, self.details.tabs.options, "tab", "tab"))
         if settings and isinstance(page, StudyPage):
             page.configure(**settings)
+
+    @property
+    def stale(self) -> bool:
+        return bool(self.message.value)
+
+    def tell(self, told: Telling) -> None:
+        self.told, model = told, self._question
+        self._heading.value = render("heading", model.game, told.title or model.heading, told.notes)
+
+    def take_on(self, answer: Answer) -> None:
+        """Open a scenario: its case, its rules in full, its words, and its roll or study."""
+        self.tell(Telling.model_construct(title=answer.title, notes=answer.notes))
+        rulings, numbers = (
+            {n: getattr(answer.in_force, n) for n in known} for known in (RULINGS, NUMBERS)
+        )
+        self._offer_everything()
+        self.roller.put(answer)
+        self.set(**dict(answer.case.loosened()), rulings=rulings, house_rules=numbers)
+        if answer.sweep:
+            self.open_tab("Sweep", **answer.sweep)
+        elif answer.pinned:
+            self.open_tab("Compare", pinned=answer.pinned)
+
+    def _offer_everything(self) -> None:
+        self.form.offer(self._question.fields())
 
     def use(self, table: Table) -> None:
         self._kit.use(table)

@@ -15,6 +15,7 @@ from rules_lib.errors import InputError
 from rules_lib.labs.bench_pages import StudyPage, offer
 from rules_lib.labs.courier import Courier, file_name
 from rules_lib.labs.kit import Kit, show_if
+from rules_lib.questions.answer import Answer
 
 SLICE_SECONDS = 0.15
 
@@ -86,7 +87,7 @@ class LongPage(StudyPage):
     """Works in slices, between which the kernel can hear the Stop button."""
 
     @property
-    def answer(self) -> Any:
+    def answer(self) -> Answer:
         return self._answer
 
     def _progress_bar(self) -> w.Widget:
@@ -167,7 +168,11 @@ class SweepPage(LongPage):
         self._offer_results(self.result)
         for axis in self.axes:
             axis.offer()
-        return Sweep(self._answer, self.axes[0].vary | self.axes[1].vary, self.result.value)
+        return self.planned(self._answer)
+
+    def planned(self, answer: Answer) -> Sweep:
+        """The sweep as it is set up, around a case that may have changed since the tab was open."""
+        return Sweep(answer, self.axes[0].vary | self.axes[1].vary, self.result.value)
 
     def _download(self) -> None:
         if isinstance(self.study, Sweep):

@@ -52,7 +52,7 @@ class TableTool(Tool):
         rulings, numbers = (
             {n: v for n, v in chosen.items() if n in known} for known in (RULINGS, NUMBERS)
         )
-        self._use(self._book.table.with_rulings(rulings).with_house_rules(numbers))
+        self._use(self._book.table.with_settings(rulings, numbers))
 
     def _use(self, table: Table) -> None:
         self.settings.chosen = {}

@@ -5,13 +5,18 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-_PARTS = Environment(
-    loader=PackageLoader(__package__, ""),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-).get_template("parts.html")
+
+def environment(package: str, folder: str) -> Environment:
+    return Environment(
+        loader=PackageLoader(package, folder),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+_PARTS = environment("rules_lib.prose", "").get_template("parts.html")
 STYLE = files(__package__).joinpath("text.css").read_text("utf-8")
 
 

@@ -96,5 +96,5 @@ def ask(
 
     Raises InputError for any input that can't be used.
     """
-    table = (table or Table()).with_rulings(rulings).with_house_rules(house_rules)
+    table = (table or Table()).with_settings(rulings, house_rules)
     return answer_case(question, inputs, table, seed=seed, dice=dice, title=title, notes=notes)

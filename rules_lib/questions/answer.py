@@ -145,6 +145,20 @@ class Answer(Shown):
     def written_house_rules(self) -> list[str]:
         return [self.in_force.in_words(name) for name in self.house_rules]
 
+    def small_print(self) -> list[str]:
+        """What is not the game's own rule, for a copy that has no room for the working."""
+        rules, said = self.in_force, dict(self.written_rulings())
+        house = [said[r] for r in said if r.standing(rules) == "house rule"]
+        groups = {
+            "House rules": [*house, *self.written_house_rules()],
+            "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
+            "Also assumed": [
+                r.title for r in self.rules if r.origin == "assumed" and r not in said
+            ],
+            "Draft": [r.title for r in self.rules if r.origin == "draft"],
+        }
+        return [f"{name}: {'; '.join(items)}." for name, items in groups.items() if items]
+
     def __repr__(self) -> str:
         rules = self.in_force
         lines = [f"[{self.game}] {self.title or self.case.heading}", self.notes, self.sentence]

@@ -50,6 +50,14 @@ class DataTable(Shown):
             for row in self.rows
         ]
 
+    def head(self, most: int) -> str:
+        """The first rows as HTML, with a last row that says how many more there are."""
+        shown, hidden = DataTable(self.headings, ()), len(self.rows) - most
+        shown.rows = DataTable(self.columns, self.rows[:most]).written()
+        if hidden > 0:
+            shown.rows.append([f"and {hidden:,} more rows", *[""] * (len(self.headings) - 1)])
+        return shown.html()
+
     def frame(self) -> "pd.DataFrame":
         import pandas as pd  # The command line never needs it.
 

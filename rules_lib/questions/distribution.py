@@ -1,5 +1,6 @@
 """The odds of a number, in the forms that a designer asks for."""
 
+import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate, pairwise
@@ -27,6 +28,12 @@ class Distribution(NamedTuple):
         so_far = [0.0, *map(float, by_turn)]
         chances = {n: max(0.0, b - a) for n, (a, b) in enumerate(pairwise(so_far), 1)}
         return cls(label, chances, 1 - so_far[-1])
+
+    def beside(self, *others: "Distribution") -> "Distribution":
+        """With a chance of 0 at the others' values, as far as it is known to be 0."""
+        end = max(self.chances) if self.later else math.inf
+        values = sorted({v for other in (self, *others) for v in other.chances if v <= end})
+        return self._replace(chances={value: self.chances.get(value, 0.0) for value in values})
 
     def view(self, mode: str) -> dict[int, float]:
         values, chances = list(self.chances), list(self.chances.values())

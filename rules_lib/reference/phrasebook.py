@@ -26,7 +26,10 @@ _PHRASES = {
         "fire the turret?"
     ),
     "D13": "Cover; bodywork; Can passengers be targeted?; Am I protected inside?",
-    "D14": "Uncontrolled; What if the driver is knocked out, stunned or dead?",
+    "D14": (
+        "Uncontrolled; What if the driver is knocked out, stunned or dead?; What if the "
+        "driver or pilot dies?"
+    ),
     "D15": "coast; How long until a driverless car or boat stops?",
     "D16": (
         "target Speed; glide; autorotation; fall; What if the plane loses a wing?; What happens"
@@ -59,7 +62,7 @@ _PHRASES = {
     "recovery-timing": "Can I try again to regain control?; How many tries do I get?",
     "gap-range": "How far behind is the pursuer in d100?",
     "scene-round": "Can I change speed twice in a round?",
-    "R1": "boarding; Is getting in or out of a car an Action?",
+    "R1": "boarding; Is getting in or out of a car an Action?; Can I jump out of a moving car?",
     "R2": "Interface Plugs; jack in; ignition; Can I jump in and drive off in one turn?",
     "R3": "Initiative Queue; Run; Does the driver go first?; Does a leg injury slow my car?",
     "R4": (
@@ -80,7 +83,8 @@ _PHRASES = {
     "R11": "Do I stop after a ram?; Can I drive through a wall?; Can they grab onto the hood?",
     "R12": "Evasion; Can I dodge a car?; Can I jump onto a passing car?",
     "R13": (
-        "wreck; repair; What happens to a car at 0 HP?; Can I hide behind a wreck?; Does it "
+        "wreck; repair; Can I fix my car?; What happens to a car at 0 HP?; Can I hide "
+        "behind a wreck?; Does it "
         "explode?"
     ),
     "R14": "range table; Can a car dodge bullets?; What is the DV to hit a moving car?",

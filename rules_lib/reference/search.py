@@ -9,7 +9,8 @@ from rules_lib.reference.phrasebook import PHRASEBOOK
 
 MOST_FOUND = 5
 _FILLER = (
-    "a an and any are at be by can could do does for from get how i if in is it its me my of on "
+    "a an and any are at be by can could do does for from get happens how i if in is it "
+    "its me my of on "
     "or our s t that the their them they this to we what when which who will with you your"
 )
 

@@ -10,7 +10,7 @@ from typing import Any
 from rules_lib.bench.compare import Comparison
 from rules_lib.bench.study import Study
 from rules_lib.bench.sweep import Sweep
-from rules_lib.errors import InputError
+from rules_lib.errors import InputError, within
 from rules_lib.names import offer
 from rules_lib.questions import QUESTIONS, Telling, answer_case
 from rules_lib.questions.answer import Answer
@@ -45,15 +45,14 @@ def _case(question: object, values: dict[str, Any], **telling: Any) -> Answer:
     inputs = values.get("inputs", {})
     if not isinstance(inputs, dict):
         raise InputError("inputs", "must be a table. Start it with the line: [inputs]")
-    table = Table().with_rulings(values.get("rulings")).with_house_rules(values.get("house_rules"))
+    table = Table().with_settings(values.get("rulings"), values.get("house_rules"))
     return answer_case(question, inputs, table, **telling)
 
 
 def _with_study(answer: Answer, values: dict[str, Any]) -> Answer:
     if "sweep" in values and "pinned" in values:
         raise InputError("pinned", "can't be given with a sweep. Give one or the other.")
-    section = "sweep" if "sweep" in values else "pinned"
-    try:
+    with within("sweep" if "sweep" in values else "pinned"):
         if "sweep" in values:
             plan = respell(values["sweep"], dict.fromkeys(("vary", "result")))
             return changed(
@@ -64,8 +63,6 @@ def _with_study(answer: Answer, values: dict[str, Any]) -> Answer:
                 answer,
                 pinned=_case(answer.question, respell(values["pinned"], dict.fromkeys(CASE_KEYS))),
             )
-    except InputError as error:
-        raise InputError(f"{section}.{error.field}".rstrip("."), error.problem) from None
     return answer
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from rules_lib.errors import InputError
+from rules_lib.errors import InputError, within
 from rules_lib.sharing import toml_file
 from rules_lib.sharing.files import MEGABYTE, check_size, read_bytes, write_whole
 from rules_lib.sharing.vehicle_list import KINDS
@@ -18,10 +18,8 @@ def _with_vehicles(table: Table, key: str, rows: Any) -> Table:
         raise InputError(key, f"must be a list. Start each vehicle with the line: [[{key}]]")
     vehicles = []
     for index, row in enumerate(rows):
-        try:
+        with within(f"{key}.{index}"):
             vehicles.append(VEHICLE_KEYS[key].read(row))
-        except InputError as error:
-            raise InputError(f"{key}.{index}.{error.field}".rstrip("."), error.problem) from None
     return table.with_vehicles(vehicles)
 
 
@@ -30,9 +28,7 @@ def load_table(path: Path) -> Table:
         raw = read_bytes(path, MOST_BYTES)
         check_size(raw, MOST_BYTES)
         values = toml_file.parse(toml_file.as_text(raw), ("rulings", "house_rules", *VEHICLE_KEYS))
-        table = (
-            Table().with_rulings(values.get("rulings")).with_house_rules(values.get("house_rules"))
-        )
+        table = Table().with_settings(values.get("rulings"), values.get("house_rules"))
         for key in VEHICLE_KEYS:
             table = _with_vehicles(table, key, values.get(key, []))
     except InputError as error:

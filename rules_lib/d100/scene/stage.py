@@ -130,6 +130,8 @@ class Stage:
 
 def gap_words(behind: Craft, ahead: Craft) -> str:
     least, most = ahead.least_m - behind.most_m, ahead.most_m - behind.least_m
-    return (
-        f"{number(least, 0)} m" if least == most else f"{number(least, 0)} to {number(most, 0)} m"
-    )
+    if least < 0 < most:
+        return f"{number(most, 0)} m behind to {number(-least, 0)} m ahead"
+    near, far = sorted(map(abs, (least, most)))
+    metres = number(near, 0) + f" to {number(far, 0)}" * (near != far)
+    return f"{metres} m {'ahead' if least < 0 else 'behind'}"

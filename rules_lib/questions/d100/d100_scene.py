@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import cycle, islice
 from typing import Annotated, Any, ClassVar
 
-from rules_lib.d100 import assumed
+from rules_lib.d100 import assumed, written
 from rules_lib.d100.crew import POSITION, ROLE, SYSTEMS
 from rules_lib.d100.scene import ACTIONS
 from rules_lib.d100.scene.crew_actions import COSTS, STAKES
@@ -134,6 +134,7 @@ class D100Scene(SceneQuestion):
     game = "d100"
     step_type = D100Step
     relies_on = (
+        *(written.HANDLING_DIE, written.SPEED_BANDS, written.DESCENT_TARGET),
         *(assumed.SUCCESS, assumed.HITS, assumed.BONUS_HITS, assumed.BRAKING, assumed.GLIDE_FROM),
         *(assumed.AUTOROTATION, assumed.ROUND_SECONDS, assumed.SINK_GLIDE, assumed.SINK_BUOYANT),
         *(assumed.SINK_AUTOROTATION, assumed.RECOVERY_PER_BAND, assumed.SCENE_ROUND),
@@ -237,7 +238,7 @@ class D100Scene(SceneQuestion):
             [
                 "Vehicle",
                 ("Band", band_cell),
-                f"Behind {first.name} (assumed)",
+                f"From {first.name} (assumed)",
                 ("Height (assumed)", lambda metres: f"{number(metres, 1)} m"),
                 "State",
                 "Aboard",

@@ -85,7 +85,7 @@ class Descent(Question):
     test_target: Annotated[
         int | None,
         Whole(
-            "Their Target, before Speed",
+            "Their Test Target, before Speed",
             slider=(0, 120),
             step=5,
             switch="Someone reaches the controls",

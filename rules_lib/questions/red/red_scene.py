@@ -127,6 +127,13 @@ class RedScene(SceneQuestion):
     game = "RED"
     step_type = RedStep
     relies_on = (
+        *(
+            written.ORDINARY_DRIVING,
+            written.MANEUVERS,
+            written.RAMMING,
+            written.DODGING,
+            written.WEAK_SPOTS,
+        ),
         *(core.TIES, core.CRITICALS, assumed.RAM_ROLLS, assumed.RAM_ARMOR, assumed.WRECK_STOPS),
         *(
             assumed.VEHICLE_ABLATION,

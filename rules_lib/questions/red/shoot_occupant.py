@@ -105,7 +105,8 @@ class ShootOccupant(Question):
             )
         opening = "Once the window is gone, a" if window else "A"
         return Working(
-            f"{opening} shot hits them {percent(p_hit)} of the time{dodging}. The chance of at "
+            f"{opening} shot hits them {percent(p_hit)} of the time{dodging}. At "
+            f"{count(attack.per_turn, 'shot')} a turn, the chance of at "
             f"least one hit in {count(self.turns, 'turn')} is {percent(by_turn[self.turns])}."
             if dv
             else f"Out of range: this weapon reaches {attack.weapon.reach_m} m.",

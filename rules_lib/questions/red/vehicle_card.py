@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from rules_lib.phrases import count, number
+from rules_lib.phrases import count, number, ordinal
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Question, Working
 from rules_lib.questions.red.inputs import RedVehicle
@@ -58,8 +58,10 @@ class VehicleCard(Question):
         rows = [self._row(v, rules) for v in STOCK] + [own] * (not self.vehicle.is_stock)
         speed, ram, fire = (1 + sum(row[n] > own[n] for row in rows) for n in (1, 2, 3))  # type: ignore[operator]
         return Working(
-            f"Among {count(len(rows), 'vehicle')}, the {self.vehicle.name} ranks {speed} on speed "
-            f"({number(own[1])} mph), {ram} on rams survived ({_capped(own[2])}) and {fire} on "
+            f"Among {count(len(rows), 'vehicle')}, the {self.vehicle.name} is "
+            f"{ordinal(speed)} on speed "
+            f"({number(own[1])} mph), {ordinal(ram)} on rams survived ({_capped(own[2])}) "
+            f"and {ordinal(fire)} on "
             f"turns under fire ({_capped(own[3])}). Ties share a rank.",
             {
                 "rams_survived": own[2],

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from rules_lib.dice import Dice
-from rules_lib.phrases import count, percent
+from rules_lib.dice import Dice, totals, weigh
+from rules_lib.phrases import count, number, percent
 from rules_lib.red import assumed, core, written
 from rules_lib.red.occupants import DODGING_REF, Exposure, person_hit_chance, roll_shot
 from rules_lib.red.scene.stage import REACH_M, Person, Prompt, Ride, Stage, gap
 from rules_lib.red.scene.turns import everything
-from rules_lib.red.shooting import Attack, hit_chance, roll_attack
+from rules_lib.red.shooting import Attack, attack_blow, hit_chance, roll_attack
 from rules_lib.red.under_fire import wrecked_by_turn
 from rules_lib.rule import Step, step
 from rules_lib.scene import Action, forbid, pick
@@ -111,9 +111,16 @@ def odds_of_shot(stage: Stage, move: Any) -> str:
         return _person_odds(stage, target, False) + " They may dodge." * (target.ref >= DODGING_REF)
     attack = _attack(stage, target, move.weak_spot)
     (wrecked,) = wrecked_by_turn(attack, target.hp, target.sp, 1, stage.rules)
+    melee, throw = attack.weapon.melee, attack.weapon.damage
+    losses = weigh(
+        lambda n: attack_blow(n, target.sp, melee, move.weak_spot, stage.rules).hp_lost,
+        totals(throw),
+    )
+    mean = hit_chance(attack, stage.rules) * sum(lost * p for lost, p in losses.items())
     return (
         f"{count(attack.per_turn, 'attack')} from {attack.range_m:,} m, hitting "
-        f"{percent(hit_chance(attack, stage.rules))} of the time. Wrecked now: {percent(wrecked)}."
+        f"{percent(hit_chance(attack, stage.rules))} of the time. With misses, an attack "
+        f"averages {number(mean, 1)} damage. Wrecked now: {percent(wrecked)}."
     )
 
 

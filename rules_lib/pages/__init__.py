@@ -1,0 +1,1 @@
+"""Pages that need no Python: one exported example, the static site and the reference sheets."""
