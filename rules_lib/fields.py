@@ -32,6 +32,8 @@ class Field:
     """Whether it applies, given the inputs before it. A lab hides it when it doesn't."""
     switch: str = ""
     """Makes it optional, and labels the checkbox that turns it on."""
+    unset: str = "none"
+    """What leaving it out means, in a word."""
     start: Any = None
     """Where its control starts, if there is no value to show."""
     follows: str = ""

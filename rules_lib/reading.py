@@ -18,7 +18,9 @@ _OUTSIDE_STYLE = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
 _COLUMN = "<style>#rendered_cells { max-width: 1000px; margin: auto; }</style>"
 
 
-def _already_run(handler: object, notebook: Any, cwd: str) -> None:
+def _before_running(handler: Any, notebook: Any, cwd: str) -> None:
+    # Reading this sets its cookie. Without one, a closing page may not stop its own kernel.
+    _ = handler.xsrf_token
     for cell in notebook.cells[:1]:
         cell.source = without_run_hint(cell.source)
 
@@ -30,7 +32,7 @@ class Reader(Voila):  # type: ignore[misc]
     def setup_template_dirs(self) -> None:
         """Stock templates fetch icons from a CDN, so copies without those links go in front."""
         super().setup_template_dirs()
-        self.voila_configuration.prelaunch_hook = _already_run
+        self.voila_configuration.prelaunch_hook = _before_running
         for name in ("index.html.j2", "page.html"):
             stock = next(p for folder in self.template_paths if (p := Path(folder, name)).exists())
             offline = _OUTSIDE_STYLE.sub(_COLUMN, stock.read_text("utf-8"))

@@ -114,9 +114,19 @@ class Reader:
 
     def open(self, chapter):
         self.page.goto(f"{self.server.url}/lab/tree/{chapter}?token={self.server.token}&reset")
-        self.wait_for_kernel()
+        self.wait_for_kernel(chapter)
 
-    def wait_for_kernel(self):
+    def wait_for_kernel(self, chapter):
+        """JupyterLab drops a Run All that comes before the notebook has its kernel."""
+        deadline = time.monotonic() + 60
+        while not any(
+            s["path"] == chapter
+            and s["kernel"]["connections"]
+            and s["kernel"]["execution_state"] == "idle"
+            for s in self.server.call("api/sessions")
+        ):
+            assert time.monotonic() < deadline, "The kernel didn't start"
+            self.page.wait_for_timeout(100)
         self.page.locator(".jp-StatusBar-TextItem", has_text="| Idle").first.wait_for()
 
     def menu(self, *labels):

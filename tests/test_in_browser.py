@@ -110,7 +110,7 @@ def test_the_charts_come_back(reader):
     works()
     reader.notebook.get_by_role("link", name="1. Handling").first.click()
     expect(reader.page).to_have_title(re.compile("01_handling"))
-    reader.wait_for_kernel()
+    reader.wait_for_kernel("01_handling.ipynb")
     reader.run_all()
     reader.wait_for_charts(3)
     assert reader.page.locator("script[src^='blob:']").count() == 1

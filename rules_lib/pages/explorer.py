@@ -96,7 +96,7 @@ def _spread(values: list[Any], most: int, saved: Any, numeric: bool) -> list[Any
         picks = {round(n * (len(values) - 1) / max(most - 2, 1)) for n in range(most - 1)}
         values = [values[n] for n in sorted(picks)]
     values = values + [saved] * (saved not in values)
-    return sorted(values, key=lambda v: -math.inf if v is None else v) if numeric else values
+    return sorted(values, key=lambda v: math.inf if v is None else v) if numeric else values
 
 
 def _telling(answer: Answer, offered: Collection[str] | None) -> list[Knob]:

@@ -17,8 +17,8 @@ STARTING = _rule(
     "R2",
     "Starting and shutting off",
     "Boarding and starting",
-    "It takes one Action to start a vehicle and one to shut it off, so boarding and leaving can't "
-    "share a turn. A driver with Interface Plugs can jack in as part of that Action, and then "
+    "It takes one Action to start a vehicle and one to shut it off, so nobody gets in and "
+    "away in one turn. A driver with Interface Plugs can jack in as part of that Action, and then "
     "needs no hands to drive.",
 )
 RUNNING = _rule(

@@ -21,7 +21,15 @@ Modifier = Annotated[int, Whole("Other modifiers, such as wounds", slider=(-8, 8
 Turns = Annotated[int, Whole("Turns", 1, MOST_TURNS, slider=(1, 30))]
 CurrentHp = Annotated[
     int | None,
-    Whole("Its current HP", 1, MOST_HP, slider=(1, 120), switch="Not at full HP", start=25),
+    Whole(
+        "Its current HP",
+        1,
+        MOST_HP,
+        slider=(1, 120),
+        switch="Not at full HP",
+        unset="full",
+        start=25,
+    ),
 ]
 VehicleSp = Annotated[
     int, Whole("Its SP (armored chassis: 13)", 0, MOST_SP, slider=(0, 20), follows="vehicle")

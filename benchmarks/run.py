@@ -1,0 +1,19 @@
+"""Measure every figure in docs/performance.md. Exits with 1 if one misses its target.
+
+Usage: python benchmarks/run.py [odds] [scaling] [in_browser]
+"""
+
+import importlib
+import platform
+import sys
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 12):
+        print("The newest icepool needs Python 3.12. Beside an older one, the odds look too good.")
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+    held = True
+    for name in sys.argv[1:] or ("odds", "scaling", "in_browser"):
+        for figure in importlib.import_module(name).figures():
+            print(figure, flush=True)
+            held &= figure.holds
+    sys.exit(not held)

@@ -1,0 +1,92 @@
+"""Ten times the size beside the usual size, and the command beside importing pandas."""
+
+import functools
+import gc
+import shutil
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from figure import Figure, side_by_side
+
+from rules_lib import ask
+from rules_lib.chapters import originals
+from rules_lib.questions import question_named
+from rules_lib.sharing.vehicle_list import vehicles_from_bytes
+
+
+def _fire(hp: int, turns: int) -> object:
+    return ask(
+        "shooting", vehicle="av-4", hp=hp, sp=13, weapon="assault-rifle", base=13, turns=turns
+    )
+
+
+def _list(rows: int) -> object:
+    lines = ["name,type,hp,seats,move,mph", *(f"Van {n},land,50,2,20,90" for n in range(rows))]
+    return vehicles_from_bytes("\n".join(lines).encode(), "list")
+
+
+def _scene(steps: int) -> object:
+    drive, end = {"action": "maneuver", "metres": 30, "dice": [9]}, {"action": "end-turn"}
+    moves = [{"action": "roll-initiative", "dice": [9, 5, 2, 2]}, *[drive, *[end] * 4] * steps]
+    return ask("red-scene", **question_named("red-scene").example, steps=moves[:steps])
+
+
+SIZES: dict[str, tuple[Callable[[int], object], int]] = {
+    "HP": (lambda hp: _fire(hp, 30), 100),
+    "turns": (lambda turns: _fire(100, turns), 30),
+    "rows in a vehicle list": (_list, 1_000),
+    "steps in a scene": (_scene, 100),
+}
+
+
+def _forget() -> None:
+    for thing in gc.get_objects():
+        if isinstance(thing, functools._lru_cache_wrapper) and thing.__module__.startswith(
+            "rules_lib.red"
+        ):
+            thing.cache_clear()
+    gc.collect()
+
+
+def _time(job: Callable[[], object]) -> float:
+    _forget()
+    began = time.perf_counter()
+    job()
+    return (time.perf_counter() - began) * 1000
+
+
+def _memory(job: Callable[[], object]) -> float:
+    _forget()
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1000
+
+
+def _command(*words: object) -> float:
+    return _time(lambda: subprocess.run(list(map(str, words)), check=True, capture_output=True))
+
+
+def figures() -> Iterator[Figure]:
+    for name, (job, usual) in SIZES.items():
+        large, small = partial(job, usual * 10), partial(job, usual)
+        small()
+        what = f"{usual * 10:,} {name}, beside {usual:,}"
+        yield Figure(
+            f"{what}: time", *side_by_side(partial(_time, large), partial(_time, small), 9), 12
+        )
+        yield Figure(f"{what}: memory", _memory(large), _memory(small), 12, "kB")
+    workbook = shutil.which("vehicle-workbook", path=Path(sys.executable).parent)
+    pandas = partial(_command, sys.executable, "-c", "import pandas")
+    for name, file in (
+        ("a ram", "06-through-the-barrier"),
+        ("the weak-spot map", "07-shoot-the-tires"),
+    ):
+        run = partial(_command, workbook, "run", originals() / "examples" / f"{file}.toml")
+        yield Figure(f"`run` on {name}, beside `import pandas`", *side_by_side(run, pandas, 15), 1)
