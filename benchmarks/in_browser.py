@@ -28,7 +28,8 @@ w.VBox([slider, figure])
 TIME_NEXT_REPAINT = """chart => { window.repainted = new Promise(done => {
   let pressed;
   addEventListener("keydown", event => (pressed = event.timeStamp), { once: true, capture: true });
-  chart.once("plotly_afterplot", () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - pressed))));
+  const stop = () => done(performance.now() - pressed);
+  chart.once("plotly_afterplot", () => requestAnimationFrame(() => setTimeout(stop)));
   setTimeout(() => done(null), 1500);
 }); }"""
 CHART = ".js-plotly-plot"
@@ -41,12 +42,19 @@ def _write(reader: Any, name: str, source: str) -> None:
 
 
 def _presses(reader: Any, count: int) -> list[float]:
-    """Times for the first slider, moved to and fro. A press that changes no chart gives none."""
-    handle, times = reader.notebook.locator(".noUi-handle:visible").first, []
+    """Times for the last slider that changes the chart, moved to and fro."""
+    handles = reader.notebook.locator(".noUi-handle:visible:not(.vrw-rulings *)").all()
+    return next(filter(None, (_pressed(reader, handle, count) for handle in reversed(handles))), [])
+
+
+def _pressed(reader: Any, handle: Any, count: int) -> list[float]:
+    times: list[float] = []
     for press in range(count + 4):
         reader.notebook.locator(CHART).first.evaluate(TIME_NEXT_REPAINT)
         handle.press("ArrowLeft" if press % 2 else "ArrowRight")
         times.append(reader.page.evaluate("window.repainted"))
+        if press == 2 and not any(times):
+            break
         reader.page.wait_for_timeout(60)
     return [milliseconds for milliseconds in times[4:] if milliseconds]
 
@@ -65,9 +73,7 @@ def _key_to_chart(reader: Any) -> Figure:
     # A scene has no slider that redraws its chart.
     for place, question in enumerate(name for name in QUESTIONS if "scene" not in name):
         _rerun(reader, f"import rules_lib; rules_lib.Workbook().lab({question!r})")
-        if reader.notebook.locator(".noUi-handle:visible").count() and (
-            times := _presses(reader, 20)
-        ):
+        if times := _presses(reader, 20):
             labs[question] = statistics.median(times)
         if place % 8 == 0:
             _rerun(reader, BARE)

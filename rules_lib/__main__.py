@@ -1,3 +1,17 @@
-from rules_lib.cli import main
+"""Starts the vehicle-workbook command."""
 
-main(prog_name="vehicle-workbook")
+import gc
+
+
+def start() -> None:
+    from rules_lib.cli import main
+
+    try:
+        main(prog_name="vehicle-workbook")
+    finally:
+        # Collecting every loaded module on the way out takes longer than most answers do.
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    start()

@@ -1,4 +1,4 @@
-"""The vehicle-workbook command."""
+"""The vehicle-workbook command. Each part imports what only it needs, so that `run` is quick."""
 
 import io
 import json
@@ -14,8 +14,6 @@ from rules_lib.errors import InputError
 from rules_lib.questions.answer import Answer
 from rules_lib.sharing.files import check_free, write_whole
 from rules_lib.sharing.scenario import load, study_of
-from rules_lib.sharing.table_file import load_table
-from rules_lib.sharing.vehicle_list import as_table, read_vehicles
 from rules_lib.table import Table
 
 BAD_INPUT = 2
@@ -37,6 +35,12 @@ _force = click.option("--force", is_flag=True, help="Replace files that are alre
 _table = click.option("--table", type=click.Path(path_type=Path), help="A table.toml to follow.")
 
 
+def _table_in(path: Path | None) -> Table:
+    from rules_lib.sharing.table_file import load_table
+
+    return load_table(path) if path else Table()
+
+
 def _server_options(no_browser: bool, port: int | None) -> list[str]:
     return ["--no-browser"] * no_browser + [f"--port={port}"] * bool(port)
 
@@ -54,7 +58,7 @@ def main(context: click.Context, no_browser: bool, port: int | None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if context.invoked_subcommand is None:
-        from jupyterlab.labapp import LabApp  # The other commands shouldn't wait for it.
+        from jupyterlab.labapp import LabApp
 
         extra = _server_options(no_browser, port)
         folder = chapters.workbook_folder(Path.cwd())
@@ -134,6 +138,8 @@ def sweep(file: str, varied: tuple[str, ...], as_csv: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list of objects.")
 def garage(file: str, as_json: bool) -> None:
     """Check and print a vehicle list: CSV, TSV or xlsx."""
+    from rules_lib.sharing.vehicle_list import as_table, read_vehicles
+
     vehicles = read_vehicles(file)
     click.echo(json.dumps([v.figures() for v in vehicles]) if as_json else repr(as_table(vehicles)))
 
@@ -174,7 +180,7 @@ def site(folder: Path, table: Path | None, force: bool) -> None:
     """Build the whole workbook as a static site."""
     from rules_lib.pages.site import build_site
 
-    for path in build_site(folder, load_table(table) if table else Table(), force):
+    for path in build_site(folder, _table_in(table), force):
         click.echo(f"Wrote {path}")
 
 
@@ -187,5 +193,5 @@ def sheet(game: str, output: Path, table: Path | None, force: bool) -> None:
     """Write a one-page reference sheet for GAME, which is d100 or RED."""
     from rules_lib.pages.sheet import sheet as as_sheet
 
-    write_whole(output, as_sheet(game, load_table(table) if table else Table()), force)
+    write_whole(output, as_sheet(game, _table_in(table)), force)
     click.echo(f"Wrote {output}")

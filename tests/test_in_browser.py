@@ -100,6 +100,11 @@ def test_the_charts_come_back(reader):
     expect(reader.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
     reader.open("00_start_here.ipynb")
     works()
+    for again in ("Run Selected Cell and Do not Advance", "Run All Cells"):
+        reader.notebook.locator(".cm-content", has_text="book.lab(").first.click()
+        reader.menu("Run", again)
+        expect(reader.notebook.locator(".legend", has_text="Your rolls")).to_have_count(0)
+        works()
     reader.menu("Edit", "Clear Outputs of All Cells")
     reader.wait_for_charts(0)
     reader.run_all()
@@ -184,3 +189,54 @@ def test_a_long_sweep_shows_progress_and_can_be_stopped(reader):
     with reader.page.expect_download() as download:
         press(lab, "Download CSV")
     assert download.value.path().read_text("utf-8-sig").startswith("base,range_m,weapons_that_can")
+
+
+def test_a_thousand_changes_end_on_the_last_and_leave_nothing_behind(reader):
+    scratch_notebook(reader, "book.lab('speed-band', speed=0)")
+    reader.wait_for_charts(1)
+    lab, page = reader.labs.first, reader.page
+    handle = lab.locator(".noUi-handle")
+    handle.press("ArrowRight")
+    expect(lab.locator(".legend")).to_contain_text("1 km/h")
+    nodes = lab.locator("*").count()
+    for _ in range(1000):
+        page.keyboard.press("ArrowRight")
+    expect(lab.locator(".vrw-answer")).to_contain_text("1,001 km/h")
+    expect(lab.locator(".legend")).to_contain_text("1,001 km/h")
+    assert lab.locator("*").count() <= nodes + 10
+    track = lab.locator(".noUi-base").bounding_box()
+    handle.hover()
+    page.mouse.down()
+    for share in (0.1, 0.9, 0.2, 0.8, 0.37):
+        page.mouse.move(track["x"] + track["width"] * share, track["y"], steps=30)
+    page.mouse.up()
+    last = int(float(handle.get_attribute("aria-valuenow")))
+    assert 400 < last < 490
+    page.wait_for_timeout(1000)  # Time for a late answer to spoil it.
+    expect(lab.locator(".vrw-answer")).to_contain_text(f"{last} km/h")
+    expect(lab.locator("input[type=number]")).to_have_value(str(last))
+
+
+def test_everything_works_by_keyboard(reader):
+    scratch_notebook(
+        reader, "book.lab('ram', controls=['vehicle', 'hp', 'target_hp'])", "book.guess('ramming')"
+    )
+    reader.wait_for_charts(1)
+    lab, keys = reader.labs.first, reader.page.keyboard
+    lab.locator("select").first.focus()
+    for presses, shown in (
+        ("a", "Your AV-4"),
+        ("Tab Tab ArrowRight", "destroyed 54.6%"),
+        ("Tab Tab Enter", "1 roll so far"),
+        ("Tab Space", "101 rolls so far"),
+        ("Tab Tab 2 2 Enter", "comes up 22"),
+        ("Tab ArrowDown", "roll 2 is missing"),
+        ("Tab Tab Tab Enter", "from a roll each"),
+    ):
+        for key in presses.split():
+            keys.press(key)
+        expect(lab).to_contain_text(shown)
+    expect(lab.get_by_role("slider", name="Target's HP")).to_have_count(1)
+    guess = reader.notebook.locator(".vrw-quiz")
+    guess.get_by_role("radio").first.press("ArrowDown")
+    expect(guess).to_contain_text("what you weigh")

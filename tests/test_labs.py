@@ -1,7 +1,9 @@
 """Every control of every lab, driven to its ends."""
 
+import gc
 import html
 import json
+import tracemalloc
 
 import ipywidgets as w
 import pytest
@@ -172,3 +174,28 @@ def test_a_changed_core_ruling_shows_as_a_house_rule():
 def test_a_lab_starts_from_its_tables_rulings():
     lab = Workbook(Table().with_rulings({"hits": "flat"})).lab("vehicle-test")
     assert on_screen(lab.rulings.controls["hits"]) == lab.answer.rulings["hits"] == "flat"
+
+
+@pytest.mark.parametrize("question", ["maneuvers", "conditions"])
+def test_a_thousand_changes_leave_widgets_and_memory_flat(question):
+    lab = Workbook().lab(question)
+    rows = lab.form.controls[question].widget
+    slider = next(widget for widget in visible(lab) if isinstance(widget, w.IntSlider))
+
+    def use(times):
+        for turn in range(times):
+            slider.value = slider.min + slider.step * (turn % 8)
+            if turn % 10 == 0:
+                rows.children[-1].click()
+                rows.children[1].children[-1].children[-1].click()
+        gc.collect()
+        return len(w.widgets.widget._instances), tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        (widgets, memory), (widgets_after, memory_after) = use(100), use(1000)
+    finally:
+        tracemalloc.stop()
+    assert widgets_after == widgets
+    assert memory_after - memory < 100_000
+    check(lab)

@@ -101,7 +101,7 @@ def name_axis(title: str, names: Sequence[str], **more: Any) -> Spec:
 
 def row_axis(title: str, names: Sequence[str], **more: Any) -> Spec:
     """Like `name_axis`, reading downward."""
-    return name_axis(title, names, range=[len(names) - 0.4, -0.6], ticksuffix=" ", **more)
+    return name_axis(title, names, range=[len(names) - 0.4, -0.6], ticklabelstandoff=4, **more)
 
 
 def band_axis(title: str = "Speed Band", **more: Any) -> Spec:

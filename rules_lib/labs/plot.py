@@ -9,12 +9,11 @@ import traitlets
 
 from rules_lib.charts import plotly_js
 from rules_lib.charts.parts import Spec
-from rules_lib.labs.styles import LAB_STYLE
+from rules_lib.labs.styles import INSTALL_STYLES
 
 
 class Plot(anywidget.AnyWidget):
-    _esm = files(__package__).joinpath("plot.js").read_text("utf-8")
-    _css = LAB_STYLE
+    _esm = INSTALL_STYLES + files(__package__).joinpath("plot.js").read_text("utf-8")
 
     figure = traitlets.Unicode().tag(sync=True)
     label = traitlets.Unicode().tag(sync=True)

@@ -80,7 +80,7 @@ class Lab(w.Box):  # type: ignore[misc]
         self.filler = Menu(self._kit, "Fill in from a vehicle", self._vehicles(), None, self._fill)
         self._kit.on_table.append(self._offer_vehicles)
         show_if(self.filler.widget, bool(self.filler.widget.options))
-        return self._kit.box("vrw-stack vrw-wide", [self.form.widget, self.filler.widget])
+        return self._kit.box("vrw-stack vrw-filled", [self.form.widget, self.filler.widget])
 
     def _offer_vehicles(self) -> None:
         self.filler.widget.options, self.filler.widget.value = self._vehicles(), None

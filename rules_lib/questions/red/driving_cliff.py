@@ -76,7 +76,9 @@ class DrivingCliff(Question):
             ]
             left = left[len(failed) :]
             who = (
-                f"REF + skill {number(failed[-1])} or less loses control" if failed else "all pass"
+                f"REF + skill {number(failed[-1])} or less loses control"
+                if failed
+                else "everyone still driving passes"
             )
             steps.append(
                 step(
