@@ -52,3 +52,9 @@ def test_a_wrong_guess_is_told_why():
     (card,) = Workbook().guess("handling").cards
     card.reply.value = "The racer"
     assert "only after the d100 succeeds" in card.verdict.value
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_every_exercise_has_ten_variants(topic):
+    for exercise in TOPICS[topic].exercises:
+        assert len({pose(exercise, seed, Table()).prompt for seed in range(60)}) >= 10, exercise

@@ -80,7 +80,7 @@ def test_every_way_of_saving_reads_the_same(content):
             CLEAN + "Van,land,,2,1,1\nBus,lnd,1,1,1,1",
             r"(?s)row 4, column hp: is missing.*row 5, column type: .*Did you mean land",
         ),
-        (CLEAN + "Van,land,1.200,2,1,1", "row 4, column hp: '1.200' could be thousands"),
+        (CLEAN + "Van,land,5,2,1,1.200", "row 4, column mph: '1.200' could be thousands"),
         (CLEAN + "Van,land,5,2,1,1,200", "row 4, column 7"),
         (CLEAN + "café racer,land,5,2,1,1", "row 4, column name: .* also in row 2"),
         (CLEAN + '"Van,land,5,2,1,1\n', "row 4: .*quotes"),
@@ -99,6 +99,10 @@ def test_every_way_of_saving_reads_the_same(content):
 def test_a_bad_row_is_reported_by_row_and_column(content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_thousands_in_a_whole_number():
+    assert [v.hp for v in read(HEAD + 'A,sea,"1,200",1,1,1\nB,sea,1.200,1,1,1')] == [1200, 1200]
 
 
 @settings(max_examples=150)

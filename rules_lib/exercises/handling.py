@@ -2,7 +2,6 @@
 
 from rules_lib.d100.handling import handling_die
 from rules_lib.d100.operating import TASKS
-from rules_lib.d100.vehicles import TYPES
 from rules_lib.exercises.problem import Problem, Setter, Topic, compare, decision, figure, odds
 from rules_lib.phrases import count, percent, signed
 
@@ -15,6 +14,21 @@ MOMENTS = (
     ("You fire the roof gun at a raider who is about to ram you.", "mounted-weapon", True, True),
     ("A tire bursts in heavy traffic, and you fight the wheel.", "control", True, True),
     ("You splice a fuel line as you roll, before the engine dies.", "repairs", True, True),
+    ("You ride a motorcycle along a wet girder, ten floors up.", "balance", True, True),
+    ("You follow a mapped highway, and nobody is expecting you.", "navigation", False, False),
+)
+
+RIDES = (
+    ("a bulldozer", "tracked"),
+    ("a tank", "tracked"),
+    ("a minisub", "submersible"),
+    ("a four-legged cargo walker", "walker"),
+    ("a VTOL air taxi", "vtol"),
+    ("a motorcycle and sidecar", "motorcycle"),
+    ("a fishing trawler", "boat"),
+    ("a crop duster", "aircraft"),
+    ("a fuel truck", "truck"),
+    ("a limousine", "car"),
 )
 
 
@@ -69,10 +83,10 @@ def call_for_a_roll(s: Setter) -> Problem:
 
 
 def which_skill(s: Setter) -> Problem:
-    kind = s.pick(["tracked", "submersible", "walker", "vtol", "motorcycle", "boat"])
+    ride, kind = s.pick(RIDES)
     answer = s.ask("test-needed", vehicle_type=kind, uncertain=True, consequences=True)
     return decision(
-        f"Your next ride is of this type: {TYPES[kind].label}. Which Skill do you roll?",
+        f"You have to get away in {ride}. Which Skill do you roll?",
         answer,
         answer.results["skill"],
         {

@@ -70,7 +70,7 @@ def who_gets_whiplash(s: Setter) -> Problem:
     plow, frontal, target = (
         s.pick([True, False]),
         s.pick([True, False]),
-        s.pick(["cover", "vehicle"]),
+        s.pick(list(TARGETS)),
     )
     answer = s.ask(
         "ram", vehicle=CAR, target=target, target_hp=30, combat_plow=plow, frontal=frontal

@@ -94,7 +94,7 @@ def is_it_crewed(s: Setter) -> Problem:
 
 
 def who_can_do_it(s: Setter) -> Problem:
-    names, roles = ["Mara", "Osk", "Doc"], ["operator", "gunner", "navigator"]
+    names, roles = ["Mara", "Osk", "Doc"], ["operator", "gunner", s.pick(["navigator", "engineer"])]
     turn = s.between(0, 2)
     seats = dict(zip(names, roles[turn:] + roles[:turn], strict=True))
     system = SYSTEMS[s.pick(roles)]

@@ -11,6 +11,11 @@ MISHAPS = (
     ("A pilot leaves the seat of a hovering helicopter.", 0, True, "absent"),
     ("A wounded driver keeps steering his burning car.", 4, False, "in-control"),
     ("A skipper goes overboard from a speeding boat.", 3, False, "absent"),
+    ("A skipper dozes off in a boat that is tied up.", 0, False, "unconscious"),
+    ("A driver is handcuffed to the back seat of his rolling car.", 2, False, "cannot-act"),
+    ("A pilot glides on with a dead engine, hands on the stick.", 4, True, "in-control"),
+    ("A failed Test costs a driver control of her speeding van.", 4, False, "control-lost"),
+    ("A driver steps out of her stopped truck, leaving the engine on.", 0, False, "absent"),
 )
 CRAFT = (
     ("A plane's engine dies, but its wings are whole.", "fixed-wing", True, True),
@@ -18,6 +23,16 @@ CRAFT = (
     ("A helicopter, built to autorotate, loses power.", "rotorcraft", True, True),
     ("A quadcopter has whole rotors, but isn't built to autorotate.", "rotorcraft", True, False),
     ("A helicopter, built to autorotate, has its rotor shot off.", "rotorcraft", False, True),
+    ("A sailplane in perfect order loses its pilot.", "fixed-wing", True, True),
+    ("A jet's wings are shredded by flak.", "fixed-wing", False, True),
+    ("A gyrocopter, made to autorotate, runs out of fuel.", "rotorcraft", True, True),
+    ("A flying car with no wings or rotor loses its thrusters.", "other", True, True),
+    (
+        "A cargo drone that could autorotate clips a mast and loses its blades.",
+        "rotorcraft",
+        False,
+        True,
+    ),
 )
 
 

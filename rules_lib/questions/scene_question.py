@@ -15,9 +15,8 @@ from rules_lib.table import Rules
 MENTIONS = ("aboard", "driver", "target", "other")
 Name = Annotated[str, scene.NAME]
 Aboard = Annotated[str, Text("Aboard (vehicle's name)", 80, blank=True)]
-Position = Annotated[
-    int, Whole("Place on the line (m)", -scene.FURTHEST_M, scene.FURTHEST_M, slider=(-100, 300))
-]
+POSITION = Whole("Place on the line (m)", -scene.FURTHEST_M, scene.FURTHEST_M, slider=(-100, 300))
+Position = Annotated[int, POSITION]
 Target = Annotated[str, Text("Who or what", 80, blank=True)]
 Other = Annotated[str, Text("Measured from", 80, blank=True)]
 Metres = Annotated[

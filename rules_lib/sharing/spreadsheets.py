@@ -3,17 +3,33 @@
 import csv
 import io
 import zipfile
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count, islice
 from typing import Any
 
 from rules_lib.errors import InputError
 from rules_lib.sharing.files import MEGABYTE
 
-Rows = list[list[Any]]
+Rows = list[tuple[int, list[Any]]]
+"""The rows that hold anything, numbered as in a spreadsheet, with blank cells as None."""
 MOST_UNPACKED = 100 * MEGABYTE
 MOST_COLUMNS = 200
 TOP_ROWS = 100
+
+
+def _filled(rows: Iterable[Sequence[Any]], most_rows: int) -> Rows:
+    filled: Rows = []
+    for number, row in enumerate(rows, 1):
+        if not row:
+            continue
+        cells = [(cell.strip() or None) if isinstance(cell, str) else cell for cell in row]
+        if any(cell is not None for cell in cells[MOST_COLUMNS:]):
+            raise InputError(f"row {number}", f"has more than the limit of {MOST_COLUMNS} columns.")
+        if any(cell is not None for cell in cells):
+            filled.append((number, cells[:MOST_COLUMNS]))
+        if len(filled) > most_rows + TOP_ROWS:
+            raise InputError("", f"has more than the limit of {most_rows:,} rows.")
+    return filled
 
 
 def _workbook(raw: bytes, most_rows: int) -> Iterator[tuple[str, Rows]]:
@@ -23,16 +39,7 @@ def _workbook(raw: bytes, most_rows: int) -> Iterator[tuple[str, Rows]]:
         raise InputError("", f"unpacks to more than the limit of {MOST_UNPACKED // MEGABYTE} MB.")
     for sheet in openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()  # Some programs record the wrong size, which would drop rows.
-        rows: Rows = []
-        filled = 0
-        for row in sheet.iter_rows(values_only=True):
-            if any(cell is not None for cell in row[MOST_COLUMNS:]):
-                raise InputError("", f"has more than the limit of {MOST_COLUMNS} columns.")
-            rows.append(list(row[:MOST_COLUMNS]))
-            filled += any(cell is not None for cell in row)
-            if filled > most_rows + TOP_ROWS:
-                break
-        yield sheet.title, rows
+        yield sheet.title, _filled(sheet.iter_rows(values_only=True), most_rows)
 
 
 def sheets(
@@ -58,14 +65,14 @@ def sheets(
         lines = io.StringIO(text, newline="")
         return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
-    rows: Rows = []
+    numbers = count(1)
     try:
         best = max(
             ",;\t|", key=lambda s: max(map(likeness, islice(split(s, False), TOP_ROWS)), default=0)
         )
-        rows.extend(split(best, True))
+        rows = (row for row, _ in zip(split(best, True), numbers, strict=False))
+        return [("", _filled(rows, most_rows))]
     except csv.Error as error:
         raise InputError(
-            f"row {len(rows) + 1}", f"can't be split into cells: {error}. Check its quotes."
+            f"row {next(numbers)}", f"can't be split into cells: {error}. Check its quotes."
         ) from None
-    return [("", rows)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from rules_lib.d100 import vehicles as d100
 from rules_lib.errors import InputError
-from rules_lib.fields import Number
+from rules_lib.fields import Number, Whole
 from rules_lib.garage import NamedVehicle
 from rules_lib.names import fold, nearest
 from rules_lib.phrases import listing
@@ -62,10 +62,12 @@ def _kind_of(headings: list[Any], where: str) -> type[NamedVehicle]:
     return kind
 
 
-def _number(cell: Any) -> Any:
+def _number(cell: Any, whole: bool) -> Any:
     if not isinstance(cell, str):
         return cell
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
+        if whole and not cell.endswith("000"):  # As a decimal, it wouldn't be whole.
+            return re.sub("[.,]", "", cell)
         raise ValueError(
             f"{cell!r} could be thousands or a decimal. Write it without the separator, or "
             "with fewer decimals."
@@ -90,24 +92,18 @@ def _vehicle(kind: type[NamedVehicle], headings: list[Any], row: list[Any]) -> N
             notes.append(f"{heading}: {cell}" if heading and not field else str(cell))
             continue
         try:
-            figures[name] = field.read(_number(cell) if isinstance(field, Number) else cell)
+            figures[name] = field.read(
+                _number(cell, isinstance(field, Whole)) if isinstance(field, Number) else cell
+            )
         except ValueError as error:
             raise InputError(str(heading), str(error)) from None
     return kind.read(figures | {"notes": "; ".join(notes)})
 
 
-def _tidy(rows: Rows) -> Iterator[tuple[int, list[Any]]]:
-    """The rows that hold anything, numbered as in a spreadsheet, with blank cells as None."""
-    for number, row in enumerate(rows, 1):
-        cells = [(cell.strip() or None) if isinstance(cell, str) else cell for cell in row]
-        if any(cell is not None for cell in cells):
-            yield number, cells
-
-
 def _read_sheet(
-    title: str, rows: Rows, seen: dict[tuple[type, str], str]
+    title: str, filled: Rows, seen: dict[tuple[type, str], str]
 ) -> Iterator[NamedVehicle | InputError]:
-    filled, sheet = list(_tidy(rows)), f"sheet {title}, " * bool(title)
+    sheet = f"sheet {title}, " * bool(title)
     top = max(
         range(min(len(filled), TOP_ROWS)), key=lambda n: _likeness(filled[n][1]), default=None
     )

@@ -1,6 +1,7 @@
 """A RED fight or pursuit, played turn by turn."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
@@ -22,6 +23,7 @@ from rules_lib.questions.red.inputs import (
 from rules_lib.questions.red.maneuvers import MANEUVER
 from rules_lib.questions.red.shooting import Base, WeaponName
 from rules_lib.questions.scene_question import (
+    POSITION,
     Aboard,
     Metres,
     Name,
@@ -47,7 +49,7 @@ from rules_lib.table import Rules
 class Character(Record):
     name: Name
     aboard: Aboard = ""
-    position_m: Position = 0
+    position_m: Annotated[int, replace(POSITION, when=lambda v: not v["aboard"].strip())] = 0
     ref: Ref
     skill: Skill = 0
     weapon: WeaponName = "heavy-pistol"
