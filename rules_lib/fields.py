@@ -32,8 +32,8 @@ class Field:
     """Whether it applies, given the inputs before it. A lab hides it when it doesn't."""
     switch: str = ""
     """Makes it optional, and labels the checkbox that turns it on."""
-    unset: str = "none"
-    """What leaving it out means, in a word."""
+    unset: str = ""
+    """A word that a file can give to say what leaving it out means."""
     start: Any = None
     """Where its control starts, if there is no value to show."""
     follows: str = ""
@@ -60,7 +60,9 @@ class Field:
         return ""
 
     def read(self, value: Any) -> Any:
-        if value is None and self.switch:
+        if self.switch and (
+            value is None or (self.unset and isinstance(value, str) and fold(value) == self.unset)
+        ):
             return None
         try:
             return self.parse(value)

@@ -108,7 +108,12 @@ class Record(BaseModel):
 
     def plain(self) -> Any:
         """The values as they stand in a scenario file."""
-        return {name: plain(value) for name, value in self if value is not None}
+        fields = self.fields()
+        return {
+            name: fields[name].unset if value is None else plain(value)
+            for name, value in self
+            if value is not None or fields[name].unset
+        }
 
 
 def plain(value: Any) -> Any:

@@ -139,7 +139,7 @@ def test_solve_finds_the_exact_metre():
 
 def test_comparing_two_cases():
     both = compare(example("ram"), example("ram", house_rules={"ram_dice": 8}))
-    assert "d6 in a ram (6 → 8)" in both.sentence
+    assert "d6 in a ram (6 → 8, a house rule)" in both.sentence
     assert ["Damage to the target: mean", "21", "28", "+7"] in both.table.rows
     assert ["Damage to the target: 90th percentile", "26", "34", "+8"] in both.table.rows
 
@@ -215,6 +215,8 @@ def test_the_sweep_tab_follows_its_controls_and_the_lab():
     page.axes[0].values.value = "1..9999"
     assert "the limit is 10,000" in page.message.value
     assert lab.message.value == ""
+    page.axes[0].menu.value = "turns"
+    assert "same thing twice" in page.message.value
 
 
 def test_the_table_editor_changes_open_labs_and_saves(tmp_path, monkeypatch):
@@ -235,3 +237,8 @@ def test_the_table_editor_changes_open_labs_and_saves(tmp_path, monkeypatch):
     (tmp_path / "table.toml").write_text("format = 1\n[house_rules]\njump_dv = 5")
     with pytest.raises(InputError, match="has changed since"):
         book.save()
+
+
+def test_solve_crosses_a_wide_gap():
+    solution = solve(example("collision-draft"), "toughness", at_most=0.5, among="1..1000 by 300")
+    assert solution.values[0] == 29

@@ -108,6 +108,7 @@ def test_attrition_equals_brute_force_over_several_blows(house, rulings, weapon,
 )
 def test_attrition_equals_brute_force_with_misses(house, rulings, hp, sp, base):
     case = {"vehicle": "av-4", "hp": hp, "sp": sp, "weapon": "smg", "base": base, "turns": 2}
+    house.pop("handling_dice", None)  # It is the other game's, and may clash with a ruling.
     assert_exact(ask("shooting", **case, rulings=rulings, house_rules=house))
 
 

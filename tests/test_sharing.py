@@ -13,13 +13,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_command import RAM, command, written
 
-from rules_lib import InputError, Workbook, ask, load, save
+from rules_lib import InputError, Workbook, ask, compare, load, save, sweep
 from rules_lib.pages import explorer
 from rules_lib.pages.export import export
 from rules_lib.questions import QUESTIONS, question_named
 from rules_lib.sharing.examples import examples
 from rules_lib.sharing.post import as_post
-from rules_lib.sharing.scenario import from_bytes, study_of, to_text
+from rules_lib.sharing.scenario import from_bytes, shareable, study_of, to_text
 
 NASTY = "</script><img src=x onerror=alert(1)> {{7*7}} $5 and $6 é🚗 ``` @all"
 FORMAT_1 = Path(__file__).with_name("format_1")
@@ -206,3 +206,42 @@ def test_a_stale_lab_refuses_to_share(monkeypatch):
     lab.set(hp=-3)
     share.buttons["Save"].click()
     assert (sent, "Mend that first" in share.message.value) == ([], True)
+
+
+@pytest.mark.parametrize(("hp", "wrecked"), [(None, [1, 0]), (6, [1, 1])])
+def test_full_hp_follows_the_vehicle_through_a_file_and_a_lab(hp, wrecked):
+    toy = {"name": "Toy", "type": "land", "hp": 6, "seats": 1, "move": 1, "mph": 1}
+    saved = to_text(ask("ram", vehicle=toy, hp=hp, target="cover", target_hp=5)).encode()
+    lab = Workbook().lab("ram")
+    lab.take_on(from_bytes(saved, "saved"))
+    for answer in (from_bytes(saved, "saved"), lab.answer):
+        assert sweep(answer, {"vehicle": [toy, "av-4"]}).frame()["p_wrecked"].tolist() == wrecked
+
+
+def test_a_scenes_sweep_is_shared_with_its_dice_and_stays_chosen(monkeypatch):
+    lab = Workbook().lab("red-scene")
+    lab.panel.go.click()
+    lab.open_tab("Sweep", vary={"people.0.ref": "5..7"})
+    sent, share = sent_by(lab, monkeypatch), lab.details.open("Share")
+    lab.set(rulings={"ties": "meet"})
+    share.buttons["Copy for a forum"].click()
+    assert "Round: always 1." in sent[0]["copy"]
+
+
+def test_a_comparison_keeps_its_mode_and_invents_no_change():
+    ship = {"aircraft": "lighter-than-air", "listed_speed": 2, "current": 2, "altitude_m": 90}
+    sides = (
+        ask("descent", **ship, lift_intact=whole, rulings={"sink_buoyant_mps": 0.5})
+        for whole in (True, False)
+    )
+    both = compare(*sides, "at-least")
+    reopened = study_of(from_bytes(to_text(shareable(both)).encode(), "saved"))
+    assert (reopened.mode, reopened.sentence) == ("at-least", both.sentence)
+
+
+def test_the_table_still_reaches_a_lab_that_opened_a_file():
+    book = Workbook()
+    lab = book.lab("ram")
+    lab.take_on(examples()["06-through-the-barrier"])
+    book.use(book.table.with_house_rules({"ram_dice": 8}))
+    assert lab.answer.house_rules == {"ram_dice": 8}

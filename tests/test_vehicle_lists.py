@@ -88,6 +88,12 @@ def test_every_way_of_saving_reads_the_same(content):
         (CLEAN.replace("seats", "seets"), "row 1: has no seats column. Is it meant to be seets"),
         (CLEAN.replace("mph", "mph,HP"), "two columns for hp"),
         (HEAD, "holds no vehicles"),
+        ("Van,land,5,2,1\n" + CLEAN, "row 1: looks like a vehicle"),
+        (
+            xlsx(CELLS, [["Model", "Kind"], ["Van", "land", 5, 2, 1, 1]]),
+            "Sheet2, row 2: looks like",
+        ),
+        (xlsx([[*CELLS[2], "sp"], [*CELLS[3], "=6+7"]]), r"row 2, column sp: '=6\+7'"),
         ("", "holds no vehicles"),
         (xlsx(CELLS)[:500], "isn't a readable xlsx"),
         (xlsx([*CELLS, ["Van", "land", -3, 1, 1, 1]]), "sheet Sheet1, row 7, column hp"),
@@ -150,7 +156,8 @@ def test_an_upload_reaches_labs_that_are_already_open():
     assert (lab.answer.inputs["sp"], lab.form.controls["sp"].box.value) == (13, 13)
     garage.upload.value = uploaded("b.csv", b"x")
     assert "b.csv: holds no vehicles" in garage.message.value
-    assert len(book.table.own_vehicles) == 1
+    garage.upload.value = uploaded("c.csv", content.replace(b"70", b"99"))
+    assert (lab.answer.inputs["hp"], len(book.table.own_vehicles)) == (99, 1)
 
 
 def test_a_d100_vehicle_fills_in_a_lab():

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules_lib.bench.study import Study
+from rules_lib.catalogue import CATALOGUE
 from rules_lib.errors import InputError
 from rules_lib.names import find
 from rules_lib.phrases import listing, number
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.distribution import MODES
+from rules_lib.table import NUMBERS
 
 
 def _difference(name: str, before: Any, after: Any) -> str:
@@ -37,7 +39,8 @@ def _changes(pinned: Answer, now: Answer) -> Iterator[str]:
         field = now.in_force.fields()[name]
         old, new = (field.describe(getattr(a.in_force, name)) for a in (pinned, now))
         if old != new:
-            yield f"{field.label} ({old} → {new})"
+            house = name in NUMBERS or CATALOGUE[name].origin == "core"
+            yield f"{field.label} ({old} → {new}{', a house rule' * house})"
 
 
 class Comparison(Study):

@@ -35,7 +35,7 @@ class Knob:
 
     def describe(self, value: Any) -> str:
         if value is None:
-            return self.field.unset
+            return self.field.unset or "none"
         return value.name if isinstance(value, NamedVehicle) else self.field.describe(value)
 
 

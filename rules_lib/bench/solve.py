@@ -1,6 +1,7 @@
 """Which values of one knob meet a goal. Every value is tried, since odds can rise and then fall."""
 
 import math
+from bisect import insort
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -14,7 +15,6 @@ from rules_lib.questions.answer import Answer
 from rules_lib.questions.data_table import writer
 
 SLACK = 1e-12
-MOST_BETWEEN = 200
 
 
 class Solution(Sweep):
@@ -44,12 +44,16 @@ class Solution(Sweep):
         yield from super().work()
         if not self.numeric:
             return
-        # Where the verdict flips between two distant values, try the whole numbers between them.
-        for before, after in pairwise(list(self.cells)):
-            between = range(math.floor(before.values[0]) + 1, math.ceil(after.values[0]))
-            if self.meets(before) != self.meets(after) and len(between) <= MOST_BETWEEN:
-                self.cells += map(self.cell, between)
-                self.cells.sort(key=lambda cell: cell.values)
+        for low, high in pairwise(list(self.cells)):
+            # Where the verdict flips between two distant values, home in on the whole number.
+            while self.meets(low) != self.meets(high) and (
+                between := range(math.floor(low.values[0]) + 1, math.ceil(high.values[0]))
+            ):
+                middle = self.cell(between[len(between) // 2])
+                insort(self.cells, middle, key=lambda cell: cell.values)
+                low, high = (
+                    (middle, high) if self.meets(middle) == self.meets(low) else (low, middle)
+                )
                 self.size = len(self.cells)
                 yield self.size
 

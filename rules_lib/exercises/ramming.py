@@ -125,7 +125,7 @@ def dive_clear(s: Setter) -> Problem:
 
 def pick_a_way_out(s: Setter) -> Problem:
     thick = s.pick(["thick-wood", "thick-concrete", "thick-plaster"])
-    thin = s.pick(["thin-steel", "thin-stone", "thin-concrete"])
+    thin = s.pick(["thin-steel", "thin-stone", "thin-concrete", "thin-bulletproof-glass"])
     first, second = (s.ask("break-cover", vehicle=CAR, cover=cover) for cover in (thick, thin))
     a, b = COVERS[thick], COVERS[thin]
     p_a, p_b = first.results["p_keeps_going"], second.results["p_keeps_going"]

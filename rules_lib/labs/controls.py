@@ -108,7 +108,16 @@ class VehicleMenu(Menu):
     def __init__(self, kit: Kit, field: VehicleInput, value: Any, changed: Changed) -> None:
         self._kit, self._field = kit, field
         super().__init__(kit, field.label, self._options(value), value, changed)
-        kit.on_table.append(lambda: self._offer(self.widget.value))
+        kit.on_table.append(lambda: kit.run(lambda: self._follow_table(changed)))
+
+    def _follow_table(self, changed: Changed) -> None:
+        """A vehicle that has been replaced by one of its name is followed to its new figures."""
+        old = self.widget.value
+        listed = self.widget.label == old.name
+        new = self._field.choices(self._kit.table).get(old.id, old) if listed else old
+        self._offer(new)
+        if new != old:
+            changed(new)
 
     def _options(self, value: Any) -> list[tuple[str, Any]]:
         listed = list(self._field.choices(self._kit.table).values())

@@ -97,7 +97,7 @@ class SharePage:
             offer(self.what, options, "")
             # Coming straight from a sweep or a comparison, that is what the reader means.
             came_from = self._lab.details.left
-            if came_from in [tab for _, tab in options]:
+            if came_from and came_from in [tab for _, tab in options]:
                 self.what.value = came_from
             self.title.value, self.notes.value = self._lab.told.title, self._lab.told.notes
         show_if(self.what, len(options) > 1)
@@ -119,12 +119,10 @@ class SharePage:
         if lab.stale:
             raise InputError("", "The lab's input has an error. Mend that first.")
         told = Telling.read({"title": self.title.value, "notes": self.notes.value})
-        answer = replace(
-            lab.answer, title=told.title, notes=told.notes, seed=None, dice=lab.roller.last_dice
-        )
+        answer = replace(lab.answer, title=told.title, notes=told.notes, dice=lab.roller.last_dice)
         page = lab.details.pages.get(self.what.value)
         if isinstance(page, ComparePage):
-            return replace(answer, pinned=page.pinned)
+            return replace(answer, pinned=page.pinned, mode=page.mode.value)
         if isinstance(page, SweepPage):
             return replace(answer, sweep=shareable(page.planned(lab.answer)).sweep)
         return answer

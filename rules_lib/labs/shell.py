@@ -174,16 +174,21 @@ class Lab(w.Box):  # type: ignore[misc]
         )
         self._offer_everything()
         self.roller.put(answer)
-        self.set(**dict(answer.case.loosened()), rulings=rulings, house_rules=numbers)
+        self.set(**dict(answer.restated), rulings=rulings, house_rules=numbers)
         if answer.sweep:
             self.open_tab("Sweep", **answer.sweep)
         elif answer.pinned:
-            self.open_tab("Compare", pinned=answer.pinned)
+            self.open_tab("Compare", pinned=answer.pinned, mode=answer.mode)
 
     def _offer_everything(self) -> None:
         self.form.offer(self._question.fields())
 
     def use(self, table: Table) -> None:
+        """What the table has just changed wins over what was set here."""
+        for name, value in table.rules:
+            if value != getattr(self._kit.table.rules, name):
+                self.rulings.chosen.pop(name, None)
+                self.house_rules.chosen.pop(name, None)
         self._kit.use(table)
         self._kit.run(self._refresh)
 

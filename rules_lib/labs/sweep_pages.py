@@ -172,6 +172,8 @@ class SweepPage(LongPage):
 
     def planned(self, answer: Answer) -> Sweep:
         """The sweep as it is set up, around a case that may have changed since the tab was open."""
+        if self.axes[0].menu.value == self.axes[1].menu.value:
+            raise InputError("vary", "names the same thing twice. Give each once.")
         return Sweep(answer, self.axes[0].vary | self.axes[1].vary, self.result.value)
 
     def _download(self) -> None:

@@ -21,6 +21,7 @@ from rules_lib.prose.html import render
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.distribution import MODES
 from rules_lib.questions.scene_question import SceneQuestion
+from rules_lib.table import NUMBERS
 
 MOST_STATES, MOST_PER_CONTROL, MOST_CONTROLS = 2_000, 31, 3
 MOST_PACKED, MOST_UNPACKED, MOST_SECONDS = 2_000_000, 40_000_000, 20
@@ -62,7 +63,7 @@ class Explorer:
             *(dial.name for dial in self.dials),
             *((self.answer.sweep or {}).get("vary", ())),
         }
-        case = self.answer.case.loosened()
+        case = self.answer.restated
         return [(label, words) for name, label, words in case.described() if name not in moving]
 
 
@@ -103,14 +104,14 @@ def _telling(answer: Answer, offered: Collection[str] | None) -> list[Knob]:
     knobs = {knob.name: knob for knob in usual_knobs(answer)}
     names = [name for name in answer.case.telling if name in knobs]
     if offered:
-        names = [n for n in dict.fromkeys([*names, *knobs]) if n.split(".")[0] in offered]
-    spare = [name for name in knobs if name not in names]
+        names = [name for first in offered for name in knobs if name.split(".")[0] == first]
+    spare = [name for name in knobs if name not in names and name.split(".")[0] not in NUMBERS]
     return [knobs[name] for name in (names + spare[: max(0, 2 - len(names))])[:MOST_CONTROLS]]
 
 
 def _case(saved: Answer, most: int, offered: Collection[str] | None) -> Explorer:
     # HP that is at full should follow the vehicle, as it does in the lab.
-    loose = saved.case.loosened()
+    loose = saved.restated
     answer = replace(saved, case=loose, given=type(loose).read(dict(loose)))
     began = time.perf_counter()
     first = _line(_state(turned(answer, {}))).encode()

@@ -116,11 +116,9 @@ def table_editor(book: Workbook) -> Markup:
 
 
 def garage(book: Workbook) -> Markup:
-    return part(
-        "fixed",
-        FIXED,
-        Markup(as_table(read_vehicles(originals() / "examples" / "garage.csv")).html()),
-    )
+    sample = read_vehicles(originals() / "examples" / "garage.csv")
+    book.use(book.table.with_vehicles(sample))
+    return part("fixed", FIXED, Markup(as_table(sample).html()))
 
 
 def gallery(book: Workbook) -> Markup:

@@ -42,6 +42,7 @@ class Answer(Shown):
     notes: str = ""
     sweep: Mapping[str, Any] | None = None
     pinned: "Answer | None" = None
+    mode: str = "exactly"
     """A scenario may also hold a sweep around its case, or another case to compare it with."""
 
     @property
@@ -63,6 +64,11 @@ class Answer(Shown):
     @property
     def inputs(self) -> dict[str, Any]:
         return dict(self.case.plain())
+
+    @property
+    def restated(self) -> Question:
+        """The complete case, except that HP left at full still follows the vehicle."""
+        return self.case.model_copy(update={name: None for name, v in self.given if v is None})
 
     @cached_property
     def results(self) -> dict[str, Any]:

@@ -58,10 +58,6 @@ class Question(Record):
         """The same case, with whatever was left to be worked out or rolled filled in."""
         return self
 
-    def loosened(self) -> Self:
-        """The same case, with anything left out again that `completed` would fill in."""
-        return self
-
     def work_out(self, rules: Rules) -> Working:
         raise NotImplementedError
 

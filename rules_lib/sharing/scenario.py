@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import replace as changed
 from os import PathLike
 from pathlib import Path
@@ -59,9 +60,9 @@ def _with_study(answer: Answer, values: dict[str, Any]) -> Answer:
                 answer, sweep=Sweep(answer, plan.get("vary", {}), plan.get("result")).plan
             )
         if "pinned" in values:
-            return changed(
-                answer,
-                pinned=_case(answer.question, respell(values["pinned"], dict.fromkeys(CASE_KEYS))),
+            other = respell(values["pinned"], dict.fromkeys((*CASE_KEYS, "mode")))
+            return shareable(
+                Comparison(_case(answer.question, other), answer, other.get("mode", "exactly"))
             )
     return answer
 
@@ -86,7 +87,7 @@ def load(path: str | PathLike[str]) -> Answer:
 def study_of(answer: Answer) -> Study | None:
     if answer.sweep:
         return Sweep(answer, answer.sweep["vary"], answer.sweep["result"]).finished()
-    return Comparison(answer.pinned, answer) if answer.pinned else None
+    return Comparison(answer.pinned, answer, answer.mode) if answer.pinned else None
 
 
 def shareable(thing: Answer | Study) -> Answer:
@@ -95,31 +96,35 @@ def shareable(thing: Answer | Study) -> Answer:
         return thing
     if isinstance(thing, Sweep):
         return changed(thing.answer, sweep=thing.plan, pinned=None)
-    return changed(
-        thing.answer, sweep=None, pinned=thing.pinned if isinstance(thing, Comparison) else None
-    )
+    if isinstance(thing, Comparison):
+        return changed(thing.answer, sweep=None, pinned=thing.pinned, mode=thing.mode)
+    return thing.answer
 
 
-def _case_values(answer: Answer) -> dict[str, Any]:
-    inputs, rulings, numbers = answer.inputs, answer.rulings, answer.house_rules
-    if answer.sweep:
-        # Other cells may use other rulings, and HP left at full must go on following the vehicle.
-        rulings = {name: plain(getattr(answer.in_force, name)) for name in RULINGS}
-        numbers = answer.played_at.changed(NUMBERS)
-        given = {n for n in answer.given.model_fields_set if getattr(answer.given, n) is not None}
-        follow = {"hp", "sp"} - given
-        inputs = {name: value for name, value in inputs.items() if name not in follow}
-    return {"inputs": inputs, "rulings": rulings} | ({"house_rules": numbers} if numbers else {})
+def _case_values(answer: Answer, rulings: Iterable[str], numbers: Iterable[str]) -> dict[str, Any]:
+    inputs = answer.restated.plain()
+    if answer.sweep and "sp" not in answer.given.model_fields_set:
+        inputs.pop("sp", None)  # So that it goes on following each vehicle that is swept.
+    house_rules = answer.played_at.changed(numbers)
+    return {
+        "inputs": inputs,
+        "rulings": {name: plain(getattr(answer.in_force, name)) for name in rulings},
+    } | ({"house_rules": house_rules} if house_rules else {})
 
 
 def to_text(answer: Answer) -> str:
+    # A comparison shows both sides' settings, and a sweep's other cells may use any.
+    sides = [answer, *filter(None, [answer.pinned])]
+    rulings = RULINGS if answer.sweep else [name for side in sides for name in side.rulings]
+    numbers = NUMBERS if answer.sweep else [name for side in sides for name in side.house_rules]
     return toml_file.dump(
         {
             "question": answer.question,
             **{name: plain(getattr(answer, name)) for name in Telling.fields()},
-            **_case_values(answer),
+            **_case_values(answer, rulings, numbers),
             "sweep": answer.sweep,
-            "pinned": answer.pinned and _case_values(answer.pinned),
+            "pinned": answer.pinned
+            and {"mode": answer.mode, **_case_values(answer.pinned, rulings, numbers)},
         }
     )
 

@@ -32,14 +32,24 @@ def _filled(rows: Iterable[Sequence[Any]], most_rows: int) -> Rows:
     return filled
 
 
+def _cell(result: Any, formula: Any) -> Any:
+    """A formula that was never calculated stays as its text, so that it can't pass for a blank."""
+    return formula if result.value is None and result.data_type == "n" else result.value
+
+
 def _workbook(raw: bytes, most_rows: int) -> Iterator[tuple[str, Rows]]:
     import openpyxl  # Slow to load, and most lists are text.
 
     if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(raw)).infolist()) > MOST_UNPACKED:
         raise InputError("", f"unpacks to more than the limit of {MOST_UNPACKED // MEGABYTE} MB.")
-    for sheet in openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True).worksheets:
-        sheet.reset_dimensions()  # Some programs record the wrong size, which would drop rows.
-        yield sheet.title, _filled(sheet.iter_rows(values_only=True), most_rows)
+    books = (
+        openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=d) for d in (True, False)
+    )
+    for results, formulas in zip(*(book.worksheets for book in books), strict=True):
+        for sheet in (results, formulas):
+            sheet.reset_dimensions()  # Some programs record the wrong size, which would drop rows.
+        pairs = zip(results.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
+        yield results.title, _filled((list(map(_cell, *pair)) for pair in pairs), most_rows)
 
 
 def sheets(

@@ -39,6 +39,10 @@ def _likeness(row: list[Any]) -> int:
     return max(_matches(row, kind) for kind in KINDS)
 
 
+def _looks_like_a_vehicle(row: list[Any]) -> bool:
+    return sum(str(cell).replace(".", "", 1).isdigit() for cell in row) >= 3
+
+
 def _kind_of(headings: list[Any], where: str) -> type[NamedVehicle]:
     columns = [_column(heading) for heading in headings]
     complete = [kind for kind in KINDS if _matches(headings, kind) == len(_required(kind))]
@@ -108,13 +112,17 @@ def _read_sheet(
         range(min(len(filled), TOP_ROWS)), key=lambda n: _likeness(filled[n][1]), default=None
     )
     if top is None or _likeness(filled[top][1]) < 3:
+        if title and (stray := next((n for n, row in filled if _looks_like_a_vehicle(row)), 0)):
+            yield InputError(
+                f"{sheet}row {stray}", "looks like a vehicle, but the sheet has no known headings."
+            )
         return
     (number, headings), body = filled[top], filled[top + 1 :]
     kind = _kind_of(headings, f"{sheet}row {number}")
     if len(body) + len(seen) > MOST_ROWS:
         raise InputError("", f"has more than the limit of {MOST_ROWS:,} rows.")
     for number, row in filled[:top]:
-        if sum(cell is not None for cell in row) >= len(_required(kind)):
+        if _looks_like_a_vehicle(row):
             yield InputError(
                 f"{sheet}row {number}", "looks like a vehicle, but is above the headings."
             )

@@ -40,7 +40,7 @@ class CollisionDraft(Question):
     heading = "A draft, not a rule"
     game = "d100 draft"
     example: ClassVar = {"draft": "per-band", "collision": "head-on", "current": 3}
-    telling = ("current", "toughness", "collision")
+    telling = ("draft", "toughness", "current")
     figures: ClassVar = {"mass": "mass", "toughness": "toughness"}
     has_document = True
     result_labels: ClassVar = {

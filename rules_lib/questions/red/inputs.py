@@ -71,10 +71,6 @@ class VehicleQuestion(Question):
     def completed(self, rules: Rules, seed: int | None) -> Self:
         return self.model_copy(update={"hp": self.current_hp, "sp": own_sp(self)})
 
-    def loosened(self) -> Self:
-        full = self.hp == self.vehicle.full_hp(self.heavy_chassis)
-        return self.model_copy(update={"hp": None}) if full else self
-
     def vehicle_step(self) -> Step:
         full = self.vehicle.full_hp(self.heavy_chassis)
         hp = f"{self.current_hp:,} HP" + f" (full is {full:,})" * (self.current_hp != full)

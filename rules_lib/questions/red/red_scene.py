@@ -196,11 +196,8 @@ class RedScene(SceneQuestion):
     steps: Annotated[tuple[RedStep, ...], Rows("Steps", RedStep, "step")] = ()
 
     def completed(self, rules: Rules, seed: int | None) -> Self:
-        full = [
-            v.model_copy(update={"hp": v.hp or v.vehicle.full_hp(v.heavy_chassis), "sp": own_sp(v)})
-            for v in self.vehicles
-        ]
-        return super().completed(rules, seed).model_copy(update={"vehicles": tuple(full)})
+        armored = tuple(v.model_copy(update={"sp": own_sp(v)}) for v in self.vehicles)
+        return super().completed(rules, seed).model_copy(update={"vehicles": armored})
 
     def set_stage(self, rules: Rules) -> tuple[Stage, list[Step]]:
         check_names_differ((*self.vehicles, *self.people))
