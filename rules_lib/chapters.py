@@ -60,7 +60,7 @@ def jupyterlab_arguments(folder: Path, extra: Sequence[str]) -> list[str]:
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{FIRST_CHAPTER}",
         # These settings keep JupyterLab off the network, and widget messages on the kernel's main
-        # thread: on a thread of their own, labs can fail to appear after a restart.
+        # thread, since a lab's callbacks aren't safe to run beside a cell.
         f"--LabApp.app_settings_dir={Path(__file__).parent / 'jupyterlab'}",
         "--LabApp.extension_manager=readonly",
         # In a container root is often the only user, and Jupyter would refuse to start.

@@ -111,6 +111,7 @@ class Ram(RammerQuestion):
                 odds[mark] += p
         damages = sorted(mark for mark in odds if isinstance(mark, int))
         down, wrecked, going = odds["target_down"], odds["wrecked"], odds["keeps_going"]
+        whiplash = self.ram.whiplash_step()
         fate = "drops to 0 HP" if self.target == "pedestrian" else "is destroyed"
         dodges = f"dodges {percent(odds['dodged'])} of the time and " * (
             self.dodge_base is not None
@@ -135,7 +136,11 @@ class Ram(RammerQuestion):
                     for i, n in enumerate(damages)
                 ],
             ),
-            notes=[self.ram.whiplash_step()],
+            notes=[
+                whiplash._replace(
+                    text=f"{whiplash.text} The damage roll makes no difference to that."
+                )
+            ],
             odds=dict(odds),
             distribution=Distribution.of(
                 "Damage to the target",
