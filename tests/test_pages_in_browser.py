@@ -3,7 +3,6 @@
 import re
 import urllib.error
 import urllib.request
-from urllib.parse import unquote
 
 import pytest
 from browser import PATIENCE_MS, Reader, jupyterlab
@@ -110,7 +109,7 @@ def test_the_site_links_up_and_stores_plotly_once(site):
         for link in set(re.findall(r'(?:href|src)="([^"]+)"', text)) - {"data:,"}:
             name, _, heading = link.partition("#")
             target = (site / name).read_text("utf-8")
-            assert not heading or f'id="{unquote(heading)}"' in target, link
+            assert not heading or f'id="{heading}"' in target, link
     assert command("site", site).exit_code == 2
 
 

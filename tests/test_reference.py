@@ -1,5 +1,4 @@
 import re
-from urllib.parse import unquote
 
 import pytest
 from test_chapters import CHAPTERS, cells, each_chapter
@@ -29,19 +28,14 @@ def test_every_rule_is_exercised_by_a_chapter(monkeypatch):
     assert set(CATALOGUE) - {rule.id for answer in answers for rule in answer.rules} == set()
 
 
-def headings(path):
-    prose = "\n".join(cell.source for cell in cells(path, "markdown"))
-    return {heading.replace(" ", "-") for heading in re.findall(r"^## (.+)", prose, re.MULTILINE)}
-
-
 @each_chapter
-def test_links_lead_to_real_headings(path):
+def test_links_lead_to_the_heading_that_they_name(path):
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
-    links = re.findall(r"\]\((\S+#\S+)\)", prose) + [
-        e.link for e in entries() if e.chapter == path.name
-    ]
-    for chapter, heading in (link.split("#") for link in links):
-        assert unquote(heading) in headings(path.parent / chapter)
+    links = re.findall(r"\[([^]]+)\]\((\S+#[^)]+)\)", prose)
+    for heading, link in links + [(e.heading, e.link) for e in entries() if e.chapter == path.name]:
+        chapter, cell_id = link.split("#cell-id=")
+        sources = {cell.id: cell.source for cell in cells(path.parent / chapter, "markdown")}
+        assert sources[cell_id].startswith(f"## {heading}\n")
 
 
 @pytest.mark.parametrize(

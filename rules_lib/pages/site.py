@@ -34,13 +34,7 @@ class StaticWorkbook(Workbook):
         return static_tools
 
 
-class Headings(mistune.HTMLRenderer):
-    def heading(self, text: str, level: int, **attrs: Any) -> str:
-        """With the ids that JupyterLab gives them, so that the same links work in both."""
-        return super().heading(text, level, id=text.replace(" ", "-"))
-
-
-_MARKDOWN = mistune.create_markdown(renderer=Headings(), plugins=["table"])
+_MARKDOWN = mistune.create_markdown(plugins=["table"])
 
 
 def _page_name(chapter: str) -> str:
@@ -66,26 +60,26 @@ def _run(source: str, names: dict[str, Any]) -> Markup:
     )
 
 
-def _chapter(cells: list[tuple[str, str]], table: Table) -> Markup:
-    names = {"book": StaticWorkbook(table)}
-    parts = (
-        _run(source, names) if kind == "code" else _MARKDOWN(without_run_hint(source))
-        for kind, source in cells
-    )
-    body = "\n".join(map(str, parts))
+def _chapter(cells: list[dict[str, Any]], table: Table) -> Markup:
+    names, parts = {"book": StaticWorkbook(table)}, []
+    for cell in cells:
+        source = without_run_hint("".join(cell["source"]))
+        shown = _run(source, names) if cell["cell_type"] == "code" else _MARKDOWN(source)
+        # The id that JupyterLab gives it, so that the same links work in both.
+        parts.append(f'<div id="cell-id={cell["id"]}">{shown}</div>')
+    body = "\n".join(parts)
     return Markup(re.sub(r'(?<=href=")\d\d_\w+\.ipynb', lambda link: _page_name(link[0]), body))
 
 
 def build_site(folder: Path, table: Table, replace: bool) -> Iterator[Path]:
     """Write the site, giving each file as it is done."""
     books = {
-        _page_name(path.name): [
-            (c["cell_type"], "".join(c["source"])) for c in json.loads(path.read_bytes())["cells"]
-        ]
+        _page_name(path.name): json.loads(path.read_bytes())["cells"]
         for path in sorted(originals().glob("[0-9][0-9]_*.ipynb"))
     }
     titles = {
-        name: re.findall(r"^# (.+)", cells[0][1], re.MULTILINE)[0] for name, cells in books.items()
+        name: re.findall(r"^# (.+)", "".join(cells[0]["source"]), re.MULTILINE)[0]
+        for name, cells in books.items()
     }
 
     def framed(title: str, body: Markup, scenario: str = "") -> str:

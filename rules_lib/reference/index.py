@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import quote
 
 from rules_lib.catalogue import CATALOGUE
 from rules_lib.chapters import originals
@@ -20,10 +19,12 @@ class Entry(NamedTuple):
     rule: Rule
     chapter: str
     heading: str
+    cell_id: str
 
     @property
     def link(self) -> str:
-        return f"{self.chapter}#{quote(self.heading.replace(' ', '-'))}"
+        # A cell's id outlasts rewording, and JupyterLab 4.6 can miss a link to a heading.
+        return f"{self.chapter}#cell-id={self.cell_id}"
 
     @property
     def place(self) -> str:
@@ -37,16 +38,16 @@ class Entry(NamedTuple):
 @cache
 def entries() -> tuple[Entry, ...]:
     """Every rule that a chapter states, in the catalogue's order. Chapter 0 only samples."""
-    taught: dict[str, tuple[str, str]] = {}
+    taught: dict[str, tuple[str, str, str]] = {}
     for path in sorted(originals().glob("[0-9][0-9]_*.ipynb"))[1:]:
-        heading = ""
+        section = ("", "")
         for cell in json.loads(path.read_bytes())["cells"]:
             source = "".join(cell["source"])
-            if cell["cell_type"] == "markdown":
-                heading = [heading, *re.findall(r"^## (.+)", source, re.MULTILINE)][-1]
+            if cell["cell_type"] == "markdown" and (heading := re.match(r"## (.+)", source)):
+                section = (heading[1], cell["id"])
             for call in re.findall(r"book\.rules\(([^)]*)\)", source):
                 for rule_id in re.findall(r'"([^"]+)"', call):
-                    taught.setdefault(rule_id, (path.name, heading))
+                    taught.setdefault(rule_id, (path.name, *section))
     return tuple(Entry(rule, *taught[rule.id]) for rule in CATALOGUE.values() if rule.id in taught)
 
 
