@@ -35,7 +35,7 @@ def test_links_lead_to_the_heading_that_they_name(path):
     for heading, link in links + [(e.heading, e.link) for e in entries() if e.chapter == path.name]:
         chapter, cell_id = link.split("#cell-id=")
         sources = {cell.id: cell.source for cell in cells(path.parent / chapter, "markdown")}
-        assert sources[cell_id].startswith(f"## {heading}\n")
+        assert sources[cell_id].splitlines()[0] == f"## {heading}"
 
 
 @pytest.mark.parametrize(
