@@ -49,6 +49,11 @@ def band_of(kmh: Fraction, rules: Rules) -> int:
     return bisect_left((0, *rules.band_limits), kmh)
 
 
+def band_or_top(kmh: Fraction, rules: Rules) -> int:
+    """Like `band_of`, with anything off the table counted as the top band."""
+    return band_of(min(kmh, Fraction(rules.band_limits[-1])), rules)
+
+
 def metres_per_second(band: int, rules: Rules) -> Fraction:
     return Fraction(sum(limits(band, rules)), 2) / KMH_PER_MPS
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import ipywidgets as w
 
-from rules_lib.bench.study import Study
 from rules_lib.charts import chart
 from rules_lib.d100.vehicles import Vehicle
 from rules_lib.labs.bench_pages import ComparePage, RankingPage, StudyPage
@@ -121,12 +120,6 @@ class Lab(w.Box):  # type: ignore[misc]
     def table(self) -> Table:
         """The table's game, with the rulings and house rules as this lab has them."""
         return self._kit.table.with_settings(self.rulings.chosen, self.house_rules.chosen)
-
-    @property
-    def study(self) -> Study | None:
-        """What the open tab has worked out, if it is one of the bench's."""
-        page = self.details.page
-        return page.study if isinstance(page, StudyPage) else None
 
     def set(
         self,

@@ -23,6 +23,8 @@ BlowRule = Callable[[int, int], Blow]
 
 # Smaller chances are dropped: they can't show in a result, and subnormal floats are very slow.
 NEGLIGIBLE = 1e-150
+# A half, less what rounding may have taken from an exact one.
+EVEN_CHANCE = 0.5 - 1e-12
 
 
 class Damaging(NamedTuple):
@@ -114,4 +116,9 @@ def _precise(chances: Chances, opposites: Chances) -> list[float]:
 
 def median_attempt(chances: list[float]) -> int | None:
     """The first attempt, counted from 1, by which a wreck is at least as likely as not."""
-    return next((n for n, p in enumerate(chances, 1) if p >= 0.5 - 1e-12), None)
+    return next((n for n, p in enumerate(chances, 1) if p >= EVEN_CHANCE), None)
+
+
+def likely_survived(running: list[float]) -> int:
+    """How many attempts it is at least as likely as not to outlast."""
+    return sum(p >= EVEN_CHANCE for p in running)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rules_lib.d100.height import GRAVITY, height_lost, impact_round
 from rules_lib.d100.rules import Rules
-from rules_lib.d100.speed import band_of, metres_per_second
+from rules_lib.d100.speed import metres_per_second
 from rules_lib.d100.uncontrolled import Descent
 from rules_lib.fields import exact
 from rules_lib.phrases import number
@@ -53,7 +53,3 @@ def with_the_ground(descent: Descent, altitude: Fraction, rules: Rules) -> Fract
     last = impact_round(descent, altitude, rules)
     drop = height_lost(descent, last, rules) - height_lost(descent, last - 1, rules)
     return drop / exact(rules.round_seconds) * KMH_PER_MPS
-
-
-def closing_band(kmh: Fraction, rules: Rules) -> int:
-    return band_of(min(kmh, Fraction(rules.band_limits[-1])), rules)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import written
 from rules_lib.d100.height import height_rules
-from rules_lib.d100.speed import BANDS, band_label, limits_label
+from rules_lib.d100.speed import BANDS, band_label, band_or_top, limits_label
 from rules_lib.d100.uncontrolled import DESCENTS, descend
 from rules_lib.d100.vehicles import MASS, TOUGHNESS
 from rules_lib.dice import Dice
@@ -111,7 +111,7 @@ class CollisionDraft(Question):
 
     def work_out(self, rules: Rules) -> Working:
         kmh, steps = self._closing(rules)
-        band, draft = closing.closing_band(kmh, rules), DRAFTS[self.draft]
+        band, draft = band_or_top(kmh, rules), DRAFTS[self.draft]
         damages = [self.damage(b, rules) for b in BANDS]
         verdicts = [verdict(damage, self.toughness) for damage in damages]
         odd, here = oddities(verdicts), verdicts[band]
@@ -175,7 +175,7 @@ class CollisionDraft(Question):
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def play(self, rules: Rules, dice: Dice) -> Play:
-        band = closing.closing_band(self._closing(rules)[0], rules)
+        band = band_or_top(self._closing(rules)[0], rules)
         damage = self.damage(band, rules)
         assert damage.throw
         dealt = damage.dealt(dice.roll(damage.throw, "damage"))

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from rules_lib.d100 import assumed
 from rules_lib.d100 import written as d100
-from rules_lib.d100.speed import band_label, band_of
+from rules_lib.d100.speed import band_label, band_or_top
 from rules_lib.fields import exact
 from rules_lib.phrases import number
 from rules_lib.questions.d100.inputs import band_cell
@@ -22,7 +22,7 @@ from rules_lib.units import KMH_PER_MPH
 
 def _placed(mph: Fraction, rules: Rules) -> tuple[Fraction, int]:
     kmh = mph * KMH_PER_MPH
-    return kmh, band_of(min(kmh, Fraction(rules.band_limits[-1])), rules)
+    return kmh, band_or_top(kmh, rules)
 
 
 def _row(vehicle: Vehicle, rules: Rules) -> tuple[str, Fraction, int, Fraction, int]:

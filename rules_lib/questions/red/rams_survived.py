@@ -10,7 +10,7 @@ from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Working
 from rules_lib.questions.red.inputs import MOST_TURNS, RammerQuestion
 from rules_lib.red import assumed, written
-from rules_lib.red.attrition import fates, wear
+from rules_lib.red.attrition import fates, likely_survived, wear
 from rules_lib.red.damage import Blow, is_down
 from rules_lib.red.ramming import ram_throw, rammer_blow
 from rules_lib.rule import Rule, step
@@ -42,7 +42,7 @@ class RamsSurvived(RammerQuestion):
             lambda n, sp: self._blow(n, sp, rules), throw, self.current_hp, self.sp, self.rams
         )
         running = fates(worn, 1, self.rams).running
-        likely = sum(p >= 0.5 - 1e-12 for p in running)
+        likely = likely_survived(running)
         who = f"The {self.vehicle.name}, from {self.current_hp:,} HP,"
         if not worn.next_damages[0]:
             sentence = f"{who} takes no damage from a ram, so it can do this all day."

@@ -8,7 +8,7 @@ from rules_lib.questions.question import Question, Working
 from rules_lib.questions.red.inputs import RedVehicle
 from rules_lib.questions.red.shooting import Base, Range, WeaponName
 from rules_lib.red import assumed, core, written
-from rules_lib.red.attrition import fates, median_attempt, wear
+from rules_lib.red.attrition import fates, likely_survived, median_attempt, wear
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.ramming import ram_throw, rammer_blow
 from rules_lib.red.shooting import Attack
@@ -48,7 +48,7 @@ class VehicleCard(Question):
         worn = wear(
             lambda n, sp: rammer_blow(n, sp, False, rules), ram_throw(rules), v.hp, v.sp, HORIZON
         )
-        rams = sum(p >= 0.5 - 1e-12 for p in fates(worn, 1, HORIZON).running)
+        rams = likely_survived(fates(worn, 1, HORIZON).running)
         attack = Attack(WEAPONS[self.weapon], self.base, self.range_m)
         turns = median_attempt(wrecked_by_turn(attack, v.hp, v.sp, HORIZON, rules))
         return v.name, v.mph, rams, turns or HORIZON
