@@ -11,6 +11,8 @@ from jupyter_client.manager import start_new_kernel
 @pytest.fixture
 def kernel():
     manager, client = start_new_kernel()
+    # A slow start is greeted more than once. This reads past the spare replies.
+    client.kernel_info(reply=True, timeout=60)
     yield client
     client.stop_channels()
     manager.shutdown_kernel(now=True)
