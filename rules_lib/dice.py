@@ -12,6 +12,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from rules_lib.errors import InputError
 
 Outcome = TypeVar("Outcome", bound=Hashable)
+# Two chances this close are the same one, apart from the rounding of floats.
+SLACK = 1e-12
 
 
 class Throw(NamedTuple):

@@ -17,6 +17,14 @@ RULINGS = d100.Rulings.fields() | red.Rulings.fields()
 NUMBERS = d100.Numbers.fields() | red.Numbers.fields()
 
 
+def split_settings(values: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The rulings among some values, and the written numbers. Other names are left out."""
+    return (
+        {name: values[name] for name in RULINGS if name in values},
+        {name: values[name] for name in NUMBERS if name in values},
+    )
+
+
 class Rules(d100.Rules, red.Rules):
     """Both games' values. Each game's functions are typed to see only their own half."""
 

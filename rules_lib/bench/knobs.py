@@ -14,7 +14,7 @@ from rules_lib.questions import answer_case
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.vehicle_input import VehicleInput
 from rules_lib.record import Record
-from rules_lib.table import NUMBERS, RULINGS
+from rules_lib.table import NUMBERS, RULINGS, split_settings
 
 MOST_CELLS = 10_000
 MOST_ROWS_OFFERED = 8
@@ -196,12 +196,10 @@ def turned(answer: Answer, settings: Mapping[tuple[str, ...], Any]) -> Answer:
     for (name, *rest), new in sorted(settings.items(), key=lambda setting: len(setting[0])):
         old = values.get(name, getattr(given if name in given.fields() else rules, name))
         values[name] = _put(old, rest, new)
-    rulings, numbers = (
-        {n: values.pop(n) for n in known if n in values} for known in (RULINGS, NUMBERS)
-    )
-    table = answer.played_at.with_settings(rulings, numbers)
+    table = answer.played_at.with_settings(*split_settings(values))
+    inputs = {name: v for name, v in values.items() if name in given.fields()}
     return answer_case(
-        answer.question, values, table, seed=None if answer.working.odds else answer.seed
+        answer.question, inputs, table, seed=None if answer.working.odds else answer.seed
     )
 
 

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from rules_lib.bench.study import Study, result_named
 from rules_lib.bench.sweep import Cell, sweep
+from rules_lib.dice import SLACK
 from rules_lib.fields import Choice, Flag, Number, Whole
 from rules_lib.phrases import listing
 from rules_lib.questions.answer import Answer
@@ -41,7 +42,7 @@ class Ranking(Study):
         assumed = [r for r in answer.rules if r.origin == "assumed" and r.id in RULINGS]
         swings = filter(None, map(self._swing, assumed))
         self.swings = sorted(swings, key=lambda swing: (-swing.can_vanish, -swing.size))
-        moving = [s for s in self.swings if s.size > 1e-12 or s.can_vanish]
+        moving = [s for s in self.swings if s.size > SLACK or s.can_vanish]
         idle = [s.rule.title for s in self.swings if s not in moving]
         if not self.swings:
             self.sentence = (

@@ -8,13 +8,12 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from rules_lib.bench.sweep import Cell, Sweep
+from rules_lib.dice import SLACK
 from rules_lib.errors import InputError
 from rules_lib.fields import Number
 from rules_lib.phrases import listing
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.data_table import writer
-
-SLACK = 1e-12
 
 
 class Solution(Sweep):

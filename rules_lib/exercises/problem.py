@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
+from rules_lib.dice import SLACK
 from rules_lib.prose.parts import Steps
 from rules_lib.questions import ask
 from rules_lib.questions.answer import Answer
@@ -121,4 +122,4 @@ def odds(
 
 def compare(first: float, second: float) -> int:
     """1 if the first is larger, −1 if the second is, and 0 if they are the same."""
-    return 0 if abs(first - second) < 1e-12 else 1 if first > second else -1
+    return 0 if abs(first - second) < SLACK else 1 if first > second else -1

@@ -24,7 +24,7 @@ from rules_lib.prose.parts import Statements
 from rules_lib.questions import Telling, answer_case, question_named
 from rules_lib.questions.answer import Answer
 from rules_lib.record import respell
-from rules_lib.table import NUMBERS, RULINGS, Table
+from rules_lib.table import NUMBERS, RULINGS, Table, split_settings
 
 
 class Lab(w.Box):  # type: ignore[misc]
@@ -162,9 +162,7 @@ class Lab(w.Box):  # type: ignore[misc]
     def take_on(self, answer: Answer) -> None:
         """Open a scenario: its case, its rules in full, its words, and its roll or study."""
         self.tell(Telling.model_construct(title=answer.title, notes=answer.notes))
-        rulings, numbers = (
-            {n: getattr(answer.in_force, n) for n in known} for known in (RULINGS, NUMBERS)
-        )
+        rulings, numbers = split_settings(dict(answer.in_force))
         self._offer_everything()
         self.roller.put(answer)
         self.set(**dict(answer.restated), rulings=rulings, house_rules=numbers)

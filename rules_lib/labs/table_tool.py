@@ -9,7 +9,7 @@ from rules_lib.labs.settings import SettingsPanel
 from rules_lib.labs.tool import Tool
 from rules_lib.record import Record
 from rules_lib.red import rules as red
-from rules_lib.table import NUMBERS, RULINGS, Table
+from rules_lib.table import Table, split_settings
 from rules_lib.workbook import Workbook
 
 SECTIONS: dict[str, type[Record]] = {
@@ -48,11 +48,7 @@ class TableTool(Tool):
         self.settings.offer(SECTIONS[self.section.value].fields(), self._book.table.rules)
 
     def _apply(self) -> None:
-        chosen = self.settings.chosen
-        rulings, numbers = (
-            {n: v for n, v in chosen.items() if n in known} for known in (RULINGS, NUMBERS)
-        )
-        self._use(self._book.table.with_settings(rulings, numbers))
+        self._use(self._book.table.with_settings(*split_settings(self.settings.chosen)))
 
     def _use(self, table: Table) -> None:
         self.settings.chosen = {}

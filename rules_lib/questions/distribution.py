@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from rules_lib.dice import SLACK
 from rules_lib.phrases import number
 
 MODES = {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"}
-SLACK = 1e-12
 
 
 class Distribution(NamedTuple):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice import Throw, totals
+from rules_lib.dice import SLACK, Throw, totals
 from rules_lib.red.damage import Blow
 
 Chances = NDArray[np.float64]
@@ -24,7 +24,7 @@ BlowRule = Callable[[int, int], Blow]
 # Smaller chances are dropped: they can't show in a result, and subnormal floats are very slow.
 NEGLIGIBLE = 1e-150
 # A half, less what rounding may have taken from an exact one.
-EVEN_CHANCE = 0.5 - 1e-12
+EVEN_CHANCE = 0.5 - SLACK
 
 
 class Damaging(NamedTuple):
