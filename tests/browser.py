@@ -91,8 +91,13 @@ class Reader:
         )
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
+        self.page.on("pageerror", lambda error: self._note(str(error)))
+        self.page.on("console", lambda m: m.type == "error" and self._note(m.text))
+
+    def _note(self, error):
+        # anywidget logs this on a busy page, and charts are built to work regardless.
+        if "[anywidget] Failed to initialize model" not in error:
+            self.errors.append(error)
 
     def _block(self, route):
         self.outside.append(route.request.url)

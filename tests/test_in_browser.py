@@ -240,3 +240,33 @@ def test_everything_works_by_keyboard(reader):
     guess = reader.notebook.locator(".vrw-quiz")
     guess.get_by_role("radio").first.press("ArrowDown")
     expect(guess).to_contain_text("what you weigh")
+
+
+# Holds up the page just as a chart's code starts to load, for longer than anywidget will wait.
+BUSY_MOMENT = """() => {
+  const makeUrl = URL.createObjectURL;
+  URL.createObjectURL = (blob) => {
+    URL.createObjectURL = makeUrl;
+    for (const end = performance.now() + 2500; performance.now() < end; ) window.heldUp = true;
+    return makeUrl(blob);
+  };
+}"""
+
+
+@pytest.mark.parametrize("first_on_the_page", [True, False])
+def test_a_chart_that_was_slow_to_load_still_follows_its_lab(reader, first_on_the_page):
+    scratch_notebook(reader, "" if first_on_the_page else "book.lab('coasting')")
+    reader.wait_for_charts(0 if first_on_the_page else 1)
+    reader.page.evaluate(BUSY_MOMENT)
+    reader.notebook.locator(".cm-content").last.fill("book.lab('speed-band', speed=50)")
+    reader.run_all()
+    lab = reader.labs.first
+    expect(lab.locator(".legend")).to_contain_text("50 km/h")
+    assert reader.page.evaluate("window.heldUp")
+    lab.locator(".noUi-handle").press("ArrowRight")
+    expect(lab.locator(".vrw-answer")).to_contain_text("51 km/h")
+    expect(lab.locator(".legend")).to_contain_text("51 km/h")
+    press(lab, "Share")
+    with reader.page.expect_download() as download:
+        press(lab, "Save")
+    assert load(download.value.path()).inputs["speed"] == 51

@@ -50,7 +50,9 @@ def check(lab):
     assert lab.message.value == ""
     assert "vrw-stale" not in lab._dom_classes
     assert expected.sentence in html.unescape(lab.sentence.value)
-    assert json.loads(lab.plot.figure) == json.loads(json.dumps(chart(expected, lab.roller.sample)))
+    assert json.loads(lab.plot.feed.figure) == json.loads(
+        json.dumps(chart(expected, lab.roller.sample))
+    )
     assert lab.details.pages["Table"].widget.value == expected.table.html()
 
 
@@ -147,10 +149,10 @@ def test_rolls_lie_over_the_odds_until_the_case_changes():
     lab = Workbook().lab("ram", seed=1)
     lab.roller.buttons[0].click()
     lab.roller.buttons[1].click()
-    assert "Your rolls (101)" in lab.plot.figure
+    assert "Your rolls (101)" in lab.plot.feed.figure
     assert "The 6d6 comes up" in lab.roller.steps.value
     lab.set(target_hp=30)
-    assert "Your rolls" not in lab.plot.figure
+    assert "Your rolls" not in lab.plot.feed.figure
 
 
 def test_typed_dice_are_replayed_as_the_case_changes():

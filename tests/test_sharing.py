@@ -160,7 +160,7 @@ def test_an_interrupted_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
 def sent_by(lab, monkeypatch):
     sent = []
     monkeypatch.setattr(
-        lab.plot,
+        lab.plot.feed,
         "send",
         lambda errand, buffers=None: sent.append(buffers[0] if buffers else errand),
     )

@@ -39,7 +39,8 @@ class StudyPage:
         self.study: Study | None = None
         self.message, self.sentence, self._table = kit.html(), kit.html(), kit.html("vrw-page")
         self.plot = kit.make(Plot, "vrw-study-plot")
-        self.found = kit.box("vrw-stack", [self.sentence, self.plot, self._table])
+        self._plot_frame = kit.box("vrw-stack", [self.plot])
+        self.found = kit.box("vrw-stack", [self.sentence, self._plot_frame, self._table])
         self.widget = kit.box("vrw-stack vrw-study", [*self._controls(), self.message, self.found])
 
     def _controls(self) -> list[w.Widget]:
@@ -131,4 +132,4 @@ class RankingPage(StudyPage):
     def _work(self) -> None:
         self._offer_results(self.result)
         self._present(ranking := Ranking(self._answer, self.result.value))
-        show_if(self.plot, bool(ranking.swings))
+        show_if(self._plot_frame, bool(ranking.swings))

@@ -4,7 +4,7 @@ import re
 
 from rules_lib.charts.parts import Spec
 from rules_lib.labs.kit import Kit
-from rules_lib.labs.plot import Plot
+from rules_lib.labs.plot import Feed
 from rules_lib.prose.html import render
 from rules_lib.questions.answer import Answer
 
@@ -17,7 +17,7 @@ def file_name(answer: Answer, suffix: str) -> str:
 class Courier:
     """Sends its errands through a chart, which already has a line to the page."""
 
-    carrier: Plot
+    carrier: Feed
 
     def download(self, name: str, text: str) -> None:
         self.carrier.send({"download": name}, [text.encode()])

@@ -37,14 +37,13 @@ class Sheets(Tool):
     def __init__(self, book: Workbook) -> None:
         super().__init__(book.table)
         kit, self._book, self._courier = self._kit, book, Courier()
-        self._courier.carrier = kit.make(Plot, "vrw-hidden")
+        plot = kit.make(Plot, "vrw-hidden")
+        self._courier.carrier = plot.feed
         self.buttons = [
             kit.button(f"Download the {game} sheet", partial(self._download, game), "vrw-primary")
             for game in ("d100", "RED")
         ]
-        self.frame(
-            "vrw-sheets", [kit.box("vrw-bar", self.buttons), self.message, self._courier.carrier]
-        )
+        self.frame("vrw-sheets", [kit.box("vrw-bar", self.buttons), self.message, plot])
 
     def _download(self, game: str) -> None:
         from rules_lib.pages.sheet import sheet  # Most readers never need it.

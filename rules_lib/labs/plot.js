@@ -20,17 +20,20 @@ function install(source) {
   document.head.append(script);
 }
 
+// Feed in plot.py says why a chart's data isn't on its own model.
+const feedOf = (model) => model.widget_manager.get_model(model.get("feed_id"));
+
 // The kernel that was asked may die before it answers, so any chart still waiting asks again.
-function keepAsking(model) {
+function keepAsking(feed) {
+  let asked = false;
   const ask = () => {
     if (shared.installing) return clearInterval(timer);
-    if (model.asked || performance.now() - shared.askedAt < RETRY_MS) return;
-    model.asked = true;
+    if (asked || performance.now() - shared.askedAt < RETRY_MS) return;
+    asked = true;
     shared.askedAt = performance.now();
-    model.send({ want: "plotly" });
+    feed.send({ want: "plotly" });
   };
   const timer = setInterval(ask, 250);
-  model.on("msg:custom", (message, buffers) => message.plotly && install(buffers[0]));
   ask();
   return () => clearInterval(timer);
 }
@@ -45,7 +48,8 @@ function themed(json, el) {
   return JSON.parse(json, (_, value) => (Object.hasOwn(swaps, value) && swaps[value]) || value);
 }
 
-function render({ model, el }) {
+async function render({ model, el }) {
+  const feed = await feedOf(model);
   const chart = el.appendChild(document.createElement("div"));
   chart.setAttribute("role", "img");
   let Plotly;
@@ -54,11 +58,11 @@ function render({ model, el }) {
 
   function draw() {
     queued = false;
-    const json = model.get("figure");
+    const json = feed.get("figure");
     if (gone || !json) return;
     const { data, layout } = themed(json, el);
     chart.style.height = `${layout.height}px`;
-    chart.setAttribute("aria-label", model.get("label"));
+    chart.setAttribute("aria-label", feed.get("label"));
     if (!Plotly || !el.clientWidth) return;
     const config = { displayModeBar: false, typesetMath: false };
     Plotly.react(chart, data, { ...layout, width: el.clientWidth }, config);
@@ -78,8 +82,8 @@ function render({ model, el }) {
   resizes.observe(el);
   const themes = new MutationObserver(redraw);
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
-  model.on("change:figure", redraw);
-  const stopAsking = keepAsking(model);
+  feed.on("change:figure", redraw);
+  const stopAsking = keepAsking(feed);
   shared.plotly.then((loaded) => {
     Plotly = loaded;
     redraw();
@@ -87,6 +91,7 @@ function render({ model, el }) {
 
   return () => {
     gone = true;
+    feed.off("change:figure", redraw);
     stopAsking();
     resizes.disconnect();
     themes.disconnect();
@@ -102,9 +107,11 @@ function download(name, blob) {
 }
 
 // Once for each model, not each view, so that a lab shown twice doesn't download twice.
-function initialize({ model }) {
-  model.on("msg:custom", async (errand, buffers) => {
-    if (errand.picture) {
+async function initialize({ model }) {
+  (await feedOf(model)).on("msg:custom", async (errand, buffers) => {
+    if (errand.plotly) {
+      install(buffers[0]);
+    } else if (errand.picture) {
       const { data, layout } = errand.picture;
       const Plotly = await shared.plotly;
       const size = { width: layout.width, height: layout.height, scale: 2 };

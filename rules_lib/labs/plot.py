@@ -5,6 +5,7 @@ from importlib.resources import files
 from typing import Any
 
 import anywidget
+import ipywidgets as w
 import traitlets
 
 from rules_lib.charts import plotly_js
@@ -12,21 +13,37 @@ from rules_lib.charts.parts import Spec
 from rules_lib.labs.styles import INSTALL_STYLES
 
 
-class Plot(anywidget.AnyWidget):
-    _esm = INSTALL_STYLES + files(__package__).joinpath("plot.js").read_text("utf-8")
+class Feed(w.Widget):  # type: ignore[misc]
+    """All that passes between the kernel and one chart.
+
+    anywidget gives its code two seconds to load. On a page that is busy for longer, it drops every
+    later message to that widget, and the chart would stay on an old answer. A plain widget doesn't.
+    """
 
     figure = traitlets.Unicode().tag(sync=True)
     label = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
+    def __init__(self) -> None:
+        super().__init__()
         self.on_msg(self._send_plotly)
 
     def _send_plotly(self, _: object, message: Any, buffers: object) -> None:
         if message == {"want": "plotly"}:
             self.send({"plotly": True}, [plotly_js()])
 
+
+class Plot(anywidget.AnyWidget):
+    """Nothing of its own may change once it is made. See Feed."""
+
+    _esm = INSTALL_STYLES + files(__package__).joinpath("plot.js").read_text("utf-8")
+
+    feed_id = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, **options: Any) -> None:
+        self.feed = Feed()
+        super().__init__(feed_id=self.feed.model_id, **options)
+
     def draw(self, spec: Spec, label: str) -> None:
-        with self.hold_sync():
-            self.figure = json.dumps(spec, separators=(",", ":"), allow_nan=False)
-            self.label = label
+        with self.feed.hold_sync():
+            self.feed.figure = json.dumps(spec, separators=(",", ":"), allow_nan=False)
+            self.feed.label = label

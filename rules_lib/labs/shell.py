@@ -55,7 +55,7 @@ class Lab(w.Box):  # type: ignore[misc]
         self.message = kit.html("vrw-message")
         self.sentence = kit.html("vrw-answer")
         self.plot = kit.make(Plot, "vrw-plot")
-        self.courier.carrier = self.plot
+        self.courier.carrier = self.plot.feed
         self._caveats, self._basis = kit.html("vrw-caveats"), kit.html("vrw-basis")
         shown = [self.message, self.sentence, self.plot, self.roller.widget, self._caveats]
         columns = [kit.box("vrw-inputs", [self._inputs()]), kit.box("vrw-outputs", shown)]
