@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from weakref import WeakValueDictionary
 
 from rules_lib.catalogue import look_up
 from rules_lib.errors import InputError
@@ -19,6 +20,8 @@ from rules_lib.sharing.table_file import load_table, save_table
 from rules_lib.table import NUMBERS, RULINGS, Table
 
 TABLE_VARIABLE = "VEHICLE_WORKBOOK_TABLE"
+Watcher = Callable[[Table], None]
+_OPEN: "WeakValueDictionary[tuple[type, Path, bool], Workbook]" = WeakValueDictionary()
 
 
 class Workbook(Shown):
@@ -28,22 +31,27 @@ class Workbook(Shown):
 
     def __init__(self, table: Table | None = None, path: Path = Path("table.toml")) -> None:
         self.table, self.path = table or Table(), path
-        self.watchers: list[Callable[[Table], None]] = []
+        self.watchers: list[Watcher] = []
         self._on_disk: Table | None = None
+        self._saved = self.table
 
     @classmethod
     def open(cls) -> "Workbook":
         """The workbook under this folder's table.toml, if there is one.
 
         VEHICLE_WORKBOOK_TABLE names another file to use, or none if it is empty.
+
+        Opening it again gives the same workbook, so that a chapter's labs and editors never end up
+        at different tables. Unsaved changes stay, unless the file has changed.
         """
         named = os.environ.get(TABLE_VARIABLE)
-        if named is None and Path("table.toml").exists():
-            named = "table.toml"
-        if not named:
-            return cls()
-        book = cls(load_table(Path(named)), Path(named))
-        book._on_disk = book.table
+        path = Path(named or "table.toml")
+        wanted = path.exists() if named is None else bool(named)
+        on_disk = load_table(path) if wanted else None
+        book = _OPEN.setdefault((cls, path.resolve(), named == ""), cls(path=path))
+        if on_disk != book._on_disk:
+            book._on_disk, book._saved = on_disk, on_disk or Table()
+            book.use(book._saved)
         return book
 
     def use(self, table: Table) -> None:
@@ -56,10 +64,13 @@ class Workbook(Shown):
         """Write table.toml. Only a file that this workbook itself read or wrote is replaced."""
         if self.path.exists() and load_table(self.path) != self._on_disk:
             raise InputError(
-                "", "has changed since this chapter was run. Run it again first.", str(self.path)
+                "",
+                "has changed since this chapter was run. Running it again will load that file, in "
+                "place of the changes made here.",
+                str(self.path),
             )
         save_table(self.table, self.path, replace=True)
-        self._on_disk = load_table(self.path)
+        self._on_disk, self._saved = load_table(self.path), self.table
 
     def ask(self, question: str, /, **inputs: Any) -> Answer:
         return ask(question, table=self.table, **inputs)
@@ -127,6 +138,5 @@ class Workbook(Shown):
         ]
         if table.own_vehicles:
             parts.append(f"It has {count(len(table.own_vehicles), 'vehicle')} of its own.")
-        if parts:
-            return " ".join(["Ready, with your table's own game.", *parts])
-        return "Ready, under the workbook's default rulings."
+        ready = "with your table's own game" if parts else "under the workbook's default rulings"
+        return " ".join([f"Ready, {ready}.", *parts, *["Not saved yet."] * (table != self._saved)])

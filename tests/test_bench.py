@@ -13,6 +13,7 @@ from test_command import RAM, command, written
 from rules_lib import InputError, Workbook, ask, compare, load, rank_rulings, save, solve, sweep
 from rules_lib.questions import QUESTIONS, question_named
 from rules_lib.questions.distribution import Distribution
+from rules_lib.sharing.table_file import load_table
 
 CAR = {"vehicle": "compact-groundcar"}
 
@@ -229,7 +230,7 @@ def test_the_table_editor_changes_open_labs_and_saves(tmp_path, monkeypatch):
     garage.kind.index = 1
     garage.add.click()
     editor.save.click()
-    reopened = Workbook.open()
+    reopened = Workbook(load_table(tmp_path / "table.toml"))
     assert reopened.table == book.table
     assert reopened.ask("vehicle-table", vehicle="my red vehicle").results["hp"] == 50
     editor.reset.click()

@@ -270,3 +270,18 @@ def test_a_chart_that_was_slow_to_load_still_follows_its_lab(reader, first_on_th
     with reader.page.expect_download() as download:
         press(lab, "Save")
     assert load(download.value.path()).inputs["speed"] == 51
+
+
+def test_running_a_chapter_again_leaves_no_widgets_behind(reader):
+    count = "import ipywidgets\nprint(len(ipywidgets.widgets.widget._instances), 'widgets')"
+    scratch_notebook(reader, "book.lab('ram', tab={'Sweep': {}})", "book.gallery()", count)
+    printed = reader.notebook.locator(".jp-CodeCell").last
+    counts = set()
+    for run in (1, 2, 3):
+        if run > 1:
+            reader.run_all()
+        expect(printed.locator(".jp-InputPrompt")).to_have_text(f"[{run * 4}]:")
+        counts.add(printed.locator(".jp-OutputArea-output").inner_text())
+    assert len(counts) == 1
+    reader.wait_for_charts(2)
+    move_a_control(reader.labs.first)

@@ -28,7 +28,7 @@ def _placed(knob: Knob, values: list[Any]) -> tuple[list[Any], c.Spec]:
         whole = len(values) <= 16 and all(isinstance(value, int) for value in values)
         return values, c.axis(title) | ({"tickvals": values} if whole else {})
     return list(range(len(values))), c.name_axis(
-        title, [c.text(knob.describe(v)[:26]) for v in values]
+        title, [c.text(knob.describe(v)[:26]) for v in values], ticklabeloverflow="allow"
     )
 
 
@@ -57,6 +57,7 @@ def _series(
     style = {
         "hoverinfo": "text",
         "hovertext": hovers,
+        "cliponaxis": False,
         "marker": {"symbol": index, "size": 8, "color": c.SERIES[index]},
     }
     trace = c.line(c.text(name), places, heights, c.SERIES[index], **style)

@@ -16,7 +16,7 @@ table_editor, garage, gallery, sheets = TableTool, GarageTool, Gallery, Sheets
 
 def lab(book: Workbook, question: str, /, **options: Any) -> Lab:
     opened = shell_for(question)(question, book.table, **options)
-    book.watchers.append(opened.use)
+    opened.follow(book, opened.use)
     return opened
 
 

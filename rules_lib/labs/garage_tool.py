@@ -34,7 +34,7 @@ class GarageTool(Tool):
         self.load = kit.button(
             "Load", lambda: self._add(read_vehicles(self.path.value.strip(' "')))
         )
-        options = [("Nothing", None), *((f"A {kind.game} vehicle", kind) for kind in KINDS)]
+        options = [("Nothing", ""), *((f"A {kind.game} vehicle", kind) for kind in KINDS)]
         self.kind = kit.make(
             w.Dropdown, "vrw-control", description="Or type one in", options=options
         )
@@ -45,7 +45,8 @@ class GarageTool(Tool):
         self.listing = kit.html("vrw-page")
         self.save = kit.button(f"Keep them in {book.path.name}", self._save)
         self.clear = kit.button("Remove them all", self._clear)
-        self._list()
+        self._list(book.table)
+        self.follow(book, self._list)
         self.frame(
             "vrw-garage",
             [
@@ -74,7 +75,6 @@ class GarageTool(Tool):
         known = {(type(v), fold(v.name)) for v in self._book.table.vehicles}
         replaced = [v.name for v in vehicles if (type(v), fold(v.name)) in known]
         self._book.use(self._book.table.with_vehicles(vehicles))
-        self._list()
         self.tell(
             f"Added {count(len(vehicles), 'vehicle')} to this chapter's menus."
             + f" That replaced {listing(replaced[:10])}." * bool(replaced)
@@ -83,11 +83,10 @@ class GarageTool(Tool):
 
     def _clear(self) -> None:
         self._book.use(replace(self._book.table, vehicles=Table().vehicles))
-        self._list()
         self.tell("Removed from this chapter. A saved table isn't changed until you keep this.")
 
-    def _list(self) -> None:
-        own = self._book.table.own_vehicles
+    def _list(self, table: Table) -> None:
+        own = table.own_vehicles
         self.listing.value = as_table(own[-MOST_SHOWN:]).html() if own else ""
 
     def _save(self) -> None:

@@ -26,6 +26,12 @@ class Kit:
         self._styles: dict[type, w.Widget] = {}
         self._quiet = 0
         self.on_table: list[Callable[[], None]] = []
+        self.on_close: list[Callable[[], None]] = [self.layout.close]
+
+    def close(self) -> None:
+        """Latest first, so that a box goes before what it holds."""
+        while self.on_close:
+            self.on_close.pop()()
 
     def use(self, table: Table) -> None:
         new_vehicles, self.table = table.vehicles is not self.table.vehicles, table
@@ -37,8 +43,11 @@ class Kit:
         if style := getattr(kind, "style", None):
             if style.klass not in self._styles:
                 self._styles[style.klass] = style.klass()
+                self.on_close.append(self._styles[style.klass].close)
             options["style"] = self._styles[style.klass]
-        return kind(layout=self.layout, _dom_classes=classes, **options)
+        widget = kind(layout=self.layout, _dom_classes=classes, **options)
+        self.on_close.append(widget.close)
+        return widget
 
     def box(self, css: str, children: Iterable[w.Widget] = ()) -> w.Box:
         return self.make(w.Box, *css.split(), children=tuple(children))

@@ -43,6 +43,10 @@ class Plot(anywidget.AnyWidget):
         self.feed = Feed()
         super().__init__(feed_id=self.feed.model_id, **options)
 
+    def close(self) -> None:
+        super().close()
+        self.feed.close()
+
     def draw(self, spec: Spec, label: str) -> None:
         with self.feed.hold_sync():
             self.feed.figure = json.dumps(spec, separators=(",", ":"), allow_nan=False)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as w
 
+from rules_lib.bench.study import Study
 from rules_lib.charts import chart
 from rules_lib.charts.bench import study_chart
 from rules_lib.charts.picture import picture
@@ -107,12 +108,21 @@ class SharePage:
         self._lab.tell(Telling.model_construct(title=self.title.value, notes=self.notes.value))
 
     def _attempt(self, errand: Callable[[Answer], str]) -> None:
+        self.post.value, self.message.value = "", render("notice", "Working…")
+        outcome = render("notice", "Stopped before it was done.")  # As by Interrupt Kernel.
         try:
-            self.post.value = ""
-            self.message.value = render("notice", "Working…")
-            self.message.value = render("notice", errand(self._shared()))
+            outcome = render("notice", errand(self._shared()))
         except InputError as error:
-            self.message.value = render("refusal", str(error), False)
+            outcome = render("refusal", str(error), False)
+        finally:
+            self.message.value = outcome
+
+    def _study(self, answer: Answer) -> Study | None:
+        """The study as its tab shows it, so that a stopped sweep isn't worked out in full."""
+        page = self._lab.details.pages.get(self.what.value)
+        if isinstance(page, SweepPage) and page.study and page.answer is self._lab.answer:
+            return page.study
+        return study_of(answer)
 
     def _shared(self) -> Answer:
         lab = self._lab
@@ -137,10 +147,10 @@ class SharePage:
     def _export(self, answer: Answer) -> str:
         from rules_lib.pages.export import export  # Most labs never need it.
 
-        return self._download(answer, ".html", export(answer))
+        return self._download(answer, ".html", export(answer, self._study(answer)))
 
     def _picture(self, answer: Answer) -> str:
-        study = study_of(answer)
+        study = self._study(answer)
         spec = study_chart(study) if study else chart(answer, self._lab.roller.sample)
         self._lab.courier.picture(
             file_name(answer, ".png"), picture(answer, (study or answer).sentence, spec)
@@ -148,7 +158,7 @@ class SharePage:
         return f"{file_name(answer, '.png')} is in your browser's downloads."
 
     def _copy(self, answer: Answer) -> str:
-        post = as_post(answer)
+        post = as_post(answer, self._study(answer))
         self._lab.courier.copy(post)
         self.post.value = render("verbatim", post)
         return "Copied, if your browser allows it. If not, click the text below and copy it."
@@ -175,5 +185,6 @@ class Shelf:
             self._labs[answer.question] = shell_for(answer.question)(
                 answer.question, self._kit.table
             )
+            self._kit.on_close.append(self._labs[answer.question].retire)
         self._labs[answer.question].take_on(answer)
         self.widget.children = [self._labs[answer.question]]

@@ -13,6 +13,7 @@ from rules_lib.labs.courier import Courier, DocumentPage
 from rules_lib.labs.details import Details, Page, TextPage
 from rules_lib.labs.form import Form
 from rules_lib.labs.kit import Kit, show_if
+from rules_lib.labs.part import Part
 from rules_lib.labs.plot import Plot
 from rules_lib.labs.roller import Roller
 from rules_lib.labs.settings import HouseRulesPanel, RulingsPanel
@@ -27,7 +28,7 @@ from rules_lib.record import respell
 from rules_lib.table import NUMBERS, RULINGS, Table, split_settings
 
 
-class Lab(w.Box):  # type: ignore[misc]
+class Lab(Part):
     """Controls for one question, and its answer, kept in step. `answer` is the last good one."""
 
     def __init__(
@@ -60,11 +61,7 @@ class Lab(w.Box):  # type: ignore[misc]
         shown = [self.message, self.sentence, self.plot, self.roller.widget, self._caveats]
         columns = [kit.box("vrw-inputs", [self._inputs()]), kit.box("vrw-outputs", shown)]
         heading = self._heading = kit.html(value=render("heading", model.game, model.heading))
-        super().__init__(
-            [heading, kit.box("vrw-columns", columns), *self._beneath()],
-            layout=kit.layout,
-            _dom_classes=["vrw", "vrw-lab"],
-        )
+        super().__init__(kit, [heading, kit.box("vrw-columns", columns), *self._beneath()])
         self.set(**opening)
         if not hasattr(self, "answer"):
             # A lab opened on bad input still needs an answer to show as stale.

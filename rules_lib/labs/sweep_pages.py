@@ -96,14 +96,22 @@ class LongPage(StudyPage):
         self.progress = kit.make(w.IntProgress, "vrw-progress")
         self.stop = kit.button("Stop", self._finish)
         self._busy = kit.box("vrw-bar vrw-hidden", [self.progress, self.stop])
+        kit.on_close.append(self._abandon)
         return self._busy
+
+    def _abandon(self) -> None:
+        self._running = self.study = None
+
+    def _show_busy(self, busy: bool) -> None:
+        show_if(self._busy, busy)
+        (self.found.add_class if busy else self.found.remove_class)("vrw-faded")
 
     def _plan(self) -> Sweep:
         raise NotImplementedError
 
     def _work(self) -> None:
-        self._running = None
-        show_if(self._busy, False)
+        self._abandon()
+        self._show_busy(False)
         sweep = self._running = self._plan()
         self._advance(sweep, sweep.work())
 
@@ -118,16 +126,14 @@ class LongPage(StudyPage):
         for done in cells:
             if loop and time.monotonic() > pause:
                 self.progress.max, self.progress.value = sweep.size, done
-                show_if(self._busy, True)
-                self.found.add_class("vrw-faded")
+                self._show_busy(True)
                 loop.call_later(0.01, self._kit.run, lambda: self._advance(sweep, cells))
                 return
         self._finish()
 
     def _finish(self) -> None:
         sweep, self._running = self._running, None
-        show_if(self._busy, False)
-        self.found.remove_class("vrw-faded")
+        self._show_busy(False)
         if sweep:
             self._present(sweep)
 
@@ -175,6 +181,10 @@ class SweepPage(LongPage):
         if self.axes[0].menu.value == self.axes[1].menu.value:
             raise InputError("vary", "names the same thing twice. Give each once.")
         return Sweep(answer, self.axes[0].vary | self.axes[1].vary, self.result.value)
+
+    def _show_busy(self, busy: bool) -> None:
+        super()._show_busy(busy)
+        self.download.disabled = busy
 
     def _download(self) -> None:
         if isinstance(self.study, Sweep):

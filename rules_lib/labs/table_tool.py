@@ -34,6 +34,7 @@ class TableTool(Tool):
         )
         kit.watch(self.section, self._offer)
         self._offer()
+        self.follow(book, self._changed)
         self.frame(
             "vrw-table-editor",
             [
@@ -51,10 +52,13 @@ class TableTool(Tool):
         self._use(self._book.table.with_settings(*split_settings(self.settings.chosen)))
 
     def _use(self, table: Table) -> None:
-        self.settings.chosen = {}
         self._book.use(table)
+        self.tell(repr(self._book))
+
+    def _changed(self, _: Table) -> None:
+        self.settings.chosen = {}
         self._offer()
-        self.tell(f"{self._book!r} Not saved yet.")
+        self.tell("")
 
     def _save(self) -> None:
         self._apply()

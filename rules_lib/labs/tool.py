@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable
 import ipywidgets as w
 
 from rules_lib.labs.kit import Kit
+from rules_lib.labs.part import Part
 from rules_lib.labs.styles import Styles
 from rules_lib.prose.html import render
 from rules_lib.table import Table
 
 
-class Tool(w.Box):  # type: ignore[misc]
+class Tool(Part):
     """A framed box with a line for messages. A subclass builds its parts, then calls `frame`."""
 
     def __init__(self, table: Table) -> None:
@@ -18,8 +19,7 @@ class Tool(w.Box):  # type: ignore[misc]
         self.message = self._kit.html()
 
     def frame(self, css: str, children: Iterable[w.Widget]) -> None:
-        parts = [*children, self._kit.make(Styles, "vrw-hidden")]
-        super().__init__(parts, layout=self._kit.layout, _dom_classes=["vrw", "vrw-lab", css])
+        super().__init__(self._kit, [*children, self._kit.make(Styles, "vrw-hidden")], css)
 
     def tell(self, words: str) -> None:
         self.message.value = render("notice", words) if words else ""
@@ -32,7 +32,7 @@ class Tool(w.Box):  # type: ignore[misc]
 
 
 def uploader(kit: Kit, label: str, accept: str, take: Callable[[bytes, str], None]) -> w.FileUpload:
-    upload = kit.make(w.FileUpload, description=label, accept=accept, icon="")
+    upload = kit.make(w.FileUpload, description=label, tooltip=label, accept=accept, icon="")
 
     def arrived() -> None:
         files = upload.value

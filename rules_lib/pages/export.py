@@ -4,6 +4,7 @@ from functools import cache
 
 from markupsafe import Markup
 
+from rules_lib.bench.study import Study
 from rules_lib.charts import plotly_js
 from rules_lib.errors import InputError
 from rules_lib.pages.explorer import MOST_STATES, explore, pack
@@ -20,8 +21,9 @@ def _packed_plotly() -> str:
     return pack(plotly_js())
 
 
-def export(answer: Answer) -> str:
-    study = study_of(answer)
+def export(answer: Answer, study: Study | None = None) -> str:
+    """`study` is the answer's sweep or comparison, if that has been worked out already."""
+    study = study or study_of(answer)
     for most in (MOST_STATES, MOST_STATES // 8, 8):
         text = page(
             "page.html",

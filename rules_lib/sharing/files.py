@@ -28,7 +28,9 @@ def check_size(raw: bytes, most: int) -> None:
 def check_free(path: Path, replace: bool) -> None:
     if os.path.lexists(path) and not replace:
         raise InputError(
-            "", "already exists. Choose another name, or ask to replace it.", str(path)
+            "",
+            "already exists. Choose another name, or give --force (replace=True in Python).",
+            str(path),
         )
 
 

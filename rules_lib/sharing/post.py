@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from rules_lib.bench.study import Study
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.data_table import DataTable
 from rules_lib.sharing.scenario import study_of, to_text
@@ -41,8 +42,8 @@ def _table(table: DataTable, room: int) -> str:
     return ""
 
 
-def as_post(answer: Answer) -> str:
-    shown = study_of(answer) or answer
+def as_post(answer: Answer, study: Study | None = None) -> str:
+    shown = study or study_of(answer) or answer
     head = [
         f"**{_words(answer.title or answer.case.heading, 150)}** ({answer.game})",
         _words(answer.notes, 250),
