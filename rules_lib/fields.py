@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
+from functools import lru_cache
 from functools import cached_property
 from typing import Any
 
@@ -17,6 +18,7 @@ MOST_ITEMS = 1_000
 MOST_STAT = 1_000
 
 
+@lru_cache(maxsize=1024, typed=True)
 def exact(value: float) -> Fraction:
     """The number that was typed: 0.1 is one tenth, not the nearest binary float."""
     return Fraction(str(value))

@@ -42,6 +42,8 @@ def offer(known: Collection[object]) -> str:
 
 def find(name: object, known: Collection[str], field: str, noun: str) -> str:
     """The known name that `name` spells."""
+    if isinstance(name, str) and name in known:
+        return name
     folded = fold(name)
     for option in known:
         if fold(option) == folded:

@@ -7,6 +7,8 @@ from fractions import Fraction
 
 def percent(chance: float | Fraction) -> str:
     """A chance, never rounded to "0%" or "100%" unless it is impossible or certain."""
+    if 0.001 < (near := float(chance)) < 0.999:  # Comparing fractions is slow, and sweeps add up.
+        return f"{number(near * 100, 1)}%"
     if 0 < chance < 1e-6:
         return "under 0.0001%"
     if 0.9995 <= chance < 1:

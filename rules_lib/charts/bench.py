@@ -28,7 +28,7 @@ def _placed(knob: Knob, values: list[Any]) -> tuple[list[Any], c.Spec]:
         whole = len(values) <= 16 and all(isinstance(value, int) for value in values)
         return values, c.axis(title) | ({"tickvals": values} if whole else {})
     return list(range(len(values))), c.name_axis(
-        title, [c.text(knob.describe(v)[:26]) for v in values], ticklabeloverflow="allow"
+        title, [c.text(knob.describe(v)[:26]) for v in values]
     )
 
 

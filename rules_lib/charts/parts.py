@@ -75,6 +75,8 @@ def axis(title: str, low: float | None = None, high: float | None = None, **more
     return {
         "title": {"text": title, "standoff": 6},
         "automargin": True,
+        # Or plotly measures every label at each redraw, and hides one that is near the edge.
+        "ticklabeloverflow": "allow",
         "fixedrange": True,
         "zeroline": False,
         "gridcolor": FAINT,

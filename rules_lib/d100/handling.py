@@ -86,6 +86,7 @@ def roll_test(target: int, die: Throw | None, rules: Rules, dice: Dice) -> TestO
     return resolve_test(target, roll, face, rules)
 
 
+@lru_cache(maxsize=1024)
 def success_chance(target: int, rules: Rules) -> Fraction:
     return chance(lambda roll: succeeds(target, roll, rules), totals(D100))
 

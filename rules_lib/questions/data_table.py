@@ -16,6 +16,8 @@ Column = str | tuple[str, Callable[[Any], str]]
 
 def simple(value: Any) -> Any:
     """`value` in the types that JSON has."""
+    if isinstance(value, (float, int, str)):  # Most are, and asking about Fraction is slow.
+        return value
     if isinstance(value, list | tuple):
         return [simple(item) for item in value]
     return float(value) if isinstance(value, Fraction) else value
