@@ -1,7 +1,7 @@
 // A plotly chart whose figure is one JSON string.
 //
-// plotly.js is nearly 5 MB, so it is no part of any widget's state. A page that lacks it asks
-// whichever chart is on screen to fetch it from the kernel, and every chart then shares that copy.
+// plotly.js is nearly 5 MB, so it is no part of any widget's state. It comes with a kernel's first
+// chart, a page that still lacks it asks the kernel, and every chart shares that one copy.
 
 const RETRY_MS = 4000;
 
@@ -108,6 +108,7 @@ function download(name, blob) {
 
 // Once for each model, not each view, so that a lab shown twice doesn't download twice.
 async function initialize({ model }) {
+  model.on("msg:custom", (_, buffers) => install(buffers[0]));
   (await feedOf(model)).on("msg:custom", async (errand, buffers) => {
     if (errand.plotly) {
       install(buffers[0]);

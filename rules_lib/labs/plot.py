@@ -38,10 +38,16 @@ class Plot(anywidget.AnyWidget):
     _esm = INSTALL_STYLES + files(__package__).joinpath("plot.js").read_text("utf-8")
 
     feed_id = traitlets.Unicode().tag(sync=True)
+    _plotly_offered = False
 
     def __init__(self, **options: Any) -> None:
         self.feed = Feed()
         super().__init__(feed_id=self.feed.model_id, **options)
+        # A request from the page would wait behind the rest of Run All. anywidget holds this until
+        # plot.js is listening, and if it drops it, the page asks.
+        if not Plot._plotly_offered:
+            Plot._plotly_offered = True
+            self.send({"plotly": True}, [plotly_js()])
 
     def close(self) -> None:
         super().close()
