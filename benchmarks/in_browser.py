@@ -6,100 +6,162 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 from figure import Figure, side_by_side
 
-from rules_lib.questions import QUESTIONS
-
 BROWSER = runpy.run_path(str(Path(__file__).parent.parent / "tests" / "browser.py"))
 BARE = """
 import ipywidgets as w, plotly.graph_objects as go
-figure, slider = go.FigureWidget(go.Bar(y=[1, 2, 3])), w.IntSlider(5)
+figures, slider = [go.FigureWidget(go.Bar(y=[1, 2, 3])) for _ in range({charts})], w.IntSlider(5)
 def update(change):
-    with figure.batch_update():
-        figure.data[0].y = [change.new, 2, 3]
+    for figure in figures:
+        with figure.batch_update():
+            figure.data[0].y = [change.new, 2, 3]
 slider.observe(update, "value")
-w.VBox([slider, figure])
+w.VBox([slider, *figures])
 """
-# From the key going down to the frame after plotly has drawn.
-TIME_NEXT_REPAINT = """chart => { window.repainted = new Promise(done => {
-  let pressed;
+# For each of a lab's charts, from the key going down to the frame after it has been drawn. A long
+# sweep fades its chart until it is done.
+TIME_NEXT_REPAINT = """lab => { window.repainted = new Promise(done => {
+  const charts = [...lab.querySelectorAll(".js-plotly-plot")];
+  const elapsed = charts.map(() => null);
+  let pressed, timer = setTimeout(finish, 1000);
+  const listeners = charts.map((_, n) => () => {
+    requestAnimationFrame(() => setTimeout(() => (elapsed[n] = performance.now() - pressed)));
+    clearTimeout(timer);
+    timer = setTimeout(finish, 300);
+  });
+  function finish() {
+    if (lab.querySelector(".vrw-faded")) return (timer = setTimeout(finish, 300));
+    charts.forEach((chart, n) => chart.removeListener("plotly_afterplot", listeners[n]));
+    done(elapsed);
+  }
   addEventListener("keydown", event => (pressed = event.timeStamp), { once: true, capture: true });
-  const stop = () => done(performance.now() - pressed);
-  chart.once("plotly_afterplot", () => requestAnimationFrame(() => setTimeout(stop)));
-  setTimeout(() => done(null), 1500);
+  charts.forEach((chart, n) => chart.on("plotly_afterplot", listeners[n]));
 }); }"""
 CHART = ".js-plotly-plot"
+HANDLE = ".noUi-handle:visible"
 
 
-def _write(reader: Any, name: str, source: str) -> None:
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, reader.server.folder / name)
+class Chapter(NamedTuple):
+    file: str
+    charts: int
 
 
-def _presses(reader: Any, count: int) -> list[float]:
-    """Times for the last slider that changes the chart, moved to and fro."""
-    handles = reader.notebook.locator(".noUi-handle:visible:not(.vrw-rulings *)").all()
-    return next(filter(None, (_pressed(reader, handle, count) for handle in reversed(handles))), [])
+class Slider(NamedTuple):
+    chapter: Chapter
+    lab: int
+    place: int
+    chart: int
+    """0 for the lab's own chart, and 1 for that of a study open beneath it."""
+
+    def __str__(self) -> str:
+        return f"`{self.chapter.file[:-6]}`, lab {self.lab + 1}, slider {self.place + 1}"
 
 
-def _pressed(reader: Any, handle: Any, count: int) -> list[float]:
-    times: list[float] = []
-    for press in range(count + 4):
-        reader.notebook.locator(CHART).first.evaluate(TIME_NEXT_REPAINT)
-        handle.press("ArrowLeft" if press % 2 else "ArrowRight")
-        times.append(reader.page.evaluate("window.repainted"))
-        if press == 2 and not any(times):
-            break
-        reader.page.wait_for_timeout(60)
-    return [milliseconds for milliseconds in times[4:] if milliseconds]
+BARE_CHAPTERS = [Chapter(f"bare{charts}.ipynb", charts) for charts in (1, 2)]
 
 
-def _rerun(reader: Any, source: str) -> None:
-    reader.notebook.locator(".cm-content").first.fill(source)
-    reader.run_all()
-    reader.page.wait_for_timeout(500)
-    reader.notebook.locator(f"{CHART} .main-svg").first.wait_for()
+def _write_bare(folder: Path) -> None:
+    for file, charts in BARE_CHAPTERS:
+        cell = nbformat.v4.new_code_cell(BARE.format(charts=charts))
+        notebook = nbformat.v4.new_notebook(cells=[cell])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, folder / file)
 
 
-def _key_to_chart(reader: Any) -> Figure:
-    _write(reader, "keys.ipynb", "")
-    reader.open("keys.ipynb")
-    labs, bare = {}, []
-    # A scene has no slider that redraws its chart.
-    for place, question in enumerate(name for name in QUESTIONS if "scene" not in name):
-        _rerun(reader, f"import rules_lib; rules_lib.Workbook().lab({question!r})")
-        if times := _presses(reader, 20):
-            labs[question] = statistics.median(times)
-        if place % 8 == 0:
-            _rerun(reader, BARE)
-            bare += _presses(reader, 20)
-    print("Key to chart, ms:", {name: round(value) for name, value in labs.items()})
-    slowest = max(labs, key=lambda name: labs[name])
-    return Figure(
-        f"Key press to repaint, slowest lab (`{slowest}`)",
-        labs[slowest],
-        statistics.median(bare),
-        2,
-    )
-
-
-def _run_all(browser: Any, server: Any, name: str, charts: int) -> float:
+@contextmanager
+def _opened(browser: Any, server: Any, chapter: Chapter) -> Iterator[Any]:
     """In a new browser session, on a new kernel."""
-    reader = BROWSER["Reader"](browser, server)
-    reader.open(name)
-    reader.page.wait_for_timeout(1500)
+    with closing(BROWSER["Reader"](browser, server)) as reader:
+        reader.open(chapter.file)
+        reader.page.wait_for_timeout(1500)
+        yield reader
+
+
+def _draw_all(reader: Any, chapter: Chapter) -> float:
     began = time.perf_counter()
     reader.run_all()
-    drawn = f"document.querySelectorAll('{CHART} .main-svg:first-child').length >= {charts}"
-    reader.page.wait_for_function(drawn, polling=25)
-    elapsed = (time.perf_counter() - began) * 1000
-    reader.close()
-    return elapsed
+    drawn = f"document.querySelectorAll('{CHART} .main-svg:first-child').length"
+    reader.page.wait_for_function(f"{drawn} >= {chapter.charts}", polling=25)
+    return (time.perf_counter() - began) * 1000
+
+
+def _presses(lab: Any, place: int, count: int) -> dict[int, float]:
+    """Walk a slider towards its far end, so that each value is new, and then put it back.
+
+    Gives the median time for each chart that moved.
+    """
+    handle = lab.locator(HANDLE).nth(place)
+    handle.scroll_into_view_if_needed()
+    handle.focus()
+    lab.page.wait_for_timeout(300)
+
+    def value(which: str) -> float:
+        return float(handle.get_attribute(f"aria-value{which}"))
+
+    out, back, end = "ArrowRight", "ArrowLeft", value("max")
+    if end - value("now") < value("now") - value("min"):
+        out, back, end = back, out, value("min")
+    presses: list[list[float | None]] = []
+    while len(presses) < count and value("now") != end:
+        lab.evaluate(TIME_NEXT_REPAINT)
+        lab.page.keyboard.press(out)
+        presses.append(lab.page.evaluate("window.repainted"))
+    for _ in presses:
+        lab.page.keyboard.press(back)
+    by_chart = enumerate(zip(*presses, strict=True))
+    return {n: statistics.median(filter(None, times)) for n, times in by_chart if any(times)}
+
+
+def _every_slider(reader: Any, chapter: Chapter) -> Iterator[tuple[Slider, float]]:
+    _draw_all(reader, chapter)
+    for number, lab in enumerate(reader.labs.all()):
+        lab.scroll_into_view_if_needed()
+        for place in range(lab.locator(HANDLE).count()):
+            for chart, milliseconds in _presses(lab, place, 5).items():
+                yield Slider(chapter, number, place, chart), milliseconds
+
+
+def _key_to_chart(browser: Any, server: Any, chapters: list[Chapter]) -> Iterator[Figure]:
+    def timed(slider: Slider) -> float:
+        with _opened(browser, server, slider.chapter) as reader:
+            _draw_all(reader, slider.chapter)
+            bare = slider.chapter in BARE_CHAPTERS
+            labs = reader.notebook.locator(".widget-vbox") if bare else reader.labs
+            return _presses(labs.nth(slider.lab), slider.place, 12)[slider.chart]
+
+    once: dict[Slider, float] = {}
+    for chapter in chapters:
+        with _opened(browser, server, chapter) as reader:
+            once |= _every_slider(reader, chapter)
+    for chart, what in enumerate(("the lab's chart", "an open study, beside two bare charts")):
+        sliders = sorted((s for s in once if s.chart == chart), key=lambda s: -once[s])
+        print(f"Slowest of {len(sliders)}, ms:", {str(s): round(once[s]) for s in sliders[:3]})
+        bare = partial(timed, Slider(BARE_CHAPTERS[chart], 0, 0, chart))
+        again = (
+            Figure(f"Key press to {what} ({s})", *side_by_side(partial(timed, s), bare, 3), 2)
+            for s in sliders[:3]
+        )
+        yield max(again, key=lambda figure: figure.ours / figure.beside)
+
+
+def _run_all(browser: Any, server: Any, chapters: list[Chapter]) -> Figure:
+    def timed(chapter: Chapter) -> float:
+        with _opened(browser, server, chapter) as reader:
+            return _draw_all(reader, chapter)
+
+    once = {chapter: timed(chapter) for chapter in chapters}
+    print("Run All, ms:", {chapter.file: round(value) for chapter, value in once.items()})
+    heaviest = max(once, key=lambda chapter: once[chapter])
+    times = side_by_side(partial(timed, heaviest), partial(timed, BARE_CHAPTERS[0]), 5)
+    what = f"Run All to the last chart, heaviest chapter (`{heaviest.file[:-6]}`)"
+    return Figure(what, *times, 1.5)
 
 
 def figures() -> Iterator[Figure]:
@@ -108,24 +170,11 @@ def figures() -> Iterator[Figure]:
         BROWSER["jupyterlab"](Path(home)) as server,
         BROWSER["chromium"]() as browser,
     ):
-        reader = BROWSER["Reader"](browser, server)
-        _write(reader, "bare.ipynb", BARE)
-        yield _key_to_chart(reader)
-        reader.close()
-        charts = {
-            path.name: len(re.findall(r"book\.lab\(|book\.gallery\(|tab=", path.read_text("utf-8")))
+        _write_bare(server.folder)
+        chapters = [
+            Chapter(path.name, len(charts))
             for path in sorted(server.folder.glob("[0-9]*.ipynb"))
-        }
-        once = {
-            name: _run_all(browser, server, name, count) for name, count in charts.items() if count
-        }
-        print("Run All, ms:", {name: round(value) for name, value in once.items()})
-        heaviest = max(once, key=lambda name: once[name])
-        times = side_by_side(
-            lambda: _run_all(browser, server, heaviest, charts[heaviest]),
-            lambda: _run_all(browser, server, "bare.ipynb", 1),
-            5,
-        )
-        yield Figure(
-            f"Run All to the last chart, heaviest chapter (`{heaviest[:-6]}`)", *times, 1.5
-        )
+            if (charts := re.findall(r"book\.lab\(|book\.gallery\(|tab=", path.read_text("utf-8")))
+        ]
+        yield from _key_to_chart(browser, server, chapters)
+        yield _run_all(browser, server, chapters)
