@@ -124,7 +124,7 @@ def _line_up(answer: Answer, chosen: str, columns: tuple[int, ...]) -> c.Spec:
         labels, suffix = [row[column] for row in written], str(panel + 1) if panel else ""
         traces.append(c.bars("", places, values, labels, colors, True, xaxis=f"x{suffix}"))
         axes[f"xaxis{suffix}"] = c.axis(
-            table.headings[column],
+            table.headings[column].replace(" ", "<br>", 1),  # Or they collide on a narrow page.
             0,
             max(1, *values) * 1.4,
             domain=[panel / 3, panel / 3 + 0.31],
