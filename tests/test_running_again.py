@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import ipywidgets as w
 import pytest
@@ -35,6 +36,12 @@ def run(folder, monkeypatch):
     run("first", "from rules_lib import Workbook\nbook = Workbook.open()")
     yield run
     InteractiveShell.clear_instance()
+
+
+def as_in_a_kernel(coroutine):
+    """In an event loop. It needs a thread, since Playwright keeps a loop running on this one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def is_open(widget):
@@ -106,7 +113,7 @@ def test_a_replaced_lab_stops_sweeping():
         await asyncio.sleep(0.05)
         assert len(cells) == done
 
-    asyncio.run(sweep_then_retire())
+    as_in_a_kernel(sweep_then_retire())
 
 
 def test_only_the_sweep_on_show_is_downloaded_or_shared(monkeypatch):
@@ -124,7 +131,7 @@ def test_only_the_sweep_on_show_is_downloaded_or_shared(monkeypatch):
         assert sent.pop()[1][0].count(b"\n") == len(page.study.cells) + 1 < 10_000
         return lab
 
-    lab = asyncio.run(stop_part_way())
+    lab = as_in_a_kernel(stop_part_way())
     monkeypatch.setattr(Sweep, "cell", lambda *_: pytest.fail("It worked the sweep out again."))
     lab.open_tab("Share")
     for label in ("Save picture", "Copy for a forum", "Export"):
