@@ -43,6 +43,8 @@ def needs_check(ref: int, skill: int, rules: Rules) -> bool:
 
 def check_maneuver(name: str, vehicle: Vehicle, field: str) -> None:
     if not MANEUVERS[name].suits(vehicle):
+        if vehicle.type is None:
+            raise vehicle.lacks("type", f"{name}, which is for aircraft,", field)
         possible = [other for other, maneuver in MANEUVERS.items() if maneuver.suits(vehicle)]
         raise InputError(
             field,

@@ -15,16 +15,18 @@ METRES_PER_MOVE = 2
 ROUND_SECONDS = 3
 SKILLS = {"land": "Drive Land Vehicle", "sea": "Pilot Sea Vehicle", "air": "Pilot Air Vehicle"}
 TOO_LIGHT = ("roadbike", "superbike", "jetski", "gyrocopter")
+TYPE = Choice("Type", {name: name.title() for name in SKILLS}, switch="Has a type", start="land")
+MPH = Number("Speed (mph)", 0, 100_000, slider=(0, 400), step=10, switch="Has a speed", start=100)
 
 
 class Vehicle(NamedVehicle):
     game = "RED"
 
-    type: Annotated[str, Choice("Type", {"land": "Land", "sea": "Sea", "air": "Air"})]
+    type: Annotated[str | None, TYPE] = None
     hp: Annotated[int, Whole("HP", 1, MOST_HP, slider=(5, 150), step=5)]
     seats: Annotated[int, Whole("Seats", 1, slider=(1, 12))]
     move: Annotated[int, Whole("Combat MOVE", 0, slider=(0, 80), step=5)]
-    mph: Annotated[float, Number("Speed (mph)", 0, 100_000, slider=(0, 400), step=10)]
+    mph: Annotated[float | None, MPH] = None
     sp: Annotated[int, Whole("SP", 0, MOST_SP, slider=(0, 20))] = 0
     notes: Notes = ""
 
@@ -38,7 +40,12 @@ class Vehicle(NamedVehicle):
 
     @property
     def takes_plow(self) -> bool:
+        """True without a type too, so that a lab offers the plow and then says what is missing."""
         return self.takes_heavy_chassis and self.type != "air"
+
+    @property
+    def skill(self) -> str:
+        return SKILLS[self.type] if self.type else "the driving or piloting skill"
 
     @property
     def metres_a_turn(self) -> int:
@@ -47,6 +54,14 @@ class Vehicle(NamedVehicle):
     @property
     def combat_mph(self) -> Fraction:
         return Fraction(self.metres_a_turn, ROUND_SECONDS) * KMH_PER_MPS / KMH_PER_MPH
+
+    def lacks(self, figure: str, purpose: str, field: str = "vehicle") -> InputError:
+        """The refusal for something that can't be judged without the type, or the mph."""
+        return InputError(
+            field,
+            f"{purpose} needs the vehicle's {figure}, and the {self.name} has none. Add {figure} "
+            f"to its figures: {self.fields()[figure].allowed}.",
+        )
 
     def full_hp(self, heavy_chassis: bool) -> int:
         return self.hp + HEAVY_CHASSIS_HP * heavy_chassis
@@ -64,6 +79,8 @@ class Vehicle(NamedVehicle):
                 f"the {self.name} can't have one. It fits land and sea vehicles other than bikes "
                 "and jetskis.",
             )
+        if combat_plow and self.type is None:
+            raise self.lacks("type", "fitting a combat plow", "combat_plow")
 
 
 STOCK = tuple(

@@ -26,6 +26,8 @@ def _placed(mph: Fraction, rules: Rules) -> tuple[Fraction, int]:
 
 
 def _row(vehicle: Vehicle, rules: Rules) -> tuple[str, Fraction, int, Fraction, int]:
+    if vehicle.mph is None:
+        raise vehicle.lacks("mph", "placing a top speed on the ladder")
     return vehicle.name, *_placed(vehicle.combat_mph, rules), *_placed(exact(vehicle.mph), rules)
 
 

@@ -18,7 +18,6 @@ from rules_lib.questions.red.inputs import Modifier, RedVehicle, Ref, Skill
 from rules_lib.red import assumed, written
 from rules_lib.red.checks import CHECK_RULES, check_chance, roll_check
 from rules_lib.red.driving import CONTROL_LOST, MANEUVERS, check_maneuver
-from rules_lib.red.vehicles import SKILLS
 from rules_lib.rule import step
 from rules_lib.table import Rules
 
@@ -71,7 +70,7 @@ class Maneuvers(Question):
         else:
             sentence = "With no maneuver, there is nothing to fail."
         terms = added(self.ref, self.skill, *filter(None, [self.modifier]))
-        skill = f"REF + {SKILLS[self.vehicle.type]}" + " + modifiers" * bool(self.modifier)
+        skill = f"REF + {self.vehicle.skill}{' + modifiers' if self.modifier else ''}"
         return Working(
             sentence,
             {"p_each": each, "p_clean": clean},

@@ -7,7 +7,7 @@ from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Question, Working
 from rules_lib.questions.red.inputs import RedVehicle
 from rules_lib.red import core, written
-from rules_lib.red.vehicles import SKILLS, STOCK
+from rules_lib.red.vehicles import STOCK
 from rules_lib.rule import step
 from rules_lib.table import Rules
 
@@ -31,10 +31,11 @@ class VehicleTable(Question):
     def work_out(self, rules: Rules) -> Working:
         v = self.vehicle
         combat = v.combat_mph
+        top = "isn't given" if v.mph is None else f"is {number(v.mph)} mph"
+        skill = f"is {v.skill}" if v.type else "depends on its type, which isn't given"
         return Working(
             f"The {v.name} has {v.hp:,} HP and {count(v.seats, 'seat')}. In a fight it covers "
-            f"{v.metres_a_turn:,} m a turn, about {number(combat, 0)} mph. Its top speed is "
-            f"{number(v.mph)} mph.",
+            f"{v.metres_a_turn:,} m a turn, about {number(combat, 0)} mph. Its top speed {top}.",
             {"hp": v.hp, "seats": v.seats, "move": v.move, "mph": v.mph, "combat_mph": combat},
             [
                 step(
@@ -42,7 +43,7 @@ class VehicleTable(Question):
                     written.VEHICLES,
                     core.MOVE,
                 ),
-                step(f"Its skill is {SKILLS[v.type]}.", written.VEHICLE_SKILLS),
+                step(f"Its skill {skill}.", written.VEHICLE_SKILLS),
             ],
             DataTable(
                 ["Vehicle", "Type", "HP", "Seats", "Combat MOVE", "mph"],
