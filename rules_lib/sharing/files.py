@@ -1,7 +1,10 @@
 """Reading a file within a limit, and writing one whole or not at all."""
 
 import os
+import stat
+import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from rules_lib.errors import InputError
@@ -32,17 +35,42 @@ def check_free(path: Path, replace: bool) -> None:
             "already exists. Choose another name, or give --force (replace=True in Python).",
             str(path),
         )
+    try:
+        mode = path.stat().st_mode
+    except OSError:  # Nothing is there, or writing will say what is wrong.
+        return
+    if not stat.S_ISREG(mode):
+        raise InputError("", "can't be written: it isn't a file. Choose another name.", str(path))
+    # Renaming over a file ignores its mode, and so does `access` for root.
+    if not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise InputError(
+            "", "is read-only, so it wasn't changed. Make it writable, and save again.", str(path)
+        )
+
+
+def _inherit(draft: Path, target: Path) -> None:
+    """Give the draft the permissions of the file that it replaces, and its owner if allowed."""
+    with suppress(FileNotFoundError):
+        old = target.stat()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.chown(draft, -1, old.st_gid)
+                os.chown(draft, old.st_uid, -1)
+        with suppress(PermissionError):  # Some drives have no permissions to set.
+            draft.chmod(stat.S_IMODE(old.st_mode))
 
 
 def write_whole(path: Path, text: str, replace: bool) -> None:
     check_free(path, replace)
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
+        target = Path(os.path.realpath(path))  # A link stays, and what it points to changes.
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
             draft = Path(folder, "draft")
             with draft.open("wb") as file:
                 file.write(text.encode())
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _inherit(draft, target)
+            draft.replace(target)
     except OSError as error:
         raise InputError("", f"can't be written: {error.strerror}.", str(path)) from None
