@@ -3,6 +3,7 @@
 from typing import Annotated, Any, ClassVar, Self
 
 from rules_lib.fields import Text
+from rules_lib.names import fold
 from rules_lib.record import Record
 
 Notes = Annotated[str, Text("Notes", 10_000, blank=True)]
@@ -16,6 +17,11 @@ class NamedVehicle(Record):
     @property
     def id(self) -> str:
         return "-".join(self.name.lower().split())
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Two vehicles with the same key can't be at one table."""
+        return self.game, fold(self.name)
 
     @classmethod
     def listed(cls, *figures: Any) -> Self:

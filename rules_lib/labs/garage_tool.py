@@ -1,6 +1,5 @@
 """Bringing in your own vehicles: by upload, by path or by hand."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import ipywidgets as w
@@ -9,9 +8,11 @@ from rules_lib.garage import NamedVehicle
 from rules_lib.labs.form import Form
 from rules_lib.labs.kit import show_if
 from rules_lib.labs.tool import Tool, uploader
-from rules_lib.names import fold
-from rules_lib.phrases import count, listing
-from rules_lib.sharing.vehicle_list import KINDS, as_table, read_vehicles, vehicles_from_bytes
+from rules_lib.phrases import count
+from rules_lib.prose.html import render
+from rules_lib.sharing.list_columns import KINDS
+from rules_lib.sharing.remarks import some
+from rules_lib.sharing.vehicle_list import VehicleList, as_table, read_list, vehicles_from_bytes
 from rules_lib.table import Table
 from rules_lib.workbook import Workbook
 
@@ -25,15 +26,13 @@ class GarageTool(Tool):
         self.upload = uploader(
             kit,
             "Upload a list",
-            ".csv,.tsv,.txt,.xlsx",
+            ".csv,.tsv,.txt,.md,.xlsx",
             lambda raw, name: self._add(vehicles_from_bytes(raw, name)),
         )
         self.path = kit.make(
             w.Text, "vrw-dice", description="Or its path", value="examples/garage.csv"
         )
-        self.load = kit.button(
-            "Load", lambda: self._add(read_vehicles(self.path.value.strip(' "')))
-        )
+        self.load = kit.button("Load", lambda: self._add(read_list(self.path.value.strip(' "'))))
         options = [("Nothing", ""), *((f"A {kind.game} vehicle", kind) for kind in KINDS)]
         self.kind = kit.make(
             w.Dropdown, "vrw-control", description="Or type one in", options=options
@@ -69,17 +68,19 @@ class GarageTool(Tool):
         show_if(self.add, bool(kind))
 
     def _add_typed(self) -> None:
-        self._add([self.kind.value.read(self.forms[self.kind.value].value)])
+        self._add(VehicleList([self.kind.value.read(self.forms[self.kind.value].value)], []))
 
-    def _add(self, vehicles: Sequence[NamedVehicle]) -> None:
-        known = {(type(v), fold(v.name)) for v in self._book.table.vehicles}
-        replaced = [v.name for v in vehicles if (type(v), fold(v.name)) in known]
+    def _add(self, found: VehicleList) -> None:
+        vehicles, remarks = found
+        known = {v.key for v in self._book.table.vehicles}
+        replaced = [v.name for v in vehicles if v.key in known]
         self._book.use(self._book.table.with_vehicles(vehicles))
         self.tell(
             f"Added {count(len(vehicles), 'vehicle')} to this chapter's menus."
-            + f" That replaced {listing(replaced[:10])}." * bool(replaced)
+            + (f" That replaced {some(replaced)}." if replaced else "")
             + " Keep them, and every chapter will have them."
         )
+        self.message.value += "".join(render("notice", remark) for remark in remarks)
 
     def _clear(self) -> None:
         self._book.use(replace(self._book.table, vehicles=Table().vehicles))
