@@ -84,6 +84,7 @@ async function render({ model, el }) {
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
   feed.on("change:figure", redraw);
   const stopAsking = keepAsking(feed);
+  const stopAttending = attend(model, el); // From page.js.
   shared.plotly.then((loaded) => {
     Plotly = loaded;
     redraw();
@@ -93,6 +94,7 @@ async function render({ model, el }) {
     gone = true;
     feed.off("change:figure", redraw);
     stopAsking();
+    stopAttending();
     resizes.disconnect();
     themes.disconnect();
     Plotly?.purge(chart);

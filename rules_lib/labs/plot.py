@@ -10,7 +10,7 @@ import traitlets
 
 from rules_lib.charts import plotly_js
 from rules_lib.charts.parts import Spec
-from rules_lib.labs.styles import INSTALL_STYLES
+from rules_lib.labs.styles import PAGE_SCRIPT
 
 
 class Feed(w.Widget):  # type: ignore[misc]
@@ -35,7 +35,7 @@ class Feed(w.Widget):  # type: ignore[misc]
 class Plot(anywidget.AnyWidget):
     """Nothing of its own may change once it is made. See Feed."""
 
-    _esm = INSTALL_STYLES + files(__package__).joinpath("plot.js").read_text("utf-8")
+    _esm = PAGE_SCRIPT + files(__package__).joinpath("plot.js").read_text("utf-8")
 
     feed_id = traitlets.Unicode().tag(sync=True)
     _plotly_offered = False

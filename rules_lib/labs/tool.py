@@ -33,6 +33,7 @@ class Tool(Part):
 
 def uploader(kit: Kit, label: str, accept: str, take: Callable[[bytes, str], None]) -> w.FileUpload:
     upload = kit.make(w.FileUpload, description=label, tooltip=label, accept=accept, icon="")
+    upload.add_class(f"vrw-upload-{upload.model_id}")  # How page.js finds it, to cap the size.
 
     def arrived() -> None:
         files = upload.value
