@@ -5,7 +5,9 @@ import gc
 
 def start() -> None:
     from rules_lib.cli import main
+    from rules_lib.terminal import redirect_as_utf8
 
+    redirect_as_utf8()
     try:
         main(prog_name="vehicle-workbook")
     finally:

@@ -1,9 +1,7 @@
-"""Finding the chapters, copying them out, and opening them in JupyterLab."""
+"""Finding the chapters, and copying them out."""
 
 import os
 import re
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from rules_lib.errors import InputError
@@ -52,18 +50,3 @@ def workbook_folder(here: Path) -> Path:
         return here
     copy_to(here / HOME)
     return here / HOME
-
-
-def jupyterlab_arguments(folder: Path, extra: Sequence[str]) -> list[str]:
-    is_root = sys.platform != "win32" and os.geteuid() == 0
-    return [
-        f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{FIRST_CHAPTER}",
-        # These settings keep JupyterLab off the network, and widget messages on the kernel's main
-        # thread, since a lab's callbacks aren't safe to run beside a cell.
-        f"--LabApp.app_settings_dir={Path(__file__).parent / 'jupyterlab'}",
-        "--LabApp.extension_manager=readonly",
-        # In a container root is often the only user, and Jupyter would refuse to start.
-        *["--allow-root"] * is_root,
-        *extra,
-    ]

@@ -1,8 +1,9 @@
 """The vehicle-workbook command. Each part imports what only it needs, so that `run` is quick."""
 
-import io
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +16,34 @@ from rules_lib.questions.answer import Answer
 from rules_lib.sharing.files import check_free, write_whole
 from rules_lib.sharing.scenario import load, study_of
 from rules_lib.table import Table
+from rules_lib.terminal import one_line, printable, say
 
 BAD_INPUT = 2
 
 
+def _report(error: InputError) -> None:
+    say(str(InputError(one_line(error.field), error.problem, one_line(error.file))), err=True)
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        _report(error)
+        sys.exit(BAD_INPUT)
+    except click.UsageError as error:
+        raise click.UsageError(printable(error.format_message()), error.ctx) from None
+
+
 class Workbook(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _reporting():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _reporting():
             return super().invoke(ctx)
-        except InputError as error:
-            click.echo(error, err=True)
-            ctx.exit(BAD_INPUT)
 
 
 _no_browser = click.option("--no-browser", is_flag=True, help="Only print the address.")
@@ -42,7 +60,8 @@ def _table_in(path: Path | None) -> Table:
 
 
 def _server_options(no_browser: bool, port: int | None) -> list[str]:
-    return ["--no-browser"] * no_browser + [f"--port={port}"] * bool(port)
+    options = ["--no-browser"] if no_browser else []
+    return [*options, f"--port={port}"] if port else options
 
 
 @click.group(cls=Workbook, invoke_without_command=True)
@@ -55,14 +74,10 @@ def main(context: click.Context, no_browser: bool, port: int | None) -> None:
 
     Outside a checkout, the chapters are first copied to ./vehicle-workbook.
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     if context.invoked_subcommand is None:
-        from jupyterlab.labapp import LabApp
+        from rules_lib.editing import serve
 
-        extra = _server_options(no_browser, port)
-        folder = chapters.workbook_folder(Path.cwd())
-        LabApp.launch_instance(chapters.jupyterlab_arguments(folder, extra))
+        serve(chapters.workbook_folder(Path.cwd()), _server_options(no_browser, port))
 
 
 @main.command()
@@ -70,7 +85,7 @@ def main(context: click.Context, no_browser: bool, port: int | None) -> None:
 def init(folder: Path) -> None:
     """Copy the chapters and examples into DIR. Never overwrites a file."""
     copied, kept = chapters.copy_to(folder)
-    click.echo(f"{folder}: {copied} copied, {kept} already there and left alone.")
+    say(f"{one_line(folder)}: {copied} copied, {kept} already there and left alone.")
 
 
 def _as_json(answer: Answer) -> str:
@@ -95,13 +110,11 @@ def run(files: tuple[str, ...], as_json: bool) -> None:
         try:
             answers.append(load(file))
         except InputError as error:
-            click.echo(error, err=True)
+            _report(error)
     # With a line missing, a script would match the answers to the wrong files.
     if len(answers) < len(files):
         sys.exit(BAD_INPUT)
-    click.echo(
-        "\n".join(map(_as_json, answers)) if as_json else "\n\n".join(map(_as_text, answers))
-    )
+    say("\n".join(map(_as_json, answers)) if as_json else "\n\n".join(map(_as_text, answers)))
 
 
 @main.command()
@@ -130,7 +143,7 @@ def sweep(file: str, varied: tuple[str, ...], as_csv: bool) -> None:
     ) as cells:
         for _ in cells:
             pass
-    click.echo(study.csv() if as_csv else f"{study.table!r}\n", nl=False)
+    say(study.csv() if as_csv else f"{study.table!r}\n", nl=False)
 
 
 @main.command()
@@ -141,7 +154,7 @@ def garage(file: str, as_json: bool) -> None:
     from rules_lib.sharing.vehicle_list import as_table, read_vehicles
 
     vehicles = read_vehicles(file)
-    click.echo(json.dumps([v.figures() for v in vehicles]) if as_json else repr(as_table(vehicles)))
+    say(json.dumps([v.figures() for v in vehicles]) if as_json else repr(as_table(vehicles)))
 
 
 @main.command()
@@ -169,7 +182,7 @@ def export(file: str, output: Path, force: bool) -> None:
     except InputError as error:
         raise error.in_file(file) from None
     write_whole(output, text, force)
-    click.echo(f"Wrote {output}")
+    say(f"Wrote {one_line(output)}")
 
 
 @main.command()
@@ -181,7 +194,7 @@ def site(folder: Path, table: Path | None, force: bool) -> None:
     from rules_lib.pages.site import build_site
 
     for path in build_site(folder, _table_in(table), force):
-        click.echo(f"Wrote {path}")
+        say(f"Wrote {one_line(path)}")
 
 
 @main.command()
@@ -194,4 +207,4 @@ def sheet(game: str, output: Path, table: Path | None, force: bool) -> None:
     from rules_lib.pages.sheet import sheet as as_sheet
 
     write_whole(output, as_sheet(game, _table_in(table)), force)
-    click.echo(f"Wrote {output}")
+    say(f"Wrote {one_line(output)}")

@@ -136,3 +136,48 @@ def test_the_wheel_carries_the_chapters_and_works_alone(tmp_path):
     assert done.stdout.strip() == str(tmp_path / "site" / "rules_lib" / "notebooks"), done.stderr
     copied = {path.name for path in (tmp_path / "site" / "book").glob("*.ipynb")}
     assert copied == {path.name for path in (ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb")}
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(tmp_path):
+    def run(name):
+        words = [sys.executable, "-m", "rules_lib", "run", tmp_path / name]
+        environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run(words, env=environment, capture_output=True, encoding="utf-8")
+
+    written(tmp_path, RAM.replace("Coupé", "Żuk −5"))
+    assert "Żuk −5" in run("case.toml").stdout
+    assert "Żuk −5.toml: can't be read" in run("Żuk −5.toml").stderr
+
+
+def test_returns_in_a_title_and_notes_are_shown_not_obeyed(tmp_path):
+    told = RAM.replace('"Coupé"', r'"Safe\rWrecked"' + "\n" + r'notes = "One\r\nTwo\rThree"')
+    printed = command("run", written(tmp_path, told)).stdout_bytes.decode()
+    assert r"Safe\rWrecked" in printed
+    assert "\r" not in printed.replace(os.linesep, "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Its file names can't hold these")
+@pytest.mark.parametrize("control", "\r\b\x1b\x7f\x9b\u202e", ids=ascii)
+def test_no_control_character_reaches_the_terminal(tmp_path, control):
+    odd = f"odd{control}one"
+    garage = written(
+        tmp_path, f'name,type,hp,seats,move,mph,by\n"{odd}",land,9,1,9,9,"{odd}"', "a.csv"
+    )
+    for words in (
+        ["run", tmp_path / odd],
+        ["run", written(tmp_path, f"{RAM}{json.dumps(odd)} = 1", "key.toml")],
+        ["sweep", written(tmp_path, RAM), "--vary", f"vehicle={odd},roadbike"],
+        ["sweep", written(tmp_path, RAM), "--vary", f"vehicle={odd},roadbike", "--csv"],
+        ["garage", garage],
+        ["sheet", "RED", "-o", tmp_path / f"{odd}.html"],
+        ["init", tmp_path / odd],
+        ["init", tmp_path, odd],
+        [f"--{odd}"],
+    ):
+        printed = command(*words).output_bytes.decode()
+        assert printed, words
+        assert control not in printed, words
+
+
+def test_a_file_name_cannot_add_a_line(tmp_path):
+    assert command("run", tmp_path / "one\ntwo").stderr.count("\n") == 1
