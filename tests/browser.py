@@ -24,6 +24,12 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# anywidget logs an error if its code takes two seconds to load, as it may on a busy machine. It is
+# given longer, except where a test sets `window.hurry`.
+PATIENT_ANYWIDGET = f"""{{
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = (ms) => timeout(ms === 2000 && !window.hurry ? {PATIENCE_MS} : ms);
+}}"""
 expect.set_options(timeout=30_000)
 
 
@@ -45,6 +51,7 @@ class Server:
     url: str
     token: str
     folder: Path
+    process: subprocess.Popen
 
     def call(self, path, method="GET"):
         headers = {"Authorization": f"token {self.token}"}
@@ -58,15 +65,21 @@ class Server:
 
 
 @contextmanager
-def jupyterlab(home, *words):
-    """Run `vehicle-workbook` in an empty folder, with none of the user's Jupyter settings."""
+def jupyterlab(home, *words, env=None, program=("-m", "rules_lib")):
+    """Run `vehicle-workbook` in an empty folder, with none of the user's Jupyter settings.
+
+    It opens a browser only if `env` names one.
+    """
+    env = env or {}
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     private = {f"JUPYTER_{n}_DIR": str(home / n.lower()) for n in ("CONFIG", "DATA", "RUNTIME")}
-    command = [sys.executable, "-m", "rules_lib", *words, "--no-browser", "--port", str(port)]
+    command = [sys.executable, *program, *words, "--port", str(port)]
+    if "BROWSER" not in env:
+        command.append("--no-browser")
     with (home / "server.log").open("w") as log:
-        process = subprocess.Popen(command, cwd=home, env=os.environ | private, stderr=log)
+        process = subprocess.Popen(command, cwd=home, env=os.environ | private | env, stderr=log)
     try:
         deadline = time.monotonic() + 60
         while not (address := ADDRESS.search((home / "server.log").read_text())):
@@ -74,7 +87,7 @@ def jupyterlab(home, *words):
             assert time.monotonic() < deadline, "JupyterLab didn't start"
             time.sleep(0.1)
         port, token = address.groups()
-        yield Server(f"http://127.0.0.1:{port}", token, home / "vehicle-workbook")
+        yield Server(f"http://127.0.0.1:{port}", token, home / "vehicle-workbook", process)
     finally:
         process.terminate()
         process.wait(30)
@@ -89,15 +102,11 @@ class Reader:
         self.context.route(
             lambda url: url.startswith("http") and not url.startswith(server.url), self._block
         )
+        self.context.add_init_script(PATIENT_ANYWIDGET)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
-        self.page.on("pageerror", lambda error: self._note(str(error)))
-        self.page.on("console", lambda m: m.type == "error" and self._note(m.text))
-
-    def _note(self, error):
-        # anywidget logs this on a busy page, and charts are built to work regardless.
-        if "[anywidget] Failed to initialize model" not in error:
-            self.errors.append(error)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
 
     def _block(self, route):
         self.outside.append(route.request.url)

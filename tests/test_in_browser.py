@@ -93,6 +93,7 @@ def test_the_charts_come_back(reader):
         reader.wait_for_charts(count)
         reader.labs.first.get_by_role("button", name="Roll ×100").click()
         expect(reader.labs.first.locator(".legend")).to_contain_text("Your rolls")
+        expect(reader.notebook.locator(".vrw-cut-off")).to_have_count(0)
 
     reader.run_all()
     works()
@@ -244,6 +245,7 @@ def test_everything_works_by_keyboard(reader):
 
 # Holds up the page just as a chart's code starts to load, for longer than anywidget will wait.
 BUSY_MOMENT = """() => {
+  window.hurry = true;
   const makeUrl = URL.createObjectURL;
   URL.createObjectURL = (blob) => {
     URL.createObjectURL = makeUrl;
@@ -270,6 +272,7 @@ def test_a_chart_that_was_slow_to_load_still_follows_its_lab(reader, first_on_th
     with reader.page.expect_download() as download:
         press(lab, "Save")
     assert load(download.value.path()).inputs["speed"] == 51
+    reader.errors[:] = [e for e in reader.errors if "[anywidget] Failed to initialize" not in e]
 
 
 def test_running_a_chapter_again_leaves_no_widgets_behind(reader):
