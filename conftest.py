@@ -1,7 +1,9 @@
 """At the top, so that it also applies when only the chapters are tested."""
 
 import os
+import uuid
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # A reader's own table.toml must not change what the chapters are compared with.
@@ -16,3 +18,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.filter_too_much],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def scenes_folder(tmp_path_factory, monkeypatch):
+    """Or every scene that a test plays would be kept in the checkout."""
+    folder = tmp_path_factory.getbasetemp() / f"scenes-{uuid.uuid4()}"
+    monkeypatch.setattr("rules_lib.sharing.kept_scenes.FOLDER", folder)
+    return folder

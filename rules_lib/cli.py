@@ -138,11 +138,7 @@ def sweep(file: str, varied: tuple[str, ...], as_csv: bool) -> None:
         study = Sweep(answer, vary)
     except InputError as error:
         raise error.in_file(file) from None
-    with click.progressbar(
-        study.work(), study.size, file=sys.stderr, hidden=not sys.stderr.isatty()
-    ) as cells:
-        for _ in cells:
-            pass
+    study.finished()
     say(study.csv() if as_csv else f"{study.table!r}\n", nl=False)
 
 
@@ -150,11 +146,13 @@ def sweep(file: str, varied: tuple[str, ...], as_csv: bool) -> None:
 @click.argument("file")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list of objects.")
 def garage(file: str, as_json: bool) -> None:
-    """Check and print a vehicle list: CSV, TSV or xlsx."""
-    from rules_lib.sharing.vehicle_list import as_table, read_vehicles
+    """Check and print a vehicle list: CSV, TSV, Markdown or xlsx."""
+    from rules_lib.sharing.vehicle_list import as_table, read_list
 
-    vehicles = read_vehicles(file)
+    vehicles, remarks = read_list(file)
     say(json.dumps([v.figures() for v in vehicles]) if as_json else repr(as_table(vehicles)))
+    for remark in remarks:
+        say(remark, err=True)
 
 
 @main.command()

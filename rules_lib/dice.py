@@ -14,6 +14,24 @@ from rules_lib.errors import InputError
 Outcome = TypeVar("Outcome", bound=Hashable)
 # Two chances this close are the same one, apart from the rounding of floats.
 SLACK = 1e-12
+ALMOST_CERTAIN = math.nextafter(1, 0)
+# Stands for any smaller chance but 0. Two of them multiply without a subnormal, which is very slow.
+ALMOST_NEVER = 1e-150
+
+
+def as_float(value: float | Fraction) -> float:
+    """The nearest float that is 0 or 1 only if `value` is, so that no chance passes for certain."""
+    near = float(value)
+    if near == 1 and value < 1:
+        return ALMOST_CERTAIN
+    return ALMOST_NEVER if near == 0 and value > 0 else near
+
+
+def from_the_smaller_side(chance: float, opposite: float) -> float:
+    """A chance that was summed in floats. It is 1 only if its opposite can't happen."""
+    if chance < 0.5:
+        return chance
+    return min(1 - opposite, ALMOST_CERTAIN) if opposite else 1.0
 
 
 class Throw(NamedTuple):

@@ -30,15 +30,17 @@ class Field:
     label: str
     _: KW_ONLY
     when: Callable[[Mapping[str, Any]], bool] | None = None
-    """Whether it applies, given the inputs before it. A lab hides it when it doesn't."""
+    """Whether it applies, given it and the inputs before it. If not, it is hidden and not used."""
     switch: str = ""
     """Makes it optional, and labels the checkbox that turns it on."""
     unset: str = ""
     """A word that a file can give to say what leaving it out means."""
     start: Any = None
     """Where its control starts, if there is no value to show."""
-    follows: str = ""
-    """Another input, a vehicle, whose figure of the same name is the usual value for this one."""
+    usual: Callable[[Mapping[str, Any]], Any] | None = None
+    """Makes it optional. Unsaid, it follows the inputs before it, as SP follows the vehicle."""
+    ceiling: Callable[[Mapping[str, Any]], int] | None = None
+    """When another input moves this below the value, the value goes back to being unsaid."""
 
     @property
     def allowed(self) -> str:
@@ -61,7 +63,7 @@ class Field:
         return ""
 
     def read(self, value: Any) -> Any:
-        if self.switch and (
+        if (self.switch or self.unset or self.usual) and (
             value is None or (self.unset and isinstance(value, str) and fold(value) == self.unset)
         ):
             return None

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from rules_lib.record import Record
 
 Game = Literal["d100", "RED", "d100 draft", "d100 beside RED"]
-Origin = Literal["written", "core", "assumed", "draft"]
+Origin = Literal["written", "core", "assumed", "draft", "house rule"]
 
 
 @dataclass(frozen=True, eq=False)

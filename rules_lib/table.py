@@ -12,9 +12,16 @@ from rules_lib.names import fold
 from rules_lib.record import plain, respell
 from rules_lib.red import rules as red
 from rules_lib.red.vehicles import STOCK
+from rules_lib.rule import Game
 
 RULINGS = d100.Rulings.fields() | red.Rulings.fields()
 NUMBERS = d100.Numbers.fields() | red.Numbers.fields()
+
+
+def settings_of(game: Game) -> list[str]:
+    """The rulings and written numbers that can bear on a question about that game."""
+    games = {"RED": [red], "d100 beside RED": [d100, red]}.get(game, [d100])
+    return [name for each in games for name in each.Rules.fields()]
 
 
 def split_settings(values: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

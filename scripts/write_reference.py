@@ -30,6 +30,8 @@ def literal(value: object) -> str:
 def input_rows(model: type[Record], prefix: str = "") -> Iterator[list[str]]:
     for name, field in model.fields().items():
         default = literal(model.defaults()[name]) if name in model.defaults() else "required"
+        if field.usual or field.unset:
+            default = literal(field.unset or None)
         allowed = field.allowed
         if isinstance(field, Rows) and isinstance(field.item, Choice):
             allowed += f": {field.item.allowed}"
@@ -44,7 +46,9 @@ def questions() -> Iterator[str]:
         "Every question that `ask`, a lab or a scenario file can name. Results that start with "
         "`p_` are probabilities from 0 to 1. A result that doesn't apply to a case is left out. "
         "A list of bands starts with the Current Speed, gives the band after each round, and ends "
-        "when it settles. An `hp` that is left out is the vehicle's full HP."
+        "when it settles. An `hp` that is left out is the vehicle's full HP, an `sp` its own, "
+        "and `armor_piercing` is true for the two launchers. An input that doesn't apply to a "
+        "case, such as the SP of cover, is kept but not used."
     )
     for name in QUESTIONS:
         model = question_named(name)

@@ -54,7 +54,7 @@ NAN = float("nan")
         ("ram", {"hp": -3}, "hp: -3 is not allowed. Give a whole number from 1 to 10,000"),
         ("ram", {"vehicle": "roadbyke"}, "vehicle: .* Did you mean roadbike"),
         ("ram", {"vehicle": "sports-car"}, "vehicle: there is no vehicle 'sports-car'"),
-        ("ram", {"vehicle": {"name": "x"}}, "vehicle.type: is missing"),
+        ("ram", {"vehicle": {"name": "x"}}, "vehicle.hp: is missing"),
         ("ram", {"dodge_base": 8}, "dodge_base: only a pedestrian can dodge"),
         ("ram", {"vehicle": "av-4", "combat_plow": True}, "combat_plow: the AV-4 can't have one"),
         ("ram", {"vehicle": "jetski", "heavy_chassis": True}, "heavy_chassis: the Jetski can't"),

@@ -3,6 +3,8 @@
 import csv
 import html
 import io
+import itertools
+from types import SimpleNamespace
 
 import pytest
 from cases import answers
@@ -243,3 +245,15 @@ def test_the_table_editor_changes_open_labs_and_saves(tmp_path, monkeypatch):
 def test_solve_crosses_a_wide_gap():
     solution = solve(example("collision-draft"), "toughness", at_most=0.5, among="1..1000 by 300")
     assert solution.values[0] == 29
+
+
+def test_a_long_sweep_reports_progress_and_an_estimate(tmp_path, monkeypatch):
+    clock = itertools.count(step=6)  # So each cell takes six seconds.
+    monkeypatch.setattr("rules_lib.bench.sweep.time", SimpleNamespace(monotonic=clock.__next__))
+    file = written(tmp_path, RAM + '[sweep]\nvary = {target_hp = "1..21"}')
+    for words in (["run"], ["sweep"], ["export", "-o", tmp_path / "page.html"]):
+        lines = command(*words, file).stderr.splitlines()
+        assert lines[:2] == [
+            "Swept 1 of 21 cells. About 2 min to go.",
+            "Swept 3 of 21 cells. About 1.8 min to go.",
+        ]

@@ -15,7 +15,13 @@ PACKAGE = Path(rules_lib.__file__).parent
 def test_every_written_rule_and_ruling_is_catalogued():
     written = {rule.id for rule in CATALOGUE.values() if rule.origin == "written"}
     assert written == {f"D{n}" for n in range(1, 20)} | {f"R{n}" for n in range(1, 18)}
-    assert {name for name in RULINGS if CATALOGUE[name].origin == "core"} == {"ties", "criticals"}
+    assert {name for name in RULINGS if CATALOGUE[name].origin == "core"} == {
+        "ties",
+        "criticals",
+        "initiative_ties",
+        "blast",
+        "two_hands",
+    }
     assert not any(rule.origin == "core" for rule in CATALOGUE.values() if rule.game == "d100")
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from rules_lib import ask
+from rules_lib import InputError, ask
 
 DRIVER = {"agility": 20, "instinct": 15, "skill": 20}
 RISKY = {"uncertain": True, "consequences": True}
@@ -244,3 +244,29 @@ def test_crew(second, crewed, uses):
     assert answer.results == {"crewed": crewed, "crew_working": 1 + crewed, "exposed": 1}
     assert answer.table.column(3) == ["the controls", uses]
     assert answer.table.column(4) == ["has the bodywork and its Cover", "can be targeted normally"]
+
+
+@pytest.mark.parametrize(
+    ("rulings", "modifier", "dice", "ending"),
+    [
+        ({"hits_per": 20}, 0, [14, 1], "succeeds with 3 Hits"),
+        ({"always_succeeds_to": 5}, -70, [5, 4], "succeeds with 2 Hits"),
+        ({"always_succeeds_to": 5}, -70, [6], "No Hits"),
+        ({"always_fails_from": 96}, 60, [96], "No Hits"),
+        ({"always_fails_from": 96}, 60, [95, 1], "succeeds with 3 Hits"),
+        ({"doubles_hits": 2}, 0, [55, 1], "succeeds with 3 Hits"),
+        ({"doubles_hits": 2}, 0, [66], "No Hits"),
+        ({"doubles_hits": 2}, 45, [100, 1], "succeeds with 3 Hits"),
+        ({"bonus_rerolls": 1}, 0, [55, 8, 8], "succeeds with 5 Hits"),
+        ({"bonus_rerolls": 2}, 0, [55, 8, 8, 5], "succeeds with 6 Hits"),
+    ],
+)
+def test_a_designers_own_core_rules(rulings, modifier, dice, ending):
+    driver = {"agility": 20, "instinct": 15, "skill": 20, "handling": 3, "modifier": modifier}
+    answer = ask("vehicle-test", **driver, rulings=rulings, dice=dice)
+    assert ending in answer.roll.steps[-1].text
+
+
+def test_no_roll_both_always_succeeds_and_always_fails():
+    with pytest.raises(InputError, match="always succeed and always fail"):
+        ask("coasting", current=1, rulings={"always_succeeds_to": 9, "always_fails_from": 9})

@@ -61,7 +61,6 @@ def assert_exact(answer):
         ("break-cover", {}),
         ("rams-survived", {"rams": 2}),
         ("same-ground", {}),
-        ("initiative", {"people": 2}),
         ("driving-cliff", {"turns": 2}),
         ("maneuver-odds", {}),
         ("collision-draft", {}),
@@ -112,12 +111,31 @@ def test_attrition_equals_brute_force_with_misses(house, rulings, hp, sp, base):
     assert_exact(ask("shooting", **case, rulings=rulings, house_rules=house))
 
 
+@pytest.mark.parametrize("ties", ["beat", "meet"])
+def test_bursts_equal_brute_force(ties):
+    case = {"vehicle": "av-4", "hp": 20, "sp": 7, "weapon": "assault-rifle", "range_m": 20}
+    burst = {"base": 11, "autofire": True, "armor_piercing": True, "turns": 2}
+    assert_exact(ask("shooting", **case, **burst, rulings={"ties": ties}))
+
+
+def test_initiative_in_listed_order_equals_brute_force():
+    people = [{"name": name, "ref": ref} for name, ref in zip("ABC", (6, 8, 6), strict=True)]
+    assert_exact(ask("initiative", people=people, rulings={"initiative_ties": "listed"}))
+
+
 @pytest.mark.parametrize(
     "case",
     [
         {"weapon": "smg", "turns": 1, "dodge_base": 10},
         {"weapon": "smg", "turns": 3, "glass": "bulletproof", "rulings": {"criticals": False}},
         {"weapon": "grenade-launcher", "turns": 1, "glass": "double-bulletproof"},
+        {
+            "weapon": "rocket-launcher",
+            "turns": 1,
+            "glass": "bulletproof",
+            "rulings": {"blast": "rest"},
+        },
+        {"weapon": "smg", "autofire": True, "range_m": 9, "turns": 2, "glass": "bulletproof"},
     ],
 )
 def test_shooting_an_occupant_equals_brute_force(case):
@@ -128,7 +146,10 @@ def test_shooting_an_occupant_equals_brute_force(case):
 def test_the_weak_spot_map_agrees_with_shooting(answer):
     for result, aimed in (("p_aimed", True), ("p_unaimed", False)):
         shooting = answer_case(
-            "shooting", answer.inputs | {"weak_spot": aimed}, Table(answer.in_force)
+            "shooting",
+            answer.inputs
+            | {"weak_spot": aimed, "autofire": answer.inputs["autofire"] and not aimed},
+            Table(answer.in_force),
         )
         assert answer.results[result] == pytest.approx(shooting.results["p_wrecked"], abs=1e-12)
 

@@ -232,7 +232,10 @@ def test_getaway(inputs, first, clear, hands):
 
 def test_a_running_engine_goes_first():
     people = [{"name": "Slow", "ref": 2}, {"name": "Fast", "ref": 2}]
-    assert ask("initiative", people=people, rulings={"criticals": False}).results["p_first"] == 0.55
+    listed = ask(
+        "initiative", people=people, rulings={"criticals": False, "initiative_ties": "listed"}
+    )
+    assert listed.results["p_first"] == pytest.approx(0.55)
     people = [{"name": "Fast", "ref": 10}, {"name": "Slow", "ref": 1, "driving": True}]
     assert ask("initiative", people=people).results["p_first_each"] == [0, 1]
 
@@ -265,6 +268,6 @@ def test_glass_and_dodging():
     even = ask("shoot-occupant", **case, dodge_base=10, range_m=200, rulings={"criticals": False})
     assert even.results["p_hit"] == 0.45
     rocket = {"weapon": "rocket-launcher", "base": 20, "turns": 1, "glass": "bulletproof"}
-    assert "occupant takes 13 damage" in told("shoot-occupant", **rocket, dice=[5, 28])
+    assert "occupant takes 28 damage" in told("shoot-occupant", **rocket, dice=[5, 28])
     with pytest.raises(InputError, match="takes REF 8"):
         ask("shoot-occupant", **case, dodge_base=10, ref=7)

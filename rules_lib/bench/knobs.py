@@ -1,7 +1,7 @@
 """Anything in a case that can be turned: an input, a part of one, a ruling or a written number."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -10,11 +10,12 @@ from rules_lib.errors import InputError
 from rules_lib.fields import Choice, Field, Flag, Number, Rows, Whole, Wholes, exact
 from rules_lib.garage import NamedVehicle
 from rules_lib.names import find, quoted
-from rules_lib.questions import answer_case
+from rules_lib.questions import answer_to
 from rules_lib.questions.answer import Answer
+from rules_lib.questions.case import Path
 from rules_lib.questions.vehicle_input import VehicleInput
 from rules_lib.record import Record
-from rules_lib.table import NUMBERS, RULINGS, split_settings
+from rules_lib.table import NUMBERS, RULINGS
 
 MOST_CELLS = 10_000
 MOST_ROWS_OFFERED = 8
@@ -24,7 +25,7 @@ _RANGE = re.compile(rf"{_NUMBER}\s*\.\.\s*{_NUMBER}(?:\s*(?:by|:)\s*{_NUMBER})?"
 
 @dataclass(frozen=True)
 class Knob:
-    path: tuple[str, ...]
+    path: Path
     field: Field
     label: str
     value: Any
@@ -179,28 +180,21 @@ def read_values(knob: Knob, given: Any, answer: Answer) -> list[Any]:
     return list(dict.fromkeys(_read_value(knob, value, answer) for value in values))
 
 
-def _put(old: Any, path: Sequence[str], new: Any) -> Any:
-    if not path:
-        return new
-    if isinstance(old, tuple | list):
-        return [_put(v, path[1:], new) if n == int(path[0]) else v for n, v in enumerate(old)]
-    values = dict(old)
-    return values | {path[0]: _put(values[path[0]], path[1:], new)}
+def in_order(answer: Answer, paths: Iterable[Path]) -> list[Path]:
+    """As a lab lays out its controls, so that a vehicle is chosen before its HP is set."""
+    names = list(answer.case.fields())
+
+    def place(path: Path) -> tuple[int, bool, int]:
+        first = names.index(path[0]) if path[0] in names else len(names)
+        return first, "vehicle" not in path, len(path)
+
+    return sorted(paths, key=place)
 
 
-def turned(answer: Answer, settings: Mapping[tuple[str, ...], Any]) -> Answer:
+def turned(answer: Answer, settings: Mapping[Path, Any]) -> Answer:
     """The same case with the knobs at those paths turned."""
-    given, rules = answer.given, answer.in_force
-    # Only what was given is held fixed, so that HP left at full follows the vehicle.
-    values = {name: getattr(given, name) for name in given.model_fields_set}
-    for (name, *rest), new in sorted(settings.items(), key=lambda setting: len(setting[0])):
-        old = values.get(name, getattr(given if name in given.fields() else rules, name))
-        values[name] = _put(old, rest, new)
-    table = answer.played_at.with_settings(*split_settings(values))
-    inputs = {name: v for name, v in values.items() if name in given.fields()}
-    return answer_case(
-        answer.question, inputs, table, seed=None if answer.working.odds else answer.seed
-    )
+    case = answer.given.changed({path: settings[path] for path in in_order(answer, settings)})
+    return answer_to(case, settings, seed=None if answer.working.odds else answer.seed)
 
 
 def turned_by_name(answer: Answer, settings: Mapping[str, Any]) -> Answer:

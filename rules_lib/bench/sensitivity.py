@@ -14,15 +14,17 @@ from rules_lib.table import RULINGS
 
 
 def alternatives(name: str, value: Any) -> list[Any]:
-    """Every named value. For a number: half, double, and the default."""
+    """Every named value, a count at each end of its slider, and a measure at half and double."""
     field = RULINGS[name]
     if isinstance(field, Flag):
         return [False, True]
     if isinstance(field, Choice):
         return [*field.options, value, *([1, 2, 4, 8] if isinstance(field.other, Number) else [])]
     assert isinstance(field, Number)
-    if isinstance(field, Whole):
+    if name == "recovery_per_band":
         return [value, 0, value * 2 or -10, -5]
+    if isinstance(field, Whole):
+        return [value, *(field.slider or ())]
     return [value, value / 2, min(value * 2, field.high)]
 
 

@@ -37,7 +37,9 @@ class Solution(Sweep):
         value = cell.results.get(self.result)
         if value is None:
             return False
-        return bool(value >= self.goal - SLACK if self.at_least else value <= self.goal + SLACK)
+        # The slack shrinks to nothing at 0% and 100%, which only certainty meets.
+        slack = SLACK * (min(self.goal, 1 - self.goal) if self.result.startswith("p_") else 1)
+        return bool(value >= self.goal - slack if self.at_least else value <= self.goal + slack)
 
     def work(self) -> Iterator[int]:
         yield from super().work()

@@ -3,7 +3,9 @@
 import csv
 import io
 import math
-from collections.abc import Iterator, Mapping
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,13 +14,22 @@ from rules_lib.bench.knobs import check_size, knob_named, read_values, turned
 from rules_lib.bench.study import Study, result_named
 from rules_lib.errors import InputError
 from rules_lib.garage import NamedVehicle
-from rules_lib.phrases import count, listing
+from rules_lib.phrases import count, duration, listing
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.data_table import DataTable, writer
 from rules_lib.record import plain
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+# A sweep that will be over by the first needs no commentary. A longer one reports at the second.
+QUIET_SECONDS, REPORT_SECONDS = 20, 10
+Report = Callable[[str], None]
+
+
+def print_progress(words: str) -> None:
+    print(words, file=sys.stderr, flush=True)
 
 
 class Cell(NamedTuple):
@@ -55,6 +66,7 @@ class Sweep(Study):
         self.size = math.prod(map(len, self.axes))
         check_size(self.size)
         self.cells: list[Cell] = []
+        self.seconds = 0.0
 
     def cell(self, *values: Any) -> Cell:
         try:
@@ -68,12 +80,26 @@ class Sweep(Study):
     def work(self) -> Iterator[int]:
         """Work out one cell at a time, giving the number done, so that a caller can stop."""
         for values in product(*self.axes):
+            began = time.monotonic()
             self.cells.append(self.cell(*values))
+            self.seconds += time.monotonic() - began
             yield len(self.cells)
 
-    def finished(self) -> "Sweep":
+    @property
+    def seconds_left(self) -> float:
+        return self.seconds * (self.size / len(self.cells) - 1)
+
+    @property
+    def progress(self) -> str:
+        left = duration(math.ceil(self.seconds_left) / 60)
+        return f"Swept {len(self.cells):,} of {self.size:,} cells. About {left} to go."
+
+    def finished(self, report: Report = print_progress) -> "Sweep":
+        due = 1.0
         for _ in self.work():
-            pass
+            if self.seconds > due and self.seconds + self.seconds_left > QUIET_SECONDS:
+                report(self.progress)
+                due = self.seconds + REPORT_SECONDS
         return self
 
     @property

@@ -21,6 +21,43 @@ HITS = _rule(
     "The vehicle text doesn't say how many Hits a success gives.",
     why="Counting the margin rewards both a good roll and a good operator.",
 )
+HITS_PER = _rule(
+    "hits_per",
+    "The margin for a Hit",
+    "Vehicle Tests",
+    "Where Hits count the margin, a success has one, and one more for each time that this many "
+    "points fit between the roll and the Target.",
+    why="Tens are easy to count on percentile dice.",
+)
+ALWAYS_SUCCEEDS = _rule(
+    "always_succeeds_to",
+    "Rolls that always succeed",
+    "Vehicle Tests",
+    "Some d100 games let the lowest rolls succeed whatever the Target. Such a roll is worth at "
+    "least 1 Hit.",
+    why="The vehicle text mentions no automatic success.",
+)
+ALWAYS_FAILS = _rule(
+    "always_fails_from",
+    "Rolls that always fail",
+    "Vehicle Tests",
+    "Some d100 games make the highest rolls fail whatever the Target.",
+    why="The vehicle text mentions no automatic failure.",
+)
+DOUBLES = _rule(
+    "doubles_hits",
+    "Doubles",
+    "Vehicle Tests",
+    "Some d100 games give extra Hits to a success that shows 11, 22 and so on to 99, or 100.",
+    why="The vehicle text mentions no special rolls.",
+)
+BONUS_REROLLS = _rule(
+    "bonus_rerolls",
+    "A Handling die that rolls again",
+    "Handling",
+    "In some games a die on its top face is rolled again. Each face then gives its own Bonus Hits.",
+    why="The vehicle text gives one die, and doesn't roll it again.",
+)
 BONUS_HITS = _rule(
     "bonus_hits",
     "Counting Bonus Hits",
@@ -91,8 +128,8 @@ NO_CAP = _rule(
     "no-cap",
     "No cap on the Target",
     "Vehicle Tests",
-    "The Target can pass 100 or drop below 1. Rolls of 1 and 100 are nothing special.",
-    why="The vehicle text mentions no automatic success or failure.",
+    "The Target can pass 100 or drop below 1.",
+    why="The vehicle text sets no limit.",
 )
 BETWEEN_BANDS = _rule(
     "between-bands",

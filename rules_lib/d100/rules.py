@@ -24,12 +24,25 @@ class Rulings(Record):
         Choice(
             "Hits on a success",
             {
-                "margin": "1, plus 1 per full 10 under",
+                "margin": "1, plus more for rolling well under",
                 "tens-digit": "the roll's tens, at least 1",
                 "flat": "always 1",
             },
         ),
     ] = "margin"
+    hits_per: Annotated[
+        int, Whole("Points under the Target for each further Hit", 1, slider=(5, 25))
+    ] = 10
+    always_succeeds_to: Annotated[
+        int, Whole("Rolls always succeed up to (0 for none)", 0, 100, slider=(0, 10))
+    ] = 0
+    always_fails_from: Annotated[
+        int, Whole("Rolls always fail from (101 for none)", 1, 101, slider=(91, 101))
+    ] = 101
+    doubles_hits: Annotated[int, Whole("Extra Hits for doubles", 0, 100, slider=(0, 3))] = 0
+    bonus_rerolls: Annotated[
+        int, Whole("Times that a top face rolls again", 0, 10, slider=(0, 3))
+    ] = 0
     bonus_hits: Annotated[
         str | tuple[int, ...],
         Choice(
@@ -101,6 +114,12 @@ class Numbers(Record):
 
 class Rules(Numbers, Rulings):
     def consistent(self) -> Self:
+        if self.always_succeeds_to >= self.always_fails_from:
+            raise InputError(
+                "always_succeeds_to",
+                f"a roll of {self.always_fails_from} would always succeed and always fail. Keep it "
+                "below always_fails_from.",
+            )
         if isinstance(self.bonus_hits, tuple) and max(self.handling_dice) > len(self.bonus_hits):
             raise InputError(
                 "bonus_hits",

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
+from rules_lib.d100.uncontrolled import AIRCRAFT
 from rules_lib.fields import Choice, Number, Whole
 from rules_lib.garage import NamedVehicle, Notes
 
@@ -10,6 +11,7 @@ from rules_lib.garage import NamedVehicle, Notes
 class VehicleType(NamedTuple):
     label: str
     skill: str
+    surface: str = "ground"
 
 
 TYPES = {
@@ -17,10 +19,10 @@ TYPES = {
     "motorcycle": VehicleType("Motorcycle", "Driving"),
     "truck": VehicleType("Truck", "Driving"),
     "tracked": VehicleType("Tracked vehicle", "Driving"),
-    "boat": VehicleType("Boat", "Boating"),
-    "submersible": VehicleType("Submersible", "Boating"),
-    "aircraft": VehicleType("Aircraft", "Piloting"),
-    "vtol": VehicleType("VTOL", "Piloting"),
+    "boat": VehicleType("Boat", "Boating", "water"),
+    "submersible": VehicleType("Submersible", "Boating", "water"),
+    "aircraft": VehicleType("Aircraft", "Piloting", "air"),
+    "vtol": VehicleType("VTOL", "Piloting", "air"),
     "walker": VehicleType("Walker", "Piloting"),
 }
 TYPE = Choice("Vehicle type", {name: kind.label for name, kind in TYPES.items()})
@@ -40,11 +42,19 @@ class Vehicle(NamedVehicle):
     toughness: Annotated[int | None, replace(TOUGHNESS, switch="Has a toughness, for drafts")] = (
         None
     )
+    design: Annotated[
+        str | None,
+        Choice("Kind of aircraft", AIRCRAFT, switch="Say how it flies", start="fixed-wing"),
+    ] = None
     notes: Notes = ""
 
     @classmethod
     def stock(cls) -> tuple["Vehicle", ...]:
         return EXAMPLES
+
+    @property
+    def surface(self) -> str:
+        return TYPES[self.type].surface
 
 
 EXAMPLES = tuple(
@@ -56,7 +66,7 @@ EXAMPLES = tuple(
         ("Cargo truck", "truck", 1, 3, 1, 1),
         ("Tracked carrier", "tracked", 2, 2, 1, 3),
         ("Patrol boat", "boat", 2, 3, 1, 2),
-        ("Rescue helicopter", "aircraft", 3, 5, 1, 2),
-        ("Courier jet", "aircraft", 5, 7, 2, 1),
+        ("Rescue helicopter", "aircraft", 3, 5, 1, 2, None, None, "rotorcraft"),
+        ("Courier jet", "aircraft", 5, 7, 2, 1, None, None, "fixed-wing"),
     )
 )

@@ -2,7 +2,7 @@
 
 from rules_lib.exercises.problem import Problem, Setter, Topic, compare, decision, figure, odds
 from rules_lib.phrases import percent
-from rules_lib.red.shooting import attack_blow
+from rules_lib.red.shooting import Attack, attack_blow
 from rules_lib.red.weapons import WEAPONS
 
 CAR = "compact-groundcar"
@@ -38,7 +38,9 @@ def weak_spot_damage(s: Setter) -> Problem:
     rolled, sp = s.between(14, 23), s.pick([7, 11, 13])
     case = {"vehicle": "av-4", "sp": sp, "weapon": "very-heavy-melee", "weak_spot": True}
     answer = s.ask("shooting", **case, base=10, moving=False, turns=1, dice=[rolled])
-    lost = attack_blow(rolled, sp, True, True, s.rules).hp_lost
+    swing = Attack(WEAPONS["very-heavy-melee"], 10, weak_spot=True)
+    shot, unaimed = swing._replace(weapon=WEAPONS["bow"]), swing._replace(weak_spot=False)
+    lost = attack_blow(rolled, sp, swing, s.rules).hp_lost
     times = s.rules.weak_spot_multiplier
     return figure(
         "You swing a sledgehammer at the engine of a parked AV-4 whose armor is now SP "
@@ -48,8 +50,8 @@ def weak_spot_damage(s: Setter) -> Problem:
         lost,
         "HP lost",
         {
-            attack_blow(rolled, sp, False, True, s.rules).hp_lost: "Melee faces only half the SP.",
-            attack_blow(rolled * times, sp, True, False, s.rules).hp_lost: "Armor comes off first.",
+            attack_blow(rolled, sp, shot, s.rules).hp_lost: "Melee faces only half the SP.",
+            attack_blow(rolled * times, sp, unaimed, s.rules).hp_lost: "Armor comes off first.",
             lost // times: "That is what gets through. A weak spot multiplies it.",
         },
     )

@@ -34,8 +34,9 @@ class Plain(Control):
         kit.watch(self.widget, lambda: changed(self.widget.value))
 
     def _held(self, value: Any) -> Any:
-        listed = isinstance(value, tuple)
-        return self._field.describe(value) if listed else value
+        if isinstance(self._field, Flag):
+            return bool(value)
+        return self._field.describe(value) if isinstance(value, tuple) else value
 
     def show(self, value: Any) -> None:
         self.widget.value = self._held(value)

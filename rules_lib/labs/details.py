@@ -26,7 +26,7 @@ class TextPage:
 class Details:
     def __init__(self, kit: Kit, builders: Mapping[str, Callable[[], Page]]) -> None:
         self._answer: Answer
-        self._builders, self._open = builders, ""
+        self._kit, self._builders, self._open = kit, builders, ""
         self.left = ""
         """The tab that the reader has just come from, if they have just changed tabs."""
         self.pages: dict[str, Page] = {}
@@ -43,6 +43,13 @@ class Details:
     def open(self, title: str) -> Page:
         self.tabs.value = title
         return self.pages[title]
+
+    def forget(self, kind: type) -> None:
+        """Pages of that kind start afresh when they are next opened."""
+        self.pages = {t: page for t, page in self.pages.items() if not isinstance(page, kind)}
+        if self.tabs.value not in self.pages:
+            with self._kit.quietly():
+                self.tabs.index, self._open = 0, ""
 
     def show(self, answer: Answer) -> None:
         self._answer, title = answer, self.tabs.value

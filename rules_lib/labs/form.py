@@ -8,7 +8,7 @@ from rules_lib.fields import Field, Rows
 from rules_lib.labs.controls import Changed, Control, single_control
 from rules_lib.labs.kit import Kit
 from rules_lib.prose.html import render
-from rules_lib.questions.vehicle_input import VehicleInput
+from rules_lib.questions import case
 from rules_lib.record import Record
 
 
@@ -19,7 +19,7 @@ def control_for(kit: Kit, field: Field, value: Any, changed: Changed) -> Control
 
 
 class Form(Control):
-    """Shows the inputs that apply, and reports only those. A control is built when first shown."""
+    """Shows the inputs that apply, and keeps the rest. A control is built when first shown."""
 
     def __init__(
         self,
@@ -31,71 +31,51 @@ class Form(Control):
     ) -> None:
         self._kit, self._model, self._changed = kit, model, changed
         self.offered = model.fields() if offered is None else offered
-        self._values = model.defaults() | self._parsed(values)
-        self._insisted: Collection[str] = ()
+        self.value: case.Said = model.defaults() | dict(values)
         self.controls: dict[str, Control] = {}
+        self._on_screen: dict[str, Any] = {}
         self.widget = kit.box("vrw-stack")
         self._arrange()
 
-    def _parsed(self, values: Any) -> dict[str, Any]:
-        """A vehicle may be given by name. Anything else is left for the question to judge."""
-        fields, parsed = self._model.fields(), dict(values)
-        vehicles = {n: v for n, v in parsed.items() if isinstance(fields[n], VehicleInput)}
-        return parsed | self._model.read_some(vehicles, self._kit.table)
-
     @property
-    def value(self) -> dict[str, Any]:
-        applying: dict[str, Any] = {}
-        known = dict(self._model.defaults())
-        for name, field in self._model.fields().items():
-            if field.when is None or name in self._insisted or field.when(known):
-                applying[name] = known[name] = self._values[name]
-        return applying
+    def applying(self) -> case.Said:
+        return case.applying(self._model, self.value)
 
     def show(self, value: Any) -> None:
-        self.update(self._model.defaults() | self._parsed(value))
-
-    def update(self, values: Mapping[str, Any]) -> None:
-        """Take new values. One that doesn't apply is kept in view, never silently dropped."""
-        values = self._following(values) | dict(values)
-        self._values |= values
-        self._insisted = ()
-        applying, defaults = self.value, self._model.defaults()
-        self._insisted = [n for n, v in values.items() if n not in applying and v != defaults[n]]
-        for name in values.keys() & self.controls.keys():
-            self.controls[name].show(values[name])
+        self.value = self._model.defaults() | dict(value)
         self._arrange()
 
-    def _following(self, new: Mapping[str, Any]) -> dict[str, Any]:
-        """The inputs that change with a new vehicle, such as its own SP."""
-        return {
-            name: getattr(new[lead], name)
-            for name, field in self._model.fields().items()
-            if (lead := field.follows) in new
-            and getattr(new[lead], name, None) != getattr(self._values[lead], name, None)
-        }
+    def update(self, values: Mapping[str, Any]) -> None:
+        for name in self._model.fields():
+            if name in values:
+                self.value = case.changed(self._model, self.value, [name], values[name])
+        self._arrange()
 
     def offer(self, names: Collection[str]) -> None:
         self.offered = names
         self._arrange()
 
     def _entered(self, name: str, value: Any) -> None:
-        with self._kit.quietly():
-            for follower, figure in self._following({name: value}).items():
-                self._values[follower] = figure
-                if follower in self.controls:
-                    self.controls[follower].show(figure)
-        self._values[name] = value
-        self._arrange()
+        self._on_screen[name], usual = value, self._model.fields()[name].usual
+        # Put back to the vehicle's own figure, an input follows the vehicle again.
+        self.update({name: None if usual and value == usual(self.value) else value})
         self._changed(self.value)
 
     def _arrange(self) -> None:
-        shown = [name for name in self.value if name in self.offered or name in self._insisted]
-        for name in shown:
+        applying = self.applying
+        self.shown = [name for name in applying if name in self.offered]
+        for name in self.shown:
+            field = self._model.fields()[name]
+            value = applying[name] if field.usual else self.value[name]
             if name not in self.controls:
-                field, entered = self._model.fields()[name], partial(self._entered, name)
-                self.controls[name] = control_for(self._kit, field, self._values[name], entered)
-        self.widget.children = [self.controls[name].widget for name in shown]
+                self.controls[name] = control_for(
+                    self._kit, field, value, partial(self._entered, name)
+                )
+            elif value != self._on_screen[name]:
+                with self._kit.quietly():
+                    self.controls[name].show(value)
+            self._on_screen[name] = value
+        self.widget.children = [self.controls[name].widget for name in self.shown]
 
 
 class RowList(Control):
@@ -131,7 +111,10 @@ class RowList(Control):
             self._changed(tuple(self._items))
 
     def _add(self) -> None:
-        self._splice(len(self._items), len(self._items), [self._field.start])
+        item, new = self._field.item, self._field.start
+        if not isinstance(item, Field):
+            new = case.said_in(item.read(new, self._kit.table))
+        self._splice(len(self._items), len(self._items), [new])
 
     def _splice(self, start: int, stop: int, items: list[Any]) -> None:
         self._items[start:stop] = items

@@ -1,19 +1,24 @@
 """The lab shell, with buttons that play a scene in place of sliders."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import ipywidgets as w
 
+from rules_lib.errors import InputError
 from rules_lib.labs.action_panel import ActionPanel
 from rules_lib.labs.details import Page, TextPage
 from rules_lib.labs.form import Form
 from rules_lib.labs.kit import Kit
+from rules_lib.labs.scene_keeper import SceneKeeper
 from rules_lib.labs.shell import Lab
 from rules_lib.prose.html import render
-from rules_lib.questions import answer_case, question_named
+from rules_lib.questions import Telling, answer_to, question_named
 from rules_lib.questions.answer import Answer
+from rules_lib.questions.case import Case, Path, Said
 from rules_lib.questions.scene_question import SceneQuestion, SceneStep
 from rules_lib.table import Table
 
@@ -37,13 +42,17 @@ class SceneLab(Lab):
         self._seed = secrets.randbits(32) if seed is None else seed
         self._undone: list[SceneStep] = []
         self._played: tuple[SceneStep, ...] = ()
+        self._untouched: object = None
+        self._words = Telling.model_construct()
         options["controls"] = ()
         super().__init__(question, table, seed=self._seed, **options)
         self.add_class("vrw-scene")
+        self._untouched = self._state()
 
     def _inputs(self) -> w.Widget:
         kit, self._named = self._kit, self.form.value
         self.panel = ActionPanel(kit, self._question_of_scenes.step_type, self.take)
+        self.keeper = SceneKeeper(kit, self._question.question, self.take_on)
         self.undo_button = kit.button("Undo", lambda: self.undo(1))
         self.redo_button = kit.button("Redo", self.redo)
         self.restart_button = kit.button(
@@ -66,8 +75,33 @@ class SceneLab(Lab):
         """The set-up has a tab of its own."""
 
     def take_on(self, answer: Answer) -> None:
-        self._named = dict(answer.case)
+        self._named, self._untouched, self._undone = answer.given.said, None, []
+        self.keeper.start_afresh()
         super().take_on(answer)
+        self._untouched = self._state()
+
+    def _opening(self, answer: Answer) -> Said:
+        return answer.given.said | {"steps": dict(answer.case)["steps"]}
+
+    def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
+        return []
+
+    def _state(self) -> object:
+        return self.form.value, dict(self.rulings.chosen), dict(self.house_rules.chosen), self.told
+
+    def _keep(self) -> None:
+        """A scene that has only been looked at isn't worth a file."""
+        if self.keeper.file or self._untouched not in (None, self._state()):
+            with suppress(InputError):  # The Share tab says what is wrong with a title.
+                self._words = Telling.read({"title": self.told.title, "notes": self.told.notes})
+            self.keeper.keep(replace(self.answer, title=self._words.title, notes=self._words.notes))
+
+    def tell(self, told: Telling) -> None:
+        super().tell(told)
+        self._keep()
+
+    def _above(self) -> list[w.Widget]:
+        return [self.keeper.widget]
 
     def _beneath(self) -> list[w.Widget]:
         return [self.details.widget]
@@ -76,8 +110,8 @@ class SceneLab(Lab):
     def _steps(self) -> tuple[SceneStep, ...]:
         return tuple(self.form.value["steps"])
 
-    def _answer(self, inputs: dict[str, Any]) -> Answer:
-        return answer_case(self._question.question, inputs, self.table, seed=self._seed)
+    def _answer(self, said: Said, insisted: Collection[Path] = ()) -> Answer:
+        return answer_to(Case(self._question, said, self.table), insisted, seed=self._seed)
 
     def take(self, move: SceneStep) -> None:
         """Play one more step. If it is refused, nothing changes."""
@@ -90,16 +124,19 @@ class SceneLab(Lab):
 
     def restart(self) -> None:
         self._seed += 1
+        self.keeper.start_afresh()
+        self._untouched = None
         self.undo(len(self._steps))
+        self._untouched = self._state()
 
-    def _refresh(self) -> None:
+    def _refresh(self, insisted: Collection[Path] = ()) -> None:
         renamed = self._question_of_scenes.follow_rename(self._named, self.form.value)
         with self._kit.quietly():
             if renamed:
                 self._played = renamed["steps"]
                 self.form.update(renamed)
         self._named = self.form.value
-        super()._refresh()
+        super()._refresh(insisted)
 
     @property
     def _question_of_scenes(self) -> type[SceneQuestion]:
@@ -124,8 +161,10 @@ class SceneLab(Lab):
         assert isinstance(answer.case, SceneQuestion)
         if answer.case.moves != self._played:
             self._undone, self._played = [], answer.case.moves
-            self.form.update({"steps": self._played})
-        super()._show(answer)
+        self.form.update({"steps": self._played})
+        # With its dice written in, so that a sweep of it plays the same game as its file.
+        super()._show(replace(answer, given=replace(answer.given, said=self.form.value)))
+        self._keep()
         self.panel.show(answer.working.stage)
         self.panel.close.disabled = False
         self._enable_history()

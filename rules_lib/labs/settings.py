@@ -10,7 +10,7 @@ from rules_lib.labs.controls import Control, single_control
 from rules_lib.labs.kit import Kit, show_if
 from rules_lib.prose.html import render
 from rules_lib.questions.answer import Answer
-from rules_lib.table import NUMBERS, RULINGS, Rules
+from rules_lib.table import NUMBERS, RULINGS, Rules, settings_of
 
 
 class SettingsPanel:
@@ -56,8 +56,11 @@ class RulingsPanel(SettingsPanel):
         super().__init__(kit, "Rulings in play", "vrw-rulings", changed)
 
     def show(self, answer: Answer) -> None:
-        self.offer(answer.rulings, answer.in_force)
-        show_if(self.widget, bool(answer.rulings))
+        names = list(answer.rulings)
+        if answer.working.stage:  # The next step may use any of them.
+            names = [name for name in settings_of(answer.case.game) if name in RULINGS]
+        self.offer(names, answer.in_force)
+        show_if(self.widget, bool(names))
 
 
 class HouseRulesPanel(SettingsPanel):

@@ -21,7 +21,7 @@ from rules_lib.prose.html import render
 from rules_lib.questions import Telling
 from rules_lib.questions.answer import Answer
 from rules_lib.sharing.post import as_post
-from rules_lib.sharing.scenario import from_bytes, shareable, study_of, to_text
+from rules_lib.sharing.scenario import TOO_LONG, from_bytes, shareable, study_of, to_text
 
 if TYPE_CHECKING:
     from rules_lib.labs.shell import Lab
@@ -122,7 +122,10 @@ class SharePage:
         page = self._lab.details.pages.get(self.what.value)
         if isinstance(page, SweepPage) and page.study and page.answer is self._lab.answer:
             return page.study
-        return study_of(answer)
+        return study_of(answer, self._report)
+
+    def _report(self, progress: str) -> None:
+        self.message.value = render("notice", progress)
 
     def _shared(self) -> Answer:
         lab = self._lab
@@ -161,7 +164,10 @@ class SharePage:
         post = as_post(answer, self._study(answer))
         self._lab.courier.copy(post)
         self.post.value = render("verbatim", post)
-        return "Copied, if your browser allows it. If not, click the text below and copy it."
+        copied = "Copied, if your browser allows it. If not, click the text below and copy it."
+        if post.endswith(TOO_LONG):
+            return f"{copied} The scenario is too long to fit, so press Save and send the file too."
+        return copied
 
     def _open(self, answer: Answer) -> None:
         if answer.question == self._lab.answer.question:

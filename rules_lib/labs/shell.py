@@ -1,18 +1,19 @@
 """The lab shell."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as w
 
 from rules_lib.charts import chart
-from rules_lib.d100.vehicles import Vehicle
+from rules_lib.errors import InputError
 from rules_lib.labs.bench_pages import ComparePage, RankingPage, StudyPage
-from rules_lib.labs.controls import Menu
 from rules_lib.labs.courier import Courier, DocumentPage
 from rules_lib.labs.details import Details, Page, TextPage
+from rules_lib.labs.filler import Filler
 from rules_lib.labs.form import Form
-from rules_lib.labs.kit import Kit, show_if
+from rules_lib.labs.kit import Kit
 from rules_lib.labs.part import Part
 from rules_lib.labs.plot import Plot
 from rules_lib.labs.roller import Roller
@@ -22,8 +23,9 @@ from rules_lib.labs.sweep_pages import SolvePage, SweepPage
 from rules_lib.names import find
 from rules_lib.prose.html import render
 from rules_lib.prose.parts import Statements
-from rules_lib.questions import Telling, answer_case, question_named
+from rules_lib.questions import Telling, answer_to, question_named
 from rules_lib.questions.answer import Answer
+from rules_lib.questions.case import Case, Path, Said, as_said
 from rules_lib.record import respell
 from rules_lib.table import NUMBERS, RULINGS, Table, split_settings
 
@@ -46,8 +48,16 @@ class Lab(Part):
         offered = controls and [find(n, model.fields(), "controls", "input") for n in controls]
         kit = self._kit = Kit(table, self._refuse)
         self.answer: Answer
+        example = Case.read(model, model.example, Table())
         self.told = Telling.model_construct()
-        self.form = Form(kit, model, model.read(model.example), lambda _: self._refresh(), offered)
+        start = example
+        with suppress(InputError):  # The table's own version of its vehicle may not suit it.
+            start = Case.read(model, model.example, table)
+        self.form = Form(kit, model, start.said, lambda _: self._refresh(), offered)
+        self._fixed = kit.html()
+        self.filler: Filler | None = None
+        self._bench = Kit(table, self._refuse)
+        kit.on_close.append(lambda: self._bench.close())
         self.rulings = RulingsPanel(kit, self._refresh)
         self.house_rules = HouseRulesPanel(kit, self._refresh)
         self.roller = Roller(kit, Telling.read({"seed": seed}).seed, self._draw)
@@ -59,37 +69,33 @@ class Lab(Part):
         self.courier.carrier = self.plot.feed
         self._caveats, self._basis = kit.html("vrw-caveats"), kit.html("vrw-basis")
         shown = [self.message, self.sentence, self.plot, self.roller.widget, self._caveats]
-        columns = [kit.box("vrw-inputs", [self._inputs()]), kit.box("vrw-outputs", shown)]
+        columns = [
+            kit.box("vrw-inputs", [self._inputs(), self._fixed]),
+            kit.box("vrw-outputs", shown),
+        ]
         heading = self._heading = kit.html(value=render("heading", model.game, model.heading))
-        super().__init__(kit, [heading, kit.box("vrw-columns", columns), *self._beneath()])
+        super().__init__(
+            kit, [heading, *self._above(), kit.box("vrw-columns", columns), *self._beneath()]
+        )
         self.set(**opening)
+        if offered:
+            # Nobody chose a value for these, so they get a control as soon as they start to matter.
+            self.form.offer([*offered, *model.fields().keys() - self.form.applying.keys()])
         if not hasattr(self, "answer"):
             # A lab opened on bad input still needs an answer to show as stale.
-            self._show(answer_case(model.question, model.example, Table()))
+            self._show(answer_to(example))
             self._refuse(self._refusal)
         for title, settings in (tab or {}).items():
             self.open_tab(title, **settings)
 
     def _inputs(self) -> w.Widget:
-        if not self._question.figures.keys() & set(self.form.offered):
+        if "filled_from" not in vars(self._question):
             return self.form.widget
-        self.filler = Menu(self._kit, "Fill in from a vehicle", self._vehicles(), None, self._fill)
-        self._kit.on_table.append(self._offer_vehicles)
-        show_if(self.filler.widget, bool(self.filler.widget.options))
+        self.filler = Filler(self._kit, self._question, self.form, self.set)
         return self._kit.box("vrw-stack vrw-filled", [self.form.widget, self.filler.widget])
 
-    def _offer_vehicles(self) -> None:
-        self.filler.widget.options, self.filler.widget.value = self._vehicles(), None
-        show_if(self.filler.widget, bool(self.filler.widget.options))
-
-    def _vehicles(self) -> list[tuple[str, Vehicle]]:
-        figures = self._question.figures.values()
-        vehicles = [v for v in self._kit.table.vehicles if isinstance(v, Vehicle)]
-        return [(v.name, v) for v in vehicles if any(getattr(v, f) is not None for f in figures)]
-
-    def _fill(self, vehicle: Vehicle) -> None:
-        figures = {name: getattr(vehicle, f) for name, f in self._question.figures.items()}
-        self.set(**{name: value for name, value in figures.items() if value is not None})
+    def _above(self) -> list[w.Widget]:
+        return []
 
     def _beneath(self) -> list[w.Widget]:
         return [self.rulings.widget, self._basis, self.details.widget]
@@ -106,10 +112,10 @@ class Lab(Part):
                 else {}
             ),
             "House rules": lambda: self.house_rules,
-            "Compare": lambda: ComparePage(kit),
-            "Sweep": lambda: SweepPage(kit, courier),
-            "Solve": lambda: SolvePage(kit),
-            "Do rulings matter?": lambda: RankingPage(kit),
+            "Compare": lambda: ComparePage(self._bench),
+            "Sweep": lambda: SweepPage(self._bench, courier),
+            "Solve": lambda: SolvePage(self._bench),
+            "Do rulings matter?": lambda: RankingPage(self._bench),
             "Share": lambda: SharePage(kit, self),
         }
 
@@ -128,18 +134,22 @@ class Lab(Part):
         """Move controls from code. Bad input is reported in the lab, as a reader's would be."""
 
         def move() -> None:
-            values = self._question.read_some(inputs, self._kit.table)
+            fields, given = (
+                self._question.fields(),
+                self._question.read_some(inputs, self._kit.table),
+            )
+            values = {name: as_said(fields[name], value) for name, value in given.items()}
             ruled = self._kit.table.with_settings(rulings, house_rules).rules
             with self._kit.quietly():
                 self.form.update(values)
-                for panel, given, known in (
+                for panel, settings, known in (
                     (self.rulings, rulings, RULINGS),
                     (self.house_rules, house_rules, NUMBERS),
                 ):
                     panel.update(
-                        {name: getattr(ruled, name) for name in respell(given or {}, known)}
+                        {name: getattr(ruled, name) for name in respell(settings or {}, known)}
                     )
-            self._refresh()
+            self._refresh([(name,) for name in values])
 
         self._kit.run(move)
 
@@ -162,11 +172,19 @@ class Lab(Part):
         rulings, numbers = split_settings(dict(answer.in_force))
         self._offer_everything()
         self.roller.put(answer)
-        self.set(**dict(answer.restated), rulings=rulings, house_rules=numbers)
+        # The last case's sweep or comparison must not be shared under this one's title.
+        self.details.forget(StudyPage)
+        self._bench.close()
+        self._bench = Kit(self._kit.table, self._refuse)
+        self.form.show(self._opening(answer))
+        self.set(rulings=rulings, house_rules=numbers)
         if answer.sweep:
             self.open_tab("Sweep", **answer.sweep)
         elif answer.pinned:
             self.open_tab("Compare", pinned=answer.pinned, mode=answer.mode)
+
+    def _opening(self, answer: Answer) -> Said:
+        return answer.given.said
 
     def _offer_everything(self) -> None:
         self.form.offer(self._question.fields())
@@ -180,11 +198,11 @@ class Lab(Part):
         self._kit.use(table)
         self._kit.run(self._refresh)
 
-    def _refresh(self) -> None:
-        self._show(self._answer(self.form.value))
+    def _refresh(self, insisted: Collection[Path] = ()) -> None:
+        self._show(self._answer(self.form.value, insisted))
 
-    def _answer(self, inputs: dict[str, Any]) -> Answer:
-        return answer_case(self._question.question, inputs, self.table)
+    def _answer(self, said: Said, insisted: Collection[Path] = ()) -> Answer:
+        return answer_to(Case(self._question, said, self.table), insisted)
 
     def _show(self, answer: Answer) -> None:
         self.answer = answer
@@ -198,7 +216,20 @@ class Lab(Part):
         self._basis.value = render("basis", answer)
         if self.rulings.widget in self.children:
             self.rulings.show(answer)
+        if self.filler:
+            self.filler.follow()
+        self._fixed.value = render("fixed", self._without_controls(answer))
         self.details.show(answer)
+
+    def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
+        """The inputs to name in words. An option that is simply off goes without saying."""
+        case = answer.case
+        return [
+            (label, words)
+            for name, label, words in case.described()
+            if name not in self.form.shown
+            and (getattr(case, name) is not False or case.defaults().get(name))
+        ]
 
     def _draw(self) -> None:
         self.plot.draw(chart(self.answer, self.roller.sample), self.answer.sentence)

@@ -15,6 +15,7 @@ from rules_lib.errors import InputError
 from rules_lib.labs.bench_pages import StudyPage, offer
 from rules_lib.labs.courier import Courier, file_name
 from rules_lib.labs.kit import Kit, show_if
+from rules_lib.prose.html import render
 from rules_lib.questions.answer import Answer
 
 SLICE_SECONDS = 0.15
@@ -94,8 +95,9 @@ class LongPage(StudyPage):
         kit = self._kit
         self._running: Sweep | None = None
         self.progress = kit.make(w.IntProgress, "vrw-progress")
+        self.estimate = kit.html()
         self.stop = kit.button("Stop", self._finish)
-        self._busy = kit.box("vrw-bar vrw-hidden", [self.progress, self.stop])
+        self._busy = kit.box("vrw-bar vrw-hidden", [self.progress, self.estimate, self.stop])
         kit.on_close.append(self._abandon)
         return self._busy
 
@@ -126,6 +128,7 @@ class LongPage(StudyPage):
         for done in cells:
             if loop and time.monotonic() > pause:
                 self.progress.max, self.progress.value = sweep.size, done
+                self.estimate.value = render("label", sweep.progress)
                 self._show_busy(True)
                 loop.call_later(0.01, self._kit.run, lambda: self._advance(sweep, cells))
                 return

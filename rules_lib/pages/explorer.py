@@ -11,20 +11,23 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from rules_lib.bench.compare import Comparison
-from rules_lib.bench.knobs import Knob, read_values, turned, usual_knobs
+from rules_lib.bench.knobs import Knob, in_order, read_values, usual_knobs
 from rules_lib.bench.study import Study
 from rules_lib.charts import chart
 from rules_lib.charts.bench import study_chart
 from rules_lib.errors import InputError
 from rules_lib.fields import Number
+from rules_lib.pages.html import part
 from rules_lib.prose.html import render
+from rules_lib.questions import answer_to
 from rules_lib.questions.answer import Answer
+from rules_lib.questions.case import Path, applying
 from rules_lib.questions.distribution import MODES
 from rules_lib.questions.scene_question import SceneQuestion
 from rules_lib.table import NUMBERS
 
 MOST_STATES, MOST_PER_CONTROL, MOST_CONTROLS = 2_000, 31, 3
-MOST_PACKED, MOST_UNPACKED, MOST_SECONDS = 2_000_000, 40_000_000, 20
+MOST_PACKED, MOST_UNPACKED, MOST_SECONDS = 2_000_000, 40_000_000, 5
 MOST_TABLE_ROWS = 1_000
 State = dict[str, Any]
 
@@ -55,17 +58,6 @@ class Explorer:
     def packed(self) -> str:
         return pack("\n".join(map(_line, self.states)).encode())
 
-    @property
-    def situation(self) -> list[tuple[str, str]]:
-        """The inputs that no dial turns."""
-        moving = {
-            "steps",
-            *(dial.name for dial in self.dials),
-            *((self.answer.sweep or {}).get("vary", ())),
-        }
-        case = self.answer.restated
-        return [(label, words) for name, label, words in case.described() if name not in moving]
-
 
 def pack(raw: bytes) -> str:
     return base64.b64encode(gzip.compress(raw, 6, mtime=0)).decode()
@@ -75,14 +67,16 @@ def _line(state: State) -> str:
     return json.dumps(state, separators=(",", ":"), ensure_ascii=False)
 
 
-def _state(answer: Answer, study: Study | None = None) -> State:
-    shown = study or answer
+def _state(answer: Answer, study: Study | None = None, dials: Collection[str] = ()) -> State:
+    shown, moving = study or answer, {"steps", *dials, *(answer.sweep or {}).get("vary", ())}
+    fixed = [(label, words) for name, label, words in answer.case.described() if name not in moving]
     try:
         spec = study_chart(study) if study else chart(answer)
     except InputError:  # A sweep of three things has a table, but no chart.
         spec = None
     return {
         "sentence": shown.sentence,
+        "situation": part("situation", fixed),
         "chart": spec,
         "table": shown.table.head(MOST_TABLE_ROWS),
         "caveats": render("footer", answer),
@@ -91,13 +85,17 @@ def _state(answer: Answer, study: Study | None = None) -> State:
     }
 
 
-def _spread(values: list[Any], most: int, saved: Any, numeric: bool) -> list[Any]:
+def _spread(values: list[Any], most: int, knob: Knob) -> list[Any]:
     """At most `most` of the values, evenly spaced, with the saved one among them."""
+    saved = knob.value
     if len(values) + (saved not in values) > most:
         picks = {round(n * (len(values) - 1) / max(most - 2, 1)) for n in range(most - 1)}
         values = [values[n] for n in sorted(picks)]
     values = values + [saved] * (saved not in values)
-    return sorted(values, key=lambda v: math.inf if v is None else v) if numeric else values
+    if not isinstance(knob.field, Number):
+        return values
+    unsaid = -math.inf if knob.field.usual else math.inf
+    return sorted(values, key=lambda v: unsaid if v is None else v)
 
 
 def _telling(answer: Answer, offered: Collection[str] | None) -> list[Knob]:
@@ -109,17 +107,36 @@ def _telling(answer: Answer, offered: Collection[str] | None) -> list[Knob]:
     return [knobs[name] for name in (names + spare[: max(0, 2 - len(names))])[:MOST_CONTROLS]]
 
 
-def _case(saved: Answer, most: int, offered: Collection[str] | None) -> Explorer:
-    # HP that is at full should follow the vehicle, as it does in the lab.
-    loose = saved.restated
-    answer = replace(saved, case=loose, given=type(loose).read(dict(loose)))
-    began = time.perf_counter()
-    first = _line(_state(turned(answer, {}))).encode()
-    cost = time.perf_counter() - began
-    most = min(most, MOST_UNPACKED // len(first), MOST_PACKED * 3 // len(pack(first)))
-    # Only a case near the limits is slow enough for the clock to decide.
-    most = min(most, int(MOST_SECONDS / cost)) if cost > 0.25 else most
-    knobs = _telling(answer, offered)
+def _at(values: Any, path: Path) -> Any:
+    for name in path:
+        values = values[int(name)] if isinstance(values, list | tuple) else dict(values)[name]
+    return values
+
+
+def _in_use(knob: Knob, answer: Answer) -> str | None:
+    """What a dial's input really is in one state, which another dial can decide."""
+    case = answer.given
+    try:
+        return knob.describe(
+            _at(dict(answer.in_force) | applying(case.question, case.said), knob.path)
+        )
+    except KeyError:
+        return None
+
+
+def _turned_state(saved: Answer, knobs: Sequence[Knob], values: Sequence[Any]) -> State:
+    turns = {knob.path: value for knob, value in zip(knobs, values, strict=True)}
+    try:
+        # The vehicle goes last, as it would for a reader who picks another with the HP already set.
+        case = saved.given.changed({path: turns[path] for path in in_order(saved, turns)[::-1]})
+        answer = answer_to(case)
+    except InputError as error:
+        return {"refusal": str(error)}
+    dials = [_in_use(knob, answer) for knob in knobs]
+    return _state(answer, None, [knob.name for knob in knobs]) | {"dials": dials}
+
+
+def _axes(answer: Answer, knobs: Sequence[Knob], most: int) -> list[list[Any]]:
     everything = [read_values(knob, "all", answer) for knob in knobs]
     sizes = [
         min(len(values) + (k.value not in values), MOST_PER_CONTROL)
@@ -127,30 +144,39 @@ def _case(saved: Answer, most: int, offered: Collection[str] | None) -> Explorer
     ]
     while math.prod(sizes) > max(most, 2 ** len(sizes)):
         sizes[sizes.index(max(sizes))] -= 1
-    slides = [isinstance(knob.field, Number) for knob in knobs]
-    axes = [
-        _spread(v, size, k.value, s)
-        for k, v, size, s in zip(knobs, everything, sizes, slides, strict=True)
+    return list(map(_spread, everything, sizes, knobs))
+
+
+def _case(answer: Answer, most: int, offered: Collection[str] | None) -> Explorer:
+    said = dict(answer.in_force) | answer.given.said
+    knobs = [
+        replace(knob, value=None) if _at(said, knob.path) is None else knob
+        for knob in _telling(answer, offered)
     ]
-    states = []
-    for values in product(*axes):
-        try:
-            states.append(
-                _state(turned(answer, {k.path: v for k, v in zip(knobs, values, strict=True)}))
-            )
-        except InputError as error:
-            states.append({"refusal": str(error)})
+    first = _line(_state(answer)).encode()
+    most = min(most, MOST_UNPACKED // len(first), MOST_PACKED * 3 // len(pack(first)))
+    began, done = time.process_time(), dict[tuple[Any, ...], State]()
+    axes = _axes(answer, knobs, most)
+    while missing := [values for values in product(*axes) if values not in done]:
+        for left, values in zip(range(len(missing) - 1, -1, -1), missing, strict=True):
+            done[values] = _turned_state(answer, knobs, values)
+            spent = time.process_time() - began
+            affordable = int((MOST_SECONDS - spent) / spent * len(done)) if spent > 0.5 else left
+            if left > affordable and most > 2 ** len(knobs):
+                most = min(most, affordable) * 9 // 10
+                axes = _axes(answer, knobs, most)
+                break
     dials = [
         Dial(
             knob.label,
             [knob.describe(value) for value in axis],
             axis.index(knob.value),
-            slide,
+            isinstance(knob.field, Number),
             knob.name,
         )
-        for knob, axis, slide in zip(knobs, axes, slides, strict=True)
+        for knob, axis in zip(knobs, axes, strict=True)
     ]
-    return Explorer(saved, dials, states)
+    return Explorer(answer, dials, [done[values] for values in product(*axes)])
 
 
 def _replay(answer: Answer, case: SceneQuestion) -> Iterator[State]:

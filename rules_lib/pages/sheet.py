@@ -25,6 +25,7 @@ def _tables(game: str, rules: Rules) -> dict[str, DataTable]:
             )
         }
     covers = list(COVERS.values())
+    bursts = [WEAPONS[name].burst for name in ("smg", "assault-rifle")]
     blank = [None] * len(RANGES_M)
     return {
         "R17": DataTable(
@@ -35,11 +36,11 @@ def _tables(game: str, rules: Rules) -> dict[str, DataTable]:
             ["DV up to (m)", "d6", *map(str, RANGES_M)],
             [
                 (
-                    w.label.removesuffix(" weapon"),
+                    w.label.removesuffix(" weapon").replace("Assault rifle on", "Rifle on"),
                     f"{w.d6}{' ×2' * (w.attacks > 1)}",
                     *[*w.dvs, *blank][: len(blank)],
                 )
-                for w in WEAPONS.values()
+                for w in (*WEAPONS.values(), *filter(None, bursts))
             ],
         ),
         "cover": DataTable(

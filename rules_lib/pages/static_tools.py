@@ -25,7 +25,7 @@ from rules_lib.questions.scene_question import SceneQuestion
 from rules_lib.reference.index import Entries, entries
 from rules_lib.reference.phrasebook import PHRASEBOOK
 from rules_lib.sharing.examples import examples
-from rules_lib.sharing.vehicle_list import as_table, read_vehicles
+from rules_lib.sharing.vehicle_list import as_table, read_list
 from rules_lib.workbook import Workbook
 
 STATES_IN_A_LAB, VARIANTS = 400, 10
@@ -116,7 +116,7 @@ def table_editor(book: Workbook) -> Markup:
 
 
 def garage(book: Workbook) -> Markup:
-    sample = read_vehicles(originals() / "examples" / "garage.csv")
+    sample = read_list(originals() / "examples" / "garage.csv").vehicles
     book.use(book.table.with_vehicles(sample))
     return part("fixed", FIXED, Markup(as_table(sample).html()))
 

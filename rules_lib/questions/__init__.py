@@ -1,6 +1,6 @@
 """Every question, and the one way to ask them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -8,6 +8,7 @@ from rules_lib.errors import InputError
 from rules_lib.fields import Text, Whole, Wholes
 from rules_lib.names import find
 from rules_lib.questions.answer import Answer
+from rules_lib.questions.case import Case, Path
 from rules_lib.questions.question import Question
 from rules_lib.record import Record
 from rules_lib.table import Table
@@ -67,16 +68,19 @@ def question_named(name: object) -> type[Question]:
     return question
 
 
-def answer_case(question: object, inputs: Any, table: Table, **telling: Any) -> Answer:
-    """Like `ask`, with the inputs as one mapping, which may come from an untrusted file."""
-    told = Telling.read(telling)
-    given = question_named(question).read(inputs, table)
-    case = given.completed(table.rules, told.seed)
+def answer_to(case: Case, insisted: Collection[Path] = (), **telling: Any) -> Answer:
+    told, rules = Telling.read(telling), case.table.rules
+    asked = case.asked(insisted).completed(rules, told.seed)
     if told.seed is not None and told.dice is not None:
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
-    answer = Answer(case, given, table, case.work_out(table.rules), **dict(told))
+    answer = Answer(asked, case, asked.work_out(rules), **dict(told))
     _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
     return answer
+
+
+def answer_case(question: object, inputs: Any, table: Table, **telling: Any) -> Answer:
+    """Like `ask`, with the inputs as one mapping, which may come from an untrusted file."""
+    return answer_to(Case.read(question_named(question), inputs, table), **telling)
 
 
 def ask(

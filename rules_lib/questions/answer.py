@@ -1,6 +1,7 @@
 """An answer: the sentence, the numbers, and the rules and rulings behind them."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from rules_lib.errors import InputError
 from rules_lib.phrases import listing
 from rules_lib.prose.parts import Steps
 from rules_lib.prose.shown import Shown
+from rules_lib.questions.case import Case
 from rules_lib.questions.data_table import DataTable, simple, writer
 from rules_lib.questions.question import Question, Working
 from rules_lib.record import plain
@@ -32,9 +34,8 @@ class Answer(Shown):
     template = "answer"
 
     case: Question
-    given: Question
-    """The case before anything was filled in, which is what a sweep varies."""
-    played_at: Table
+    given: Case
+    """What was said, before anything was filled in or set aside."""
     working: Working
     seed: int | None = None
     dice: tuple[int, ...] | None = None
@@ -44,6 +45,10 @@ class Answer(Shown):
     pinned: "Answer | None" = None
     mode: str = "exactly"
     """A scenario may also hold a sweep around its case, or another case to compare it with."""
+
+    @property
+    def played_at(self) -> Table:
+        return self.given.table
 
     @property
     def in_force(self) -> Rules:
@@ -63,12 +68,20 @@ class Answer(Shown):
 
     @property
     def inputs(self) -> dict[str, Any]:
-        return dict(self.case.plain())
+        """Those that don't apply are among them, unless giving them outright would be refused."""
+        inputs: dict[str, Any] = self.case.plain()
+        aside = {name: value for name, value in self.given.set_aside.items() if name in inputs}
+        if aside:
+            with suppress(InputError):
+                self.case.read(inputs | aside, self.played_at)
+                inputs |= aside
+        return inputs
 
     @property
-    def restated(self) -> Question:
-        """The complete case, except that HP left at full still follows the vehicle."""
-        return self.case.model_copy(update={name: None for name, v in self.given if v is None})
+    def unused(self) -> str:
+        fields = self.case.fields()
+        labels = [fields[name].label for name in self.given.set_aside if name in fields]
+        return f"Not used in this case: {'; '.join(labels)}." if labels else ""
 
     @cached_property
     def results(self) -> dict[str, Any]:
@@ -90,7 +103,7 @@ class Answer(Shown):
     def rules(self) -> tuple[Rule, ...]:
         """Every rule that it relies on: written first, then core, then assumed."""
         cited = [rule for s in (*self.working.steps, *self.working.notes) for rule in s.rules]
-        order = ("written", "core", "assumed", "draft")
+        order = ("written", "core", "assumed", "draft", "house rule")
         unique = dict.fromkeys([*cited, *self.working.also])
         return tuple(sorted(unique, key=lambda rule: order.index(rule.origin)))
 
@@ -155,6 +168,7 @@ class Answer(Shown):
         """What is not the game's own rule, for a copy that has no room for the working."""
         rules, said = self.in_force, dict(self.written_rulings())
         house = [said[r] for r in said if r.standing(rules) == "house rule"]
+        house += [r.title for r in self.rules if r.origin == "house rule"]
         groups = {
             "House rules": [*house, *self.written_house_rules()],
             "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
@@ -169,7 +183,7 @@ class Answer(Shown):
         rules = self.in_force
         lines = [f"[{self.game}] {self.title or self.case.heading}", self.notes, self.sentence]
         lines += [f"  {label} ({name}): {value}" for label, name, value in self.written_results()]
-        lines += ["Working:", repr(self.steps)]
+        lines += [self.unused, "Working:", repr(self.steps)]
         lines += ["One roll:", repr(self.roll)] if self.roll else []
         lines += ["Keep in mind:", repr(self.caveats)] if self.working.notes else []
         lines += ["Rules: " + "; ".join(rule.citation(rules) for rule in self.rules)]

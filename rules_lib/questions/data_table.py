@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from rules_lib.dice import as_float
 from rules_lib.phrases import number, percent
 from rules_lib.prose.shown import Shown
 
@@ -20,7 +21,7 @@ def simple(value: Any) -> Any:
         return value
     if isinstance(value, list | tuple):
         return [simple(item) for item in value]
-    return float(value) if isinstance(value, Fraction) else value
+    return as_float(value) if isinstance(value, Fraction) else value
 
 
 def write(value: Any) -> str:

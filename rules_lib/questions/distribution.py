@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from rules_lib.dice import SLACK
+from rules_lib.dice import ALMOST_NEVER, SLACK, as_float, from_the_smaller_side
 from rules_lib.phrases import number
 
 MODES = {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"}
@@ -20,13 +20,16 @@ class Distribution(NamedTuple):
 
     @classmethod
     def of(cls, label: str, odds: Mapping[int, float | Fraction]) -> "Distribution":
-        return cls(label, {value: float(odds[value]) for value in sorted(odds) if odds[value]})
+        return cls(label, {value: as_float(odds[value]) for value in sorted(odds) if odds[value]})
 
     @classmethod
     def of_first(cls, label: str, by_turn: Iterable[float | Fraction]) -> "Distribution":
         """From the chance that something has happened by turn 1, 2, …"""
-        so_far = [0.0, *map(float, by_turn)]
-        chances = {n: max(0.0, b - a) for n, (a, b) in enumerate(pairwise(so_far), 1)}
+        so_far = [0.0, *map(as_float, by_turn)]
+        chances = {
+            n: max(b - a, ALMOST_NEVER) if b > 0 and a < 1 else 0.0
+            for n, (a, b) in enumerate(pairwise(so_far), 1)
+        }
         return cls(label, chances, 1 - so_far[-1])
 
     def beside(self, *others: "Distribution") -> "Distribution":
@@ -37,10 +40,12 @@ class Distribution(NamedTuple):
 
     def view(self, mode: str) -> dict[int, float]:
         values, chances = list(self.chances), list(self.chances.values())
+        below = list(accumulate(chances, initial=0.0))
+        above = list(accumulate(reversed(chances), initial=self.later))[::-1]
         if mode == "at-most":
-            chances = list(accumulate(chances))
+            chances = list(map(from_the_smaller_side, below[1:], above[1:]))
         elif mode == "at-least":
-            chances = list(accumulate(reversed(chances), initial=self.later))[:0:-1]
+            chances = list(map(from_the_smaller_side, above[:-1], below[:-1]))
         return dict(zip(values, chances, strict=True))
 
     def percentile(self, share: float) -> int | None:

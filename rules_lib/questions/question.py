@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, Self
 
+from rules_lib.d100.vehicles import Vehicle
 from rules_lib.dice import Dice
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.distribution import Distribution
@@ -50,9 +51,12 @@ class Question(Record):
     result_labels: ClassVar[Mapping[str, str]]
     telling: ClassVar[Sequence[str]] = ()
     """The inputs that an exported page lets its reader move, most telling first."""
-    figures: ClassVar[Mapping[str, str]] = {}
-    """Inputs that a lab can fill in from a d100 vehicle, and the figure that each takes."""
     has_document: ClassVar[bool] = False
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        """The inputs that a d100 vehicle settles. Empty if the question isn't about its kind."""
+        return {}
 
     def completed(self, rules: Rules, seed: int | None) -> Self:
         """The same case, with whatever was left to be worked out or rolled filled in."""

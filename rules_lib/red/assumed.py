@@ -65,6 +65,20 @@ UNAIMED_MELEE = _rule(
     why="It is the weak-spot rule without the penalty.",
     numbers=("melee_dv",),
 )
+MELEE_HANDS = _rule(
+    "melee-hands",
+    "Melee at the wheel",
+    "Boarding and starting",
+    "A melee weapon takes one hand, so a driver can swing it without letting go.",
+    why="Some take one hand and some two, and the workbook knows only a weapon's size.",
+)
+TIED_BURST = _rule(
+    "tied-burst",
+    "A burst that ties",
+    "Shooting at vehicles",
+    "At a table where meeting the DV is enough, a burst that only meets it is multiplied by 1.",
+    why="It has hit, so it should do something.",
+)
 NO_CRITICAL_DAMAGE = _rule(
     "two-sixes",
     "Two sixes",
@@ -91,11 +105,10 @@ DRIVE_ON_START = _rule(
 )
 QUEUE_ORDER = _rule(
     "queue-order",
-    "Ties and rival drivers",
+    "Rival drivers",
     "Boarding and starting",
-    "On tied Initiative, whoever is listed first goes first. Drivers whose engines already run "
-    "lead the queue in the order of their rolls, and one who starts later goes ahead of them all. "
-    "Moving up never gives a second turn in a round.",
+    "Drivers whose engines already run lead the queue in the order of their rolls, and one who "
+    "starts later goes ahead of them all. Moving up never gives a second turn in a round.",
     why="The summary has only one driver in mind.",
 )
 WINDOWS = _rule(
@@ -104,8 +117,7 @@ WINDOWS = _rule(
     "Shooting at vehicles",
     "While a bulletproof window stands, shots meant for the person behind it hit the window, "
     "against the range table and with no dodge. That costs the vehicle no HP, and people "
-    "inside can still shoot out. What is left of an "
-    "explosive's damage reaches the person. Critical Injuries from gunfire are left to the GM.",
+    "inside can still shoot out. Critical Injuries from gunfire are left to the GM.",
     why="The window is cover, and cover has to be destroyed first.",
 )
 ONE_LINE = _rule(

@@ -7,22 +7,21 @@ into two small ones: the damage after k damaging blows, and the number of them i
 No rule lives here. What a blow does comes from calling the rule's own function.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice import SLACK, Throw, totals
+from rules_lib.dice import ALMOST_NEVER, SLACK, as_float, from_the_smaller_side
 from rules_lib.red.damage import Blow
 
 Chances = NDArray[np.float64]
 BlowRule = Callable[[int, int], Blow]
 """Takes the damage rolled and the SP."""
 
-# Smaller chances are dropped: they can't show in a result, and subnormal floats are very slow.
-NEGLIGIBLE = 1e-150
 # A half, less what rounding may have taken from an exact one.
 EVEN_CHANCE = 0.5 - SLACK
 
@@ -36,15 +35,22 @@ class Damaging(NamedTuple):
     sp_after: int
 
 
-def _damaging(rule: BlowRule, throw: Throw, sp: int) -> Damaging:
-    blows = [(rule(rolled, sp), ways) for rolled, ways in totals(throw).items()]
+def _kept_possible(chances: Chances) -> Chances:
+    """However small a chance gets, it mustn't underflow to "never"."""
+    return np.maximum(chances, ALMOST_NEVER, out=chances, where=chances > 0)
+
+
+def _damaging(rule: BlowRule, rolls: Mapping[int, int], sp: int) -> Damaging:
+    blows = [(rule(rolled, sp), ways) for rolled, ways in rolls.items()]
     harmful = [(blow, ways) for blow, ways in blows if blow.hp_lost]
     if not harmful:
         return Damaging(0.0, np.ones(1), sp)
     (sp_after,) = {blow.sp_after for blow, _ in harmful}
     through = sum(ways for _, ways in harmful)
     hp_lost = np.bincount([b.hp_lost for b, _ in harmful], [ways / through for _, ways in harmful])
-    return Damaging(through / sum(totals(throw).values()), np.asarray(hp_lost, float), sp_after)
+    return Damaging(
+        as_float(Fraction(through, sum(rolls.values()))), np.asarray(hp_lost, float), sp_after
+    )
 
 
 class Wear(NamedTuple):
@@ -55,19 +61,20 @@ class Wear(NamedTuple):
     running: Chances
 
 
-def wear(rule: BlowRule, throw: Throw, hp: int, sp: int, blows: int) -> Wear:
+def wear(rule: BlowRule, rolls: Mapping[int, int], hp: int, sp: int, blows: int) -> Wear:
+    """`rolls` gives the number of ways that a blow which lands can roll each damage."""
     by_sp: dict[int, Damaging] = {}
     damage = np.ones(1)
     next_damages: list[float] = []
     wrecked, running = [0.0], [1.0]
     while len(next_damages) < blows and running[-1]:
         if sp not in by_sp:
-            by_sp[sp] = _damaging(rule, throw, sp)
+            by_sp[sp] = _damaging(rule, rolls, sp)
         blow = by_sp[sp]
         if not blow.chance:
             break
         after = np.convolve(damage, blow.hp_lost)
-        damage = np.where(after[:hp] < NEGLIGIBLE, 0.0, after[:hp])
+        damage = _kept_possible(after[:hp])
         next_damages.append(blow.chance)
         wrecked.append(wrecked[-1] + after[hp:].sum())
         running.append(damage.sum())
@@ -92,8 +99,7 @@ def _blows_so_far(worn: Wear, p_lands: Chances | float) -> Iterator[Chances]:
         moved = counts * advances
         counts = counts * stays
         counts[..., 1:] += moved[..., :-1]
-        counts[counts < NEGLIGIBLE] = 0
-        yield counts
+        yield _kept_possible(counts)
 
 
 def fates(worn: Wear, p_lands: float, attempts: int) -> Fates:
@@ -109,9 +115,7 @@ def wrecked_at_the_end(worn: Wear, each_p_lands: list[float], attempts: int) -> 
 
 
 def _precise(chances: Chances, opposites: Chances) -> list[float]:
-    """Work from the smaller side, so that only "never" is 0 and only "always" is 1."""
-    ceiling = np.where(opposites > 0, np.nextafter(1, 0), 1)
-    return [float(p) for p in np.where(chances < 0.5, chances, np.minimum(1 - opposites, ceiling))]
+    return list(map(from_the_smaller_side, chances.tolist(), opposites.tolist()))
 
 
 def median_attempt(chances: list[float]) -> int | None:

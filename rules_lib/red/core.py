@@ -30,6 +30,25 @@ INITIATIVE = _rule(
     "Everyone rolls REF + d10, with the usual rule for tens and ones, and acts from the highest "
     "down.",
 )
+INITIATIVE_TIES = _rule(
+    "initiative_ties",
+    "Tied Initiative",
+    "Boarding and starting",
+    "In the core rules, people who tie for Initiative roll again until the tie is broken.",
+)
+TWO_HANDS = _rule(
+    "two_hands",
+    "Two-handed weapons",
+    "Boarding and starting",
+    "Pistols and SMGs take one hand. Shotguns, rifles, bows and launchers take two, so a driver "
+    "who fires one without being jacked in has let go of the wheel.",
+)
+MOTO = _rule(
+    "moto",
+    "A Nomad's Moto",
+    "Ordinary driving",
+    "A Nomad's rank in Moto is added to every check to drive or pilot.",
+)
 MOVE = _rule(
     "move",
     "MOVE and rounds",
@@ -77,6 +96,28 @@ BULLETPROOF_GLASS = _rule(
     "Shooting at vehicles",
     "Each bulletproof window is cover with 15 HP, or 30 if the upgrade is taken twice. Damage "
     "beyond what cover has left is lost, unless it comes from an explosive.",
+)
+BLAST = _rule(
+    "blast",
+    "Explosives and cover",
+    "Shooting at vehicles",
+    "In the core rules, an explosive that takes cover to 0 HP hits whoever was behind it with its "
+    "whole roll.",
+)
+ARMOR_PIERCING = _rule(
+    "armor-piercing",
+    "Armor-piercing",
+    "Shooting at vehicles",
+    "When armor-piercing ammunition gets through, the SP drops by 2, not 1. The damage still "
+    "faces all of the SP. Grenades and rockets are armor-piercing as standard.",
+)
+AUTOFIRE = _rule(
+    "autofire",
+    "Autofire",
+    "Shooting at vehicles",
+    "An SMG or an assault rifle can fire one burst a turn, with its own skill and DVs. It can't be "
+    "aimed. Multiply 2d6 by the points that you beat the DV by, up to 3 for an SMG and 4 for the "
+    "rifle. Then take off the armor.",
 )
 UPGRADES = _rule(
     "upgrades",

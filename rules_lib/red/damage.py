@@ -24,9 +24,10 @@ class Blow(NamedTuple):
         return text + (f", and SP drops to {self.sp_after}" if self.sp_after != self.sp else "")
 
 
-def strike(rolled: int, sp: int, armor: int, wears: bool, multiplier: int = 1) -> Blow:
+def strike(rolled: int, sp: int, armor: int, wear: int, multiplier: int = 1) -> Blow:
+    """`wear` is what the SP loses if any damage gets through."""
     through = max(0, rolled - armor)
-    worn = wears and through > 0 and armor > 0
+    worn = min(wear, sp) if through and armor else 0
     return Blow(rolled, sp, armor, through * multiplier, sp - worn)
 
 

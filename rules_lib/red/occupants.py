@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from rules_lib.dice import Dice, chance, totals, weigh
+from rules_lib.dice import ALMOST_NEVER, Dice, chance, from_the_smaller_side, weigh
 from rules_lib.errors import InputError
 from rules_lib.fields import Choice
 from rules_lib.phrases import added
@@ -13,7 +13,7 @@ from rules_lib.red import assumed, core
 from rules_lib.red.checks import CheckDie, check_dice, resolve_check, roll_check, roll_check_die
 from rules_lib.red.damage import strike
 from rules_lib.red.rules import Rules
-from rules_lib.red.shooting import Attack, hit_chance
+from rules_lib.red.shooting import Attack, damage_rolls, hit_chance, roll_damage
 from rules_lib.rule import Step, step
 
 DODGING_REF = 8
@@ -54,9 +54,11 @@ def _dodge_dv(dodge_base: int, die: CheckDie) -> int:
     return dodge_base + die.total
 
 
-def hit_window(rolled: int, window_hp: int, explosive: bool) -> tuple[int, int]:
+def hit_window(rolled: int, window_hp: int, explosive: bool, rules: Rules) -> tuple[int, int]:
     """The window's HP afterwards, and the damage that gets past it."""
-    return max(0, window_hp - rolled), max(0, rolled - window_hp) * explosive
+    if rolled < window_hp or not explosive:
+        return max(0, window_hp - rolled), 0
+    return 0, rolled if rules.blast == "full" else rolled - window_hp
 
 
 def person_hit_chance(attack: Attack, dodge_base: int | None, rules: Rules) -> Fraction:
@@ -88,22 +90,27 @@ def roll_shot(
     steps.append(check.step(what, rule))
     if not check.passed:
         return Shot(target, False, 0, steps)
-    damage = dice.roll(attack.weapon.damage, "damage")
+    damage, burst = roll_damage(attack, check, dice)
+    steps += burst
     if target.window_hp:
-        left, past = hit_window(damage, target.window_hp, attack.weapon.explosive)
+        left, past = hit_window(damage, target.window_hp, attack.weapon.explosive, rules)
         state = f"It has {left} HP left." if left else "It breaks."
         steps.append(step(f"The window takes {damage} damage. {state}", core.BULLETPROOF_GLASS))
+        if attack.weapon.explosive and not left:
+            steps.append(step(f"The blast carries {past} damage through.", core.BLAST))
         target, damage = target._replace(window_hp=left), past
         if not past:
             return Shot(target, False, 0, steps)
-    blow = strike(damage, target.sp, target.sp, wears=True)
-    steps.append(step(f"{who} takes {blow.working()}.", core.ARMOR if target.sp else core.WEAPONS))
+    blow = strike(damage, target.sp, target.sp, attack.wear)
+    rule = core.ARMOR if target.sp else core.WEAPONS
+    steps.append(step(f"{who} takes {blow.working()}.", rule, *attack.wear_rules(blow)))
     return Shot(target._replace(sp=blow.sp_after), True, blow.hp_lost, steps)
 
 
 def struck_by_attack(attack: Attack, target: Exposure, attacks: int, rules: Rules) -> list[float]:
     """The chance that the person has been hit after 1, 2, … attacks."""
     p_window = float(hit_chance(attack, rules))
+    rolls = damage_rolls(attack, rules)
     p_person = float(person_hit_chance(attack, target.dodge_base, rules))
 
     @cache
@@ -111,18 +118,17 @@ def struck_by_attack(attack: Attack, target: Exposure, attacks: int, rules: Rule
         """The window's HP after one attack, or None if the person was hit, with its chance."""
         if not window:
             return [(None, p_person), (0, 1 - p_person)]
-        hits = weigh(
-            lambda n: hit_window(n, window, attack.weapon.explosive), totals(attack.weapon.damage)
-        )
+        hits = weigh(lambda n: hit_window(n, window, attack.weapon.explosive, rules), rolls)
         landed = [(None if past else left, p_window * p) for (left, past), p in hits.items()]
         return [*landed, (window, 1 - p_window)]
 
-    windows, struck = {target.window_hp: 1.0}, [0.0]
+    windows, struck, by_attack = {target.window_hp: 1.0}, 0.0, []
     for _ in range(attacks):
         after: defaultdict[int | None, float] = defaultdict(float)
         for window, p in windows.items():
             for left, q in outcomes(window):
                 after[left] += p * q
-        struck.append(min(1.0, struck[-1] + after.pop(None, 0.0)))
-        windows = {window: p for window, p in after.items() if window is not None and p}
-    return struck[1:]
+        struck += after.pop(None, 0.0)
+        windows = {hp: max(p, ALMOST_NEVER) for hp, p in after.items() if hp is not None and p}
+        by_attack.append(from_the_smaller_side(struck, sum(windows.values())))
+    return by_attack

@@ -102,8 +102,8 @@ def rolls_twice(ram: Ram, rules: Rules) -> bool:
 
 
 def ram_blow(rolled: int, sp: int, is_vehicle: bool, rules: Rules) -> Blow:
-    wears = rules.vehicle_ablation or not is_vehicle
-    return strike(rolled, sp, sp if rules.ram_armor else 0, wears)
+    wear = 1 if rules.vehicle_ablation or not is_vehicle else 0
+    return strike(rolled, sp, sp if rules.ram_armor else 0, wear)
 
 
 def rammer_blow(rolled: int, sp: int, plow_first: bool, rules: Rules) -> Blow:

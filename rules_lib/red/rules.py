@@ -11,6 +11,19 @@ class Rulings(Record):
         str, Choice("A check must", {"beat": "beat the DV", "meet": "meet or beat the DV"})
     ] = "beat"
     criticals: Annotated[bool, Flag("A 10 or a 1 rolls again")] = True
+    initiative_ties: Annotated[
+        str,
+        Choice(
+            "Tied Initiative", {"reroll": "is rolled again", "listed": "goes to the first listed"}
+        ),
+    ] = "reroll"
+    blast: Annotated[
+        str,
+        Choice(
+            "A blast through cover deals", {"full": "its whole roll", "rest": "only what is left"}
+        ),
+    ] = "full"
+    two_hands: Annotated[bool, Flag("A two-handed weapon means letting go")] = True
     ram_rolls: Annotated[
         str,
         Choice(

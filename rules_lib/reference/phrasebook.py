@@ -40,6 +40,11 @@ _PHRASES = {
     "D19": "impact; crash damage; How much damage does a d100 crash do?",
     "d100_success": "Target; Do I roll over or under?; Does rolling exactly the Target succeed?",
     "hits": "Hits; How many Hits did I get?",
+    "hits_per": "margin; How far under the Target is another Hit?",
+    "always_succeeds_to": "automatic success; Does a 1 always succeed?",
+    "always_fails_from": "automatic failure; Is 100 a fumble?",
+    "doubles_hits": "doubles; Is 22 or 33 special?",
+    "bonus_rerolls": "exploding die; Does the top face roll again?",
     "bonus_hits": "Bonus Hits; What does the number on the Handling die give?",
     "braking": "brakes; How quickly can I slow down or stop?",
     "glide_from": "Is a glide worked out from listed or Current Speed?",
@@ -49,7 +54,7 @@ _PHRASES = {
     "sink_autorotation": "How quickly does a helicopter lose height?",
     "sink_buoyant_mps": "How quickly does a balloon or airship come down?",
     "recovery_per_band": "How hard is it to regain control at speed?",
-    "no-cap": "Is 100 a fumble?; Can a Target go over 100?",
+    "no-cap": "Can a Target go over 100?",
     "between-bands": "mph; How do I convert miles an hour?",
     "over-listed": "Can I go faster than my listed Speed?",
     "steady-travel": "travel time; How long does the trip take?; How far do we go in a round?",
@@ -71,8 +76,8 @@ _PHRASES = {
     "R5": "REF; Can I shoot while driving?; Do I need to roll just to drive?",
     "R6": "Drive Land Vehicle; Pilot Air Vehicle; Pilot Sea Vehicle; Which skill flies an AV?",
     "R7": (
-        "swerve; sharp turn; emergency stop; landing; drift; jump; aerobatics; What is the DV "
-        "for a stunt?; Can I shoot and maneuver?"
+        "swerve; sharp turn; emergency stop; landing; drift; bootleg turn; jump; aerobatics; "
+        "What is the DV for a stunt?; Can I shoot and maneuver?"
     ),
     "R8": "spin out; What happens if I fail a driving check?",
     "R9": (
@@ -83,7 +88,7 @@ _PHRASES = {
     "R11": "Do I stop after a ram?; Can I drive through a wall?; Can they grab onto the hood?",
     "R12": "Evasion; Can I dodge a car?; Can I jump onto a passing car?",
     "R13": (
-        "wreck; repair; Can I fix my car?; What happens to a car at 0 HP?; Can I hide "
+        "SDP; wreck; repair; Can I fix my car?; What happens to a car at 0 HP?; Can I hide "
         "behind a wreck?; Does it "
         "explode?"
     ),
@@ -119,7 +124,15 @@ _PHRASES = {
     "two-sixes": "Can a vehicle take a Critical Injury?; Does Whiplash stack?",
     "no-reloading": "ammunition; Do the odds count reloading?",
     "drive_on_start": "Can I drive on the turn that I start the engine?",
-    "queue-order": "Which of two drivers goes first?; What about tied Initiative?",
+    "queue-order": "Which of two drivers goes first?",
+    "initiative_ties": "What about tied Initiative?",
+    "two_hands": "two-handed; Can the driver fire a rifle or shotgun?",
+    "melee-hands": "Can the driver swing a sword?",
+    "moto": "Moto; Does a Nomad get a bonus?",
+    "blast": "explosion; Does a grenade or rocket go through a window?",
+    "armor-piercing": "AP ammunition; How much SP does a grenade take off?",
+    "autofire": "burst; full auto; Can an SMG get through an armored chassis?",
+    "tied-burst": "What if a burst only meets the DV?",
     "windows": "Does breaking a window damage the car?",
     "one-line": "How close must I be to board or strike?",
     "deliberate-ram": "Does ramming take an Action or a roll to hit?",

@@ -23,10 +23,11 @@ HEADINGS = {
     "crew": "(min|minimum)?crew(size|needed|required)?",
     "mass": "(mass|weight)(kg|t|tonnes|lbs?)?",
     "toughness": "toughness",
+    "design": "design|aircraftkind|kindaircraft",
     "notes": "notes",
 }
 """Each figure's headings, as `heading_words` leaves them, run together."""
-LOOSE = {"kind", "category", "class", "armor", "armour", "speed", "weight"}
+LOOSE = {"kind", "category", "class", "armor", "armour", "speed", "weight", "design"}
 """Headings that may just as well stand over a description, such as "light"."""
 _FILLER = {"system", "data", "value", "vehicle", "max", "top", "listed", "in", "no", "number", "of"}
 

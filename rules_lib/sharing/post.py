@@ -6,7 +6,7 @@ from dataclasses import replace
 from rules_lib.bench.study import Study
 from rules_lib.questions.answer import Answer
 from rules_lib.questions.data_table import DataTable
-from rules_lib.sharing.scenario import study_of, to_text
+from rules_lib.sharing.scenario import TOO_LONG, study_of, to_text
 
 MOST_CHARACTERS = 1_900
 
@@ -51,7 +51,7 @@ def as_post(answer: Answer, study: Study | None = None) -> str:
     ]
     tail = _words(" ".join(answer.small_print()), 600)
     room = MOST_CHARACTERS - sum(_length(part) + 2 for part in (*head, tail))
-    scenario = ""
+    scenario = TOO_LONG
     for case in (answer, replace(answer, notes="")):
         # Every string in it is a TOML basic string, where this escape is the same character.
         block = "```toml\n" + to_text(case).replace("`", "\\u0060") + "```"

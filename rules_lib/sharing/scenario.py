@@ -10,20 +10,41 @@ from typing import Any
 
 from rules_lib.bench.compare import Comparison
 from rules_lib.bench.study import Study
-from rules_lib.bench.sweep import Sweep
+from rules_lib.bench.sweep import Report, Sweep, print_progress
 from rules_lib.errors import InputError, within
 from rules_lib.names import offer
-from rules_lib.questions import QUESTIONS, Telling, answer_case
+from rules_lib.questions import QUESTIONS, Telling, answer_to, question_named
 from rules_lib.questions.answer import Answer
+from rules_lib.questions.case import Case, restated
 from rules_lib.record import plain, respell
-from rules_lib.sharing import toml_file
+from rules_lib.sharing import format_1, toml_file
 from rules_lib.sharing.files import MEGABYTE, check_size, read_bytes, write_whole
-from rules_lib.table import NUMBERS, RULINGS, Table
+from rules_lib.table import RULINGS, Table, settings_of, split_settings
 
 MOST_PAGE_BYTES = 7 * MEGABYTE
-CASE_KEYS = ("inputs", "rulings", "house_rules")
+CASE_KEYS = ("inputs", "set_aside", "rulings", "house_rules")
 _IN_A_PAGE = re.compile(r'<script type="application/json" id="scenario">([^<]*)</script>')
-_IN_A_POST = re.compile(r"^```(?:toml)?[ \t]*\r?\n(format\s*=.*?)^```", re.MULTILINE | re.DOTALL)
+TOO_LONG = "The scenario is too long for this post, so ask for its file."
+_AS_A_FILE = re.compile(
+    r"(\s|#[^\n]*\n)*(format|question|title|notes|seed|dice)\s*=", re.IGNORECASE
+)
+_IN_A_POST = re.compile(r"^(format *= *\d+\s*^question *=.*?)(?:^```|\Z)", re.MULTILINE | re.DOTALL)
+_FENCED = re.compile(r"^```(?:toml)?[ \t]*\r?\n(format\s*=.*?)^```", re.MULTILINE | re.DOTALL)
+_LIKE_TOML = re.compile(r"""\s*([\w"'.-]+\s*=|\[\[?[\w.]+\]|\])""")
+
+
+def _in_a_post(text: str) -> str:
+    if fenced := _FENCED.search(text):
+        return fenced[1]
+    # Copied from a rendered page, it has no fences, hard spaces, and the forum's own words below.
+    if bare := _IN_A_POST.search(re.sub(r"(?m)^[ \xa0]+", "", text)):
+        lines = bare[1].split("\n")
+        while not _LIKE_TOML.match(lines[-1]):
+            lines.pop()
+        return "\n".join(lines) + "\n"
+    if TOO_LONG in text:
+        raise InputError("", "is a post that was too long to hold its scenario. Ask for the file.")
+    return text
 
 
 def _scenario_in(raw: bytes) -> str:
@@ -37,8 +58,8 @@ def _scenario_in(raw: bytes) -> str:
             check_size(text.encode(), MEGABYTE)
         except (IndexError, ValueError, AttributeError, RecursionError):
             raise InputError("", "is a web page, but holds no readable scenario.") from None
-    elif not re.match(r"(\s|#[^\n]*\n)*format\s*=", text) and (post := _IN_A_POST.search(text)):
-        return post[1]
+    elif not _AS_A_FILE.match(text):
+        return _in_a_post(text)
     return text
 
 
@@ -47,7 +68,12 @@ def _case(question: object, values: dict[str, Any], **telling: Any) -> Answer:
     if not isinstance(inputs, dict):
         raise InputError("inputs", "must be a table. Start it with the line: [inputs]")
     table = Table().with_settings(values.get("rulings"), values.get("house_rules"))
-    return answer_case(question, inputs, table, **telling)
+    case = Case.read(question_named(question), inputs, table)
+    with within("set_aside"):
+        case = case.with_set_aside(values.get("set_aside", {}))
+    if values["format"] == 1:
+        case = format_1.migrated(case, values.get("rulings"), "sweep" in values)
+    return answer_to(case, **telling)
 
 
 def _with_study(answer: Answer, values: dict[str, Any]) -> Answer:
@@ -61,6 +87,7 @@ def _with_study(answer: Answer, values: dict[str, Any]) -> Answer:
             )
         if "pinned" in values:
             other = respell(values["pinned"], dict.fromkeys((*CASE_KEYS, "mode")))
+            other["format"] = values["format"]
             return shareable(
                 Comparison(_case(answer.question, other), answer, other.get("mode", "exactly"))
             )
@@ -84,9 +111,9 @@ def load(path: str | PathLike[str]) -> Answer:
     return from_bytes(read_bytes(Path(path), MOST_PAGE_BYTES), path)
 
 
-def study_of(answer: Answer) -> Study | None:
+def study_of(answer: Answer, report: Report = print_progress) -> Study | None:
     if answer.sweep:
-        return Sweep(answer, answer.sweep["vary"], answer.sweep["result"]).finished()
+        return Sweep(answer, answer.sweep["vary"], answer.sweep["result"]).finished(report)
     return Comparison(answer.pinned, answer, answer.mode) if answer.pinned else None
 
 
@@ -101,30 +128,34 @@ def shareable(thing: Answer | Study) -> Answer:
     return thing.answer
 
 
-def _case_values(answer: Answer, rulings: Iterable[str], numbers: Iterable[str]) -> dict[str, Any]:
-    inputs = answer.restated.plain()
-    if answer.sweep and "sp" not in answer.given.model_fields_set:
-        inputs.pop("sp", None)  # So that it goes on following each vehicle that is swept.
-    house_rules = answer.played_at.changed(numbers)
-    return {
-        "inputs": inputs,
-        "rulings": {name: plain(getattr(answer.in_force, name)) for name in rulings},
-    } | ({"house_rules": house_rules} if house_rules else {})
+def _case_values(answer: Answer, spelled_out: Iterable[str]) -> dict[str, Any]:
+    # A setting that this case doesn't use yet will matter as soon as someone moves a control.
+    settings = {name: plain(getattr(answer.in_force, name)) for name in spelled_out}
+    rulings, house_rules = split_settings(
+        settings | answer.played_at.changed(settings_of(answer.case.game))
+    )
+    values = {
+        "inputs": restated(answer.case, answer.given.said),
+        "set_aside": answer.given.set_aside,
+        "rulings": rulings,
+        "house_rules": house_rules,
+    }
+    return {key: table for key, table in values.items() if table}
 
 
 def to_text(answer: Answer) -> str:
-    # A comparison shows both sides' settings, and a sweep's other cells may use any.
-    sides = [answer, *filter(None, [answer.pinned])]
-    rulings = RULINGS if answer.sweep else [name for side in sides for name in side.rulings]
-    numbers = NUMBERS if answer.sweep else [name for side in sides for name in side.house_rules]
+    # A comparison shows both sides' rulings, and a sweep's other cells may use any.
+    rulings = [name for side in (answer, answer.pinned) if side for name in side.rulings]
+    if answer.sweep:
+        rulings = [name for name in settings_of(answer.case.game) if name in RULINGS]
     return toml_file.dump(
         {
             "question": answer.question,
             **{name: plain(getattr(answer, name)) for name in Telling.fields()},
-            **_case_values(answer, rulings, numbers),
+            **_case_values(answer, rulings),
             "sweep": answer.sweep,
             "pinned": answer.pinned
-            and {"mode": answer.mode, **_case_values(answer.pinned, rulings, numbers)},
+            and {"mode": answer.mode, **_case_values(answer.pinned, rulings)},
         }
     )
 

@@ -10,7 +10,7 @@ from rules_lib.names import quoted
 from rules_lib.record import respell
 from rules_lib.sharing.files import MEGABYTE, check_size
 
-FORMAT = 1
+FORMAT = 2
 
 
 def as_text(raw: bytes) -> str:
@@ -21,7 +21,7 @@ def as_text(raw: bytes) -> str:
 
 
 def parse(text: str, keys: tuple[str, ...]) -> dict[str, Any]:
-    """The top-level values, without `format`, which is checked here."""
+    """The top-level values. `format` is checked here."""
     try:
         document = tomllib.loads(text)
     except ValueError as error:
@@ -30,9 +30,7 @@ def parse(text: str, keys: tuple[str, ...]) -> dict[str, Any]:
         raise InputError("", "isn't usable TOML: it is nested too deeply.") from None
     # First, because a newer file's new keys are no mistake of the user's.
     _check_format(next((v for key, v in document.items() if key.lower() == "format"), None))
-    values = respell(document, dict.fromkeys(("format", *keys)))
-    del values["format"]
-    return values
+    return respell(document, dict.fromkeys(("format", *keys)))
 
 
 def _check_format(version: object) -> None:
@@ -41,10 +39,10 @@ def _check_format(version: object) -> None:
     if type(version) is int and version > FORMAT:
         raise InputError(
             "format",
-            f"{quoted(version)} is newer than this workbook, which reads format {FORMAT}. "
+            f"{quoted(version)} is newer than this workbook, which reads up to format {FORMAT}. "
             "Upgrade the workbook to open it.",
         )
-    if type(version) is not int or version != FORMAT:
+    if type(version) is not int or version < 1:
         raise InputError("format", f"{quoted(version)} is not allowed. Give {FORMAT}.")
 
 

@@ -98,7 +98,7 @@ def odds_of_test(stage: Stage, move: Any) -> str:
 def _roll(stage: Stage, move: Any, dice: Dice) -> tuple[Craft, TestOutcome, list[Step]]:
     craft, target, die, steps = _plan(stage, move)
     outcome = roll_test(target, die, stage.rules, dice)
-    return craft, outcome, steps + outcome.steps()
+    return craft, outcome, steps + outcome.steps(stage.rules)
 
 
 def test(stage: Stage, move: Any, dice: Dice) -> list[Step]:
@@ -134,7 +134,7 @@ def change_position(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     steps = []
     if move.cost == "test":
         outcome = roll_test(hand.base + move.modifier, None, stage.rules, dice)
-        steps = outcome.steps()
+        steps = outcome.steps(stage.rules)
         if not outcome.success:
             return [*steps, step(f"{hand.name} doesn't get there.", written.POSITIONS)]
     hand.position = move.position

@@ -50,6 +50,11 @@ async function explorer(root) {
     const state = JSON.parse(lines[index]);
     refusal.hidden = !state.refusal;
     refusal.textContent = `${state.refusal} The answer below is out of date.`;
+    dials.forEach(({ dial, input, options }, n) => {
+      const used = state.dials ? state.dials[n] : options[input.value];
+      const remark = used === null ? "Doesn't apply here." : `Here that is ${used}.`;
+      dial.querySelector("small").textContent = used === options[input.value] ? "" : remark;
+    });
     if (state.refusal) return;
     root.querySelector(".vrw-sentence").textContent = state.sentence;
     frame.setAttribute("aria-label", state.sentence);

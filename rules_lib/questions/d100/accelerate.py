@@ -1,12 +1,14 @@
 """How many rounds a change of speed takes."""
 
-from typing import Annotated, ClassVar
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.speed import band_label, braking, limits_label, speed_run
+from rules_lib.d100.vehicles import Vehicle
 from rules_lib.fields import Whole
 from rules_lib.phrases import count
-from rules_lib.questions.d100.inputs import Current, Listed, arrows, band_cell
+from rules_lib.questions.d100.inputs import Current, Listed, arrows, band_cell, listed_and_current
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Question, Working
 from rules_lib.rule import Step, step
@@ -38,13 +40,16 @@ class Accelerate(Question):
     game = "d100"
     example: ClassVar = {"current": 0, "goal": 6, "listed_speed": 5, "acceleration": 2}
     telling = ("goal", "acceleration", "current")
-    figures: ClassVar = {"listed_speed": "speed", "acceleration": "acceleration"}
     result_labels: ClassVar = {"bands": "Band, round by round", "rounds": "Rounds"}
 
     current: Current
     goal: Annotated[int, Whole("Band you want", 0, 8)]
     listed_speed: Listed
     acceleration: Annotated[int, Whole("Acceleration", 1, slider=(1, 8))]
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        return listed_and_current(vehicle, said) | {"acceleration": vehicle.acceleration}
 
     def work_out(self, rules: Rules) -> Working:
         bands = speed_run(self.current, self.goal, self.listed_speed, self.acceleration, rules)

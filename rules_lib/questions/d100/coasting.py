@@ -1,11 +1,13 @@
 """An Uncontrolled vehicle on ground or water."""
 
+from collections.abc import Mapping
 from itertools import accumulate
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.speed import metres_covered, until_settled
 from rules_lib.d100.uncontrolled import coast
+from rules_lib.d100.vehicles import Vehicle
 from rules_lib.fields import Choice, exact
 from rules_lib.phrases import count, number
 from rules_lib.questions.d100.inputs import NO_COLLISION_RULE, Current, arrows, band_cell
@@ -27,7 +29,6 @@ class Coasting(Question):
     game = "d100"
     example: ClassVar = {"current": 4}
     telling = ("current", "round_seconds")
-    figures: ClassVar = {"current": "speed"}
     result_labels: ClassVar = {
         "bands": "Band, round by round",
         "rounds": "Rounds to stop",
@@ -37,6 +38,14 @@ class Coasting(Question):
 
     current: Current
     surface: Annotated[str, Choice("It is on", {"ground": "Ground", "water": "Water"})] = "ground"
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        return (
+            {}
+            if vehicle.surface == "air"
+            else {"current": vehicle.speed, "surface": vehicle.surface}
+        )
 
     def work_out(self, rules: Rules) -> Working:
         bands = until_settled(self.current, coast)

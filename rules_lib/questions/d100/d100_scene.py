@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.crew import POSITION, ROLE, SYSTEMS
+from rules_lib.d100.handling import BONUS_RULES, SUCCESS_RULES
 from rules_lib.d100.scene import ACTIONS
 from rules_lib.d100.scene.crew_actions import COSTS, STAKES
 from rules_lib.d100.scene.stage import Craft, Hand, Stage, gap_words
@@ -37,7 +38,7 @@ from rules_lib.table import Rules
 
 
 def _flies(values: Mapping[str, Any]) -> bool:
-    return values["vehicle"].type in ("aircraft", "vtol")
+    return bool(values["vehicle"].surface == "air")
 
 
 class SceneCraft(Record):
@@ -46,7 +47,13 @@ class SceneCraft(Record):
     current: Current = 0
     position_m: Position = 0
     aircraft: Annotated[
-        str, Choice("Kind of aircraft", {"unsaid": "Choose one", **AIRCRAFT}, when=_flies)
+        str,
+        Choice(
+            "Kind of aircraft",
+            {"unsaid": "Choose one", **AIRCRAFT},
+            when=_flies,
+            usual=lambda v: v["vehicle"].design or "unsaid",
+        ),
     ] = "unsaid"
     fall: Annotated[str, Choice("How it would fall", FALLS, when=_flies)] = "uncontrolled"
     can_autorotate: Annotated[
@@ -135,7 +142,8 @@ class D100Scene(SceneQuestion):
     step_type = D100Step
     relies_on = (
         *(written.HANDLING_DIE, written.SPEED_BANDS, written.DESCENT_TARGET),
-        *(assumed.SUCCESS, assumed.HITS, assumed.BONUS_HITS, assumed.BRAKING, assumed.GLIDE_FROM),
+        *(*SUCCESS_RULES, assumed.HITS, assumed.HITS_PER, assumed.DOUBLES, *BONUS_RULES),
+        *(assumed.BRAKING, assumed.GLIDE_FROM),
         *(assumed.AUTOROTATION, assumed.ROUND_SECONDS, assumed.SINK_GLIDE, assumed.SINK_BUOYANT),
         *(assumed.SINK_AUTOROTATION, assumed.RECOVERY_PER_BAND, assumed.SCENE_ROUND),
     )
@@ -153,7 +161,6 @@ class D100Scene(SceneQuestion):
                 "name": "Helicopter",
                 "vehicle": "rescue-helicopter",
                 "current": 3,
-                "aircraft": "rotorcraft",
                 "altitude_m": 150,
                 "traits": [{"name": "Flight", "problem": "traction", "ignore": True}],
             },

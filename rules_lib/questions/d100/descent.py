@@ -6,11 +6,12 @@ from fractions import Fraction
 from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import assumed, uncontrolled, written
-from rules_lib.d100.handling import D100, succeeds, success_chance
+from rules_lib.d100.handling import D100, SUCCESS_RULES, succeeds, success_chance, verdict_step
 from rules_lib.d100.height import MOST_ROUNDS, height_after, height_rules, impact_round
 from rules_lib.d100.recovery import attempt_rounds, band_entering, recovery_chance, recovery_target
 from rules_lib.d100.speed import band_after, band_label
 from rules_lib.d100.uncontrolled import AIRCRAFT, FALLS, descend, descent_kind
+from rules_lib.d100.vehicles import Vehicle
 from rules_lib.dice import Dice
 from rules_lib.fields import Choice, Flag, Whole, exact
 from rules_lib.phrases import as_typed, count, number, percent, signed
@@ -21,6 +22,7 @@ from rules_lib.questions.d100.inputs import (
     Listed,
     arrows,
     band_cell,
+    listed_and_current,
 )
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Play, Question, Working
@@ -55,7 +57,6 @@ class Descent(Question):
     game = "d100"
     example: ClassVar = {"aircraft": "fixed-wing", "listed_speed": 7, "current": 7}
     telling = ("altitude_m", "current", "attempts", "lift_intact", "aircraft")
-    figures: ClassVar = {"listed_speed": "speed"}
     result_labels: ClassVar = {
         "target": "Target Speed",
         "bands": "Band, round by round",
@@ -100,6 +101,12 @@ class Descent(Question):
         int, Whole("Tries the GM allows", 1, MOST_ROUNDS, slider=(1, 10), when=_tries)
     ] = 1
 
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        if vehicle.surface != "air" or not vehicle.design:
+            return {}
+        return listed_and_current(vehicle, said) | {"aircraft": vehicle.design}
+
     def descent(self, rules: Rules, **changes: Any) -> uncontrolled.Descent:
         kind = _kind(dict(self) | changes)
         return descend(kind, self.listed_speed, self.current, self.wind, rules)
@@ -112,9 +119,6 @@ class Descent(Question):
             working = self._with_height(working, descent, exact(self.altitude_m), impact, rules)
             if self.test_target is not None:
                 working = self._with_recovery(working, descent, self.test_target, impact, rules)
-        elif self.test_target is not None:
-            needs = step("Give an altitude to get the chance of recovery.", assumed.RECOVERY_TIMING)
-            working = replace(working, notes=[*working.notes, needs])
         return working
 
     def _why_it_falls(self) -> list[Step]:
@@ -169,7 +173,7 @@ class Descent(Question):
             steps=[
                 *working.steps,
                 step(f"{start}, it reaches 0 m in round {impact:,}.", *height_rules(descent)),
-                step("It lands or crashes. The text leaves which to the GM.", written.DESCENT),
+                step("It lands or crashes. The text doesn't say which.", written.DESCENT),
             ],
             table=DataTable(
                 [
@@ -222,7 +226,7 @@ class Descent(Question):
             results={**working.results, "p_recovered": p_recovered},
             steps=[*working.steps, *steps, step(verdict, assumed.RECOVERY_TIMING)],
             notes=[*[NO_LIFT] * (not self.lift_intact), *working.notes],
-            also=[*working.also, written.REGAINING_CONTROL],
+            also=[*working.also, written.REGAINING_CONTROL, *SUCCESS_RULES],
             odds=odds,
         )
 
@@ -236,14 +240,15 @@ class Descent(Question):
             band = band_entering(descent.bands, n)
             target = recovery_target(self.test_target, band, rules)
             roll = dice.roll(D100, f"the try in round {n}")
-            saved = succeeds(target, roll, rules)
-            verdict = "control is regained" if saved else "a failure"
-            text = f"Round {n:,}, band {band}: {roll} against a Target of {number(target)}"
-            steps.append(step(f"{text}: {verdict}.", *RECOVERY_RULES))
-            if saved:
+            tried = verdict_step(f"Round {n:,}, band {band}:", target, roll, rules)
+            steps.append(
+                step(tried.text, written.REGAINING_CONTROL, assumed.RECOVERY_PER_BAND, *tried.rules)
+            )
+            if succeeds(target, roll, rules):
+                steps.append(step("Control is regained.", written.REGAINING_CONTROL))
                 marks = {*rounds[:MOST_TRIES_SHOWN], rounds[-1]}
                 return Play(
                     [*steps, *[NO_LIFT] * (not self.lift_intact)], [m for m in marks if m >= n]
                 )
-        down = f"It is down in round {impact:,}. The GM decides whether it lands or crashes."
+        down = f"It is down in round {impact:,}. The text doesn't say whether it lands or crashes."
         return Play([*steps, step(down, written.DESCENT, assumed.HEIGHT)], [])

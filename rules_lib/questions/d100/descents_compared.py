@@ -1,14 +1,23 @@
 """All six descents from the same start."""
 
-from typing import Annotated, ClassVar
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.height import height_rules, impact_round
 from rules_lib.d100.uncontrolled import DESCENTS, descend
+from rules_lib.d100.vehicles import Vehicle
 from rules_lib.fields import Whole, exact
 from rules_lib.phrases import as_typed, count
 from rules_lib.questions.d100.descent import HEIGHT_IS_OURS
-from rules_lib.questions.d100.inputs import Altitude, Current, Listed, arrows, band_cell
+from rules_lib.questions.d100.inputs import (
+    Altitude,
+    Current,
+    Listed,
+    arrows,
+    band_cell,
+    listed_and_current,
+)
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Question, Working
 from rules_lib.rule import step
@@ -21,7 +30,6 @@ class DescentsCompared(Question):
     game = "d100"
     example: ClassVar = {"listed_speed": 4, "current": 4}
     telling = ("current", "listed_speed", "wind")
-    figures: ClassVar = {"listed_speed": "speed"}
     result_labels: ClassVar = {
         "targets": "Target Speeds, in the table's order",
         "speeding_up": "Descents that speed up",
@@ -32,6 +40,10 @@ class DescentsCompared(Question):
     current: Current
     wind: Annotated[int, Whole("Wind (bands)", slider=(-2, 7))] = 0
     altitude_m: Altitude = None
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        return listed_and_current(vehicle, said) if vehicle.surface == "air" else {}
 
     def work_out(self, rules: Rules) -> Working:
         six = [descend(k, self.listed_speed, self.current, self.wind, rules) for k in DESCENTS]

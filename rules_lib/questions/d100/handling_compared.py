@@ -4,11 +4,15 @@ from typing import ClassVar
 
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.handling import (
+    BONUS_RULES,
     D100,
+    SUCCESS_RULES,
     handling_die,
     hits_odds,
+    hits_rules,
     mean_hits,
     resolve_test,
+    roll_handling,
     success_chance,
 )
 from rules_lib.dice import Dice
@@ -58,20 +62,23 @@ class HandlingCompared(OperatorQuestion):
                     for h, mean in zip(HANDLINGS, means, strict=True)
                 ],
             ),
+            also=[*SUCCESS_RULES, *hits_rules(rules), *BONUS_RULES],
             odds={(h, hits): p for h in HANDLINGS for hits, p in odds[h].items()},
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
         roll = dice.roll(D100, "the Test")
-        steps = resolve_test(self.target, roll, None, rules).steps()[:-1]
+        bare = resolve_test(self.target, roll, (), rules)
+        steps = bare.steps(rules)[:-1]
         marks = []
         for handling in HANDLINGS:
             die = handling_die(handling, rules)
-            outcome = resolve_test(self.target, roll, dice.roll(die, f"Handling {handling}"), rules)
+            faces = roll_handling(die, bare.success, f"Handling {handling}", rules, dice)
+            outcome = resolve_test(self.target, roll, faces, rules)
             ending = (
                 f"{count(outcome.hits, 'Hit')} in all" if outcome.success else "still a failure"
             )
-            text = f"Handling {handling}: the d{die.sides} shows {outcome.face}, {ending}."
+            text = f"Handling {handling}: the d{die.sides} shows {outcome.shown}, {ending}."
             steps.append(step(text, written.HANDLING_DIE, *[assumed.BONUS_HITS] * outcome.success))
             marks.append((handling, outcome.hits))
         return Play(steps, marks)

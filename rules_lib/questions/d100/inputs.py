@@ -1,9 +1,11 @@
 """Inputs that several d100 questions share."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.speed import BAND_NAMES
+from rules_lib.d100.vehicles import Vehicle
 from rules_lib.fields import Flag, Number, Whole
 from rules_lib.phrases import added, number
 from rules_lib.questions.question import Question
@@ -29,6 +31,11 @@ NO_COLLISION_RULE = step(
     "The game has no collision rule yet, so no impact damage is shown.",
     written.COLLISIONS,
 )
+
+
+def listed_and_current(vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+    """A new vehicle doesn't start out faster than it can go."""
+    return {"listed_speed": vehicle.speed, "current": min(said["current"], vehicle.speed)}
 
 
 def band_cell(band: int) -> str:

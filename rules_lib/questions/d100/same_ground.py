@@ -4,11 +4,11 @@ from fractions import Fraction
 from typing import Annotated, ClassVar
 
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.handling import D100, succeeds, success_chance
+from rules_lib.d100.handling import D100, SUCCESS_RULES, succeeds, success_chance, verdict_step
 from rules_lib.d100.terrain import Condition, Problem, Trait, problems
 from rules_lib.dice import Dice
 from rules_lib.fields import Choice, Whole
-from rules_lib.phrases import number, percent, signed
+from rules_lib.phrases import percent, signed
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Play, Question, Working
 from rules_lib.rule import step
@@ -82,7 +82,7 @@ class SameGround(Question):
                 ],
             ),
             notes=[step("These Traits and their figures are our own.", assumed.EXAMPLE_VEHICLES)],
-            also=[written.TRAITS, assumed.SUCCESS],
+            also=[written.TRAITS, *SUCCESS_RULES],
             odds=odds,
         )
 
@@ -95,10 +95,7 @@ class SameGround(Question):
                     step(f"{name}: it can't get through, so no roll helps.", written.TRAITS)
                 )
                 continue
-            passed = succeeds(target, roll, rules)
-            verdict = "a success" if passed else "a failure"
-            steps.append(
-                step(f"{name}: {roll} against {number(target)}, {verdict}.", assumed.SUCCESS)
-            )
-            marks += [name] * passed
+            steps.append(verdict_step(f"{name}:", target, roll, rules))
+            if succeeds(target, roll, rules):
+                marks.append(name)
         return Play(steps, marks)

@@ -1,10 +1,11 @@
 """Is there a Test, with which Skill, and does the Handling die apply?"""
 
-from typing import Annotated, ClassVar
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import written
 from rules_lib.d100.operating import SKILL_KINDS, TASKS, needs_test
-from rules_lib.d100.vehicles import TYPE, TYPES
+from rules_lib.d100.vehicles import TYPE, TYPES, Vehicle
 from rules_lib.fields import Choice, Flag
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Question, Working
@@ -30,7 +31,6 @@ class TestNeeded(Question):
     game = "d100"
     example: ClassVar = {"vehicle_type": "truck", "uncertain": True, "consequences": True}
     telling = ("vehicle_type", "task", "uncertain")
-    figures: ClassVar = {"vehicle_type": "type"}
     result_labels: ClassVar = {
         "needs_test": "A Test is needed",
         "skill": "Operating Skill",
@@ -45,6 +45,10 @@ class TestNeeded(Question):
     uncertain: Annotated[bool, Flag("A hazard puts it in doubt")]
     consequences: Annotated[bool, Flag("Failing would cost something")]
     controls: Annotated[str, Choice("The controls are", CONTROLS)] = "familiar"
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        return {"vehicle_type": vehicle.type}
 
     def work_out(self, rules: Rules) -> Working:
         kind, task = TYPES[self.vehicle_type], TASKS[self.task]

@@ -1,9 +1,11 @@
 """How long a trip takes in one band."""
 
-from typing import Annotated, ClassVar
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.speed import BANDS, band_label, limits, limits_label, travel_minutes
+from rules_lib.d100.vehicles import Vehicle
 from rules_lib.fields import Number, Whole, exact
 from rules_lib.phrases import as_typed, duration
 from rules_lib.questions.d100.inputs import band_cell
@@ -19,7 +21,6 @@ class TravelTime(Question):
     game = "d100"
     example: ClassVar = {"distance_km": 40, "band": 3}
     telling = ("band", "distance_km")
-    figures: ClassVar = {"band": "speed"}
     result_labels: ClassVar = {
         "least_minutes": "Minutes, at best",
         "most_minutes": "Minutes, at worst",
@@ -27,6 +28,10 @@ class TravelTime(Question):
 
     distance_km: Annotated[float, Number("Distance (km)", 0.01, 100_000, slider=(1, 500))]
     band: Annotated[int, Whole("Speed Band", 1, 8)]
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        return {"band": vehicle.speed} if vehicle.speed else {}
 
     def work_out(self, rules: Rules) -> Working:
         km, distance = exact(self.distance_km), f"{as_typed(self.distance_km)} km"

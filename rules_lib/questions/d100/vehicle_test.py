@@ -1,9 +1,20 @@
 """The chance that a Vehicle Test succeeds, and with how many Hits."""
 
-from typing import Annotated, ClassVar
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
 
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.handling import handling_die, hits_odds, mean_hits, roll_test, success_chance
+from rules_lib.d100.handling import (
+    BONUS_RULES,
+    SUCCESS_RULES,
+    handling_die,
+    hits_odds,
+    hits_rules,
+    mean_hits,
+    roll_test,
+    success_chance,
+)
+from rules_lib.d100.vehicles import Vehicle
 from rules_lib.dice import Dice, Throw
 from rules_lib.fields import Whole
 from rules_lib.phrases import count, number, percent
@@ -20,7 +31,6 @@ class VehicleTest(OperatorQuestion):
     heading = "A Vehicle Test"
     example: ClassVar = {"agility": 20, "instinct": 15, "skill": 20, "handling": 3}
     telling = ("handling", "skill", "modifier")
-    figures: ClassVar = {"handling": "handling"}
     result_labels: ClassVar = {
         "p_success": "Chance of success",
         "mean_hits": "Average Hits, with a failure as 0",
@@ -29,6 +39,10 @@ class VehicleTest(OperatorQuestion):
 
     handling: Annotated[int, Whole("Handling", 1, 5)]
     involves_control: InvolvesControl = True
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        return {"handling": vehicle.handling}
 
     def die(self, rules: Rules) -> Throw | None:
         return handling_die(self.handling, rules) if self.involves_control else None
@@ -69,10 +83,11 @@ class VehicleTest(OperatorQuestion):
                 ],
                 [(n, p, sum(q for m, q in odds.items() if m >= n)) for n, p in odds.items()],
             ),
+            also=[*SUCCESS_RULES, *hits_rules(rules), *(BONUS_RULES if die else ())],
             odds=odds,
             distribution=Distribution.of("Hits", odds),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
         outcome = roll_test(self.target, self.die(rules), rules, dice)
-        return Play([self.target_step(), *outcome.steps()], [outcome.hits])
+        return Play([self.target_step(), *outcome.steps(rules)], [outcome.hits])

@@ -9,11 +9,11 @@ from rules_lib.d100 import written
 from rules_lib.d100.height import height_rules
 from rules_lib.d100.speed import BANDS, band_label, band_or_top, limits_label
 from rules_lib.d100.uncontrolled import DESCENTS, descend
-from rules_lib.d100.vehicles import MASS, TOUGHNESS
+from rules_lib.d100.vehicles import MASS, TOUGHNESS, Vehicle
 from rules_lib.dice import Dice
 from rules_lib.fields import Choice, Number, Whole, exact
 from rules_lib.phrases import as_typed, number, percent
-from rules_lib.questions.d100.inputs import MOST_ALTITUDE, Current, band_cell
+from rules_lib.questions.d100.inputs import MOST_ALTITUDE, Current, band_cell, listed_and_current
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Question, Working
@@ -41,7 +41,6 @@ class CollisionDraft(Question):
     game = "d100 draft"
     example: ClassVar = {"draft": "per-band", "collision": "head-on", "current": 3}
     telling = ("draft", "toughness", "current")
-    figures: ClassVar = {"mass": "mass", "toughness": "toughness"}
     has_document = True
     result_labels: ClassVar = {
         "p_wrecked": "Chance of a wreck",
@@ -77,6 +76,12 @@ class CollisionDraft(Question):
     altitude_m: Annotated[
         float, Number("Altitude (m)", 1, MOST_ALTITUDE, slider=(10, 1000), step=10, when=_GROUND)
     ] = 300
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        figures = {"mass": vehicle.mass, "toughness": vehicle.toughness}
+        given = {name: value for name, value in figures.items() if value is not None}
+        return given and given | listed_and_current(vehicle, said)
 
     def damage(self, band: int, rules: Rules) -> Damage:
         if self.draft == "table":

@@ -64,6 +64,7 @@ class Driving(Question):
                 written.VEHICLE_SKILLS,
                 *[written.LOSING_CONTROL] * checks,
                 *[core.WOUNDS] * (self.modifier < 0),
+                *([core.MOTO] if self.modifier > 0 else []),
             ],
             odds=by_turn if checks else {},
             distribution=Distribution.of_first(

@@ -11,7 +11,7 @@ from rules_lib.questions.question import Question, Working
 from rules_lib.questions.red.inputs import RedVehicle, Ref, Skill
 from rules_lib.red import assumed, core, written
 from rules_lib.red.driving import drives_as_it_starts, needs_check
-from rules_lib.rule import step
+from rules_lib.rule import Step, step
 from rules_lib.table import Rules
 
 STARTS = {"outside": "Beside it", "aboard": "In it, engine off", "running": "In it, engine running"}
@@ -39,6 +39,13 @@ class Getaway(Question):
     distance_m: Annotated[
         int, Whole("Distance to get clear (m)", 1, 100_000, slider=(10, 400), step=10)
     ] = 100
+
+    def _hands(self, rules: Rules) -> Step:
+        if self.plugs:
+            return step("Jacked in, you need no hands.", written.HAND_ON_WHEEL)
+        rifle = "so firing a rifle is letting go" if rules.two_hands else "even to fire a rifle"
+        text = f"One hand stays on the wheel, {rifle}."
+        return step(text, written.HAND_ON_WHEEL, core.TWO_HANDS, assumed.MELEE_HANDS)
 
     def work_out(self, rules: Rules) -> Working:
         pace, checks = self.vehicle.metres_a_turn, needs_check(self.ref, self.skill, rules)
@@ -75,12 +82,7 @@ class Getaway(Question):
                     written.RUNNING,
                     core.MOVE,
                 ),
-                step(
-                    "Jacked in, you need no hands."
-                    if self.plugs
-                    else "One hand stays on the wheel.",
-                    written.HAND_ON_WHEEL,
-                ),
+                self._hands(rules),
                 step(
                     "Each turn's Action goes on a check." if checks else "You need no check.",
                     written.ORDINARY_DRIVING,

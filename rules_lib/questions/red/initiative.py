@@ -11,9 +11,12 @@ from rules_lib.questions.question import Play, Question, Working
 from rules_lib.questions.red.inputs import Ref
 from rules_lib.record import Record
 from rules_lib.red import assumed, core, written
-from rules_lib.red.initiative import MOST_PEOPLE, Entrant, place_odds, roll_queue
+from rules_lib.red.initiative import MOST_PEOPLE, Entrant, UnbrokenTie, roll_queue
+from rules_lib.red.queue_odds import place_odds
 from rules_lib.rule import step
 from rules_lib.table import Rules
+
+TIE_BREAKS = {"reroll": "is rolled again", "listed": "goes to whoever is listed first"}
 
 
 class Combatant(Record):
@@ -59,6 +62,7 @@ class Initiative(Question):
             {"p_first": places[0][0], "p_first_each": [odds[0] for odds in places]},
             [
                 step("Everyone rolls REF + d10.", core.INITIATIVE, core.CRITICALS),
+                step(f"A tie {TIE_BREAKS[rules.initiative_ties]}.", core.INITIATIVE_TIES),
                 step(
                     "Drivers then go to the front, whatever they rolled.",
                     written.RUNNING,
@@ -75,5 +79,10 @@ class Initiative(Question):
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
-        queue, steps = roll_queue(self.entrants, rules, dice)
+        try:
+            queue, steps = roll_queue(self.entrants, rules, dice)
+        except UnbrokenTie as tie:
+            return Play(
+                [*tie.steps, step("Add their dice to settle it.", core.INITIATIVE_TIES)], []
+            )
         return Play(steps, [(who, place) for place, who in enumerate(queue)])

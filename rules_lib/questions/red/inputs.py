@@ -17,7 +17,7 @@ MOST_TURNS = 1_000
 RedVehicle = Annotated[Vehicle, VehicleInput("Vehicle", Vehicle)]
 Ref = Annotated[int, Whole("REF", slider=(1, 10))]
 Skill = Annotated[int, Whole("Driving or piloting skill", slider=(0, 10))]
-Modifier = Annotated[int, Whole("Other modifiers, such as wounds", slider=(-8, 8))]
+Modifier = Annotated[int, Whole("Modifiers, such as wounds or Moto", slider=(-8, 8))]
 Turns = Annotated[int, Whole("Turns", 1, MOST_TURNS, slider=(1, 30))]
 CurrentHp = Annotated[
     int | None,
@@ -29,20 +29,26 @@ CurrentHp = Annotated[
         switch="Not at full HP",
         unset="full",
         start=25,
+        ceiling=lambda v: v["vehicle"].full_hp(
+            v["heavy_chassis"] and v["vehicle"].takes_heavy_chassis
+        ),
     ),
 ]
 VehicleSp = Annotated[
-    int, Whole("Its SP (armored chassis: 13)", 0, MOST_SP, slider=(0, 20), follows="vehicle")
+    int,
+    Whole(
+        "Its SP (armored chassis: 13)",
+        0,
+        MOST_SP,
+        slider=(0, 20),
+        unset="own",
+        usual=lambda v: v["vehicle"].sp,
+    ),
 ]
 HeavyChassis = Annotated[
     bool, Flag("Heavy chassis", when=lambda v: v["vehicle"].takes_heavy_chassis)
 ]
 CombatPlow = Annotated[bool, Flag("Combat plow", when=lambda v: v["vehicle"].takes_plow)]
-
-
-def own_sp(record: Any) -> int:
-    """The SP that was given, or else the vehicle's own."""
-    return int(record.sp if "sp" in record.model_fields_set else record.vehicle.sp)
 
 
 def _has_plow(values: Mapping[str, Any]) -> bool:
@@ -69,7 +75,7 @@ class VehicleQuestion(Question):
         return self.hp or self.vehicle.full_hp(self.heavy_chassis)
 
     def completed(self, rules: Rules, seed: int | None) -> Self:
-        return self.model_copy(update={"hp": self.current_hp, "sp": own_sp(self)})
+        return self.model_copy(update={"hp": self.current_hp})
 
     def vehicle_step(self) -> Step:
         full = self.vehicle.full_hp(self.heavy_chassis)

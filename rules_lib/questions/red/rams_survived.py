@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar
 
-from rules_lib.dice import Dice
+from rules_lib.dice import Dice, totals
 from rules_lib.fields import Whole
 from rules_lib.phrases import count, percent
 from rules_lib.questions.data_table import DataTable
@@ -39,7 +39,11 @@ class RamsSurvived(RammerQuestion):
     def work_out(self, rules: Rules) -> Working:
         throw = ram_throw(rules)
         worn = wear(
-            lambda n, sp: self._blow(n, sp, rules), throw, self.current_hp, self.sp, self.rams
+            lambda n, sp: self._blow(n, sp, rules),
+            totals(throw),
+            self.current_hp,
+            self.sp,
+            self.rams,
         )
         running = fates(worn, 1, self.rams).running
         likely = likely_survived(running)

@@ -18,7 +18,6 @@ from rules_lib.questions.red.inputs import (
     Ref,
     Skill,
     VehicleSp,
-    own_sp,
 )
 from rules_lib.questions.red.maneuvers import MANEUVER
 from rules_lib.questions.red.shooting import Base, WeaponName
@@ -52,8 +51,18 @@ class Character(Record):
     position_m: Annotated[int, replace(POSITION, when=lambda v: not v["aboard"].strip())] = 0
     ref: Ref
     skill: Skill = 0
+    modifier: Annotated[int, Whole("Driving modifier, such as Moto", slider=(-4, 10))] = 0
     weapon: WeaponName = "heavy-pistol"
     base: Base = 10
+    autofire_base: Annotated[
+        int | None,
+        Whole(
+            "Their base for autofire",
+            slider=(0, 25),
+            when=lambda v: WEAPONS[v["weapon"]].burst is not None,
+            usual=lambda v: v["base"],
+        ),
+    ] = None
     dodge_base: Annotated[int, Whole("DEX + Evasion", slider=(2, 20))] = 8
     move: Annotated[int, Whole("MOVE", 0, slider=(1, 10))] = 6
     hp: Annotated[int, Whole("Full HP", 1, MOST_HP, slider=(10, 60), step=5)] = 35
@@ -91,6 +100,8 @@ class RedStep(SceneStep):
     metres: Metres = 0
     hp: Annotated[int, Whole("HP", -MOST_HP, MOST_HP, slider=(0, 100))] = 0
     weak_spot: Annotated[bool, Flag("Aim at a weak spot")] = False
+    autofire: Annotated[bool, Flag("Autofire")] = False
+    armor_piercing: Annotated[bool | None, Flag("Armor-piercing", unset="standard")] = None
     frontal: Annotated[bool, Flag("Front first")] = True
     dice: Annotated[tuple[int, ...] | None, STEP_DICE] = None
 
@@ -195,10 +206,6 @@ class RedScene(SceneQuestion):
     ]
     steps: Annotated[tuple[RedStep, ...], Rows("Steps", RedStep, "step")] = ()
 
-    def completed(self, rules: Rules, seed: int | None) -> Self:
-        armored = tuple(v.model_copy(update={"sp": own_sp(v)}) for v in self.vehicles)
-        return super().completed(rules, seed).model_copy(update={"vehicles": armored})
-
     def set_stage(self, rules: Rules) -> tuple[Stage, list[Step]]:
         check_names_differ((*self.vehicles, *self.people))
         if not self.people:
@@ -208,7 +215,7 @@ class RedScene(SceneQuestion):
                 v.name,
                 v.vehicle,
                 v.hp or v.vehicle.full_hp(v.heavy_chassis),
-                own_sp(v),
+                v.sp,
                 v.combat_plow,
                 GLASS_HP[v.glass],
                 v.position_m,
@@ -220,8 +227,10 @@ class RedScene(SceneQuestion):
                 c.name,
                 c.ref,
                 c.skill,
+                c.modifier,
                 WEAPONS[c.weapon],
                 c.base,
+                c.base if c.autofire_base is None else c.autofire_base,
                 c.dodge_base,
                 c.move,
                 c.hp,

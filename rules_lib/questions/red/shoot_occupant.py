@@ -11,7 +11,7 @@ from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.distribution import Distribution
 from rules_lib.questions.question import Play, Question, Working
 from rules_lib.questions.red.inputs import Turns
-from rules_lib.questions.red.shooting import Base, Range
+from rules_lib.questions.red.shooting import ArmorPiercing, Autofire, Base, Range, burst_steps
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.occupants import (
@@ -46,6 +46,8 @@ class ShootOccupant(Question):
     weapon: Annotated[str, Choice("Weapon", GUNS)]
     base: Base
     range_m: Range = 0
+    autofire: Autofire = False
+    armor_piercing: ArmorPiercing = None
     glass: Annotated[str, GLASS] = "ordinary"
     dodge_base: Annotated[
         int | None, Whole("Their DEX + Evasion", slider=(2, 20), switch="They dodge", start=12)
@@ -56,14 +58,21 @@ class ShootOccupant(Question):
     turns: Turns
 
     @model_validator(mode="after")
-    def _can_dodge(self) -> Self:
+    def _is_legal(self) -> Self:
+        self.attack.check_legal()
         if self.dodge_base is not None:
             check_can_dodge(self.ref, "ref")
         return self
 
     @property
     def attack(self) -> Attack:
-        return Attack(WEAPONS[self.weapon], self.base, self.range_m)
+        return Attack(
+            WEAPONS[self.weapon],
+            self.base,
+            self.range_m,
+            autofire=self.autofire,
+            armor_piercing=self.armor_piercing,
+        )
 
     @property
     def exposure(self) -> Exposure:
@@ -93,7 +102,11 @@ class ShootOccupant(Question):
                 *CHECK_RULES,
             ),
         ]
-        dodging = ""
+        steps += burst_steps(attack, rules)
+        if window and attack.weapon.explosive:
+            dealt = "its whole roll" if rules.blast == "full" else "what is left of its roll"
+            steps.append(step(f"A blast that breaks the window deals {dealt}.", core.BLAST))
+        dodging, shot = "", "burst" if self.autofire else "shot"
         if self.dodge_base is not None:
             dodging = f" ({still} if they sat still)"
             steps.append(
@@ -105,11 +118,11 @@ class ShootOccupant(Question):
             )
         opening = "Once the window is gone, a" if window else "A"
         return Working(
-            f"{opening} shot hits them {percent(p_hit)} of the time{dodging}. At "
-            f"{count(attack.per_turn, 'shot')} a turn, the chance of at "
+            f"{opening} {shot} hits them {percent(p_hit)} of the time{dodging}. At "
+            f"{count(attack.per_turn, shot)} a turn, the chance of at "
             f"least one hit in {count(self.turns, 'turn')} is {percent(by_turn[self.turns])}."
             if dv
-            else f"Out of range: this weapon reaches {attack.weapon.reach_m} m.",
+            else f"Out of range: this weapon reaches {attack.fired.reach_m} m.",
             {
                 "p_hit": p_hit,
                 "p_struck_by_turn": list(by_turn.values()),

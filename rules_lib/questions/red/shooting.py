@@ -32,9 +32,38 @@ Range = Annotated[
 Moving = Annotated[bool, Flag("The vehicle is moving", when=lambda v: WEAPONS[v["weapon"]].melee)]
 
 
+Autofire = Annotated[
+    bool,
+    # It stays in view while it is on, so that a pistol is refused and never passes for a burst.
+    Flag(
+        "Autofire (base uses that skill)",
+        when=lambda v: bool(v["autofire"] or WEAPONS[v["weapon"]].burst),
+    ),
+]
+ArmorPiercing = Annotated[
+    bool | None,
+    Flag(
+        "Armor-piercing",
+        unset="standard",
+        when=lambda v: not WEAPONS[v["weapon"]].melee,
+        usual=lambda v: WEAPONS[v["weapon"]].explosive,
+    ),
+]
+
+
+def burst_steps(attack: Attack, rules: Rules) -> list[Step]:
+    if not attack.autofire:
+        return []
+    text = (
+        f"The {attack.fired.damage} is multiplied by the points that the DV is beaten by, up to "
+        f"{attack.fired.most_multiplier}."
+    )
+    return [step(text, core.AUTOFIRE, *([assumed.TIED_BURST] if rules.ties == "meet" else []))]
+
+
 def attack_steps(attack: Attack, sp: int, rules: Rules) -> list[Step]:
     """How the attack hits and what it then does, for an attack that is in range."""
-    weapon = attack.weapon
+    weapon = attack.fired
     each = f"{weapon.label}: {weapon.damage}, {count(attack.per_turn, 'attack')} a turn."
     steps = [
         step(each, core.WEAPONS, *[core.AIMED_ATTACK] * attack.weak_spot, assumed.NO_RELOADING)
@@ -50,16 +79,27 @@ def attack_steps(attack: Attack, sp: int, rules: Rules) -> list[Step]:
         )
         in_gap = not weapon.melee and any(top < attack.range_m < top + 1 for top in RANGES_M)
         steps.append(step(text, attack.rule, *CHECK_RULES, *[assumed.BETWEEN_RANGES] * in_gap))
+    steps += burst_steps(attack, rules)
     if sp:
         faced = "Half the SP, rounded up, comes" if weapon.melee else "The SP comes"
-        wears = "drops by 1 each time that damage gets through"
+        wears = f"drops by {attack.wear} each time that damage gets through"
         wears = wears if rules.vehicle_ablation else "never wears down"
         text = f"{faced} off each hit. The SP {wears}."
-        steps.append(step(text, core.ARMOR, assumed.VEHICLE_ABLATION))
+        steps.append(step(text, core.ARMOR, assumed.VEHICLE_ABLATION, *attack.ammunition_rules))
     if attack.weak_spot:
         text = f"Damage that gets through is multiplied by {rules.weak_spot_multiplier}."
         steps.append(step(text, written.WEAK_SPOTS))
     return steps
+
+
+def standing(moving: bool) -> str:
+    return "a moving vehicle" if moving else "a parked vehicle"
+
+
+def opening(attack: Attack) -> str:
+    if attack.weapon.melee:
+        return f"Against {standing(attack.moving)}, each attack hits"
+    return "Each burst hits" if attack.autofire else "Each attack hits"
 
 
 class Shooting(VehicleQuestion):
@@ -84,6 +124,8 @@ class Shooting(VehicleQuestion):
     base: Base
     range_m: Range = 0
     weak_spot: Annotated[bool, Flag("Aim at a weak spot")] = False
+    autofire: Autofire = False
+    armor_piercing: ArmorPiercing = None
     moving: Moving = True
     turns: Turns
 
@@ -94,7 +136,15 @@ class Shooting(VehicleQuestion):
 
     @property
     def attack(self) -> Attack:
-        return Attack(WEAPONS[self.weapon], self.base, self.range_m, self.weak_spot, self.moving)
+        return Attack(
+            WEAPONS[self.weapon],
+            self.base,
+            self.range_m,
+            self.weak_spot,
+            self.moving,
+            self.autofire,
+            self.armor_piercing,
+        )
 
     def work_out(self, rules: Rules) -> Working:
         attack, name = self.attack, self.vehicle.name
@@ -105,13 +155,13 @@ class Shooting(VehicleQuestion):
         if in_range:
             steps = attack_steps(attack, self.sp, rules)
             sentence = (
-                f"Each attack hits {percent(p_hit)} of the time. After "
+                f"{opening(attack)} {percent(p_hit)} of the time. After "
                 f"{count(self.turns, 'turn')}, the chance that the {name} is a wreck is "
                 f"{percent(wrecked[-1])}."
             ) + (f" It takes {count(median, 'turn')} to reach an even chance." if median else "")
         else:
             sentence = (
-                f"Out of range: this weapon reaches {attack.weapon.reach_m} m, and the {name} is "
+                f"Out of range: this weapon reaches {attack.fired.reach_m} m, and the {name} is "
                 f"{as_typed(self.range_m)} m away. Nothing hits."
             )
             steps = [step(sentence, written.SHOOTING, core.WEAPONS)]

@@ -1,12 +1,22 @@
 """One vehicle ranked against the stock ones."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
+from pydantic import model_validator
+
+from rules_lib.dice import totals
 from rules_lib.phrases import count, number, ordinal
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Question, Working
 from rules_lib.questions.red.inputs import RedVehicle
-from rules_lib.questions.red.shooting import Base, Range, WeaponName
+from rules_lib.questions.red.shooting import (
+    ArmorPiercing,
+    Autofire,
+    Base,
+    Range,
+    WeaponName,
+    burst_steps,
+)
 from rules_lib.red import assumed, core, written
 from rules_lib.red.attrition import fates, likely_survived, median_attempt, wear
 from rules_lib.red.checks import CHECK_RULES
@@ -43,29 +53,53 @@ class VehicleCard(Question):
     weapon: WeaponName = "assault-rifle"
     base: Base = 13
     range_m: Range = 0
+    autofire: Autofire = False
+    armor_piercing: ArmorPiercing = None
 
-    def _row(self, v: Vehicle, rules: Rules) -> tuple[str, float, int, int]:
+    @model_validator(mode="after")
+    def _is_legal(self) -> Self:
+        self.attack.check_legal()
+        return self
+
+    @property
+    def attack(self) -> Attack:
+        return Attack(
+            WEAPONS[self.weapon],
+            self.base,
+            self.range_m,
+            autofire=self.autofire,
+            armor_piercing=self.armor_piercing,
+        )
+
+    def _row(self, v: Vehicle, rules: Rules) -> tuple[str, float | None, int, int]:
         worn = wear(
-            lambda n, sp: rammer_blow(n, sp, False, rules), ram_throw(rules), v.hp, v.sp, HORIZON
+            lambda n, sp: rammer_blow(n, sp, False, rules),
+            totals(ram_throw(rules)),
+            v.hp,
+            v.sp,
+            HORIZON,
         )
         rams = likely_survived(fates(worn, 1, HORIZON).running)
-        attack = Attack(WEAPONS[self.weapon], self.base, self.range_m)
-        turns = median_attempt(wrecked_by_turn(attack, v.hp, v.sp, HORIZON, rules))
+        turns = median_attempt(wrecked_by_turn(self.attack, v.hp, v.sp, HORIZON, rules))
         return v.name, v.mph, rams, turns or HORIZON
 
     def work_out(self, rules: Rules) -> Working:
         own = self._row(self.vehicle, rules)
         rows = [self._row(v, rules) for v in STOCK] + [own] * (not self.vehicle.is_stock)
-        speed, ram, fire = (1 + sum(row[n] > own[n] for row in rows) for n in (1, 2, 3))  # type: ignore[operator]
+        _, mph, rams, turns = own
+        ram = 1 + sum(others > rams for _, _, others, _ in rows)
+        fire = 1 + sum(others > turns for *_, others in rows)
+        speed, on_speed = None, ""
+        if mph is not None:
+            speed = 1 + sum((others or 0) > mph for _, others, *_ in rows)
+            on_speed = f"{ordinal(speed)} on speed ({number(mph)} mph), "
         return Working(
-            f"Among {count(len(rows), 'vehicle')}, the {self.vehicle.name} is "
-            f"{ordinal(speed)} on speed "
-            f"({number(own[1])} mph), {ordinal(ram)} on rams survived ({_capped(own[2])}) "
-            f"and {ordinal(fire)} on "
-            f"turns under fire ({_capped(own[3])}). Ties share a rank.",
+            f"Among {count(len(rows), 'vehicle')}, the {self.vehicle.name} is {on_speed}"
+            f"{ordinal(ram)} on rams survived ({_capped(rams)}) and {ordinal(fire)} on turns under "
+            f"fire ({_capped(turns)}). Ties share a rank.",
             {
-                "rams_survived": own[2],
-                "turns_under_fire": own[3],
+                "rams_survived": rams,
+                "turns_under_fire": turns,
                 "speed_rank": speed,
                 "ram_rank": ram,
                 "fire_rank": fire,
@@ -85,10 +119,12 @@ class VehicleCard(Question):
                 ),
                 step(
                     f"Turns are counted to an even chance of a wreck, up to {HORIZON}.",
-                    Attack(WEAPONS[self.weapon], self.base).rule,
+                    self.attack.rule,
+                    *self.attack.ammunition_rules,
                     assumed.NO_RELOADING,
                     *CHECK_RULES,
                 ),
+                *burst_steps(self.attack, rules),
             ],
             DataTable(
                 ["Vehicle", "mph", ("Rams survived", _capped), ("Turns under fire", _capped)], rows

@@ -8,7 +8,17 @@ from rules_lib.phrases import count, number, percent
 from rules_lib.questions.data_table import DataTable
 from rules_lib.questions.question import Working
 from rules_lib.questions.red.inputs import Turns, VehicleQuestion
-from rules_lib.questions.red.shooting import Base, Moving, Range, WeaponName, attack_steps
+from rules_lib.questions.red.shooting import (
+    ArmorPiercing,
+    Autofire,
+    Base,
+    Moving,
+    Range,
+    WeaponName,
+    attack_steps,
+    burst_steps,
+    standing,
+)
 from rules_lib.red import assumed, core, written
 from rules_lib.red.shooting import Attack
 from rules_lib.red.under_fire import wrecked_by_base
@@ -46,16 +56,23 @@ class WeakSpotMap(VehicleQuestion):
     weapon: WeaponName
     base: Base
     range_m: Range = 0
+    autofire: Autofire = False
+    armor_piercing: ArmorPiercing = None
     moving: Moving = True
     turns: Turns
 
     @model_validator(mode="after")
     def _can_aim(self) -> Self:
         self._attack(True).check_legal("weapon")
+        self._attack(False).check_legal()
         return self
 
     def _attack(self, aimed: bool) -> Attack:
-        return Attack(WEAPONS[self.weapon], self.base, self.range_m, aimed, self.moving)
+        """A burst can't be aimed, so with autofire it is the other choice."""
+        weapon, burst = WEAPONS[self.weapon], self.autofire and not aimed
+        return Attack(
+            weapon, self.base, self.range_m, aimed, self.moving, burst, self.armor_piercing
+        )
 
     def work_out(self, rules: Rules) -> Working:
         bases, sps = sorted({*BASES, self.base}), sorted({*SPS, self.sp})
@@ -76,9 +93,16 @@ class WeakSpotMap(VehicleQuestion):
             "It hardly matters" if abs(gain) < TOO_CLOSE else "Aim" if gain > 0 else "Don't aim"
         )
         in_range = self._attack(True).dv(rules) is not None
+        if WEAPONS[self.weapon].melee:
+            advice += f" against {standing(self.moving)}"
+        otherwise, notes = "don't", []
+        if self.autofire:
+            otherwise = "fire bursts"
+            same = "One base serves for both here, though Autofire is a skill of its own."
+            notes = [step(same, core.AUTOFIRE), *burst_steps(self._attack(False), rules)]
         return Working(
             f"{advice}: the chance of a wreck in {count(self.turns, 'turn')} is {percent(p_aimed)} "
-            f"if you aim and {percent(p_plain)} if you don't."
+            f"if you aim and {percent(p_plain)} if you {otherwise}."
             + (f" At this SP, aiming pays from base {number(pays)}." if pays is not None else "")
             if in_range
             else "Out of range: nothing hits, aimed or not.",
@@ -95,6 +119,7 @@ class WeakSpotMap(VehicleQuestion):
                 ["SP, then base", *((str(b), points) for b in bases)],
                 [(sp, *gains[sp]) for sp in sps],
             ),
+            notes=notes,
             also=[
                 written.WEAK_SPOTS,
                 self._attack(False).rule,

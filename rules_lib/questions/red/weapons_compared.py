@@ -33,16 +33,39 @@ class WeaponsCompared(VehicleQuestion):
         float, Number("Range (m), for all but melee", 0, 1_000_000, slider=(0, 250))
     ] = 0
     moving: Annotated[bool, Flag("The vehicle is moving")] = True
+    autofire: Annotated[bool, Flag("Add autofire, at the same base")] = False
+    armor_piercing: Annotated[
+        bool | None,
+        Flag(
+            "Armor-piercing", switch="Choose every gun's ammunition", unset="standard", start=True
+        ),
+    ] = None
     turns: Turns = 30
+
+    @property
+    def attacks(self) -> list[Attack]:
+        shots = [
+            Attack(weapon, self.base, self.range_m, moving=self.moving)._replace(
+                armor_piercing=None if weapon.melee else self.armor_piercing
+            )
+            for weapon in WEAPONS.values()
+        ]
+        bursts = [shot._replace(autofire=True) for shot in shots if shot.weapon.burst]
+        return shots + bursts if self.autofire else shots
 
     def work_out(self, rules: Rules) -> Working:
         rows = []
-        for weapon in WEAPONS.values():
-            attack = Attack(weapon, self.base, self.range_m, False, self.moving)
+        for attack in self.attacks:
             wrecked = wrecked_by_turn(attack, self.current_hp, self.sp, self.turns, rules)
             dv = None if attack.automatic else attack.dv(rules)
             rows.append(
-                (weapon.label, dv, hit_chance(attack, rules), median_attempt(wrecked), wrecked[-1])
+                (
+                    attack.fired.label,
+                    dv,
+                    hit_chance(attack, rules),
+                    median_attempt(wrecked),
+                    wrecked[-1],
+                )
             )
         able = {label: median for label, _, _, median, _ in rows if median}
         fewest = min(able.values(), default=None)
@@ -55,6 +78,14 @@ class WeaponsCompared(VehicleQuestion):
             )
         else:
             sentence = f"No weapon has an even chance of wrecking it {within}."
+        also = [assumed.NO_CRITICAL_DAMAGE]
+        if self.sp:
+            also += [
+                assumed.VEHICLE_ABLATION,
+                *(r for a in self.attacks for r in a.ammunition_rules),
+            ]
+        if self.autofire:
+            also += [core.AUTOFIRE, *([assumed.TIED_BURST] if rules.ties == "meet" else [])]
         return Working(
             sentence,
             {"weapons_that_can": len(able), "fewest_turns": fewest},
@@ -83,5 +114,5 @@ class WeaponsCompared(VehicleQuestion):
                 ],
                 rows,
             ),
-            also=[assumed.NO_CRITICAL_DAMAGE, *[assumed.VEHICLE_ABLATION] * (self.sp > 0)],
+            also=also,
         )

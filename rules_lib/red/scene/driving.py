@@ -15,7 +15,8 @@ ENDS_STILL = ("emergency-stop", "landing")
 
 
 def _base(stage: Stage) -> int:
-    return stage.actor.ref + stage.actor.skill + stage.actor.wounds
+    actor = stage.actor
+    return actor.ref + actor.skill + actor.modifier + actor.wounds
 
 
 def _check_due(stage: Stage) -> bool:

@@ -8,6 +8,7 @@ from rules_lib.red import assumed, written
 from rules_lib.red.damage import is_down, wound_modifier
 from rules_lib.red.driving import needs_check
 from rules_lib.red.rules import Rules
+from rules_lib.red.shooting import Attack
 from rules_lib.red.vehicles import METRES_PER_MOVE, Vehicle
 from rules_lib.red.weapons import Weapon
 from rules_lib.rule import Rule, Step, step
@@ -62,8 +63,10 @@ class Person:
     name: str
     ref: int
     skill: int
+    modifier: int
     weapon: Weapon
     attack_base: int
+    autofire_base: int
     dodge_base: int
     move: int
     full_hp: int
@@ -89,6 +92,10 @@ class Person:
     def drives(self) -> Ride | None:
         return self.ride if self.ride and self.ride.driver is self else None
 
+    @property
+    def steers_by_hand(self) -> bool:
+        return self.drives is not None and not self.jacked_in
+
 
 @dataclass
 class Turn:
@@ -110,6 +117,7 @@ class Prompt(NamedTuple):
     ride: Ride | None = None
     person: Person | None = None
     frontal: bool = True
+    attack: Attack | None = None
 
 
 @dataclass

@@ -1,0 +1,79 @@
+"""The chance of each place in the Initiative Queue.
+
+Given one person's roll, each rival is ahead, behind or tied, and a tied one takes the result of the
+same contest one roll deeper. So the odds are built from the deepest roll outward, over how many
+rivals of each REF are ahead.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rules_lib.dice import from_the_smaller_side, weigh
+from rules_lib.red.attrition import Chances
+from rules_lib.red.checks import check_dice
+from rules_lib.red.initiative import Entrant
+from rules_lib.red.rules import Rules
+
+# Deeper than this, rivals are taken to be independent. That moves no chance by as much as 1e-13.
+DEEPEST = 7
+MOST_IN_A_BLOCK = 32
+
+
+def _how_many(each: Chances) -> Chances:
+    """From each rival's chance to be ahead, along the last axis, the chance that 0, 1, … are."""
+    counts = np.zeros((*each.shape[:-1], each.shape[-1] + 1))
+    counts[..., 0] = 1
+    for p in np.moveaxis(each, -1, 0)[..., None]:
+        counts = counts * (1 - p) + np.roll(counts, 1, -1) * p
+    return counts
+
+
+@lru_cache(maxsize=64)
+def _rivals_ahead(leads: tuple[float, ...], rules: Rules) -> list[float]:
+    """The chance that 0, 1, … rivals go first. `leads` is how far each one's REF is above ours."""
+    odds = weigh(lambda die: die.total, check_dice(rules))
+    rolls, ways = np.array(list(odds)), np.array([int(p * 100) for p in odds.values()])
+    state: NDArray[np.floating] = np.ones(1)
+    ahead, blocks = np.zeros(1, int), [np.ones((len(rolls), 1, 1))]
+    for lead, rivals in Counter(leads).items():
+        wins, ties = (test(rolls + lead, rolls[:, None]) @ ways for test in (np.greater, np.equal))
+        alone = wins @ ways / ((100 - ties) @ ways)
+        state = np.kron(state, _how_many(np.full(rivals, alone)))
+        ahead = np.add.outer(ahead, np.arange(rivals + 1)).ravel()
+        won_deeper = np.tri(rivals + 1, rivals, -1)
+        block = _how_many((wins[:, None, None] + ties[:, None, None] * won_deeper) / 100)
+        # A few large products are much quicker than many small ones.
+        if blocks[-1].shape[1] * (rivals + 1) <= MOST_IN_A_BLOCK:
+            size = blocks[-1].shape[1] * (rivals + 1)
+            block = np.einsum("rab,rcd->racbd", blocks.pop(), block).reshape(-1, size, size)
+        blocks.append(block)
+    for _ in range(DEEPEST if rules.initiative_ties == "reroll" else 1):
+        by_roll = reduce(
+            lambda x, block: x.reshape(len(x), block.shape[1], -1).swapaxes(1, 2) @ block,
+            blocks,
+            state[None],
+        )
+        state = ways @ by_roll.reshape(len(rolls), -1) / 100
+    places = np.bincount(ahead, state).tolist()
+    return [
+        from_the_smaller_side(p, sum(places[:n] + places[n + 1 :])) for n, p in enumerate(places)
+    ]
+
+
+def place_odds(people: Sequence[Entrant], index: int, rules: Rules) -> list[float]:
+    """The chance that one person acts first, second and so on."""
+    own = people[index]
+    # Where the list settles ties, being listed earlier is worth half a point.
+    edge = 0.5 if rules.initiative_ties == "listed" else 0
+    leads = sorted(
+        other.ref - own.ref + (edge if n < index else -edge)
+        for n, other in enumerate(people)
+        if n != index and other.driving == own.driving
+    )
+    drivers = sum(other.driving > own.driving for other in people)
+    places = [0.0] * drivers + _rivals_ahead(tuple(leads), rules)
+    return places + [0.0] * (len(people) - len(places))
