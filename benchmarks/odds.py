@@ -11,7 +11,7 @@ import icepool
 from figure import Figure, side_by_side
 
 from rules_lib import ask
-from rules_lib.questions import question_named
+from rules_lib.workbook.topics import question_named
 
 RIFLE: dict[str, Any] = {"weapon": "assault-rifle", "range_m": 30}
 DV = 13

@@ -14,9 +14,9 @@ from pathlib import Path
 from figure import Figure, side_by_side
 
 from rules_lib import ask
-from rules_lib.chapters import originals
-from rules_lib.questions import question_named
-from rules_lib.sharing.vehicle_list import vehicles_from_bytes
+from rules_lib.workbook.files.chapters import originals
+from rules_lib.workbook.files.vehicle_list import vehicles_from_bytes
+from rules_lib.workbook.topics import question_named
 
 
 def _fire(hp: int, turns: int) -> object:

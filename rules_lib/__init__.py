@@ -1,57 +1,73 @@
-"""The library behind the Vehicle Rules Workbook. Start with `ask`."""
+"""The Vehicle Rules Workbook.
+
+`d100` and `red` are the two games' rules, as plain functions. `questions` has a function for each
+question that the workbook answers, and `ask` takes one by name. `Workbook` makes the labs.
+"""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rules_lib.errors import InputError
-from rules_lib.questions import ask
-from rules_lib.questions.answer import Answer
-from rules_lib.table import Table
 
 if TYPE_CHECKING:
-    from rules_lib.bench.compare import compare
-    from rules_lib.bench.sensitivity import rank_rulings
-    from rules_lib.bench.solve import solve
-    from rules_lib.bench.sweep import sweep
-    from rules_lib.sharing.scenario import load, save
-    from rules_lib.sharing.vehicle_list import read_vehicles
-    from rules_lib.workbook import Workbook
-    from rules_lib.workshop.drafts import damage_table
+    from rules_lib import d100, questions, red
+    from rules_lib.basics.dice import SeededDice
+    from rules_lib.workbook.asking.answer import Answer
+    from rules_lib.workbook.bench.compare import compare
+    from rules_lib.workbook.bench.sensitivity import rank_rulings
+    from rules_lib.workbook.bench.solve import solve
+    from rules_lib.workbook.bench.sweep import sweep
+    from rules_lib.workbook.files.scenario import load, save
+    from rules_lib.workbook.files.vehicle_list import read_vehicles
+    from rules_lib.workbook.labs.live_book import Workbook
+    from rules_lib.workbook.table import Table
+    from rules_lib.workbook.topics import ask
+    from rules_lib.workbook.topics.collisions.workshop.drafts import damage_table
+else:
+    # Each is loaded on first use, so that the rules bring no machinery and the command starts fast.
+    _HOMES = {
+        "Answer": "workbook.asking.answer",
+        "SeededDice": "basics.dice",
+        "Table": "workbook.table",
+        "Workbook": "workbook.labs.live_book",
+        "ask": "workbook.topics",
+        "compare": "workbook.bench.compare",
+        "damage_table": "workbook.topics.collisions.workshop.drafts",
+        "load": "workbook.files.scenario",
+        "rank_rulings": "workbook.bench.sensitivity",
+        "read_vehicles": "workbook.files.vehicle_list",
+        "save": "workbook.files.scenario",
+        "solve": "workbook.bench.solve",
+        "sweep": "workbook.bench.sweep",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name in _HOMES:
+            return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        if name in __all__:
+            return import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __all__ = [
     "Answer",
     "InputError",
+    "SeededDice",
     "Table",
     "Workbook",
     "ask",
     "compare",
+    "d100",
     "damage_table",
     "load",
+    "questions",
     "rank_rulings",
     "read_vehicles",
+    "red",
     "save",
     "solve",
     "sweep",
 ]
-
-# Loaded on first use, so that the command line starts quickly.
-_HOMES = {
-    "Workbook": "workbook",
-    "compare": "bench.compare",
-    "damage_table": "workshop.drafts",
-    "load": "sharing.scenario",
-    "rank_rulings": "bench.sensitivity",
-    "read_vehicles": "sharing.vehicle_list",
-    "save": "sharing.scenario",
-    "solve": "bench.solve",
-    "sweep": "bench.sweep",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -8,12 +8,12 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from rules_lib.catalogue import CATALOGUE
-from rules_lib.fields import Choice, Field, Rows
-from rules_lib.questions import QUESTIONS, question_named
-from rules_lib.questions.scene_question import SceneQuestion
-from rules_lib.record import Record, plain
-from rules_lib.table import NUMBERS, RULINGS, Rules
+from rules_lib.basics.fields import Choice, Field, Rows
+from rules_lib.basics.record import Record, plain
+from rules_lib.workbook.catalogue import CATALOGUE
+from rules_lib.workbook.scenes.question import SceneQuestion
+from rules_lib.workbook.table import NUMBERS, RULINGS, Rules
+from rules_lib.workbook.topics import QUESTIONS, ask, question_named
 
 DOCS = Path(__file__).parent.parent / "docs"
 GENERATED = "<!-- Written by scripts/write_reference.py. Change the code, then run it. -->"
@@ -61,7 +61,8 @@ def questions() -> Iterator[str]:
                 ["Action", "Button", "Reads"],
                 ([f"`{n}`", a.label, ", ".join(f"`{f}`" for f in a.needs)] for n, a in actions),
             )
-        yield table(["Result", "Meaning"], ([f"`{r}`", m] for r, m in model.result_labels.items()))
+        labels = ask(name, **model.example).labels
+        yield table(["Result", "Meaning"], ([f"`{r}`", m] for r, m in labels.items()))
 
 
 def meanings(field: Field) -> str:

@@ -6,11 +6,11 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from rules_lib import InputError, Table
-from rules_lib.fields import Choice, Flag, Number, Rows, Text, Whole, Wholes
-from rules_lib.questions import answer_case, question_named
-from rules_lib.questions.vehicle_input import VehicleInput
-from rules_lib.table import NUMBERS, RULINGS
-from rules_lib.workshop.drafts import Formulas
+from rules_lib.basics.fields import Choice, Flag, Number, Rows, Text, Whole, Wholes
+from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.table import NUMBERS, RULINGS
+from rules_lib.workbook.topics import answer_case, question_named
+from rules_lib.workbook.topics.collisions.workshop.drafts import Formulas
 
 
 def values(field, wild=False):
@@ -64,7 +64,7 @@ def house_rules(wild=False):
 @st.composite
 def moves(draw, answer):
     """A step that the scene is offering. It may still be forbidden."""
-    stage, step_type = answer.working.stage, answer.case.step_type
+    stage, step_type = answer.working.stage, answer.asked.step_type
     name = draw(st.sampled_from(stage.offered()))
     action, move = step_type.actions[name], {"action": name}
     for need in action.needs:
@@ -80,9 +80,9 @@ def moves(draw, answer):
 
 
 def after(answer, move, seed):
-    steps = [*answer.case.moves, move]
+    steps = [*answer.asked.moves, move]
     return answer_case(
-        answer.question, dict(answer.case) | {"steps": steps}, Table(answer.in_force), seed=seed
+        answer.question, dict(answer.asked) | {"steps": steps}, Table(answer.in_force), seed=seed
     )
 
 

@@ -6,8 +6,8 @@ import pytest
 
 import rules_lib
 from rules_lib import Table
-from rules_lib.catalogue import CATALOGUE
-from rules_lib.table import RULINGS
+from rules_lib.workbook.catalogue import CATALOGUE
+from rules_lib.workbook.table import RULINGS
 
 PACKAGE = Path(rules_lib.__file__).parent
 

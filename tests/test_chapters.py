@@ -5,23 +5,15 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-import nbformat
 import pytest
+from helpers import ROOT, cells, each_chapter
 
 from rules_lib import InputError, Table, Workbook
 
-ROOT = Path(__file__).parent.parent
-CHAPTERS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 LIVE = re.compile(
     r"^book\.(lab|guess|exercises|search|table_editor|garage|gallery|sheets)\(", re.MULTILINE
 )
-each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
-
-
-def cells(path, kind):
-    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
 
 
 @each_chapter

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rules_lib.rule import Rule
+from rules_lib.basics.rule import Rule
 
 _rule = partial(Rule, "d100", "assumed")
 
@@ -13,6 +13,7 @@ SUCCESS = _rule(
     "The vehicle text doesn't say how a d100 succeeds. We add both Attributes, the Skill and any "
     "modifiers to make a Target, and roll low.",
     why="A Target of 55 then means a 55% chance.",
+    asked_as="Target; Do I roll over or under?; Does rolling exactly the Target succeed?",
 )
 HITS = _rule(
     "hits",
@@ -20,6 +21,7 @@ HITS = _rule(
     "Vehicle Tests",
     "The vehicle text doesn't say how many Hits a success gives.",
     why="Counting the margin rewards both a good roll and a good operator.",
+    asked_as="Hits; How many Hits did I get?",
 )
 HITS_PER = _rule(
     "hits_per",
@@ -28,6 +30,7 @@ HITS_PER = _rule(
     "Where Hits count the margin, a success has one, and one more for each time that this many "
     "points fit between the roll and the Target.",
     why="Tens are easy to count on percentile dice.",
+    asked_as="margin; How far under the Target is another Hit?",
 )
 ALWAYS_SUCCEEDS = _rule(
     "always_succeeds_to",
@@ -36,6 +39,7 @@ ALWAYS_SUCCEEDS = _rule(
     "Some d100 games let the lowest rolls succeed whatever the Target. Such a roll is worth at "
     "least 1 Hit.",
     why="The vehicle text mentions no automatic success.",
+    asked_as="automatic success; Does a 1 always succeed?",
 )
 ALWAYS_FAILS = _rule(
     "always_fails_from",
@@ -43,6 +47,7 @@ ALWAYS_FAILS = _rule(
     "Vehicle Tests",
     "Some d100 games make the highest rolls fail whatever the Target.",
     why="The vehicle text mentions no automatic failure.",
+    asked_as="automatic failure; Is 100 a fumble?",
 )
 DOUBLES = _rule(
     "doubles_hits",
@@ -50,6 +55,7 @@ DOUBLES = _rule(
     "Vehicle Tests",
     "Some d100 games give extra Hits to a success that shows 11, 22 and so on to 99, or 100.",
     why="The vehicle text mentions no special rolls.",
+    asked_as="doubles; Is 22 or 33 special?",
 )
 BONUS_REROLLS = _rule(
     "bonus_rerolls",
@@ -57,6 +63,7 @@ BONUS_REROLLS = _rule(
     "Handling",
     "In some games a die on its top face is rolled again. Each face then gives its own Bonus Hits.",
     why="The vehicle text gives one die, and doesn't roll it again.",
+    asked_as="exploding die; Does the top face roll again?",
 )
 BONUS_HITS = _rule(
     "bonus_hits",
@@ -64,6 +71,7 @@ BONUS_HITS = _rule(
     "Handling",
     "The vehicle text doesn't say how a Bonus Die turns into Bonus Hits.",
     why="Every step of Handling is worth something, and the d100 still gives most of the Hits.",
+    asked_as="Bonus Hits; What does the number on the Handling die give?",
 )
 BRAKING = _rule(
     "braking",
@@ -71,6 +79,7 @@ BRAKING = _rule(
     "Speed Bands",
     "The text limits how fast a vehicle gains bands, and says nothing of how fast it sheds them.",
     why="It needs no figure that a vehicle doesn't already have.",
+    asked_as="brakes; How quickly can I slow down or stop?",
 )
 GLIDE_FROM = _rule(
     "glide_from",
@@ -79,6 +88,7 @@ GLIDE_FROM = _rule(
     'The "Speed" in a glide\'s target could be the listed Speed, or the Current Speed at the '
     "moment control was lost.",
     why='Elsewhere the text writes "Current Speed" in full when it means that.',
+    asked_as="Is a glide worked out from listed or Current Speed?",
 )
 AUTOROTATION = _rule(
     "autorotation",
@@ -86,6 +96,7 @@ AUTOROTATION = _rule(
     "Uncontrolled Vehicles",
     "The text gives autorotation a range of bands, and doesn't say how to choose.",
     why="The aircraft settles as soon as it is inside the range.",
+    asked_as="Does a helicopter settle at band 2 or 3?",
 )
 ROUND_SECONDS = _rule(
     "round_seconds",
@@ -93,6 +104,7 @@ ROUND_SECONDS = _rule(
     "Uncontrolled Vehicles",
     "The vehicle text doesn't say how many seconds a round lasts. Heights and distances need it.",
     why="Six seconds is a common length for a round.",
+    asked_as="How long is a d100 round?",
 )
 SINK_GLIDE = _rule(
     "sink_glide",
@@ -100,6 +112,7 @@ SINK_GLIDE = _rule(
     "Uncontrolled Vehicles",
     "A gliding aircraft spends this share of its speed on losing height.",
     why="A light aircraft glides about ten metres for each one that it drops.",
+    asked_as="How long can a plane glide?",
 )
 SINK_AUTOROTATION = _rule(
     "sink_autorotation",
@@ -107,6 +120,7 @@ SINK_AUTOROTATION = _rule(
     "Uncontrolled Vehicles",
     "An autorotating aircraft spends this share of its speed on losing height.",
     why="A helicopter without power comes down about three times as steeply as a plane.",
+    asked_as="How quickly does a helicopter lose height?",
 )
 SINK_BUOYANT = _rule(
     "sink_buoyant_mps",
@@ -114,6 +128,7 @@ SINK_BUOYANT = _rule(
     "Uncontrolled Vehicles",
     "While its envelope holds, an airship loses height at this rate. Its band is sideways drift.",
     why="Wind should carry a balloon along, not push it down.",
+    asked_as="How quickly does a balloon or airship come down?",
 )
 RECOVERY_PER_BAND = _rule(
     "recovery_per_band",
@@ -122,6 +137,7 @@ RECOVERY_PER_BAND = _rule(
     "Current Speed affects the Test to regain control, but the text gives no figure. We change the "
     "Target by this much for each band.",
     why="Speed matters, and a good pilot still has a chance at the top of the ladder.",
+    asked_as="How hard is it to regain control at speed?",
 )
 
 NO_CAP = _rule(
@@ -130,6 +146,7 @@ NO_CAP = _rule(
     "Vehicle Tests",
     "The Target can pass 100 or drop below 1.",
     why="The vehicle text sets no limit.",
+    asked_as="Can a Target go over 100?",
 )
 BETWEEN_BANDS = _rule(
     "between-bands",
@@ -138,6 +155,7 @@ BETWEEN_BANDS = _rule(
     "A speed in the gap between two bands belongs to the higher one. One mph is 1.609344 km/h, "
     "with no rounding.",
     why="The table lists whole km/h only, and such a speed has passed the lower band's limit.",
+    asked_as="mph; How do I convert miles an hour?",
 )
 OVER_LISTED = _rule(
     "over-listed",
@@ -145,6 +163,7 @@ OVER_LISTED = _rule(
     "Speed Bands",
     "A vehicle that finds itself above its listed Speed brakes back down to it.",
     why="The listed Speed is the most that it can normally hold.",
+    asked_as="Can I go faster than my listed Speed?",
 )
 STEADY_TRAVEL = _rule(
     "steady-travel",
@@ -153,6 +172,7 @@ STEADY_TRAVEL = _rule(
     "A vehicle that stays in one band goes somewhere between that band's two limits, so times and "
     "distances come out as a range.",
     why="A band doesn't say where in it the vehicle is.",
+    asked_as="travel time; How long does the trip take?; How far do we go in a round?",
 )
 EXAMPLE_VEHICLES = _rule(
     "example-vehicles",
@@ -160,6 +180,7 @@ EXAMPLE_VEHICLES = _rule(
     "Speed Bands",
     "The d100 text lists no vehicles and no Traits. The ones here are our own examples.",
     why="The labs need something to drive.",
+    asked_as="Where are the d100 vehicle stats?",
 )
 WORST_COUNTS = _rule(
     "worst-counts",
@@ -167,6 +188,7 @@ WORST_COUNTS = _rule(
     "Terrain and Conditions",
     "When several conditions cause one problem, the lowest modifier is the one that counts.",
     why="Adding a second hazard should never make things easier.",
+    asked_as="Which of two similar penalties applies?",
 )
 TRAITS_STACK = _rule(
     "traits-stack",
@@ -176,6 +198,7 @@ TRAITS_STACK = _rule(
     "and one that "
     "ignores the penalty beats any shift.",
     why="The text has Traits change penalties, never grant bonuses.",
+    asked_as="Do two Traits stack?; Can a Trait give a bonus?",
 )
 WIND = _rule(
     "wind",
@@ -184,6 +207,7 @@ WIND = _rule(
     "Wind adds its bands to a lighter-than-air craft's target, which stays between 1 and 8. With "
     "its envelope gone, the craft falls.",
     why="The text names wind but gives no figure, and doesn't mention a burst envelope.",
+    asked_as="envelope; What does wind do to a balloon?",
 )
 AIRBORNE = _rule(
     "airborne",
@@ -191,6 +215,7 @@ AIRBORNE = _rule(
     "Uncontrolled Vehicles",
     "A craft in the air counts as moving, even in a hover. A fall can pass its listed Speed.",
     why="A hovering helicopter doesn't wait for its pilot to wake up.",
+    asked_as="hover; Is a hovering helicopter moving?",
 )
 HEIGHT = _rule(
     "height",
@@ -201,6 +226,7 @@ HEIGHT = _rule(
     "as Idle. Something that falls accelerates smoothly from rest, at 9.8 m/s², until it is "
     "dropping as fast as its target band. Impact comes at 0 m.",
     why="Players will ask how long they have.",
+    asked_as="altitude; How many rounds until we hit the ground?",
 )
 RECOVERY_TIMING = _rule(
     "recovery-timing",
@@ -210,6 +236,7 @@ RECOVERY_TIMING = _rule(
     "normally settles a hazard, so any further try is the GM's gift. Control doesn't stop the fall "
     "of a craft that has no lift.",
     why="The text gives neither a moment for the Test nor a number of tries.",
+    asked_as="Can I try again to regain control?; How many tries do I get?",
 )
 GAP_RANGE = _rule(
     "gap-range",
@@ -219,6 +246,7 @@ GAP_RANGE = _rule(
     "in, before any Uncontrolled change, so a gap is a range that widens until the GM sets it. A "
     "falling craft gains no ground. This is bookkeeping: it is not the game's chase rules.",
     why="A GM needs some idea of who is where, and the chase rules aren't available.",
+    asked_as="How far behind is the pursuer in d100?",
 )
 SCENE_ROUND = _rule(
     "scene-round",
@@ -230,4 +258,5 @@ SCENE_ROUND = _rule(
     "the set-up "
     "says otherwise, Crew fills operator, navigator, engineer, gunner and commander in that order.",
     why="The order of play belongs to rules that aren't available.",
+    asked_as="Can I change speed twice in a round?",
 )

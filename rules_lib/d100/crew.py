@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from rules_lib.basics.fields import Choice
+from rules_lib.basics.phrases import listing
+from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import written
-from rules_lib.fields import Choice
-from rules_lib.phrases import listing
-from rules_lib.rule import Step, step
 
 # The text names the positions. What each one has to hand is the plain meaning of its name.
 SYSTEMS = {

@@ -5,11 +5,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from rules_lib.basics.dice import Dice, MissingRoll, Throw, chance, totals, weigh
+from rules_lib.basics.phrases import count, listing, number
+from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.rules import Rules
-from rules_lib.dice import Dice, MissingRoll, Throw, chance, totals, weigh
-from rules_lib.phrases import count, listing, number
-from rules_lib.rule import Rule, Step, step
 
 D100 = Throw(1, 100)
 SUCCESS_RULES = (assumed.SUCCESS, assumed.ALWAYS_SUCCEEDS, assumed.ALWAYS_FAILS)

@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from fractions import Fraction
 
+from rules_lib.basics.fields import exact
+from rules_lib.basics.rule import Rule
 from rules_lib.d100 import assumed
 from rules_lib.d100.rules import Rules
 from rules_lib.d100.speed import metres_per_second
 from rules_lib.d100.uncontrolled import Descent
 from rules_lib.errors import InputError
-from rules_lib.fields import exact
-from rules_lib.rule import Rule
 
 GRAVITY = Fraction("9.8")
 MOST_ROUNDS = 100_000

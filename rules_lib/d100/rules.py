@@ -2,9 +2,9 @@
 
 from typing import Annotated, Self
 
+from rules_lib.basics.fields import Choice, Number, Whole, Wholes
+from rules_lib.basics.record import Record
 from rules_lib.errors import InputError
-from rules_lib.fields import Choice, Number, Whole, Wholes
-from rules_lib.record import Record
 
 
 def _share(label: str) -> Number:
@@ -126,3 +126,7 @@ class Rules(Numbers, Rulings):
                 "lists 12 faces, and a Handling die has more. Use a named ruling or smaller dice.",
             )
         return self
+
+
+DEFAULT = Rules.model_construct()
+"""The rules as written, under the workbook's default rulings."""

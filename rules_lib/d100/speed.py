@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Callable
 from fractions import Fraction
 
+from rules_lib.basics.phrases import number
+from rules_lib.basics.units import KMH_PER_MPH, KMH_PER_MPS
 from rules_lib.d100.rules import Rules
 from rules_lib.errors import InputError
-from rules_lib.phrases import number
-from rules_lib.units import KMH_PER_MPH, KMH_PER_MPS
 
 BAND_NAMES = (
     "Stopped",

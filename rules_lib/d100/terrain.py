@@ -6,13 +6,13 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import model_validator
 
+from rules_lib.basics.fields import Flag, Text, Whole
+from rules_lib.basics.names import fold
+from rules_lib.basics.phrases import listing, signed
+from rules_lib.basics.record import Record
+from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
 from rules_lib.errors import InputError
-from rules_lib.fields import Flag, Text, Whole
-from rules_lib.names import fold
-from rules_lib.phrases import listing, signed
-from rules_lib.record import Record
-from rules_lib.rule import Step, step
 
 
 class Condition(Record):

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from rules_lib.basics.phrases import signed
+from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.rules import Rules
 from rules_lib.d100.speed import BANDS, band_label, until_settled
-from rules_lib.phrases import signed
-from rules_lib.rule import Step, step
 
 OPERATOR_STATES = {
     "in-control": "At the controls and acting",

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
+from rules_lib.basics.fields import Choice, Number, Whole
+from rules_lib.basics.vehicle import NamedVehicle, Notes
 from rules_lib.d100.uncontrolled import AIRCRAFT
-from rules_lib.fields import Choice, Number, Whole
-from rules_lib.garage import NamedVehicle, Notes
 
 
 class VehicleType(NamedTuple):

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from rules_lib.phrases import listing
-from rules_lib.rule import Rule
+from rules_lib.basics.phrases import listing
+from rules_lib.basics.rule import Rule
 
 _rule = partial(Rule, "d100", "written")
 
@@ -14,6 +14,7 @@ TEST_NEEDED = _rule(
     "Roll when two things are both true: some hazard puts control in doubt, and failing would "
     "cost something. Routine operation with nothing at stake needs no roll. On-board systems can "
     "help the operator, but are no substitute for skill.",
+    asked_as="routine operation; hazard; Do I have to roll?; Does autopilot replace skill?",
 )
 OPERATING_SKILL = _rule(
     "D2",
@@ -22,6 +23,8 @@ OPERATING_SKILL = _rule(
     "The vehicle picks the Skill. Ordinary ground vehicles, tracked ones included, use Driving, a "
     "Core Skill. Anything on or under water uses Boating. Aircraft, VTOLs, walkers and other "
     "machines with specialized controls use Piloting. Those two are Expertise Skills.",
+    asked_as="Driving; Boating; Piloting; Expertise Skill; Which skill for a tank, submarine or "
+    "mech?",
 )
 UNFAMILIAR_CONTROLS = _rule(
     "D3",
@@ -29,6 +32,8 @@ UNFAMILIAR_CONTROLS = _rule(
     "Operating Skills",
     "The GM may let you try controls that are new to you but close to ones you know, usually at a "
     "penalty. A very specialized vehicle may be of little use without its Expertise Skill.",
+    asked_as="control scheme; Can I fly something that I'm not trained for?; "
+    "Can I drive untrained?",
 )
 VEHICLE_TEST = _rule(
     "D4",
@@ -37,6 +42,7 @@ VEHICLE_TEST = _rule(
     "The Test is normally Agility + Instinct + the operating Skill, though the GM may call for "
     "other Attributes. One roll normally covers a whole maneuver, hazard or hard stretch. Succeed, "
     "and Hits measure how well. Fail, and the consequence set for the Test happens.",
+    asked_as="Test; Attributes; Agility; Instinct; What do I roll?; What happens if I fail a Test?",
 )
 HANDLING_DIE = _rule(
     "D5",
@@ -47,6 +53,8 @@ HANDLING_DIE = _rule(
         "Its Bonus Hits count only when the d100 has already succeeded. It can't rescue a failure."
     ),
     numbers=("handling_dice",),
+    asked_as="Handling; Bonus Die; Does Handling make success more likely?; "
+    "Does a better car help?",
 )
 HANDLING_APPLIES = _rule(
     "D6",
@@ -54,6 +62,7 @@ HANDLING_APPLIES = _rule(
     "Handling",
     "Roll the Handling die when the Test is about steering, maneuvering, balance or keeping "
     "control. Navigating, repairing and firing a mounted weapon normally go without it.",
+    asked_as="Do I get the Handling die when shooting, navigating or repairing?",
 )
 SPEED_BANDS = _rule(
     "D7",
@@ -65,6 +74,7 @@ SPEED_BANDS = _rule(
         "stray outside its band for a moment when there is reason to."
     ),
     numbers=("band_limits",),
+    asked_as="band; km/h; Idle; Subsonic; How fast is this band?; What band is my speed?",
 )
 ACCELERATION = _rule(
     "D8",
@@ -72,6 +82,9 @@ ACCELERATION = _rule(
     "Speed Bands",
     "A vehicle normally can't pass the band listed as its Speed. In a Surface Chase it also has a "
     "Current Speed, which can rise by no more than its Acceleration in one round.",
+    asked_as="listed Speed; Current Speed; Acceleration; Surface Chase; top speed; "
+    "How quickly can I"
+    " speed up?; Where are the chase rules?",
 )
 CONDITIONS = _rule(
     "D9",
@@ -80,6 +93,9 @@ CONDITIONS = _rule(
     "The GM sets a modifier for ground, weather, traffic or visibility that makes a real "
     "difference. Penalties add up only if they are different problems. Two causes of the same "
     "problem don't stack.",
+    asked_as="modifier; weather; visibility; Do fog and darkness stack?; "
+    "Do penalties for rain, ice "
+    "and mud add up?",
 )
 TRAITS = _rule(
     "D10",
@@ -87,6 +103,7 @@ TRAITS = _rule(
     "Terrain and Conditions",
     "The same ground is not equally hard for every vehicle. A Trait may soften a penalty, cancel "
     "it or make it worse, and some vehicles can't cross some ground at all.",
+    asked_as="Trait; impassable; Can a tank cross rough ground?; Can my car go off road?",
 )
 CREW = _rule(
     "D11",
@@ -95,6 +112,9 @@ CREW = _rule(
     "Crew is the fewest people who can run the vehicle normally. With fewer, those who double up "
     "may take penalties or lose the use of some systems. Riding along doesn't count: you have to "
     "be doing one of the required jobs.",
+    asked_as="short crew; Can I run it alone?; Do passengers count as crew?; "
+    "How many people does it"
+    " need?",
 )
 POSITIONS = _rule(
     "D12",
@@ -102,6 +122,8 @@ POSITIONS = _rule(
     "Vehicle Crews and Passengers",
     "You can normally use only what is at your own position. Under way, in a cramped cabin or on a "
     "violent ride, getting to another may take a Test, an action or some movement.",
+    asked_as="operator; gunner; navigator; engineer; commander; Can I swap seats?; Can the driver "
+    "fire the turret?",
 )
 EXPOSURE = _rule(
     "D13",
@@ -109,6 +131,7 @@ EXPOSURE = _rule(
     "Vehicle Crews and Passengers",
     "Someone riding in the open can be targeted like anyone else. Someone inside has the bodywork, "
     "and whatever Cover it gives.",
+    asked_as="Cover; bodywork; Can passengers be targeted?; Am I protected inside?",
 )
 UNCONTROLLED = _rule(
     "D14",
@@ -116,6 +139,9 @@ UNCONTROLLED = _rule(
     "Uncontrolled Vehicles",
     "A vehicle is Uncontrolled if it is moving and any one of these holds: nobody conscious is at "
     "the controls, its operator is unable to act, or some rule has taken control away.",
+    asked_as="Uncontrolled; What if the driver is knocked out, stunned or dead?; "
+    "What if the driver "
+    "or pilot dies?",
 )
 COASTING = _rule(
     "D15",
@@ -123,6 +149,7 @@ COASTING = _rule(
     "Uncontrolled Vehicles",
     "On ground or water, an Uncontrolled vehicle holds its course and drops one band as each round "
     "ends, down to a stop. Terrain, a current, an obstacle or damage may turn or halt it sooner.",
+    asked_as="coast; How long until a driverless car or boat stops?",
 )
 DESCENT_TARGET = _rule(
     "D16",
@@ -144,6 +171,9 @@ DESCENT_TARGET = _rule(
         "glide_minimum",
         "fall_targets",
     ),
+    asked_as="target Speed; glide; autorotation; fall; What if the plane loses a wing?; "
+    "What happens"
+    " when a helicopter loses its engine?",
 )
 DESCENT = _rule(
     "D17",
@@ -151,6 +181,7 @@ DESCENT = _rule(
     "Uncontrolled Vehicles",
     "As each round ends, the aircraft shifts one band toward its target, whether that is slower or "
     "faster. It keeps coming down until someone regains control, or it lands or crashes.",
+    asked_as="descent; Does a falling aircraft speed up or slow down?; Does it land or crash?",
 )
 REGAINING_CONTROL = _rule(
     "D18",
@@ -158,6 +189,7 @@ REGAINING_CONTROL = _rule(
     "Uncontrolled Vehicles",
     "Anyone who can get to the controls may try a Vehicle Test to take over. Current Speed, the "
     "state of the vehicle, its altitude and what is around it set the difficulty.",
+    asked_as="recovery; Can I grab the controls?; Can I pull out of the dive?",
 )
 COLLISIONS = _rule(
     "D19",
@@ -165,4 +197,5 @@ COLLISIONS = _rule(
     "Collisions",
     "There is no rule yet. The text holds a place for collision and impact damage, and says that "
     "they are unfinished.",
+    asked_as="impact; crash damage; How much damage does a d100 crash do?",
 )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rules_lib.rule import Rule
+from rules_lib.basics.rule import Rule
 
 _rule = partial(Rule, "RED", "assumed")
 
@@ -13,6 +13,7 @@ RAM_ROLLS = _rule(
     "Both sides of a ram take the same dice, but nothing says whether those are rolled once or "
     "once for each.",
     why="It is one crash, and the fan tools that were checked roll it once.",
+    asked_as="Do we roll the crash damage once or twice?",
 )
 RAM_ARMOR = _rule(
     "ram_armor",
@@ -21,6 +22,7 @@ RAM_ARMOR = _rule(
     "The ramming rule doesn't mention armor. If it counts, each side subtracts its own SP. If not, "
     "all SP is ignored, even what a pedestrian wears.",
     why="Armor reduces damage unless a rule says that it doesn't.",
+    asked_as="Does armor protect against being rammed?",
 )
 WRECK_STOPS = _rule(
     "wreck_stops",
@@ -29,6 +31,7 @@ WRECK_STOPS = _rule(
     "One rule says that you drive on, and another that a wreck doesn't run. Nothing says which "
     "wins when your own ram wrecks you.",
     why="A vehicle that doesn't run can hardly drive on.",
+    asked_as="What if the ram wrecks my own car?",
 )
 VEHICLE_ABLATION = _rule(
     "vehicle_ablation",
@@ -36,6 +39,7 @@ VEHICLE_ABLATION = _rule(
     "Shooting at vehicles",
     "Nothing says whether a vehicle's SP wears down as body armor does.",
     why="It treats all armor alike. Fan tools are evenly split.",
+    asked_as="Does a car's armor ablate?",
 )
 
 BETWEEN_RANGES = _rule(
@@ -44,6 +48,7 @@ BETWEEN_RANGES = _rule(
     "Shooting at vehicles",
     "A range in the gap between two brackets, such as 6.5 m, belongs to the longer one.",
     why="It has passed the shorter bracket's limit.",
+    asked_as="Which range bracket is 6.5 m in?",
 )
 THRESHOLD = _rule(
     "threshold",
@@ -53,6 +58,7 @@ THRESHOLD = _rule(
     "bonuses and other modifiers change just the roll. A maneuver takes the place of that turn's "
     "ordinary check.",
     why="The summary names REF and skill, and nothing else.",
+    asked_as="Do wounds or bonuses change whether I must check?",
 )
 UNAIMED_MELEE = _rule(
     "unaimed-melee",
@@ -64,6 +70,7 @@ UNAIMED_MELEE = _rule(
     ),
     why="It is the weak-spot rule without the penalty.",
     numbers=("melee_dv",),
+    asked_as="Can I punch or hack at a parked car?",
 )
 MELEE_HANDS = _rule(
     "melee-hands",
@@ -71,6 +78,7 @@ MELEE_HANDS = _rule(
     "Boarding and starting",
     "A melee weapon takes one hand, so a driver can swing it without letting go.",
     why="Some take one hand and some two, and the workbook knows only a weapon's size.",
+    asked_as="Can the driver swing a sword?",
 )
 TIED_BURST = _rule(
     "tied-burst",
@@ -78,6 +86,7 @@ TIED_BURST = _rule(
     "Shooting at vehicles",
     "At a table where meeting the DV is enough, a burst that only meets it is multiplied by 1.",
     why="It has hit, so it should do something.",
+    asked_as="What if a burst only meets the DV?",
 )
 NO_CRITICAL_DAMAGE = _rule(
     "two-sixes",
@@ -86,6 +95,7 @@ NO_CRITICAL_DAMAGE = _rule(
     "Rolling a pair of sixes causes no extra injury in a ram, and none to a vehicle. Someone who "
     "already has Whiplash doesn't get it again.",
     why="Critical Injuries are for bodies, and a ram already hands one out.",
+    asked_as="Can a vehicle take a Critical Injury?; Does Whiplash stack?",
 )
 NO_RELOADING = _rule(
     "no-reloading",
@@ -93,6 +103,7 @@ NO_RELOADING = _rule(
     "Shooting at vehicles",
     "The attacker attacks every turn from the same range, and never stops to reload.",
     why="It keeps weapons comparable. Small magazines are slower in play.",
+    asked_as="ammunition; Do the odds count reloading?",
 )
 
 DRIVE_ON_START = _rule(
@@ -102,6 +113,7 @@ DRIVE_ON_START = _rule(
     "Starting costs the Action, but nothing says whether the Move Action can then be spent on "
     "driving. A driver who must check has no Action left for it, and waits a turn either way.",
     why="The vehicle's MOVE is the driver's as soon as it runs.",
+    asked_as="Can I drive on the turn that I start the engine?",
 )
 QUEUE_ORDER = _rule(
     "queue-order",
@@ -110,6 +122,7 @@ QUEUE_ORDER = _rule(
     "Drivers whose engines already run lead the queue in the order of their rolls, and one who "
     "starts later goes ahead of them all. Moving up never gives a second turn in a round.",
     why="The summary has only one driver in mind.",
+    asked_as="Which of two drivers goes first?",
 )
 WINDOWS = _rule(
     "windows",
@@ -119,6 +132,7 @@ WINDOWS = _rule(
     "against the range table and with no dodge. That costs the vehicle no HP, and people "
     "inside can still shoot out. Critical Injuries from gunfire are left to the GM.",
     why="The window is cover, and cover has to be destroyed first.",
+    asked_as="Does breaking a window damage the car?",
 )
 ONE_LINE = _rule(
     "one-line",
@@ -130,6 +144,7 @@ ONE_LINE = _rule(
     "own. It counts as moving from when it moves until it is stopped, shut off or left idle for a "
     "turn.",
     why="It is enough for a pursuit, and the GM can set any gap.",
+    asked_as="How close must I be to board or strike?",
 )
 DELIBERATE_RAM = _rule(
     "deliberate-ram",
@@ -140,6 +155,7 @@ DELIBERATE_RAM = _rule(
     "keep cover on "
     "its line, so the GM says whether what is left is still in the way.",
     why="The ramming rule names no Action and no roll to hit.",
+    asked_as="Does ramming take an Action or a roll to hit?",
 )
 TAKING_OVER = _rule(
     "taking-over",
@@ -148,4 +164,5 @@ TAKING_OVER = _rule(
     "It takes an Action to take the wheel of a running vehicle, or to jack into one. Climbing out "
     "of one that is moving counts as letting go. Lost control comes back on the next turn.",
     why="Starting costs an Action, and the GM has the vehicle only for this turn.",
+    asked_as="Can a passenger take the wheel?; What if the driver bails out?",
 )

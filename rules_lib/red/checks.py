@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from rules_lib.dice import Dice, Throw, chance, totals
-from rules_lib.phrases import added, number
+from rules_lib.basics.dice import Dice, Throw, chance, totals
+from rules_lib.basics.phrases import added, number
+from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.red import core
 from rules_lib.red.rules import Rules
-from rules_lib.rule import Rule, Step, step
 
 D10 = Throw(1, 10)
 CHECK_RULES = (core.TIES, core.CRITICALS)

@@ -6,7 +6,7 @@ summary needs each one.
 
 from functools import partial
 
-from rules_lib.rule import Rule
+from rules_lib.basics.rule import Rule
 
 _rule = partial(Rule, "RED", "core")
 
@@ -15,6 +15,7 @@ TIES = _rule(
     "Beating the DV",
     "Maneuvers",
     "In the core rules a check has to be higher than the DV, so a tie goes to the defender.",
+    asked_as="DV; Difficulty Value; Do I succeed if I equal the DV?",
 )
 CRITICALS = _rule(
     "criticals",
@@ -22,6 +23,7 @@ CRITICALS = _rule(
     "Maneuvers",
     "On a natural 10, roll one more d10 and add it. On a natural 1, keep the 1, roll one more d10 "
     "and subtract it. The extra die never triggers another.",
+    asked_as="critical success; fumble; Do dice explode?; What happens on a natural 1 or 10?",
 )
 INITIATIVE = _rule(
     "initiative",
@@ -29,12 +31,14 @@ INITIATIVE = _rule(
     "Boarding and starting",
     "Everyone rolls REF + d10, with the usual rule for tens and ones, and acts from the highest "
     "down.",
+    asked_as="turn order; Who goes first?",
 )
 INITIATIVE_TIES = _rule(
     "initiative_ties",
     "Tied Initiative",
     "Boarding and starting",
     "In the core rules, people who tie for Initiative roll again until the tie is broken.",
+    asked_as="What about tied Initiative?",
 )
 TWO_HANDS = _rule(
     "two_hands",
@@ -42,18 +46,21 @@ TWO_HANDS = _rule(
     "Boarding and starting",
     "Pistols and SMGs take one hand. Shotguns, rifles, bows and launchers take two, so a driver "
     "who fires one without being jacked in has let go of the wheel.",
+    asked_as="two-handed; Can the driver fire a rifle or shotgun?",
 )
 MOTO = _rule(
     "moto",
     "A Nomad's Moto",
     "Ordinary driving",
     "A Nomad's rank in Moto is added to every check to drive or pilot.",
+    asked_as="Moto; Does a Nomad get a bonus?",
 )
 MOVE = _rule(
     "move",
     "MOVE and rounds",
     "Boarding and starting",
     "Each point of MOVE is 2 m in a turn. A round lasts about 3 seconds.",
+    asked_as="MOVE; Move Action; How far can I drive in a turn?; How long is a RED round?",
 )
 WOUNDS = _rule(
     "wounds",
@@ -61,6 +68,7 @@ WOUNDS = _rule(
     "Ordinary driving",
     "Below half your HP (round the half up), checks are at −2. Below 1 HP they are at −4 instead. "
     "Initiative is not affected.",
+    asked_as="seriously wounded; mortally wounded; Do wounds affect my driving?",
 )
 ARMOR = _rule(
     "armor",
@@ -68,6 +76,7 @@ ARMOR = _rule(
     "Shooting at vehicles",
     "Subtract SP from the damage. If any gets through, the SP drops by 1. A melee weapon faces "
     "half the SP, rounded up. A vehicle has SP 0, or SP 13 with an armored chassis.",
+    asked_as="SP; Stopping Power; armored chassis; ablation; Do cars have armor?",
 )
 WHIPLASH_INJURY = _rule(
     "whiplash",
@@ -75,6 +84,7 @@ WHIPLASH_INJURY = _rule(
     "Ramming",
     "Whiplash deals 5 damage that armor doesn't stop, and raises the base death save penalty by 1. "
     "People inside a vehicle take only that, never the ram's dice.",
+    asked_as="Whiplash; death save; Do passengers take the 6d6?; Do occupants take the ram damage?",
 )
 AIMED_ATTACK = _rule(
     "aimed-attack",
@@ -82,6 +92,7 @@ AIMED_ATTACK = _rule(
     "Shooting at vehicles",
     "An aimed attack is a single attack, however fast the weapon is. Launchers hit an area, so "
     "they can't be aimed at a weak spot.",
+    asked_as="rate of fire; Can I aim twice with a pistol?; Can I aim a rocket or grenade?",
 )
 DODGING_SHOTS = _rule(
     "dodging-shots",
@@ -89,6 +100,7 @@ DODGING_SHOTS = _rule(
     "Shooting at vehicles",
     "Dodging gunfire is open only to those whose REF is at least 8, though anyone can try to dodge "
     "a car. The shooter must then beat their DEX + Evasion + d10, and not the range DV.",
+    asked_as="Can a passenger or driver dodge bullets?",
 )
 BULLETPROOF_GLASS = _rule(
     "bulletproof-glass",
@@ -96,6 +108,7 @@ BULLETPROOF_GLASS = _rule(
     "Shooting at vehicles",
     "Each bulletproof window is cover with 15 HP, or 30 if the upgrade is taken twice. Damage "
     "beyond what cover has left is lost, unless it comes from an explosive.",
+    asked_as="How many HP does a bulletproof window have?",
 )
 BLAST = _rule(
     "blast",
@@ -103,6 +116,7 @@ BLAST = _rule(
     "Shooting at vehicles",
     "In the core rules, an explosive that takes cover to 0 HP hits whoever was behind it with its "
     "whole roll.",
+    asked_as="explosion; Does a grenade or rocket go through a window?",
 )
 ARMOR_PIERCING = _rule(
     "armor-piercing",
@@ -110,6 +124,7 @@ ARMOR_PIERCING = _rule(
     "Shooting at vehicles",
     "When armor-piercing ammunition gets through, the SP drops by 2, not 1. The damage still "
     "faces all of the SP. Grenades and rockets are armor-piercing as standard.",
+    asked_as="AP ammunition; How much SP does a grenade take off?",
 )
 AUTOFIRE = _rule(
     "autofire",
@@ -118,6 +133,7 @@ AUTOFIRE = _rule(
     "An SMG or an assault rifle can fire one burst a turn, with its own skill and DVs. It can't be "
     "aimed. Multiply 2d6 by the points that you beat the DV by, up to 3 for an SMG and 4 for the "
     "rifle. Then take off the armor.",
+    asked_as="burst; full auto; Can an SMG get through an armored chassis?",
 )
 UPGRADES = _rule(
     "upgrades",
@@ -126,6 +142,7 @@ UPGRADES = _rule(
     "A heavy chassis adds 20 HP, and fits anything but a bike, jetski or gyrocopter. A combat plow "
     "fits land and sea vehicles other than bikes and jetskis. Ram with the plow first, and you "
     "take no damage and nobody with you gets Whiplash.",
+    asked_as="heavy chassis; combat plow; Can I ram without taking damage?",
 )
 WEAPONS = _rule(
     "weapons",
@@ -134,10 +151,12 @@ WEAPONS = _rule(
     "Attacking takes your Action, which buys one attack or two, by weapon. Each weapon has its "
     "damage dice, and a ranged one has a DV for each "
     "range that it can reach.",
+    asked_as="pistol; SMG; shotgun; rifle; bow; launcher; melee; How far does my gun reach?",
 )
 COVER = _rule(
     "cover",
     "Cover",
     "Ramming",
     "Cover has HP, set by what it is made of and whether it is thick or thin.",
+    asked_as="concrete; steel; wood; barrier; How many HP does a wall have?",
 )

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from rules_lib.basics.phrases import listing
+from rules_lib.basics.rule import step
 from rules_lib.errors import InputError
-from rules_lib.phrases import listing
 from rules_lib.red import written
 from rules_lib.red.rules import Rules
 from rules_lib.red.vehicles import Vehicle
-from rules_lib.rule import step
 
 CONTROL_LOST = step(
     "Control is lost. The GM moves the vehicle this turn, and hitting anything is a ram.",

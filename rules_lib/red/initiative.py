@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rules_lib.dice import Dice, MissingRoll
-from rules_lib.phrases import added, listing, number
+from rules_lib.basics.dice import Dice, MissingRoll
+from rules_lib.basics.phrases import added, listing, number
+from rules_lib.basics.rule import Step, step
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import roll_check_die
 from rules_lib.red.rules import Rules
-from rules_lib.rule import Step, step
 
 MOST_PEOPLE = 20
 

@@ -5,16 +5,16 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from rules_lib.dice import ALMOST_NEVER, Dice, chance, from_the_smaller_side, weigh
+from rules_lib.basics.dice import ALMOST_NEVER, Dice, chance, from_the_smaller_side, weigh
+from rules_lib.basics.fields import Choice
+from rules_lib.basics.phrases import added
+from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
-from rules_lib.fields import Choice
-from rules_lib.phrases import added
 from rules_lib.red import assumed, core
 from rules_lib.red.checks import CheckDie, check_dice, resolve_check, roll_check, roll_check_die
 from rules_lib.red.damage import strike
 from rules_lib.red.rules import Rules
 from rules_lib.red.shooting import Attack, damage_rolls, hit_chance, roll_damage
-from rules_lib.rule import Step, step
 
 DODGING_REF = 8
 GLASS_HP = {"ordinary": 0, "bulletproof": 15, "double-bulletproof": 30}

@@ -12,7 +12,7 @@ from functools import lru_cache, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice import from_the_smaller_side, weigh
+from rules_lib.basics.dice import from_the_smaller_side, weigh
 from rules_lib.red.attrition import Chances
 from rules_lib.red.checks import check_dice
 from rules_lib.red.initiative import Entrant

@@ -3,12 +3,12 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules_lib.dice import Dice, Throw, totals, weigh
+from rules_lib.basics.dice import Dice, Throw, totals, weigh
+from rules_lib.basics.rule import Step, step
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import check_chance, roll_check
 from rules_lib.red.damage import Blow, is_down, strike
 from rules_lib.red.rules import Rules
-from rules_lib.rule import Step, step
 
 TARGETS = {"pedestrian": "A pedestrian", "cover": "Cover", "vehicle": "Another vehicle"}
 WHIPLASH_DAMAGE = 5
@@ -68,14 +68,16 @@ class Crash(NamedTuple):
             rolled += f" for the {ram.target_name} and {self.to_rammer.rolled} for the rammer"
         steps = [step(f"{rolled}.", written.RAMMING, assumed.RAM_ROLLS)]
         dealt = f"The {ram.target_name} takes {self.to_target.working()}."
-        steps.append(step(dealt, written.RAMMING, *[assumed.RAM_ARMOR] * (ram.target_sp > 0)))
+        steps.append(
+            step(dealt, written.RAMMING, *([assumed.RAM_ARMOR] if ram.target_sp > 0 else []))
+        )
         if ram.plow_first:
             steps.append(step("The plow takes the hit: the rammer is unharmed.", core.UPGRADES))
         else:
             left = ram.hp - self.to_rammer.hp_lost
             state = "It is a wreck." if self.wrecked else f"It has {left} HP left, and runs."
             taken = f"The rammer takes {self.to_rammer.working()}. {state}"
-            armor = [assumed.RAM_ARMOR, assumed.VEHICLE_ABLATION] * (ram.sp > 0)
+            armor = [assumed.RAM_ARMOR, assumed.VEHICLE_ABLATION] if ram.sp > 0 else []
             steps.append(step(taken, written.RAMMING, written.WRECKS, *armor))
         return [*steps, ram.whiplash_step(), self._ending()]
 
@@ -89,7 +91,7 @@ class Crash(NamedTuple):
             state = "is destroyed" if self.target_down else left
         text = f"The {ram.target_name} {state}."
         text += " The rammer keeps going." if self.keeps_going else " The rammer stops."
-        ruled = [assumed.WRECK_STOPS] * (self.wrecked and self.way_clear)
+        ruled = [assumed.WRECK_STOPS] if self.wrecked and self.way_clear else []
         return step(text, written.STOP_OR_GO, *ruled)
 
 

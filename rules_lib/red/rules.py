@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from rules_lib.fields import Choice, Flag, Whole
-from rules_lib.record import Record
+from rules_lib.basics.fields import Choice, Flag, Whole
+from rules_lib.basics.record import Record
 
 
 class Rulings(Record):
@@ -62,3 +62,7 @@ class Numbers(Record):
 
 class Rules(Numbers, Rulings):
     pass
+
+
+DEFAULT = Rules.model_construct()
+"""The rules as written, under the workbook's default rulings."""

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules_lib.dice import Dice, totals
+from rules_lib.basics.dice import Dice, totals
+from rules_lib.basics.phrases import signed
+from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.errors import InputError
-from rules_lib.phrases import signed
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import Check, check_chance, check_dice, resolve_check, roll_check
 from rules_lib.red.damage import Blow, is_down, strike
 from rules_lib.red.rules import Rules
 from rules_lib.red.weapons import Weapon
-from rules_lib.rule import Rule, Step, step
 
 PLAIN_EXPLOSIVES = Rule(
     "RED",

@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Annotated
 
+from rules_lib.basics.fields import Choice, Number, Whole
+from rules_lib.basics.units import KMH_PER_MPH, KMH_PER_MPS
+from rules_lib.basics.vehicle import NamedVehicle, Notes
 from rules_lib.errors import InputError
-from rules_lib.fields import Choice, Number, Whole
-from rules_lib.garage import NamedVehicle, Notes
-from rules_lib.units import KMH_PER_MPH, KMH_PER_MPS
 
 MOST_HP = 10_000
 MOST_SP = 100

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from rules_lib.dice import Throw
+from rules_lib.basics.dice import Throw
 
 RANGES_M = (6, 12, 25, 50, 100, 200, 400, 800)
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from rules_lib.phrases import signed
-from rules_lib.rule import Rule
+from rules_lib.basics.phrases import signed
+from rules_lib.basics.rule import Rule
 
 _rule = partial(Rule, "RED", "written")
 
@@ -12,6 +12,7 @@ BOARDING = _rule(
     "Getting in and out",
     "Boarding and starting",
     "Climbing in costs your Action. Climbing out only costs movement.",
+    asked_as="boarding; Is getting in or out of a car an Action?; Can I jump out of a moving car?",
 )
 STARTING = _rule(
     "R2",
@@ -20,6 +21,7 @@ STARTING = _rule(
     "It takes one Action to start a vehicle and one to shut it off, so nobody gets in and "
     "away in one turn. A driver with Interface Plugs can jack in as part of that Action, and then "
     "needs no hands to drive.",
+    asked_as="Interface Plugs; jack in; ignition; Can I jump in and drive off in one turn?",
 )
 RUNNING = _rule(
     "R3",
@@ -27,6 +29,7 @@ RUNNING = _rule(
     "Boarding and starting",
     "As the engine starts, the driver jumps to the top of the Initiative Queue. They use the "
     "vehicle's MOVE, untouched by any penalty to their own, and they can't Run.",
+    asked_as="Initiative Queue; Run; Does the driver go first?; Does a leg injury slow my car?",
 )
 HAND_ON_WHEEL = _rule(
     "R4",
@@ -34,6 +37,8 @@ HAND_ON_WHEEL = _rule(
     "Boarding and starting",
     "A driver who isn't jacked in must keep one hand on the wheel. If they let go, control is lost "
     "when their next turn begins.",
+    asked_as="hands-free; Can I take my hands off the wheel?; Can I use a two-handed gun while "
+    "driving?",
 )
 ORDINARY_DRIVING = _rule(
     "R5",
@@ -45,6 +50,7 @@ ORDINARY_DRIVING = _rule(
         f"DV {r.driving_dv}, and a failure loses control."
     ),
     numbers=("driving_threshold", "driving_dv"),
+    asked_as="REF; Can I shoot while driving?; Do I need to roll just to drive?",
 )
 VEHICLE_SKILLS = _rule(
     "R6",
@@ -52,6 +58,7 @@ VEHICLE_SKILLS = _rule(
     "Ordinary driving",
     "Land, air and sea each have their own skill: Drive Land Vehicle, Pilot Air Vehicle and Pilot "
     "Sea Vehicle.",
+    asked_as="Drive Land Vehicle; Pilot Air Vehicle; Pilot Sea Vehicle; Which skill flies an AV?",
 )
 MANEUVERS = _rule(
     "R7",
@@ -73,12 +80,15 @@ MANEUVERS = _rule(
         "jump_dv",
         "aerobatics_dv",
     ),
+    asked_as="swerve; sharp turn; emergency stop; landing; drift; bootleg turn; jump; aerobatics; "
+    "What is the DV for a stunt?; Can I shoot and maneuver?",
 )
 LOSING_CONTROL = _rule(
     "R8",
     "Losing control",
     "Maneuvers",
     "The GM moves the vehicle for this turn. If that takes it into something, resolve a ram.",
+    asked_as="spin out; What happens if I fail a driving check?",
 )
 RAMMING = _rule(
     "R9",
@@ -89,6 +99,9 @@ RAMMING = _rule(
         f"{r.ram_dice}d6 damage. The rule makes no mention of speed."
     ),
     numbers=("ram_dice",),
+    asked_as="ram; collision; How much damage does a crash do?; "
+    "Does speed matter when I run someone"
+    " over?",
 )
 WHIPLASH = _rule(
     "R10",
@@ -96,6 +109,7 @@ WHIPLASH = _rule(
     "Ramming",
     "A ram gives the Whiplash Critical Injury to a pedestrian who is struck, and to everyone "
     "aboard any vehicle in the crash, the rammer's included.",
+    asked_as="Critical Injury; Who is hurt in a crash?; Does the driver get hurt too?",
 )
 STOP_OR_GO = _rule(
     "R11",
@@ -103,6 +117,7 @@ STOP_OR_GO = _rule(
     "Ramming",
     "Destroy the cover or vehicle that you hit and you drive on. Leave it standing and you stop. A "
     "pedestrian never stops you, though one who lives may grab hold of the vehicle.",
+    asked_as="Do I stop after a ram?; Can I drive through a wall?; Can they grab onto the hood?",
 )
 DODGING = _rule(
     "R12",
@@ -113,6 +128,7 @@ DODGING = _rule(
         "leap aboard as they do."
     ),
     numbers=("dodge_dv",),
+    asked_as="Evasion; Can I dodge a car?; Can I jump onto a passing car?",
 )
 WRECKS = _rule(
     "R13",
@@ -120,6 +136,8 @@ WRECKS = _rule(
     "Shooting at vehicles",
     "A vehicle works down to its last HP. At 0 it is a wreck, which neither runs nor gives cover. "
     "A wreck can be repaired.",
+    asked_as="SDP; wreck; repair; Can I fix my car?; What happens to a car at 0 HP?; Can I hide "
+    "behind a wreck?; Does it explode?",
 )
 SHOOTING = _rule(
     "R14",
@@ -127,6 +145,7 @@ SHOOTING = _rule(
     "Shooting at vehicles",
     "Vehicles never dodge, so the DV comes from the range table. Someone inside may still dodge a "
     "shot that is meant for them.",
+    asked_as="range table; Can a car dodge bullets?; What is the DV to hit a moving car?",
 )
 GLASS = _rule(
     "R15",
@@ -134,6 +153,7 @@ GLASS = _rule(
     "Shooting at vehicles",
     "Ordinary windows stop nothing: they have no HP and aren't cover. Bulletproof ones are an "
     "upgrade that Nomads can get.",
+    asked_as="windshield; Can I shoot the driver through the window?; Do I get cover in a car?",
 )
 WEAK_SPOTS = _rule(
     "R16",
@@ -146,10 +166,13 @@ WEAK_SPOTS = _rule(
         f"standing still. On a moving one it is DV {r.melee_dv}, with the same penalty."
     ),
     numbers=("weak_spot_penalty", "weak_spot_multiplier", "melee_dv"),
+    asked_as="called shot; aimed shot; Can I shoot out the tires, engine or gas tank?; Is damage "
+    "doubled before or after armor?",
 )
 VEHICLES = _rule(
     "R17",
     "The vehicle table",
     "Shooting at vehicles",
     "Eleven vehicles are listed, each with HP, seats, a Combat MOVE and a top speed in mph.",
+    asked_as="Combat MOVE; seats; stats; How many HP does a car or bike have?; How fast is an AV?",
 )

@@ -1,0 +1,1 @@
+"""What both games are written with: dice, a rule and its steps, kinds of input, and wording."""

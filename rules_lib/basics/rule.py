@@ -1,0 +1,69 @@
+"""A rule as the catalogue holds it, and a step that cites one."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, NamedTuple
+
+from rules_lib.basics.record import Record
+
+Game = Literal["d100", "RED", "d100 draft", "d100 beside RED"]
+Origin = Literal["written", "core", "assumed", "draft", "house rule"]
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    game: Game
+    origin: Origin
+    id: str
+    title: str
+    section: str
+    """The heading in the game's vehicle text that states this rule, leans on it or omits it."""
+    says: str | Callable[[Any], str]
+    _: KW_ONLY
+    numbers: tuple[str, ...] = ()
+    """The written numbers in it that a house rule can replace."""
+    why: str = ""
+    """For an assumption, the reason for the default."""
+    asked_as: str = ""
+    """For the search: the terms that it defines and the questions that it answers, between "; "."""
+
+    @property
+    def phrases(self) -> list[str]:
+        return self.asked_as.split("; ")
+
+    def is_ruling(self, rules: Record) -> bool:
+        return self.id in rules.fields()
+
+    def statement(self, rules: Record) -> str:
+        """The rule in words, with the values in force."""
+        text = self.says if isinstance(self.says, str) else self.says(rules)
+        if not self.is_ruling(rules):
+            return text
+        field = rules.fields()[self.id]
+        value = getattr(rules, self.id)
+        if isinstance(value, bool):
+            return f"{text} The ruling “{field.label}” is {'on' if value else 'off'}."
+        return f"{text} In force: {field.describe(value)}."
+
+    def standing(self, rules: Record) -> str:
+        """Its origin, or "house rule" once the table has changed what the game says."""
+        settings = (self.id,) if self.origin == "core" and self.is_ruling(rules) else self.numbers
+        changed = any(getattr(rules, name) != rules.defaults()[name] for name in settings)
+        return "house rule" if changed else self.origin
+
+    def citation(self, rules: Record) -> str:
+        return f"{self.title} ({self.standing(rules)})"
+
+    def __repr__(self) -> str:
+        return f"<{self.game} rule {self.id}: {self.title} ({self.origin})>"
+
+
+class Step(NamedTuple):
+    """One line of working, and the rules that it follows."""
+
+    text: str
+    rules: tuple[Rule, ...]
+
+
+def step(text: str, rule: Rule, *more: Rule) -> Step:
+    return Step(text, (rule, *more))

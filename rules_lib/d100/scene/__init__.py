@@ -1,5 +1,0 @@
-"""A d100 scene: bookkeeping around the same rule functions that the labs use."""
-
-from rules_lib.d100.scene import crew_actions, gm_actions, rounds
-
-ACTIONS = crew_actions.ACTIONS | rounds.ACTIONS | gm_actions.ACTIONS

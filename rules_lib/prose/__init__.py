@@ -1,1 +1,0 @@
-"""Answers, steps and rules as plain text and as HTML."""

@@ -1,1 +1,0 @@
-"""Questions for designers, which are no part of either game."""

@@ -1,0 +1,1 @@
+"""A question, a case of it and its answer, written once for every topic."""

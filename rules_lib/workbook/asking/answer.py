@@ -1,0 +1,232 @@
+"""An answer: the sentence, the numbers, and the rules and rulings behind them."""
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any
+
+from rules_lib.basics.dice import Dice, SeededDice, TypedDice
+from rules_lib.basics.fields import Text, Whole, Wholes
+from rules_lib.basics.phrases import listing
+from rules_lib.basics.record import Record, plain
+from rules_lib.basics.rule import Rule, Step
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.case import Case, Path
+from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.showing.charts import Sample, Spec, under_rolls
+from rules_lib.workbook.showing.data_table import DataTable, simple, writer
+from rules_lib.workbook.showing.parts import Steps
+from rules_lib.workbook.showing.shown import Shown
+from rules_lib.workbook.table import Rules
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+MOST_SHOWN = 12
+
+
+DICE = Wholes("What you rolled", 1, 1_000, switch="Type your own dice")
+
+
+class Story(Record):
+    """What turns a case into a worked example."""
+
+    title: Annotated[str, Text("Title", blank=True)] = ""
+    notes: Annotated[str, Text("Notes", 100_000, blank=True)] = ""
+    seed: Annotated[int | None, Whole("Seed", -(2**63), 2**63 - 1, switch="Roll it")] = None
+    dice: Annotated[tuple[int, ...] | None, DICE] = None
+
+
+@dataclass(frozen=True, repr=False)
+class Roll(Steps):
+    marks: Sequence[Hashable] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Answer(Shown):
+    template = "answer"
+
+    asked: Question
+    """The inputs that apply, with everything that was left unsaid filled in."""
+    case: Case
+    working: Working
+    seed: int | None = None
+    dice: tuple[int, ...] | None = None
+    title: str = ""
+    notes: str = ""
+    sweep: Mapping[str, Any] | None = None
+    pinned: "Answer | None" = None
+    mode: str = "exactly"
+    """A scenario may also hold a sweep around its case, or another case to compare it with."""
+
+    @property
+    def in_force(self) -> Rules:
+        return self.case.table.rules
+
+    @property
+    def question(self) -> str:
+        return self.asked.question
+
+    @property
+    def game(self) -> str:
+        return self.asked.game
+
+    @property
+    def sentence(self) -> str:
+        return self.working.sentence
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        """Those that don't apply are among them, unless giving them outright would be refused."""
+        inputs: dict[str, Any] = self.asked.plain()
+        aside = {name: value for name, value in self.case.set_aside.items() if name in inputs}
+        if aside:
+            with suppress(InputError):
+                self.asked.read(inputs | aside, self.case.table)
+                inputs |= aside
+        return inputs
+
+    @property
+    def unused(self) -> str:
+        fields = self.asked.fields()
+        labels = [fields[name].label for name in self.case.set_aside if name in fields]
+        return f"Not used in this case: {'; '.join(labels)}." if labels else ""
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        return {name: simple(v) for name, (_, v) in self._declared.items() if v is not None}
+
+    @property
+    def _declared(self) -> Any:  # INTERIM: becomes self.working.results
+        if old := getattr(self.asked, "result_labels", None):
+            return {n: (label, self.working.results.get(n)) for n, label in old.items()}
+        return self.working.results
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What each result means, those that don't apply to this case included."""
+        return {name: label for name, (label, _) in self._declared.items()}
+
+    @property
+    def table(self) -> DataTable:
+        return self.working.table
+
+    @property
+    def steps(self) -> Steps:
+        return Steps(self.working.steps, self.in_force)
+
+    @property
+    def caveats(self) -> Steps:
+        return Steps(self.working.caveats, self.in_force)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Every rule that it relies on: written first, then core, then assumed."""
+        cited = [rule for s in (*self.working.steps, *self.working.caveats) for rule in s.rules]
+        order = ("written", "core", "assumed", "draft", "house rule")
+        unique = dict.fromkeys([*cited, *self.working.also])
+        return tuple(sorted(unique, key=lambda rule: order.index(rule.origin)))
+
+    @property
+    def rulings(self) -> dict[str, Any]:
+        names = [rule.id for rule in self.rules if rule.is_ruling(self.in_force)]
+        return {name: plain(getattr(self.in_force, name)) for name in names}
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """The changed written numbers in the rules that it relies on."""
+        return self.case.table.changed(name for rule in self.rules for name in rule.numbers)
+
+    @cached_property
+    def roll(self) -> Roll | None:
+        """The case played once, if the answer has a seed or typed dice."""
+        if self.dice is not None:
+            return self.replay(self.dice)
+        if self.seed is not None and self.working.odds:
+            return self.play(SeededDice(self.seed))
+        return None
+
+    def play(self, dice: Dice) -> Roll:
+        if not self.working.odds:
+            raise InputError("dice", "nothing is rolled in this case. Leave the dice out.")
+        steps, marks = self.asked.play(self.in_force, dice)
+        return Roll(steps, self.in_force, marks)
+
+    def replay(self, totals: Iterable[int]) -> Roll:
+        dice = TypedDice(totals)
+        roll = self.play(dice)
+        if not dice.unused:
+            return roll
+        spare = Step(f"Dice not needed: {listing(dice.unused)}.", ())
+        return Roll([*roll.steps, spare], self.in_force, roll.marks)
+
+    def chart(self, sample: Sample | None = None) -> Spec:
+        sample = sample or Sample()
+        if self.working.chart is None:  # INTERIM
+            from rules_lib.workbook.old_charts import old_chart
+
+            return under_rolls(old_chart(self, sample), sample)
+        return under_rolls(self.working.chart(sample), sample)
+
+    def figure(self) -> "Figure":
+        from plotly.graph_objects import Figure  # The command line never needs it.
+
+        return Figure(self.chart())
+
+    def written_results(self) -> list[tuple[str, str, str]]:
+        """Each result's label, name and value, ready to read."""
+        rows = []
+        for name, value in self.results.items():
+            items = [writer(name)(v) for v in (value if isinstance(value, list) else [value])]
+            if len(items) > MOST_SHOWN:
+                items[MOST_SHOWN - 1 : -1] = ["…"]
+            rows.append((self.labels[name], name, ", ".join(items)))
+        return rows
+
+    def written_rulings(self) -> list[tuple[Rule, str]]:
+        rules = self.in_force
+        return [(rule, rules.in_words(rule.id)) for rule in self.rules if rule.is_ruling(rules)]
+
+    def written_house_rules(self) -> list[str]:
+        return [self.in_force.in_words(name) for name in self.house_rules]
+
+    def small_print(self) -> list[str]:
+        """What is not the game's own rule, for a copy that has no room for the working."""
+        rules, said = self.in_force, dict(self.written_rulings())
+        house = [said[r] for r in said if r.standing(rules) == "house rule"]
+        house += [r.title for r in self.rules if r.origin == "house rule"]
+        groups = {
+            "House rules": [*house, *self.written_house_rules()],
+            "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
+            "Also assumed": [
+                r.title for r in self.rules if r.origin == "assumed" and r not in said
+            ],
+            "Draft": [r.title for r in self.rules if r.origin == "draft"],
+        }
+        return [f"{name}: {'; '.join(items)}." for name, items in groups.items() if items]
+
+    def __repr__(self) -> str:
+        rules = self.in_force
+        lines = [f"[{self.game}] {self.title or self.asked.heading}", self.notes, self.sentence]
+        lines += [f"  {label} ({name}): {value}" for label, name, value in self.written_results()]
+        lines += [self.unused, "Working:", repr(self.steps)]
+        lines += ["One roll:", repr(self.roll)] if self.roll else []
+        lines += ["Keep in mind:", repr(self.caveats)] if self.working.caveats else []
+        lines += ["Rules: " + "; ".join(rule.citation(rules) for rule in self.rules)]
+        lines += [
+            f"Ruling {rule.id} ({rule.standing(rules)}). {text}"
+            for rule, text in self.written_rulings()
+        ]
+        lines += [f"House rule. {text}" for text in self.written_house_rules()]
+        return "\n".join(filter(None, lines))
+
+
+def answer_to(case: Case, insisted: Collection[Path] = (), **story: Any) -> Answer:
+    told, rules = Story.read(story), case.table.rules
+    asked = case.asked(insisted).completed(rules, told.seed)
+    if told.seed is not None and told.dice is not None:
+        raise InputError("dice", "can't be given with a seed. Give one or the other.")
+    answer = Answer(asked, case, asked.work_out(rules), **dict(told))
+    _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
+    return answer

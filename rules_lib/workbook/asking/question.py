@@ -1,0 +1,67 @@
+"""What every question is: typed inputs, a way to work them out, and maybe a way to roll them."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, ClassVar, NamedTuple, Self
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.record import Record
+from rules_lib.basics.rule import Game, Rule, Step
+from rules_lib.workbook.asking.distribution import Distribution
+from rules_lib.workbook.showing.charts import Sample, Spec
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.table import Rules
+
+Odds = Mapping[Any, float | Fraction]
+Results = Mapping[str, Any]  # INTERIM: becomes Mapping[str, tuple[str, object]]
+"""Each result's name, with its label and value. A value of None doesn't apply to this case."""
+
+
+@dataclass(frozen=True)
+class Working:
+    sentence: str
+    results: Results
+    steps: Sequence[Step]
+    table: DataTable
+    chart: Callable[[Sample], Spec] | None = None  # INTERIM: becomes required
+    """Draws the answer, with the rolls so far over it."""
+    caveats: Sequence[Step] = ()
+    """What the reader must know before trusting the answer."""
+    also: Sequence[Rule] = ()
+    """Rules that the answer, its table or a roll of it relies on, but no step cites."""
+    odds: Odds = field(default_factory=dict)
+    """The exact chance of each mark that a roll can score. Empty if nothing is rolled."""
+    distribution: Distribution | None = None
+    document: str = ""
+    """The answer as a Markdown page, for a question that has one."""
+    stage: Any = None
+    """For a scene, the state of play."""
+
+
+class Play(NamedTuple):
+    steps: Sequence[Step]
+    marks: Sequence[Hashable]
+    """Everything that this roll counts toward on the chart."""
+
+
+class Question(Record):
+    question: ClassVar[str]
+    heading: ClassVar[str]
+    game: ClassVar[Game]
+    example: ClassVar[Mapping[str, Any]]
+    """The case that its lab opens on."""
+    dials: ClassVar[Sequence[str]] = ()
+    """The inputs that an exported page lets its reader move, most telling first."""
+    has_document: ClassVar[bool] = False
+
+    def completed(self, rules: Rules, seed: int | None) -> Self:
+        """The same case, with whatever was left to be worked out or rolled filled in."""
+        return self
+
+    def work_out(self, rules: Rules) -> Working:
+        raise NotImplementedError
+
+    def play(self, rules: Rules, dice: Dice) -> Play:
+        """Roll the case once. Only called when its working has odds."""
+        raise NotImplementedError

@@ -1,0 +1,45 @@
+"""What the bench's tools give back."""
+
+from typing import TYPE_CHECKING
+
+from rules_lib.basics.names import find
+from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.showing.shown import Shown
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class Study(Shown):
+    template = "study"
+
+    answer: Answer
+    sentence: str
+    table: DataTable
+
+    def figure(self) -> "Figure":
+        from plotly.graph_objects import Figure  # The command line never needs these.
+
+        from rules_lib.workbook.bench.charts import study_chart
+
+        return Figure(study_chart(self))
+
+    def __repr__(self) -> str:
+        return f"{self.sentence}\n{self.table!r}"
+
+
+def single_results(answer: Answer) -> list[str]:
+    """The results that are one value, with those that this case has first."""
+    names = [name for name in answer.labels if not isinstance(answer.results.get(name), list)]
+    return sorted(names, key=lambda name: name not in answer.results)
+
+
+def result_named(answer: Answer, name: str | None) -> str:
+    """The named single result, or else the answer's first chance, or else its first result."""
+    known = [*answer.labels]
+    if name is None:
+        names = single_results(answer)
+        return next((n for n in names if n.startswith("p_") and n in answer.results), names[0])
+    lists = {n for n, value in answer.results.items() if isinstance(value, list)}
+    return find(name, [n for n in known if n not in lists], "result", "single result")

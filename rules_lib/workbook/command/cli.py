@@ -1,0 +1,208 @@
+"""The vehicle-workbook command. Each part imports what only it needs, so that `run` is quick."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.bench.sweep import Sweep
+from rules_lib.workbook.command.terminal import one_line, printable, say
+from rules_lib.workbook.files import chapters
+from rules_lib.workbook.files.disk import check_free, write_whole
+from rules_lib.workbook.files.scenario import load, study_of
+from rules_lib.workbook.table import Table
+
+BAD_INPUT = 2
+
+
+def _report(error: InputError) -> None:
+    say(str(InputError(one_line(error.field), error.problem, one_line(error.file))), err=True)
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        _report(error)
+        sys.exit(BAD_INPUT)
+    except click.UsageError as error:
+        raise click.UsageError(printable(error.format_message()), error.ctx) from None
+
+
+class Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _reporting():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _reporting():
+            return super().invoke(ctx)
+
+
+_no_browser = click.option("--no-browser", is_flag=True, help="Only print the address.")
+_port = click.option("--port", type=click.IntRange(1, 65535), help="The port to serve on.")
+_output = click.option("-o", "--output", required=True, type=click.Path(path_type=Path))
+_force = click.option("--force", is_flag=True, help="Replace files that are already there.")
+_table = click.option("--table", type=click.Path(path_type=Path), help="A table.toml to follow.")
+
+
+def _table_in(path: Path | None) -> Table:
+    from rules_lib.workbook.files.table_file import load_table
+
+    return load_table(path) if path else Table()
+
+
+def _server_options(no_browser: bool, port: int | None) -> list[str]:
+    options = ["--no-browser"] if no_browser else []
+    return [*options, f"--port={port}"] if port else options
+
+
+@click.group(cls=Commands, invoke_without_command=True)
+@_no_browser
+@_port
+@click.version_option(package_name="vehicle-rules-workbook")
+@click.pass_context
+def main(context: click.Context, no_browser: bool, port: int | None) -> None:
+    """Open the Vehicle Rules Workbook in JupyterLab.
+
+    Outside a checkout, the chapters are first copied to ./vehicle-workbook.
+    """
+    if context.invoked_subcommand is None:
+        from rules_lib.workbook.command.editing import serve
+
+        serve(chapters.workbook_folder(Path.cwd()), _server_options(no_browser, port))
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def init(folder: Path) -> None:
+    """Copy the chapters and examples into DIR. Never overwrites a file."""
+    copied, kept = chapters.copy_to(folder)
+    say(f"{one_line(folder)}: {copied} copied, {kept} already there and left alone.")
+
+
+def _as_json(answer: Answer) -> str:
+    fields = {name: getattr(answer, name) for name in ("question", "inputs", "rulings", "results")}
+    roll = {"roll": [step.text for step in answer.roll]} if answer.roll else {}
+    house_rules = {"house_rules": answer.house_rules} if answer.house_rules else {}
+    return json.dumps(fields | {"sentence": answer.sentence} | house_rules | roll)
+
+
+def _as_text(answer: Answer) -> str:
+    study = study_of(answer)
+    return f"{answer!r}\n\n{study!r}" if study else repr(answer)
+
+
+@main.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
+def run(files: tuple[str, ...], as_json: bool) -> None:
+    """Answer scenario files."""
+    answers = []
+    for file in files:
+        try:
+            answers.append(load(file))
+        except InputError as error:
+            _report(error)
+    # With a line missing, a script would match the answers to the wrong files.
+    if len(answers) < len(files):
+        sys.exit(BAD_INPUT)
+    say("\n".join(map(_as_json, answers)) if as_json else "\n\n".join(map(_as_text, answers)))
+
+
+@main.command()
+@click.argument("file")
+@click.option(
+    "--vary",
+    "varied",
+    multiple=True,
+    metavar="NAME=VALUES",
+    help="A..B, 'A..B by STEP', x,y or all. Repeat it to vary more.",
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, with unrounded numbers.")
+def sweep(file: str, varied: tuple[str, ...], as_csv: bool) -> None:
+    """Answer a scenario for every combination of the varied values."""
+    answer = load(file)
+    try:
+        pairs = [option.partition("=") for option in varied]
+        if len({name for name, _, _ in pairs}) < len(pairs) or not all(v for _, _, v in pairs):
+            raise InputError("vary", "give each name once, as NAME=A..B or NAME=x,y.")
+        vary = {name: values for name, _, values in pairs} or (answer.sweep or {}).get("vary", {})
+        study = Sweep(answer, vary)
+    except InputError as error:
+        raise error.in_file(file) from None
+    study.finished()
+    say(study.csv() if as_csv else f"{study.table!r}\n", nl=False)
+
+
+@main.command()
+@click.argument("file")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list of objects.")
+def garage(file: str, as_json: bool) -> None:
+    """Check and print a vehicle list: CSV, TSV, Markdown or xlsx."""
+    from rules_lib.workbook.files.vehicle_list import as_table, read_list
+
+    vehicles, remarks = read_list(file)
+    say(json.dumps([v.figures() for v in vehicles]) if as_json else repr(as_table(vehicles)))
+    for remark in remarks:
+        say(remark, err=True)
+
+
+@main.command()
+@_no_browser
+@_port
+def read(no_browser: bool, port: int | None) -> None:
+    """Open the live chapters, already run and with the code hidden."""
+    from rules_lib.workbook.command.reading import serve
+
+    serve(chapters.workbook_folder(Path.cwd()), _server_options(no_browser, port))
+
+
+@main.command()
+@click.argument("file")
+@_output
+@_force
+def export(file: str, output: Path, force: bool) -> None:
+    """Write one worked example as one offline page."""
+    from rules_lib.workbook.web.export import export as as_page
+
+    answer = load(file)
+    check_free(output, force)
+    try:
+        text = as_page(answer)
+    except InputError as error:
+        raise error.in_file(file) from None
+    write_whole(output, text, force)
+    say(f"Wrote {one_line(output)}")
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@_table
+@_force
+def site(folder: Path, table: Path | None, force: bool) -> None:
+    """Build the whole workbook as a static site."""
+    from rules_lib.workbook.web.site import build_site
+
+    for path in build_site(folder, _table_in(table), force):
+        say(f"Wrote {one_line(path)}")
+
+
+@main.command()
+@click.argument("game")
+@_output
+@_table
+@_force
+def sheet(game: str, output: Path, table: Path | None, force: bool) -> None:
+    """Write a one-page reference sheet for GAME, which is d100 or RED."""
+    from rules_lib.workbook.web.sheet import sheet as as_sheet
+
+    write_whole(output, as_sheet(game, _table_in(table)), force)
+    say(f"Wrote {one_line(output)}")

@@ -1,0 +1,52 @@
+"""Finding the chapters, and copying them out."""
+
+import os
+import re
+from pathlib import Path
+
+from rules_lib.errors import InputError
+
+FIRST_CHAPTER = "00_start_here.ipynb"
+HOME = "vehicle-workbook"
+
+
+def without_run_hint(source: str) -> str:
+    """For a reader who has nothing to run."""
+    return re.sub(r"\A\*To run this chapter.*\n+", "", source)
+
+
+def originals() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parents[2]
+    return (
+        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    )
+
+
+def copy_to(folder: Path) -> tuple[int, int]:
+    """Copy the chapters and examples. Gives how many were copied, and how many were kept."""
+    source = originals()
+    files = [*source.glob("[0-9][0-9]_*.ipynb"), *source.glob("examples/[!.]*.*")]
+    copied = 0
+    try:
+        for file in files:
+            copy = folder / file.relative_to(source)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if not os.path.lexists(copy):
+                with copy.open("xb") as target:
+                    target.write(file.read_bytes())
+                copied += 1
+    except OSError as error:
+        raise InputError("", f"can't be written to: {error.strerror}.", str(folder)) from None
+    return copied, len(files) - copied
+
+
+def workbook_folder(here: Path) -> Path:
+    """The workbook or checkout that `here` is in, or else a copy made beneath it."""
+    for folder in (here, *here.parents):
+        if (folder / "rules_lib").is_dir() and (folder / "notebooks" / FIRST_CHAPTER).is_file():
+            return folder / "notebooks"
+    if (here / FIRST_CHAPTER).is_file():
+        return here
+    copy_to(here / HOME)
+    return here / HOME

@@ -1,0 +1,35 @@
+"""Opening a scenario that was saved as format 1."""
+
+from dataclasses import replace
+from typing import Any
+
+from rules_lib.basics.record import respell
+from rules_lib.workbook.asking.case import Case, Said
+from rules_lib.workbook.table import RULINGS
+
+# A scene is a record of what was played, so it keeps the rules that it was played under.
+AS_PLAYED = {"initiative_ties": "listed", "blast": "rest", "two_hands": False}
+
+
+def _own_sp(said: Said) -> Said:
+    """Format 1 spelled out a vehicle's own SP as though someone had chosen it."""
+    return said | {"sp": None} if said["sp"] == said["vehicle"].sp else said
+
+
+def _plain_ammunition(move: Any) -> Any:
+    unsaid = move.action == "shoot" and move.armor_piercing is None
+    return move.model_copy(update={"armor_piercing": False}) if unsaid else move
+
+
+def migrated(case: Case, rulings: Any, is_swept: bool) -> Case:
+    """`rulings` are the file's own. A swept file had an SP only if it was meant to stay."""
+    said, table = case.said, case.table
+    if case.question.question == "red-scene":
+        said = said | {
+            "vehicles": tuple(map(_own_sp, said["vehicles"])),
+            "steps": tuple(map(_plain_ammunition, said["steps"])),
+        }
+        table = table.with_rulings(AS_PLAYED | respell(rulings or {}, RULINGS))
+    elif "sp" in said and not is_swept:
+        said = _own_sp(said)
+    return replace(case, said=said, table=table)

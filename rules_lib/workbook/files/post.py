@@ -1,0 +1,64 @@
+"""An answer as Markdown for a forum or a chat."""
+
+import re
+from dataclasses import replace
+
+from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.bench.study import Study
+from rules_lib.workbook.files.scenario import TOO_LONG, study_of, to_text
+from rules_lib.workbook.showing.data_table import DataTable
+
+MOST_CHARACTERS = 1_900
+
+
+def _length(text: str) -> int:
+    """As a chat counts it, with an emoji as two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _words(text: str, most: int) -> str:
+    """One line that no Markdown can take for formatting, maths, a link or a mention."""
+    text = " ".join(text.split())
+    for kept in range(min(len(text), most), -1, -1):
+        cut = text[:kept] + ("…" if kept < len(text) else "")
+        safe = re.sub(r"([\\`*_\[\]<>#|~$&]|^[-+=]|(?<=^\d)\.|:(?=//))", r"\\\1", cut)
+        safe = safe.replace("@", "@\u200b")
+        if _length(safe) <= most:
+            break
+    return safe
+
+
+def _table(table: DataTable, room: int) -> str:
+    """As many rows as fit, spread evenly, and always with the first and the last."""
+    total = len(table.rows)
+    for wanted in range(min(total, 40), 0, -1):
+        picks = sorted({round(n * (total - 1) / max(wanted - 1, 1)) for n in range(wanted)})
+        lines = repr(DataTable(table.columns, [table.rows[n] for n in picks])).replace("`", "'")
+        block = (
+            f"```\n{lines}"
+            + (f"\n({len(picks)} of {total:,} rows)" if len(picks) < total else "")
+            + "\n```"
+        )
+        if _length(block) <= room:
+            return block
+    return ""
+
+
+def as_post(answer: Answer, study: Study | None = None) -> str:
+    shown = study or study_of(answer) or answer
+    head = [
+        f"**{_words(answer.title or answer.asked.heading, 150)}** ({answer.game})",
+        _words(answer.notes, 250),
+        _words(shown.sentence, 400),
+    ]
+    tail = _words(" ".join(answer.small_print()), 600)
+    room = MOST_CHARACTERS - sum(_length(part) + 2 for part in (*head, tail))
+    scenario = TOO_LONG
+    for case in (answer, replace(answer, notes="")):
+        # Every string in it is a TOML basic string, where this escape is the same character.
+        block = "```toml\n" + to_text(case).replace("`", "\\u0060") + "```"
+        if _length(block) + 2 + min(_length(_table(shown.table, room)), 300) <= room:
+            scenario = block
+            break
+    table = _table(shown.table, room - _length(scenario) - 4)
+    return "\n\n".join(filter(None, [*head, table, tail, scenario]))

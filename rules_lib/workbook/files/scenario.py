@@ -1,0 +1,165 @@
+"""Scenario files: one case, with everything needed to get the same answer anywhere."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace as changed
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from rules_lib.basics.names import offer
+from rules_lib.basics.record import plain, respell
+from rules_lib.errors import InputError, within
+from rules_lib.workbook.asking.answer import Answer, Story, answer_to
+from rules_lib.workbook.asking.case import Case, restated
+from rules_lib.workbook.bench.compare import Comparison
+from rules_lib.workbook.bench.study import Study
+from rules_lib.workbook.bench.sweep import Report, Sweep, print_progress
+from rules_lib.workbook.files import format_1, toml_file
+from rules_lib.workbook.files.disk import MEGABYTE, check_size, read_bytes, write_whole
+from rules_lib.workbook.table import RULINGS, Table, settings_of, split_settings
+from rules_lib.workbook.topics import QUESTIONS, question_named
+
+MOST_PAGE_BYTES = 7 * MEGABYTE
+CASE_KEYS = ("inputs", "set_aside", "rulings", "house_rules")
+_IN_A_PAGE = re.compile(r'<script type="application/json" id="scenario">([^<]*)</script>')
+TOO_LONG = "The scenario is too long for this post, so ask for its file."
+_AS_A_FILE = re.compile(
+    r"(\s|#[^\n]*\n)*(format|question|title|notes|seed|dice)\s*=", re.IGNORECASE
+)
+_IN_A_POST = re.compile(r"^(format *= *\d+\s*^question *=.*?)(?:^```|\Z)", re.MULTILINE | re.DOTALL)
+_FENCED = re.compile(r"^```(?:toml)?[ \t]*\r?\n(format\s*=.*?)^```", re.MULTILINE | re.DOTALL)
+_LIKE_TOML = re.compile(r"""\s*([\w"'.-]+\s*=|\[\[?[\w.]+\]|\])""")
+
+
+def _in_a_post(text: str) -> str:
+    if fenced := _FENCED.search(text):
+        return fenced[1]
+    # Copied from a rendered page, it has no fences, hard spaces, and the forum's own words below.
+    if bare := _IN_A_POST.search(re.sub(r"(?m)^[ \xa0]+", "", text)):
+        lines = bare[1].split("\n")
+        while not _LIKE_TOML.match(lines[-1]):
+            lines.pop()
+        return "\n".join(lines) + "\n"
+    if TOO_LONG in text:
+        raise InputError("", "is a post that was too long to hold its scenario. Ask for the file.")
+    return text
+
+
+def _scenario_in(raw: bytes) -> str:
+    """The TOML itself, or the TOML inside an exported page or a forum post."""
+    is_page = raw[:100].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(b"<!doctype html")
+    check_size(raw, MOST_PAGE_BYTES if is_page else MEGABYTE)
+    text = toml_file.as_text(raw)
+    if is_page:
+        try:
+            text = json.loads(_IN_A_PAGE.findall(text)[0])
+            check_size(text.encode(), MEGABYTE)
+        except (IndexError, ValueError, AttributeError, RecursionError):
+            raise InputError("", "is a web page, but holds no readable scenario.") from None
+    elif not _AS_A_FILE.match(text):
+        return _in_a_post(text)
+    return text
+
+
+def _case(question: object, values: dict[str, Any], **telling: Any) -> Answer:
+    inputs = values.get("inputs", {})
+    if not isinstance(inputs, dict):
+        raise InputError("inputs", "must be a table. Start it with the line: [inputs]")
+    table = Table().with_settings(values.get("rulings"), values.get("house_rules"))
+    case = Case.read(question_named(question), inputs, table)
+    with within("set_aside"):
+        case = case.with_set_aside(values.get("set_aside", {}))
+    if values["format"] == 1:
+        case = format_1.migrated(case, values.get("rulings"), "sweep" in values)
+    return answer_to(case, **telling)
+
+
+def _with_study(answer: Answer, values: dict[str, Any]) -> Answer:
+    if "sweep" in values and "pinned" in values:
+        raise InputError("pinned", "can't be given with a sweep. Give one or the other.")
+    with within("sweep" if "sweep" in values else "pinned"):
+        if "sweep" in values:
+            plan = respell(values["sweep"], dict.fromkeys(("vary", "result")))
+            return changed(
+                answer, sweep=Sweep(answer, plan.get("vary", {}), plan.get("result")).plan
+            )
+        if "pinned" in values:
+            other = respell(values["pinned"], dict.fromkeys((*CASE_KEYS, "mode")))
+            other["format"] = values["format"]
+            return shareable(
+                Comparison(_case(answer.question, other), answer, other.get("mode", "exactly"))
+            )
+    return answer
+
+
+def from_bytes(raw: bytes, name: object) -> Answer:
+    try:
+        keys = ("question", *Story.fields(), *CASE_KEYS, "sweep", "pinned")
+        values = toml_file.parse(_scenario_in(raw), keys)
+        if "question" not in values:
+            raise InputError("question", f"is missing. Give {offer(QUESTIONS)}.")
+        telling = {key: values[key] for key in Story.fields() if key in values}
+        return _with_study(_case(values["question"], values, **telling), values)
+    except InputError as error:
+        raise error.in_file(name) from None
+
+
+def load(path: str | PathLike[str]) -> Answer:
+    """Answer a scenario file, or the scenario in an exported page."""
+    return from_bytes(read_bytes(Path(path), MOST_PAGE_BYTES), path)
+
+
+def study_of(answer: Answer, report: Report = print_progress) -> Study | None:
+    if answer.sweep:
+        return Sweep(answer, answer.sweep["vary"], answer.sweep["result"]).finished(report)
+    return Comparison(answer.pinned, answer, answer.mode) if answer.pinned else None
+
+
+def shareable(thing: Answer | Study) -> Answer:
+    """An answer that carries the sweep or comparison, if `thing` is one."""
+    if isinstance(thing, Answer):
+        return thing
+    if isinstance(thing, Sweep):
+        return changed(thing.answer, sweep=thing.plan, pinned=None)
+    if isinstance(thing, Comparison):
+        return changed(thing.answer, sweep=None, pinned=thing.pinned, mode=thing.mode)
+    return thing.answer
+
+
+def _case_values(answer: Answer, spelled_out: Iterable[str]) -> dict[str, Any]:
+    # A setting that this case doesn't use yet will matter as soon as someone moves a control.
+    settings = {name: plain(getattr(answer.in_force, name)) for name in spelled_out}
+    rulings, house_rules = split_settings(
+        settings | answer.case.table.changed(settings_of(answer.asked.game))
+    )
+    values = {
+        "inputs": restated(answer.asked, answer.case.said),
+        "set_aside": answer.case.set_aside,
+        "rulings": rulings,
+        "house_rules": house_rules,
+    }
+    return {key: table for key, table in values.items() if table}
+
+
+def to_text(answer: Answer) -> str:
+    # A comparison shows both sides' rulings, and a sweep's other cells may use any.
+    rulings = [name for side in (answer, answer.pinned) if side for name in side.rulings]
+    if answer.sweep:
+        rulings = [name for name in settings_of(answer.asked.game) if name in RULINGS]
+    return toml_file.dump(
+        {
+            "question": answer.question,
+            **{name: plain(getattr(answer, name)) for name in Story.fields()},
+            **_case_values(answer, rulings),
+            "sweep": answer.sweep,
+            "pinned": answer.pinned
+            and {"mode": answer.mode, **_case_values(answer.pinned, rulings)},
+        }
+    )
+
+
+def save(thing: Answer | Study, path: str | PathLike[str], *, replace: bool = False) -> None:
+    """Write an answer, sweep or comparison as a scenario, with everything spelled out."""
+    write_whole(Path(path), to_text(shareable(thing)), replace)

@@ -1,0 +1,1 @@
+"""The live parts of a chapter: one lab shell for every question, and a few tools."""

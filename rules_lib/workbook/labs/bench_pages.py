@@ -1,0 +1,135 @@
+"""A lab's tabs for comparing two cases and for ranking rulings, and what all bench tabs share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.distribution import MODES
+from rules_lib.workbook.bench.charts import study_chart
+from rules_lib.workbook.bench.compare import Comparison
+from rules_lib.workbook.bench.knobs import turned_by_name
+from rules_lib.workbook.bench.sensitivity import Ranking
+from rules_lib.workbook.bench.study import Study, result_named, single_results
+from rules_lib.workbook.labs.kit import Kit, show_if
+from rules_lib.workbook.labs.plot import Plot
+from rules_lib.workbook.showing.html import render
+
+MOST_ROWS = 300
+
+
+def offer(menu: w.Dropdown, options: Sequence[tuple[str, Any]], usual: Any) -> None:
+    """Change a menu's options, keeping its value if it is still among them."""
+    if tuple(options) != menu.options:
+        kept = (
+            menu.value if menu.options and menu.value in [value for _, value in options] else usual
+        )
+        menu.options = tuple(options)
+        menu.value = kept
+
+
+class StudyPage:
+    """Controls, then a sentence, a chart and a table. It follows the lab's case."""
+
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
+        self._answer: Answer
+        self.study: Study | None = None
+        self.message, self.sentence, self._table = kit.html(), kit.html(), kit.html("vrw-page")
+        self.plot = kit.make(Plot, "vrw-study-plot")
+        self._plot_frame = kit.box("vrw-stack", [self.plot])
+        self.found = kit.box("vrw-stack", [self.sentence, self._plot_frame, self._table])
+        self.widget = kit.box("vrw-stack vrw-study", [*self._controls(), self.message, self.found])
+
+    def _controls(self) -> list[w.Widget]:
+        raise NotImplementedError
+
+    def _work(self) -> None:
+        raise NotImplementedError
+
+    def _configure(self, **settings: Any) -> None:
+        raise NotImplementedError
+
+    def _control(self, kind: Any, label: str, **options: Any) -> Any:
+        control = self._kit.make(kind, "vrw-control", description=label, **options)
+        self._kit.watch(control, self.refresh)
+        return control
+
+    def _offer_results(self, menu: w.Dropdown) -> None:
+        answer, labels = self._answer, self._answer.labels
+        with self._kit.quietly():
+            offer(
+                menu, [(labels[n], n) for n in single_results(answer)], result_named(answer, None)
+            )
+
+    def configure(self, **settings: Any) -> None:
+        with self._kit.quietly():
+            self._configure(**settings)
+        self.refresh()
+
+    def show(self, answer: Answer) -> None:
+        if answer is not getattr(self, "_answer", None):
+            self._answer = answer
+            self.refresh()
+
+    def refresh(self) -> None:
+        self._attempt(self._work)
+
+    def _attempt(self, work: Callable[[], None]) -> None:
+        """A bad setting here is no fault of the lab's own case, so it is reported here."""
+        try:
+            work()
+        except InputError as error:
+            self.study, self.message.value = None, render("refusal", str(error), False)
+            show_if(self.found, False)
+
+    def _present(self, study: Study) -> None:
+        self.study = study
+        self.plot.draw(study_chart(study), study.sentence)
+        self.sentence.value = render("sentence", study.sentence)
+        self._table.value = study.table.head(MOST_ROWS)
+        self.message.value = ""
+        show_if(self.found, True)
+
+
+class ComparePage(StudyPage):
+    def _controls(self) -> list[w.Widget]:
+        kit = self._kit
+        self.pinned: Answer | None = None
+        self.pin = kit.button("Pin this case", self._pin, "vrw-primary")
+        self.mode = kit.make(
+            w.ToggleButtons, "vrw-actions", options=[(b, a) for a, b in MODES.items()]
+        )
+        kit.watch(self.mode, self.refresh)
+        return [kit.box("vrw-bar", [self.pin, self.mode])]
+
+    def _pin(self) -> None:
+        self.pinned = self._answer
+        self.refresh()
+
+    def _configure(self, pinned: Any = None, mode: str = "exactly", **more: Any) -> None:
+        """`pinned` is an answer, or what the pinned case has that this one hasn't."""
+        if isinstance(pinned, dict):
+            pinned = turned_by_name(self._answer, pinned)
+        self.pinned, self.mode.value = pinned, mode
+
+    def _work(self) -> None:
+        self.pinned = self.pinned or self._answer
+        show_if(self.mode, self._answer.working.distribution is not None)
+        self._present(Comparison(self.pinned, self._answer, self.mode.value))
+
+
+class RankingPage(StudyPage):
+    def _controls(self) -> list[w.Widget]:
+        self.result = self._control(w.Dropdown, "Result")
+        return [self._kit.box("vrw-grid", [self.result])]
+
+    def _configure(self, result: str | None = None, **more: Any) -> None:
+        self.result.value = result_named(self._answer, result)
+
+    def _work(self) -> None:
+        self._offer_results(self.result)
+        self._present(ranking := Ranking(self._answer, self.result.value))
+        show_if(self._plot_frame, bool(ranking.swings))

@@ -1,0 +1,196 @@
+"""A control for each kind of single input."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib.basics.fields import Choice, Field, Flag, Number, Whole
+from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.labs.kit import Kit, show_if
+
+Changed = Callable[[Any], None]
+
+
+class Control:
+    """Shows a value, and reports each new one that the reader gives it."""
+
+    widget: w.Widget
+
+    def show(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+class Plain(Control):
+    """One widget that holds the value as it is, or as text."""
+
+    def __init__(self, kit: Kit, field: Field, value: Any, changed: Changed) -> None:
+        self._field = field
+        options = {"description": field.label, "value": self._held(value)}
+        if isinstance(field, Flag):
+            self.widget = kit.make(w.Checkbox, "vrw-check", indent=False, **options)
+        else:
+            self.widget = kit.make(w.Text, "vrw-control", continuous_update=False, **options)
+        kit.watch(self.widget, lambda: changed(self.widget.value))
+
+    def _held(self, value: Any) -> Any:
+        if isinstance(self._field, Flag):
+            return bool(value)
+        return self._field.describe(value) if isinstance(value, tuple) else value
+
+    def show(self, value: Any) -> None:
+        self.widget.value = self._held(value)
+
+
+class Slider(Control):
+    """A slider over the usual range, and a box that takes any number.
+
+    The box holds the value. The browser snaps a slider to its nearest step and reports that as a
+    move, so the slider only ever holds a step, and only a move to another step counts.
+    """
+
+    def __init__(self, kit: Kit, field: Number, value: float, changed: Changed) -> None:
+        self._kit, self._field, self._changed = kit, field, changed
+        self._low, self._high = field.slider or (field.low, field.high)
+        self._position = self._nearest_step(value)
+        self.slider = kit.make(
+            w.IntSlider if isinstance(field, Whole) else w.FloatSlider,
+            description=field.label,
+            value=self._position,
+            min=self._low,
+            max=self._high,
+            step=field.step,
+            readout=False,
+        )
+        self.box = kit.make(w.FloatText, description=field.label, value=value, step=field.step)
+        self.widget = kit.box("vrw-number", [self.slider, self.box])
+        kit.watch(self.slider, self._slid)
+        kit.watch(self.box, self._typed)
+
+    def _nearest_step(self, value: float) -> float:
+        steps = round((max(self._low, min(self._high, value)) - self._low) / self._field.step)
+        return round(self._low + steps * self._field.step, 9)
+
+    def _slid(self) -> None:
+        position = self._nearest_step(self.slider.value)
+        if position != self._position:
+            self._position = position
+            with self._kit.quietly():
+                self.box.value = position
+            self._changed(position)
+
+    def _typed(self) -> None:
+        value = self.box.value
+        self.show(value)
+        self._changed(int(value) if value.is_integer() else value)
+
+    def show(self, value: float) -> None:
+        self._position = self._nearest_step(value)
+        with self._kit.quietly():
+            self.slider.value, self.box.value = self._position, value
+
+
+class Menu(Control):
+    def __init__(
+        self, kit: Kit, label: str, options: list[tuple[str, Any]], value: Any, changed: Changed
+    ) -> None:
+        self.widget = kit.make(
+            w.Dropdown, "vrw-control", description=label, options=options, value=value
+        )
+        kit.watch(self.widget, lambda: changed(self.widget.value))
+
+    def show(self, value: Any) -> None:
+        self.widget.value = value
+
+
+class VehicleMenu(Menu):
+    """The table's vehicles, and the one in use even if the table doesn't have it."""
+
+    def __init__(self, kit: Kit, field: VehicleInput, value: Any, changed: Changed) -> None:
+        self._kit, self._field = kit, field
+        super().__init__(kit, field.label, self._options(value), value, changed)
+        kit.on_table.append(lambda: kit.run(lambda: self._follow_table(changed)))
+
+    def _follow_table(self, changed: Changed) -> None:
+        """A vehicle that has been replaced by one of its name is followed to its new figures."""
+        old = self.widget.value
+        listed = self.widget.label == old.name
+        new = self._field.choices(self._kit.table).get(old.id, old) if listed else old
+        self._offer(new)
+        if new != old:
+            changed(new)
+
+    def _options(self, value: Any) -> list[tuple[str, Any]]:
+        listed = list(self._field.choices(self._kit.table).values())
+        extra = [(f"{value.name} (not in your list)", value)] if value not in listed else []
+        return [(vehicle.name, vehicle) for vehicle in listed] + extra
+
+    def _offer(self, value: Any) -> None:
+        self.widget.options = self._options(value)
+        self.widget.value = value
+
+    def show(self, value: Any) -> None:
+        if value != self.widget.value:
+            self._offer(value)
+
+
+class Revealing(Control):
+    """A switch or menu that, in one position, reveals a second control."""
+
+    def __init__(self, kit: Kit, field: Field, value: Any, changed: Changed) -> None:
+        self._changed = changed
+        inner: Field
+        if isinstance(field, Choice) and field.other and not field.switch:
+            inner, self._closed = field.other, list(field.options)
+            self._open: Any = f"{inner.label}…"
+            options = [*menu_options(field), (self._open, self._open)]
+            self._gate: Control = Menu(
+                kit, field.label, options, self._position(value), self._moved
+            )
+        else:
+            inner, self._closed, self._open = field, [None], True
+            self._gate = Plain(kit, Flag(field.switch), self._position(value), self._moved)
+        self._value = inner.start if value in self._closed else value
+        self._inner = simple_control(kit, inner, self._value, self._entered)
+        self.widget = kit.box("vrw-stack", [self._gate.widget, self._inner.widget])
+        show_if(self._inner.widget, value not in self._closed)
+
+    def _position(self, value: Any) -> Any:
+        if value not in self._closed:
+            return self._open
+        return False if value is None else value
+
+    def _moved(self, position: Any) -> None:
+        opened = position == self._open
+        show_if(self._inner.widget, opened)
+        self._changed(self._value if opened else position or None)
+
+    def _entered(self, value: Any) -> None:
+        self._value = value
+        self._changed(value)
+
+    def show(self, value: Any) -> None:
+        self._gate.show(self._position(value))
+        show_if(self._inner.widget, value not in self._closed)
+        if value not in self._closed:
+            self._value = value
+            self._inner.show(value)
+
+
+def menu_options(field: Choice) -> list[tuple[str, Any]]:
+    return [(label, option) for option, label in field.options.items()]
+
+
+def simple_control(kit: Kit, field: Field, value: Any, changed: Changed) -> Control:
+    if isinstance(field, Number):
+        return Slider(kit, field, value, changed)
+    if isinstance(field, Choice):
+        return Menu(kit, field.label, menu_options(field), value, changed)
+    if isinstance(field, VehicleInput):
+        return VehicleMenu(kit, field, value, changed)
+    return Plain(kit, field, value, changed)
+
+
+def single_control(kit: Kit, field: Field, value: Any, changed: Changed) -> Control:
+    reveals = field.switch or (isinstance(field, Choice) and field.other)
+    return (Revealing if reveals else simple_control)(kit, field, value, changed)

@@ -1,0 +1,49 @@
+"""Hands files to the browser, so that they reach the reader wherever the server is."""
+
+import re
+
+from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.labs.kit import Kit
+from rules_lib.workbook.labs.plot import Feed
+from rules_lib.workbook.showing.charts import Spec
+from rules_lib.workbook.showing.html import render
+
+
+def file_name(answer: Answer, suffix: str) -> str:
+    stem = re.sub(r"\W+", "-", answer.title.lower()).strip("-")[:60]
+    return f"{stem or answer.question}{suffix}"
+
+
+class Courier:
+    """Sends its errands through a chart, which already has a line to the page."""
+
+    carrier: Feed
+
+    def download(self, name: str, text: str) -> None:
+        self.carrier.send({"download": name}, [text.encode()])
+
+    def picture(self, name: str, spec: Spec) -> None:
+        self.carrier.send({"download": name, "picture": spec})
+
+    def copy(self, text: str) -> None:
+        self.carrier.send({"copy": text})
+
+
+class DocumentPage:
+    def __init__(self, kit: Kit, courier: Courier) -> None:
+        self._answer: Answer
+        self._text = kit.html("vrw-page")
+        buttons = [
+            kit.button(
+                "Download",
+                lambda: courier.download(
+                    file_name(self._answer, ".md"), self._answer.working.document
+                ),
+            ),
+            kit.button("Copy", lambda: courier.copy(self._answer.working.document)),
+        ]
+        self.widget = kit.box("vrw-stack", [kit.box("vrw-bar", buttons), self._text])
+
+    def show(self, answer: Answer) -> None:
+        self._answer = answer
+        self._text.value = render("verbatim", answer.working.document)

@@ -1,0 +1,132 @@
+"""The controls for a whole record, and for lists of records."""
+
+from collections.abc import Collection, Mapping
+from functools import partial
+from typing import Any
+
+from rules_lib.basics.fields import Field, Rows
+from rules_lib.basics.record import Record
+from rules_lib.workbook.asking import case
+from rules_lib.workbook.labs.controls import Changed, Control, single_control
+from rules_lib.workbook.labs.kit import Kit
+from rules_lib.workbook.showing.html import render
+
+
+def control_for(kit: Kit, field: Field, value: Any, changed: Changed) -> Control:
+    if isinstance(field, Rows):
+        return RowList(kit, field, value, changed)
+    return single_control(kit, field, value, changed)
+
+
+class Form(Control):
+    """Shows the inputs that apply, and keeps the rest. A control is built when first shown."""
+
+    def __init__(
+        self,
+        kit: Kit,
+        model: type[Record],
+        values: Any,
+        changed: Changed,
+        offered: Collection[str] | None = None,
+    ) -> None:
+        self._kit, self._model, self._changed = kit, model, changed
+        self.offered = model.fields() if offered is None else offered
+        self.value: case.Said = model.defaults() | dict(values)
+        self.controls: dict[str, Control] = {}
+        self._on_screen: dict[str, Any] = {}
+        self.widget = kit.box("vrw-stack")
+        self._arrange()
+
+    @property
+    def applying(self) -> case.Said:
+        return case.applying(self._model, self.value)
+
+    def show(self, value: Any) -> None:
+        self.value = self._model.defaults() | dict(value)
+        self._arrange()
+
+    def update(self, values: Mapping[str, Any]) -> None:
+        for name in self._model.fields():
+            if name in values:
+                self.value = case.changed(self._model, self.value, [name], values[name])
+        self._arrange()
+
+    def offer(self, names: Collection[str]) -> None:
+        self.offered = names
+        self._arrange()
+
+    def _entered(self, name: str, value: Any) -> None:
+        self._on_screen[name], usual = value, self._model.fields()[name].usual
+        # Put back to the vehicle's own figure, an input follows the vehicle again.
+        self.update({name: None if usual and value == usual(self.value) else value})
+        self._changed(self.value)
+
+    def _arrange(self) -> None:
+        applying = self.applying
+        self.shown = [name for name in applying if name in self.offered]
+        for name in self.shown:
+            field = self._model.fields()[name]
+            value = applying[name] if field.usual else self.value[name]
+            if name not in self.controls:
+                self.controls[name] = control_for(
+                    self._kit, field, value, partial(self._entered, name)
+                )
+            elif value != self._on_screen[name]:
+                with self._kit.quietly():
+                    self.controls[name].show(value)
+            self._on_screen[name] = value
+        self.widget.children = [self.controls[name].widget for name in self.shown]
+
+
+class RowList(Control):
+    """A list with Add and Remove buttons. Rows are kept for reuse, so none ever pile up."""
+
+    def __init__(self, kit: Kit, field: Rows, value: Any, changed: Changed) -> None:
+        self._kit, self._field, self._changed = kit, field, changed
+        self._items: list[Any] = []
+        self._rows: list[tuple[Control, Any]] = []
+        self._list = kit.box("vrw-rows")
+        add = kit.button(f"Add {field.noun}", self._add)
+        label = kit.html(value=render("label", field.label))
+        self.widget = kit.box("vrw-stack vrw-list", [label, self._list, add])
+        self.show(value)
+
+    def _new_row(self, index: int) -> tuple[Control, Any]:
+        kit, item, value = self._kit, self._field.item, self._items[index]
+        entered = partial(self._entered, index)
+        control = (
+            single_control(kit, item, value, entered)
+            if isinstance(item, Field)
+            else Form(kit, item, value, entered)
+        )
+        drop = partial(self._splice, index, index + 1, [])
+        remove = kit.button("✕", drop, "vrw-remove", f"Remove this {self._field.noun}")
+        kind = "vrw-row" if isinstance(item, Field) else "vrw-row vrw-card"
+        return control, kit.box(kind, [control.widget, remove])
+
+    def _entered(self, index: int, value: Any) -> None:
+        # A quick hand can reach a row that the kernel has already removed.
+        if index < len(self._items):
+            self._items[index] = value
+            self._changed(tuple(self._items))
+
+    def _add(self) -> None:
+        item, new = self._field.item, self._field.start
+        if not isinstance(item, Field):
+            new = case.said_in(item.read(new, self._kit.table))
+        self._splice(len(self._items), len(self._items), [new])
+
+    def _splice(self, start: int, stop: int, items: list[Any]) -> None:
+        self._items[start:stop] = items
+        with self._kit.quietly():
+            self.show(self._items)
+        self._changed(tuple(self._items))
+
+    def show(self, value: Any) -> None:
+        self._items = list(value)
+        for index, item in enumerate(self._items):
+            if index < len(self._rows):
+                self._rows[index][0].show(item)
+            else:
+                self._rows.append(self._new_row(index))
+        self._list.children = [row for _, row in self._rows[: len(self._items)]]

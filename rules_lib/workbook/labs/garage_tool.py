@@ -1,0 +1,100 @@
+"""Bringing in your own vehicles: by upload, by path or by hand."""
+
+from dataclasses import replace
+
+import ipywidgets as w
+
+from rules_lib.basics.phrases import count
+from rules_lib.basics.vehicle import NamedVehicle
+from rules_lib.workbook.book import Book
+from rules_lib.workbook.files.list_columns import KINDS
+from rules_lib.workbook.files.remarks import some
+from rules_lib.workbook.files.vehicle_list import (
+    VehicleList,
+    as_table,
+    read_list,
+    vehicles_from_bytes,
+)
+from rules_lib.workbook.labs.form import Form
+from rules_lib.workbook.labs.kit import show_if
+from rules_lib.workbook.labs.tool import Tool, uploader
+from rules_lib.workbook.showing.html import render
+from rules_lib.workbook.table import Table
+
+MOST_SHOWN = 200
+
+
+class GarageTool(Tool):
+    def __init__(self, book: Book) -> None:
+        super().__init__(book.table)
+        kit, self._book = self._kit, book
+        self.upload = uploader(
+            kit,
+            "Upload a list",
+            ".csv,.tsv,.txt,.md,.xlsx",
+            lambda raw, name: self._add(vehicles_from_bytes(raw, name)),
+        )
+        self.path = kit.make(
+            w.Text, "vrw-dice", description="Or its path", value="examples/garage.csv"
+        )
+        self.load = kit.button("Load", lambda: self._add(read_list(self.path.value.strip(' "'))))
+        options = [("Nothing", ""), *((f"A {kind.game} vehicle", kind) for kind in KINDS)]
+        self.kind = kit.make(
+            w.Dropdown, "vrw-control", description="Or type one in", options=options
+        )
+        kit.watch(self.kind, self._choose)
+        self.forms: dict[type[NamedVehicle], Form] = {}
+        self._holder = kit.box("vrw-frame vrw-columned")
+        self.add = kit.button("Add this vehicle", self._add_typed, "vrw-primary vrw-hidden")
+        self.listing = kit.html("vrw-page")
+        self.save = kit.button(f"Keep them in {book.path.name}", self._save)
+        self.clear = kit.button("Remove them all", self._clear)
+        self._list(book.table)
+        self.follow(book, self._list)
+        self.frame(
+            "vrw-garage",
+            [
+                kit.box("vrw-bar", [self.upload, self.path, self.load]),
+                kit.box("vrw-grid", [self.kind]),
+                self._holder,
+                kit.box("vrw-bar", [self.add]),
+                self.message,
+                self.listing,
+                kit.box("vrw-bar", [self.save, self.clear]),
+            ],
+        )
+
+    def _choose(self) -> None:
+        kind = self.kind.value
+        if kind and kind not in self.forms:
+            start = dict(kind.stock()[2]) | {"name": f"My {kind.game} vehicle"}
+            self.forms[kind] = Form(self._kit, kind, start, lambda _: None)
+        self._holder.children = [self.forms[kind].widget] if kind else []
+        show_if(self.add, bool(kind))
+
+    def _add_typed(self) -> None:
+        self._add(VehicleList([self.kind.value.read(self.forms[self.kind.value].value)], []))
+
+    def _add(self, found: VehicleList) -> None:
+        vehicles, remarks = found
+        known = {v.key for v in self._book.table.vehicles}
+        replaced = [v.name for v in vehicles if v.key in known]
+        self._book.use(self._book.table.with_vehicles(vehicles))
+        self.tell(
+            f"Added {count(len(vehicles), 'vehicle')} to this chapter's menus."
+            + (f" That replaced {some(replaced)}." if replaced else "")
+            + " Keep them, and every chapter will have them."
+        )
+        self.message.value += "".join(render("notice", remark) for remark in remarks)
+
+    def _clear(self) -> None:
+        self._book.use(replace(self._book.table, vehicles=Table().vehicles))
+        self.tell("Removed from this chapter. A saved table isn't changed until you keep this.")
+
+    def _list(self, table: Table) -> None:
+        own = table.own_vehicles
+        self.listing.value = as_table(own[-MOST_SHOWN:]).html() if own else ""
+
+    def _save(self) -> None:
+        self._book.save()
+        self.tell(f"Saved to {self._book.path}, with the table's rulings and house rules.")

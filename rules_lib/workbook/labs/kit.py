@@ -1,0 +1,85 @@
+"""Makes one lab's widgets, and catches what their callbacks raise."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib.errors import InputError
+from rules_lib.workbook.table import Table
+
+HIDDEN = "vrw-hidden"
+
+
+def show_if(widget: w.DOMWidget, shown: bool) -> None:
+    (widget.remove_class if shown else widget.add_class)(HIDDEN)
+
+
+class Kit:
+    def __init__(self, table: Table, on_error: Callable[[str], None]) -> None:
+        self.table = table
+        self._on_error = on_error
+        # Each widget would otherwise bring a layout and a style of its own, which triples the
+        # models that the page must load. All sizing is in lab.css.
+        self.layout = w.Layout()
+        self._styles: dict[type, w.Widget] = {}
+        self._quiet = 0
+        self.on_table: list[Callable[[], None]] = []
+        self.on_close: list[Callable[[], None]] = [self.layout.close]
+
+    def close(self) -> None:
+        """Latest first, so that a box goes before what it holds."""
+        while self.on_close:
+            self.on_close.pop()()
+
+    def use(self, table: Table) -> None:
+        new_vehicles, self.table = table.vehicles is not self.table.vehicles, table
+        with self.quietly():
+            for update in self.on_table if new_vehicles else ():
+                update()
+
+    def make(self, kind: Any, *classes: str, **options: Any) -> Any:
+        if style := getattr(kind, "style", None):
+            if style.klass not in self._styles:
+                self._styles[style.klass] = style.klass()
+                self.on_close.append(self._styles[style.klass].close)
+            options["style"] = self._styles[style.klass]
+        widget = kind(layout=self.layout, _dom_classes=classes, **options)
+        self.on_close.append(widget.close)
+        return widget
+
+    def box(self, css: str, children: Iterable[w.Widget] = ()) -> w.Box:
+        return self.make(w.Box, *css.split(), children=tuple(children))
+
+    def html(self, css: str = "", value: str = "") -> w.HTML:
+        return self.make(w.HTML, *css.split(), value=value)
+
+    def button(
+        self, label: str, action: Callable[[], object], css: str = "", tip: str = ""
+    ) -> w.Button:
+        button = self.make(w.Button, *css.split(), description=label, tooltip=tip or label)
+        button.on_click(lambda _: self.run(action))
+        return button
+
+    def watch(self, widget: w.Widget, action: Callable[[], object], name: str = "value") -> None:
+        widget.observe(lambda _: None if self._quiet else self.run(action), name)
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Change widgets without setting off their callbacks."""
+        self._quiet += 1
+        try:
+            yield
+        finally:
+            self._quiet -= 1
+
+    def run(self, action: Callable[[], object]) -> None:
+        """Jupyter sends a callback's exception to a log that no reader sees, so show it too."""
+        try:
+            action()
+        except InputError as error:
+            self._on_error(str(error))
+        except Exception as error:
+            self._on_error(f"The workbook has a fault, not your input: {error!r}.")
+            raise

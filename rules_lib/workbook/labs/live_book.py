@@ -1,0 +1,44 @@
+"""The book with the parts that a reader can touch."""
+
+from typing import Any
+
+from rules_lib.workbook.book import Book
+from rules_lib.workbook.labs.garage_tool import GarageTool
+from rules_lib.workbook.labs.library_tools import Gallery, Sheets
+from rules_lib.workbook.labs.quizzes import Quiz
+from rules_lib.workbook.labs.scene_lab import open_lab
+from rules_lib.workbook.labs.search_box import Search
+from rules_lib.workbook.labs.shell import Lab
+from rules_lib.workbook.labs.table_tool import TableTool
+
+
+class Workbook(Book):
+    """What a chapter holds: the table's game, and the ways to show it."""
+
+    def lab(self, question: str, /, **options: Any) -> Lab:
+        """A live lab. Takes inputs to open on, `rulings`, and `controls` to offer only some."""
+        opened = open_lab(question, self.table, **options)
+        opened.follow(self, opened.use)
+        return opened
+
+    def guess(self, topic: str) -> Quiz:
+        """One question to commit to before a lab gives the answer away."""
+        return Quiz(topic, self.table, guess=True)
+
+    def exercises(self, topic: str) -> Quiz:
+        return Quiz(topic, self.table, guess=False)
+
+    def search(self) -> Search:
+        return Search(self.table)
+
+    def table_editor(self) -> TableTool:
+        return TableTool(self)
+
+    def garage(self) -> GarageTool:
+        return GarageTool(self)
+
+    def gallery(self) -> Gallery:
+        return Gallery(self)
+
+    def sheets(self) -> Sheets:
+        return Sheets(self)

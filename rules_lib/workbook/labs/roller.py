@@ -1,0 +1,91 @@
+"""Rolling a lab's case, with the workbook's dice or the reader's own."""
+
+from collections.abc import Callable
+
+import ipywidgets as w
+
+from rules_lib.basics.dice import RecordedDice, SeededDice
+from rules_lib.basics.fields import MOST_ITEMS
+from rules_lib.basics.phrases import count
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.answer import Answer, Story
+from rules_lib.workbook.labs.kit import Kit, show_if
+from rules_lib.workbook.showing.charts import Sample
+from rules_lib.workbook.showing.html import render
+
+
+class Roller:
+    def __init__(self, kit: Kit, seed: int | None, redraw: Callable[[], None]) -> None:
+        self._kit, self._redraw = kit, redraw
+        self._dice = SeededDice(seed)
+        self._answer: Answer
+        self.sample = Sample()
+        self.last_dice: tuple[int, ...] | None = None
+        """The totals of the roll whose steps are showing, to be saved with the case."""
+        self.buttons = [
+            kit.button("Roll ×1", lambda: self.roll(1), "vrw-primary"),
+            kit.button("Roll ×100", lambda: self.roll(100), "vrw-primary"),
+            kit.button("Clear", self._clear),
+        ]
+        self.typed = kit.make(
+            w.Text,
+            "vrw-dice",
+            description="Or your own dice",
+            placeholder="totals, then Enter",
+            continuous_update=False,
+        )
+        kit.watch(self.typed, self._replay)
+        self.steps = kit.html("vrw-roll")
+        self.widget = kit.box(
+            "vrw-stack", [kit.box("vrw-bar", [*self.buttons, self.typed]), self.steps]
+        )
+
+    def show(self, answer: Answer) -> None:
+        """Earlier rolls were of another case, so they go. Typed dice are played again."""
+        self._answer, self.sample = answer, Sample()
+        show_if(self.widget, bool(answer.working.odds))
+        self._replay()
+
+    def enable(self, enabled: bool) -> None:
+        for widget in (*self.buttons, self.typed):
+            widget.disabled = not enabled
+
+    def roll(self, times: int) -> None:
+        for _ in range(times):
+            dice = RecordedDice(self._dice)
+            last = self._answer.play(dice)
+            self.sample.add(last.marks)
+        self.last_dice = tuple(dice.totals) if 0 < len(dice.totals) <= MOST_ITEMS else None
+        self._forget_typed()
+        caption = f"{count(self.sample.rolls, 'roll')} so far. The last one:"
+        self.steps.value = render("roll", caption, last)
+        self._redraw()
+
+    def put(self, answer: Answer) -> None:
+        """Take on a scenario's own roll, as typed dice."""
+        dice = RecordedDice(SeededDice(answer.seed))
+        if answer.roll and answer.dice is None:
+            answer.play(dice)
+        with self._kit.quietly():
+            self.typed.value = " ".join(map(str, answer.dice or dice.totals))
+
+    def _forget_typed(self) -> None:
+        with self._kit.quietly():
+            self.typed.value = ""
+
+    def _clear(self) -> None:
+        self._forget_typed()
+        self.show(self._answer)
+        self._redraw()
+
+    def _replay(self) -> None:
+        self.last_dice = None
+        if not (self.typed.value.strip() and self._answer.working.odds):
+            self.steps.value = ""
+            return
+        try:
+            totals = Story.read({"dice": self.typed.value}).dice or ()
+            self.steps.value = render("roll", "With your dice:", self._answer.replay(totals))
+            self.last_dice = totals
+        except InputError as error:
+            self.steps.value = render("refusal", str(error), False)

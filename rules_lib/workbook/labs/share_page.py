@@ -1,0 +1,195 @@
+"""A lab's Share tab: save, export, picture, copy and open."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import ipywidgets as w
+
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.answer import Answer, Story
+from rules_lib.workbook.bench.charts import study_chart
+from rules_lib.workbook.bench.study import Study
+from rules_lib.workbook.files.post import as_post
+from rules_lib.workbook.files.scenario import TOO_LONG, from_bytes, shareable, study_of, to_text
+from rules_lib.workbook.labs.bench_pages import ComparePage, offer
+from rules_lib.workbook.labs.courier import file_name
+from rules_lib.workbook.labs.kit import Kit, show_if
+from rules_lib.workbook.labs.picture import picture
+from rules_lib.workbook.labs.sweep_pages import SweepPage
+from rules_lib.workbook.labs.tool import uploader
+from rules_lib.workbook.showing.html import render
+from rules_lib.workbook.table import Table
+
+if TYPE_CHECKING:
+    from rules_lib.workbook.labs.shell import Lab
+
+
+OpenLab = Callable[[str, Table], "Lab"]
+"""Makes the right kind of lab for a question. A lab holds a shelf, which holds labs."""
+
+
+class Opener:
+    """Takes a scenario from a file or from pasted text."""
+
+    def __init__(self, kit: Kit, take: Callable[[Answer], None]) -> None:
+        self.message = kit.html()
+
+        def read(raw: bytes, name: str) -> None:
+            try:
+                take(from_bytes(raw, name))
+                self.message.value = ""
+            except InputError as error:
+                self.message.value = render("refusal", str(error), False)
+
+        self.upload = uploader(kit, "Open a file", ".toml,.html,.txt", read)
+        self.pasted = kit.make(
+            w.Textarea, "vrw-paste", rows=1, placeholder="or paste a scenario or a post"
+        )
+        self.open = kit.button(
+            "Open pasted", lambda: read(self.pasted.value.encode(errors="replace"), "pasted text")
+        )
+        self.widget = kit.box(
+            "vrw-stack", [kit.box("vrw-bar", [self.upload, self.pasted, self.open]), self.message]
+        )
+
+
+class SharePage:
+    def __init__(self, kit: Kit, lab: "Lab", open_lab: OpenLab) -> None:
+        self._kit, self._lab = kit, lab
+        self.title = kit.make(w.Text, "vrw-control", description="Title", value=lab.told.title)
+        self.notes = kit.make(
+            w.Textarea, "vrw-control", description="Notes", rows=2, value=lab.told.notes
+        )
+        self.what = kit.make(w.Dropdown, "vrw-control", description="What to share")
+        for box in (self.title, self.notes):
+            kit.watch(box, self._retell)
+        self.buttons = {
+            label: kit.button(label, partial(self._attempt, errand), "vrw-primary", tip)
+            for label, errand, tip in (
+                ("Save", self._save, "A scenario file, to open again"),
+                ("Export", self._export, "A page that anyone can read and explore"),
+                ("Save picture", self._picture, "The chart as a PNG"),
+                ("Copy for a forum", self._copy, "Markdown, short enough for a chat"),
+            )
+        }
+        self.message, self.post = kit.html(), kit.html("vrw-page")
+        self.opener = Opener(kit, self._open)
+        self._others = Shelf(kit, open_lab)
+        self.widget = kit.box(
+            "vrw-stack vrw-share",
+            [
+                kit.box("vrw-grid", [self.title, self.what]),
+                self.notes,
+                kit.box("vrw-bar", self.buttons.values()),
+                self.message,
+                self.post,
+                self.opener.widget,
+                self._others.widget,
+            ],
+        )
+
+    def show(self, answer: Answer) -> None:
+        pages, options = self._lab.details.pages, [("This case", "")]
+        options += [
+            (f"The {noun}", tab)
+            for noun, tab in (("sweep", "Sweep"), ("comparison", "Compare"))
+            if tab in pages
+        ]
+        with self._kit.quietly():
+            offer(self.what, options, "")
+            # Coming straight from a sweep or a comparison, that is what the reader means.
+            came_from = self._lab.details.left
+            if came_from and came_from in [tab for _, tab in options]:
+                self.what.value = came_from
+            self.title.value, self.notes.value = self._lab.told.title, self._lab.told.notes
+        show_if(self.what, len(options) > 1)
+        self.message.value = self.post.value = ""
+
+    def _retell(self) -> None:
+        self._lab.tell(Story.model_construct(title=self.title.value, notes=self.notes.value))
+
+    def _attempt(self, errand: Callable[[Answer], str]) -> None:
+        self.post.value, self.message.value = "", render("notice", "Working…")
+        outcome = render("notice", "Stopped before it was done.")  # As by Interrupt Kernel.
+        try:
+            outcome = render("notice", errand(self._shared()))
+        except InputError as error:
+            outcome = render("refusal", str(error), False)
+        finally:
+            self.message.value = outcome
+
+    def _study(self, answer: Answer) -> Study | None:
+        """The study as its tab shows it, so that a stopped sweep isn't worked out in full."""
+        page = self._lab.details.pages.get(self.what.value)
+        if isinstance(page, SweepPage) and page.study and page.answer is self._lab.answer:
+            return page.study
+        return study_of(answer, self._report)
+
+    def _report(self, progress: str) -> None:
+        self.message.value = render("notice", progress)
+
+    def _shared(self) -> Answer:
+        lab = self._lab
+        if lab.stale:
+            raise InputError("", "The lab's input has an error. Mend that first.")
+        told = Story.read({"title": self.title.value, "notes": self.notes.value})
+        answer = replace(lab.answer, title=told.title, notes=told.notes, dice=lab.roller.last_dice)
+        page = lab.details.pages.get(self.what.value)
+        if isinstance(page, ComparePage):
+            return replace(answer, pinned=page.pinned, mode=page.mode.value)
+        if isinstance(page, SweepPage):
+            return replace(answer, sweep=shareable(page.planned(lab.answer)).sweep)
+        return answer
+
+    def _download(self, answer: Answer, suffix: str, text: str) -> str:
+        self._lab.courier.download(file_name(answer, suffix), text)
+        return f"{file_name(answer, suffix)} is in your browser's downloads."
+
+    def _save(self, answer: Answer) -> str:
+        return self._download(answer, ".toml", to_text(answer))
+
+    def _export(self, answer: Answer) -> str:
+        from rules_lib.workbook.web.export import export  # Most labs never need it.
+
+        return self._download(answer, ".html", export(answer, self._study(answer)))
+
+    def _picture(self, answer: Answer) -> str:
+        study = self._study(answer)
+        spec = study_chart(study) if study else answer.chart(self._lab.roller.sample)
+        self._lab.courier.picture(
+            file_name(answer, ".png"), picture(answer, (study or answer).sentence, spec)
+        )
+        return f"{file_name(answer, '.png')} is in your browser's downloads."
+
+    def _copy(self, answer: Answer) -> str:
+        post = as_post(answer, self._study(answer))
+        self._lab.courier.copy(post)
+        self.post.value = render("verbatim", post)
+        copied = "Copied, if your browser allows it. If not, click the text below and copy it."
+        if post.endswith(TOO_LONG):
+            return f"{copied} The scenario is too long to fit, so press Save and send the file too."
+        return copied
+
+    def _open(self, answer: Answer) -> None:
+        if answer.question == self._lab.answer.question:
+            self._others.widget.children = []
+            self._lab.take_on(answer)
+        else:
+            self._others.open(answer)
+
+
+class Shelf:
+    """A place for a lab of whichever question a scenario asks. Each is built once."""
+
+    def __init__(self, kit: Kit, open_lab: OpenLab) -> None:
+        self._kit, self._open_lab, self.widget = kit, open_lab, kit.box("vrw-frame")
+        self._labs: dict[str, Lab] = {}
+
+    def open(self, answer: Answer) -> None:
+        if answer.question not in self._labs:
+            self._labs[answer.question] = self._open_lab(answer.question, self._kit.table)
+            self._kit.on_close.append(self._labs[answer.question].retire)
+        self._labs[answer.question].take_on(answer)
+        self.widget.children = [self._labs[answer.question]]

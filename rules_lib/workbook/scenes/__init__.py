@@ -1,0 +1,1 @@
+"""Turn-by-turn play: bookkeeping around the library's rules."""

@@ -1,0 +1,198 @@
+"""What the people aboard can do in a round."""
+
+from typing import Any
+
+from rules_lib.basics.dice import Dice, Throw
+from rules_lib.basics.phrases import added, count, number, percent
+from rules_lib.basics.rule import Step, step
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.handling import TestOutcome, handling_die, mean_hits, roll_test, success_chance
+from rules_lib.d100.recovery import recovery_target
+from rules_lib.d100.speed import band_label, change_speed
+from rules_lib.d100.terrain import problems, total_modifier
+from rules_lib.d100.vehicles import TYPES
+from rules_lib.workbook.scenes.d100.stage import Craft, Hand, Stage
+from rules_lib.workbook.scenes.play import Action, forbid, pick
+
+COSTS = {"nothing": "Nothing", "movement": "Movement", "action": "An action", "test": "A Test"}
+STAKES = {"control": "Control is lost", "other": "Something else, told by the GM"}
+
+
+def _operated(stage: Stage, move: Any) -> tuple[Craft, Hand]:
+    craft = pick(move.target, stage.crafts, "vehicle")
+    forbid(craft.crashed, f"{craft.name} has crashed. The GM can set its band.", written.COLLISIONS)
+    forbid(not craft.operator, f"Nobody able is at {craft.name}'s controls.", written.POSITIONS)
+    assert craft.operator
+    return craft, craft.operator
+
+
+def _controlled(stage: Stage, move: Any) -> tuple[Craft, Hand]:
+    craft, operator = _operated(stage, move)
+    forbid(
+        craft.uncontrolled,
+        f"{craft.name} is Uncontrolled. Regain control first.",
+        written.REGAINING_CONTROL,
+    )
+    return craft, operator
+
+
+def _check_passable(stage: Stage, craft: Craft) -> None:
+    blocked = stage.blocking(craft)
+    forbid(blocked, f"{craft.name} can't get through {blocked}.", written.TRAITS)
+
+
+def speed_up_or_down(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    craft, _ = _controlled(stage, move)
+    model, before = craft.model, craft.band
+    forbid(craft.descent, f"{craft.name} has no lift, and is falling.", assumed.RECOVERY_TIMING)
+    forbid(craft.changed_speed, f"{craft.name} has changed speed this round.", assumed.SCENE_ROUND)
+    band = change_speed(before, move.band, model.speed, model.acceleration, stage.rules)
+    rule = written.ACCELERATION if move.band >= before else assumed.BRAKING
+    forbid(band != move.band, f"From band {before}, it would get to band {band} this round.", rule)
+    if band > before:
+        _check_passable(stage, craft)
+    craft.band, craft.changed_speed = band, True
+    stalls = craft.airborne and craft.aircraft == "fixed-wing" and not band
+    doubt = " GM: can it stay in the air at a standstill?" if stalls else ""
+    return [step(f"{craft.name} goes from band {before} to {band_label(band)}.{doubt}", rule)]
+
+
+def _target(stage: Stage, craft: Craft, hand: Hand, modifier: int) -> tuple[int, list[Step]]:
+    found = problems(stage.conditions, craft.traits)
+    if not craft.uncontrolled:
+        _check_passable(stage, craft)
+    terms = [hand.base, *filter(None, [total_modifier(found), modifier])]
+    skill = TYPES[craft.model.type].skill
+    text = (
+        f"{hand.name} tests {skill}. With modifiers, the Target is {added(*terms)} = "
+        f"{number(sum(terms))}."
+    )
+    steps = [s for problem in found for s in problem.steps()]
+    steps += [craft.manning.step()] if craft.manning.empty else []
+    return sum(terms), [*steps, step(text, written.VEHICLE_TEST, written.OPERATING_SKILL)]
+
+
+def _plan(stage: Stage, move: Any) -> tuple[Craft, int, Throw | None, list[Step]]:
+    """The vehicle, the Target, the Handling die and the working, for a Test or a recovery."""
+    recovering = move.action == "regain-control"
+    craft, operator = (_operated if recovering else _controlled)(stage, move)
+    target, steps = _target(stage, craft, operator, move.modifier)
+    if recovering:
+        target = recovery_target(target, craft.band, stage.rules)
+        text = f"In band {craft.band}, that becomes {number(target)}."
+        steps.append(step(text, written.REGAINING_CONTROL, assumed.RECOVERY_PER_BAND))
+    die = handling_die(craft.model.handling, stage.rules) if move.involves_control else None
+    return craft, target, die, steps
+
+
+def odds_of_test(stage: Stage, move: Any) -> str:
+    craft, target, die, _ = _plan(stage, move)
+    words = (
+        f"Target {number(target)}: {percent(success_chance(target, stage.rules))}, averaging "
+        f"{count(mean_hits(target, die, stage.rules), 'Hit')}."
+    )
+    words += " GM: it is short of crew. Is there a penalty?" if craft.manning.empty else ""
+    return words + (
+        " GM: a further try is your gift." if craft.uncontrolled and craft.tries > 0 else ""
+    )
+
+
+def _roll(stage: Stage, move: Any, dice: Dice) -> tuple[Craft, TestOutcome, list[Step]]:
+    craft, target, die, steps = _plan(stage, move)
+    outcome = roll_test(target, die, stage.rules, dice)
+    return craft, outcome, steps + outcome.steps(stage.rules)
+
+
+def test(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    craft, outcome, steps = _roll(stage, move, dice)
+    if not outcome.success and move.stake == "control":
+        steps += stage.check_control(craft, lost=True)
+    return steps
+
+
+def regain_control(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    craft, _ = _operated(stage, move)
+    forbid(not craft.uncontrolled, f"{craft.name} isn't Uncontrolled.", written.UNCONTROLLED)
+    forbid(craft.tried_recovery, "There has been a try this round.", assumed.SCENE_ROUND)
+    _, outcome, steps = _roll(stage, move, dice)
+    craft.tried_recovery, craft.tries = True, craft.tries + 1
+    if not outcome.success:
+        return [*steps, step(f"{craft.name} stays Uncontrolled.", written.REGAINING_CONTROL)]
+    craft.uncontrolled = False
+    steps.append(step(f"{craft.name} is under control.", written.REGAINING_CONTROL))
+    if craft.descent and not craft.lift_intact:
+        return [*steps, step("With no lift, that doesn't stop the fall.", assumed.RECOVERY_TIMING)]
+    craft.descent = None
+    return steps
+
+
+def change_position(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    hand = pick(move.target, stage.hands, "person")
+    craft = hand.craft
+    forbid(not hand.able, f"{hand.name} can't act.", written.POSITIONS)
+    forbid(hand.position == move.position, f"{hand.name} is there already.", written.POSITIONS)
+    holder = craft.operator if move.position == "operator" else None
+    forbid(holder, f"{holder and holder.name} is using the controls.", written.POSITIONS)
+    steps = []
+    if move.cost == "test":
+        outcome = roll_test(hand.base + move.modifier, None, stage.rules, dice)
+        steps = outcome.steps(stage.rules)
+        if not outcome.success:
+            return [*steps, step(f"{hand.name} doesn't get there.", written.POSITIONS)]
+    hand.position = move.position
+    text = f"{hand.name} is now {move.position}. The GM charges {COSTS[move.cost].lower()}."
+    return [
+        *steps,
+        step(text, written.POSITIONS),
+        craft.manning.step(),
+        *stage.check_control(craft),
+    ]
+
+
+def odds_of_moving(stage: Stage, move: Any) -> str:
+    if move.cost != "test":
+        return ""
+    target = pick(move.target, stage.hands, "person").base + move.modifier
+    return f"Target {number(target)}: {percent(success_chance(target, stage.rules))}."
+
+
+def crafts(stage: Stage) -> list[Craft]:
+    return stage.crafts
+
+
+def _flat_out(stage: Stage, target: str) -> dict[str, int]:
+    craft = pick(target, stage.crafts, "vehicle")
+    top, gain = craft.model.speed, craft.model.acceleration
+    return {"band": change_speed(craft.band, top, top, gain, stage.rules)}
+
+
+def _in_trouble_first(stage: Stage) -> list[Craft]:
+    return sorted(stage.crafts, key=lambda craft: not craft.uncontrolled)
+
+
+ACTIONS = {
+    "change-speed": Action(
+        "Change speed",
+        speed_up_or_down,
+        ("target", "band"),
+        names=crafts,
+        suggest=_flat_out,
+    ),
+    "test": Action(
+        "Make a Test",
+        test,
+        ("target", "modifier", "involves_control", "stake"),
+        odds_of_test,
+        crafts,
+    ),
+    "change-position": Action(
+        "Change position",
+        change_position,
+        ("target", "position", "cost", "modifier"),
+        odds_of_moving,
+        lambda stage: stage.hands,
+    ),
+    "regain-control": Action(
+        "Regain control", regain_control, ("target", "modifier"), odds_of_test, _in_trouble_first
+    ),
+}

@@ -1,0 +1,148 @@
+"""What the GM can do to a d100 scene."""
+
+from fractions import Fraction
+from typing import Any
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.names import fold
+from rules_lib.basics.phrases import signed
+from rules_lib.basics.rule import Step, step
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.speed import band_label, until_settled
+from rules_lib.d100.terrain import Condition
+from rules_lib.d100.uncontrolled import toward
+from rules_lib.errors import InputError
+from rules_lib.workbook.scenes.d100.crew_actions import crafts
+from rules_lib.workbook.scenes.d100.stage import Stage
+from rules_lib.workbook.scenes.play import Action, forbid, pick
+
+
+def lose_operator(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    craft = pick(move.target, stage.crafts, "vehicle")
+    operator = craft.operator
+    forbid(not operator, f"{craft.name} has no operator to lose.", written.UNCONTROLLED)
+    assert operator
+    operator.able = False
+    return [
+        step(f"{operator.name} can no longer act.", written.UNCONTROLLED),
+        *stage.check_control(craft),
+    ]
+
+
+def revive(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    hand = pick(move.target, stage.hands, "person")
+    forbid(hand.able, f"{hand.name} can act already.", written.UNCONTROLLED)
+    if hand.position == "operator" and hand.craft.operator:
+        hand.position = "passenger"
+    hand.able = True
+    return [step(f"{hand.name} can act again, as {hand.position}.", written.POSITIONS)]
+
+
+def lose_lift(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    craft = pick(move.target, stage.crafts, "vehicle")
+    forbid(not craft.airborne, f"{craft.name} isn't in the air.", written.DESCENT_TARGET)
+    forbid(not craft.lift_intact, f"{craft.name} has no lift left.", written.DESCENT_TARGET)
+    craft.lift_intact = False
+    lost = step(f"{craft.name} loses its wings, rotor or envelope.", assumed.SCENE_ROUND)
+    return [lost, *(stage.check_control(craft, lost=True) or [stage.begin_descent(craft)])]
+
+
+def set_condition(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    condition = Condition.read(
+        {"name": move.name, "problem": move.problem, "modifier": move.modifier}
+    )
+    stage.conditions = [
+        *(c for c in stage.conditions if fold(c.name) != fold(move.name)),
+        condition,
+    ]
+    return [
+        step(
+            f"The GM sets {move.name}: {signed(move.modifier)} for {move.problem}.",
+            written.CONDITIONS,
+        )
+    ]
+
+
+def clear_condition(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    condition = pick(move.target, stage.conditions, "condition")
+    stage.conditions.remove(condition)
+    return [step(f"{condition.name} no longer applies.", written.CONDITIONS)]
+
+
+def set_gap(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    moved, mark = (
+        pick(move.target, stage.crafts, "vehicle"),
+        pick(move.other, stage.crafts, "vehicle", "other"),
+    )
+    if moved is mark:
+        raise InputError("other", "is the same as the target. A gap needs two ends.")
+    mark.least_m = mark.most_m = (mark.least_m + mark.most_m) / 2
+    moved.least_m = moved.most_m = mark.least_m + move.metres
+    side = "behind" if move.metres < 0 else "ahead of"
+    return [
+        step(
+            f"The GM puts {moved.name} {abs(move.metres):,} m {side} {mark.name}.",
+            assumed.GAP_RANGE,
+        )
+    ]
+
+
+def set_band(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    craft = pick(move.target, stage.crafts, "vehicle")
+    craft.band, craft.crashed = move.band, False
+    if (descent := craft.descent) and not descent.is_fall:
+        bands = until_settled(craft.band, lambda band: toward(band, descent.target))
+        craft.descent, craft.rounds_descending = descent._replace(bands=bands), 0
+    if not (craft.band or craft.airborne):
+        craft.stop()
+    text = f"The GM puts {craft.name} in {band_label(craft.band)}."
+    return [step(text, written.SPEED_BANDS), *stage.check_control(craft)]
+
+
+def set_height(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    craft = pick(move.target, stage.crafts, "vehicle")
+    forbid(not craft.aircraft, f"{craft.name} isn't an aircraft.", assumed.HEIGHT)
+    if move.metres < 0:
+        raise InputError("metres", "is below the ground. Give 0 or more.")
+    craft.height, craft.crashed = Fraction(move.metres), False
+    steps = [step(f"The GM puts {craft.name} at a height of {move.metres:,} m.", assumed.HEIGHT)]
+    if craft.descent and not craft.airborne:
+        stage.grounded.append(craft)
+    elif craft.airborne and not craft.descent and (craft.uncontrolled or not craft.lift_intact):
+        steps.append(stage.begin_descent(craft))
+    return steps + stage.check_control(craft)
+
+
+ACTIONS = {
+    "lose-operator": Action("GM: lose operator", lose_operator, ("target",), names=crafts),
+    "revive": Action(
+        "GM: revive",
+        revive,
+        ("target",),
+        names=lambda stage: sorted(stage.hands, key=lambda h: h.able),
+    ),
+    "lose-lift": Action(
+        "GM: lose lift",
+        lose_lift,
+        ("target",),
+        names=lambda stage: sorted(stage.crafts, key=lambda c: not c.airborne),
+    ),
+    "set-condition": Action(
+        "GM: add condition",
+        set_condition,
+        ("name", "problem", "modifier"),
+        suggest=lambda *_: {"name": "Smoke", "problem": "visibility", "modifier": -20},
+    ),
+    "clear-condition": Action(
+        "GM: end condition", clear_condition, ("target",), names=lambda stage: stage.conditions
+    ),
+    "set-gap": Action("GM: set a gap", set_gap, ("target", "other", "metres"), names=crafts),
+    "set-band": Action("GM: set band", set_band, ("target", "band"), names=crafts),
+    "set-height": Action(
+        "GM: set height",
+        set_height,
+        ("target", "metres"),
+        names=crafts,
+        suggest=lambda *_: {"metres": 100},
+    ),
+}

@@ -1,0 +1,137 @@
+"""The state of a d100 scene: bands, heights, crews and gaps."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from rules_lib.basics.phrases import listing, number
+from rules_lib.basics.rule import Step, step
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.crew import SYSTEMS, Manning, manning
+from rules_lib.d100.rules import Rules
+from rules_lib.d100.terrain import Condition, Trait, problems
+from rules_lib.d100.uncontrolled import Descent, descend, descent_kind, is_uncontrolled
+from rules_lib.d100.vehicles import Vehicle
+
+ROUND_ACTIONS = (
+    *("change-speed", "test", "change-position", "regain-control", "end-round", "lose-operator"),
+    *(
+        "revive",
+        "lose-lift",
+        "set-condition",
+        "clear-condition",
+        "set-gap",
+        "set-band",
+        "set-height",
+    ),
+)
+
+
+@dataclass(eq=False)
+class Hand:
+    name: str
+    base: int
+    """Agility + Instinct + Skill."""
+    position: str
+    exposed: bool
+    craft: "Craft"
+    able: bool = True
+
+
+@dataclass(eq=False)
+class Craft:
+    name: str
+    model: Vehicle
+    band: int
+    least_m: Fraction
+    most_m: Fraction
+    aircraft: str | None
+    height: Fraction
+    can_autorotate: bool
+    fall: str
+    traits: tuple[Trait, ...]
+    required: tuple[str, ...]
+    hands: list[Hand] = field(default_factory=list)
+    lift_intact: bool = True
+    uncontrolled: bool = False
+    descent: Descent | None = None
+    rounds_descending: int = 0
+    crashed: bool = False
+    changed_speed: bool = False
+    tried_recovery: bool = False
+    tries: int = 0
+
+    @property
+    def airborne(self) -> bool:
+        return self.height > 0
+
+    @property
+    def operator(self) -> Hand | None:
+        return next((h for h in self.hands if h.able and h.position == "operator"), None)
+
+    @property
+    def manning(self) -> Manning:
+        worked = (h.position if h.able and h.position in SYSTEMS else None for h in self.hands)
+        return manning(self.required, worked)
+
+    def stop(self) -> None:
+        self.band, self.uncontrolled, self.descent, self.tries = 0, False, None, 0
+
+
+@dataclass
+class Stage:
+    rules: Rules
+    crafts: list[Craft]
+    conditions: list[Condition]
+    wind: int
+    round: int = 1
+    grounded: list[Craft] = field(default_factory=list)
+    """Down at 0 m, and waiting for the GM to say how."""
+
+    @property
+    def hands(self) -> list[Hand]:
+        return [hand for craft in self.crafts for hand in craft.hands]
+
+    def offered(self) -> tuple[str, ...]:
+        return ("it-lands", "it-crashes") if self.grounded else ROUND_ACTIONS
+
+    def headline(self) -> str:
+        if self.grounded:
+            return f"GM: {self.grounded[0].name} has reached the ground. Does it land or crash?"
+        lost = [craft.name for craft in self.crafts if craft.uncontrolled]
+        return f"Round {self.round}. " + (
+            f"Uncontrolled: {listing(lost)}." if lost else "Nothing is Uncontrolled."
+        )
+
+    def blocking(self, craft: Craft) -> str:
+        """The conditions that it can't get through, in words."""
+        return listing(
+            p.worst.name for p in problems(self.conditions, craft.traits) if p.impassable
+        )
+
+    def begin_descent(self, craft: Craft) -> Step:
+        assert craft.aircraft
+        kind = descent_kind(craft.aircraft, craft.lift_intact, craft.can_autorotate, craft.fall)
+        if not (craft.descent and craft.descent.kind == kind):
+            craft.descent = descend(kind, craft.model.speed, craft.band, self.wind, self.rules)
+            craft.rounds_descending = 0
+        assert craft.descent
+        return craft.descent.reason
+
+    def check_control(self, craft: Craft, lost: bool = False) -> list[Step]:
+        """Notice a vehicle that has just become Uncontrolled."""
+        state = "control-lost" if lost else "in-control" if craft.operator else "absent"
+        if craft.uncontrolled or not is_uncontrolled(craft.band, craft.airborne, state):
+            return []
+        craft.uncontrolled, craft.tries = True, 0
+        hover = [assumed.AIRBORNE] if not craft.band else []
+        became = step(f"{craft.name} is Uncontrolled.", written.UNCONTROLLED, *hover)
+        return [became, self.begin_descent(craft)] if craft.airborne else [became]
+
+
+def gap_words(behind: Craft, ahead: Craft) -> str:
+    least, most = ahead.least_m - behind.most_m, ahead.most_m - behind.least_m
+    if least < 0 < most:
+        return f"{number(most, 0)} m behind to {number(-least, 0)} m ahead"
+    near, far = sorted(map(abs, (least, most)))
+    metres = number(near, 0) + (f" to {number(far, 0)}" if near != far else "")
+    return f"{metres} m {'ahead' if least < 0 else 'behind'}"

@@ -1,0 +1,133 @@
+"""What the scenes of both games share: actions, and playing a list of them.
+
+A scene's state is rebuilt by playing its steps from the set-up, so undo is just one step fewer.
+"""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Generic, Protocol, TypeVar
+
+from rules_lib.basics.dice import Dice, RecordedDice, SeededDice, TypedDice
+from rules_lib.basics.fields import Text, Whole, Wholes
+from rules_lib.basics.names import find, fold
+from rules_lib.basics.phrases import listing
+from rules_lib.basics.record import Record
+from rules_lib.basics.rule import Rule, Step
+from rules_lib.errors import InputError, within
+
+MOST_ON_STAGE = 20
+FURTHEST_M = 1_000_000
+NAME = Text("Name", 80)
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Piece = TypeVar("Piece", bound=Named)
+
+
+class Stage(Protocol):
+    """The state of play."""
+
+    def offered(self) -> Sequence[str]:
+        """The actions that it makes sense to show now. Some may still be forbidden."""
+
+    def headline(self) -> str: ...
+
+
+class Move(Record):
+    """One step of a scene. Its action says which of the other fields it reads."""
+
+    action: Annotated[str, Text("Action")]
+    target: Annotated[str, Text("Who or what", 80, blank=True)] = ""
+    other: Annotated[str, Text("Measured from", 80, blank=True)] = ""
+    metres: Annotated[
+        int, Whole("Metres (back is negative)", -FURTHEST_M, FURTHEST_M, slider=(-120, 120))
+    ] = 0
+    dice: Annotated[
+        tuple[int, ...] | None, Wholes("Dice rolled", 1, 1_000, switch="Type the dice")
+    ] = None
+
+
+StageT = TypeVar("StageT", bound=Stage)
+MoveT = TypeVar("MoveT", bound=Move)
+
+
+@dataclass(frozen=True)
+class Action(Generic[StageT, MoveT]):
+    label: str
+    do: Callable[[StageT, MoveT, Dice], list[Step]]
+    """Changes the stage by one step. Refuses before it rolls or changes anything."""
+    needs: Sequence[str] = ()
+    """The fields of a step that it reads."""
+    odds: Callable[[StageT, MoveT], str] | None = None
+    names: Callable[[StageT], Iterable[Named]] | None = None
+    """Who or what it can be aimed at."""
+    suggest: Callable[[StageT, str], Mapping[str, object]] = field(default=lambda stage, target: {})
+    """Where its controls should start."""
+
+
+def forbid(condition: object, why: str, rule: Rule) -> None:
+    if condition:
+        number = f"{rule.id}, " if rule.origin == "written" else ""
+        raise InputError("", f"{why} See {rule.title} ({number}{rule.origin}).")
+
+
+def pick(name: str, pieces: Iterable[Piece], noun: str, field: str = "target") -> Piece:
+    by_name = {piece.name: piece for piece in pieces}
+    if not by_name:
+        raise InputError(field, f"there is no {noun} here.")
+    return by_name[find(name, by_name, field, noun)]
+
+
+def check_names_differ(pieces: Iterable[Named]) -> None:
+    seen = set()
+    for piece in pieces:
+        if fold(piece.name) in seen:
+            raise InputError("name", f"{piece.name!r} is used twice. Give each its own name.")
+        seen.add(fold(piece.name))
+
+
+def _perform(
+    stage: StageT, actions: Mapping[str, Action[StageT, MoveT]], move: MoveT, dice: Dice
+) -> list[Step]:
+    action = actions[move.action]
+    for name, default in move.defaults().items():
+        if name not in (*action.needs, "dice") and getattr(move, name) != default:
+            raise InputError(name, f"means nothing to {move.action}. Leave it out.")
+    if move.action not in stage.offered():
+        raise InputError("", f"{stage.headline()} Use {listing(stage.offered(), 'or')}.")
+    return action.do(stage, move, dice)
+
+
+def play(
+    stage: StageT,
+    actions: Mapping[str, Action[StageT, MoveT]],
+    moves: Sequence[MoveT],
+    seed: int | None,
+) -> Iterator[tuple[MoveT, list[Step]]]:
+    """Play each step on `stage`. Gives it back with the dice that it rolled, and its log."""
+    for index, move in enumerate(moves):
+        typed = move.dice
+        seeded = typed is None and seed is not None
+        dice = RecordedDice(SeededDice(f"{seed} {index}") if seeded else TypedDice(typed or ()))
+        with within(f"steps.{index}"):
+            log = _perform(stage, actions, move, dice)
+        if spare := (typed or ())[len(dice.totals) :]:
+            log.append(Step(f"Dice not needed: {listing(spare)}.", ()))
+        # An empty list says "nothing was rolled" no better than leaving it out.
+        yield move.model_copy(update={"dice": tuple(dice.totals) or None}) if seeded else move, log
+
+
+def preview(
+    stage: StageT, actions: Mapping[str, Action[StageT, MoveT]], move: MoveT
+) -> tuple[str, bool]:
+    """A step's odds or outcome, and whether it rolls. Raises InputError if it is forbidden."""
+    dice = RecordedDice(SeededDice(0))
+    log = _perform(copy.deepcopy(stage), actions, move, dice)
+    odds = actions[move.action].odds
+    words = odds(stage, move) if odds else ""
+    return words or ("" if dice.totals else log[0].text), bool(dice.totals)

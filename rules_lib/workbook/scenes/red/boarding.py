@@ -1,0 +1,140 @@
+"""Getting in and out, starting, stopping, and hands on the wheel."""
+
+from typing import Any
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.rule import Step, step
+from rules_lib.red import assumed, core, written
+from rules_lib.workbook.scenes.play import Action, forbid, pick
+from rules_lib.workbook.scenes.red.stage import REACH_M, Ride, Stage, gap
+
+
+def board(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    actor, ride = stage.actor, pick(move.target, stage.rides, "vehicle")
+    inside = actor.ride and not (actor.clinging and actor.ride is ride)
+    forbid(inside, f"{actor.name} is already aboard a vehicle.", written.BOARDING)
+    forbid(
+        gap(actor, ride) > REACH_M, f"{ride.name} is {gap(actor, ride):,} m away.", assumed.ONE_LINE
+    )
+    seated = sum(not person.clinging for person in stage.aboard(ride))
+    forbid(seated >= ride.model.seats, f"{ride.name} has no free seat.", written.VEHICLES)
+    stage.spend_action(written.BOARDING)
+    actor.ride, actor.clinging = ride, False
+    return [step(f"{actor.name} spends the Action to get into {ride.name}.", written.BOARDING)]
+
+
+def _seat(stage: Stage) -> Ride:
+    actor = stage.actor
+    forbid(not actor.ride or actor.clinging, f"{actor.name} must get in first.", written.BOARDING)
+    assert actor.ride
+    forbid(actor.ride.wrecked, "A wreck doesn't run.", written.WRECKS)
+    return actor.ride
+
+
+def _become_driver(stage: Stage, ride: Ride) -> Step:
+    actor = stage.actor
+    ride.vacate()
+    ride.running, ride.driver = True, actor
+    for person in stage.people:
+        if person.let_go_of is ride:
+            person.let_go_of = None
+    stage.queue.remove(actor)
+    stage.queue.insert(0, actor)
+    text = f"{actor.name} goes to the front of the queue, and now has MOVE {ride.model.move}."
+    return step(text, written.RUNNING, assumed.QUEUE_ORDER)
+
+
+def start(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    ride = _seat(stage)
+    forbid(ride.running, f"{ride.name} is already running.", written.STARTING)
+    stage.spend_action(written.STARTING)
+    stage.turn.started = True
+    started = step(f"{stage.actor.name} spends the Action to start {ride.name}.", written.STARTING)
+    return [started, _become_driver(stage, ride)]
+
+
+def jack_in(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    actor, ride = stage.actor, _seat(stage)
+    forbid(not actor.plugs, f"{actor.name} has no Interface Plugs.", written.STARTING)
+    forbid(actor.jacked_in, f"{actor.name} is already jacked in.", written.STARTING)
+    if ride.running:
+        stage.driven_ride()
+        stage.spend_action(assumed.TAKING_OVER)
+        steps = [step(f"{actor.name} spends the Action to jack in.", assumed.TAKING_OVER)]
+    else:
+        steps = start(stage, move, dice)
+    actor.jacked_in = True
+    return [*steps, step(f"{actor.name} is jacked in, with both hands free.", written.STARTING)]
+
+
+def take_wheel(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    actor, ride = stage.actor, _seat(stage)
+    forbid(not ride.running, f"{ride.name} isn't running. Start it.", written.STARTING)
+    forbid(actor.drives, f"{actor.name} is already driving.", assumed.TAKING_OVER)
+    stage.spend_action(assumed.TAKING_OVER)
+    stage.turn.started = True
+    taken = step(f"{actor.name} spends the Action to take the wheel.", assumed.TAKING_OVER)
+    return [taken, _become_driver(stage, ride)]
+
+
+def shut_off(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    ride = stage.driven_ride()
+    stage.spend_action(written.STARTING)
+    ride.switch_off()
+    return [
+        step(f"{stage.actor.name} spends the Action to shut off {ride.name}.", written.STARTING)
+    ]
+
+
+def let_go(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    actor, ride = stage.actor, stage.driven_ride()
+    if actor.jacked_in:
+        return [step(f"{actor.name} is jacked in, and needs no hands.", written.HAND_ON_WHEEL)]
+    actor.let_go_of = ride
+    text = f"{actor.name} lets go. Control will be lost at the start of their next turn."
+    return [step(text, written.HAND_ON_WHEEL)]
+
+
+def get_out(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    actor, ride = stage.actor, stage.actor.ride
+    forbid(not ride, f"{actor.name} isn't in a vehicle.", written.BOARDING)
+    forbid(stage.turn.move_over, "Getting out is movement, and none is left.", written.BOARDING)
+    assert ride
+    steps = [
+        step(f"{actor.name} gets out of {ride.name}, which takes no Action.", written.BOARDING)
+    ]
+    if actor.drives:
+        ride.vacate()
+        if ride.moving:
+            actor.let_go_of = ride
+            steps.append(step("It is moving, so that counts as letting go.", assumed.TAKING_OVER))
+    actor.ride, actor.clinging, actor.standing_at = None, False, ride.position
+    return steps
+
+
+def walk(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    actor, metres = stage.actor, abs(move.metres)
+    forbid(actor.drives, "A driver uses the vehicle's MOVE, and can't Run.", written.RUNNING)
+    forbid(actor.ride, f"{actor.name} must get out first.", written.BOARDING)
+    forbid(
+        metres > stage.metres_left, f"Only {stage.metres_left} m of movement is left.", core.MOVE
+    )
+    actor.standing_at += move.metres
+    stage.turn.walked += metres
+    return [
+        step(f"{actor.name} goes {metres} m {'back' if move.metres < 0 else 'forward'}.", core.MOVE)
+    ]
+
+
+ACTIONS = {
+    "board": Action("Get in", board, ("target",), names=lambda stage: stage.rides),
+    "start": Action("Start", start),
+    "jack-in": Action("Jack in", jack_in),
+    "take-wheel": Action("Take the wheel", take_wheel),
+    "shut-off": Action("Shut off", shut_off),
+    "let-go": Action("Let go", let_go),
+    "get-out": Action("Get out", get_out),
+    "walk": Action(
+        "Go on foot", walk, ("metres",), suggest=lambda stage, _: {"metres": stage.metres_left}
+    ),
+}

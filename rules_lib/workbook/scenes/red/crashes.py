@@ -1,0 +1,217 @@
+"""Rams in a scene, on purpose or by the GM's hand, and the pedestrian's choices."""
+
+from typing import Any
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.phrases import listing, percent
+from rules_lib.basics.rule import Step, step
+from rules_lib.red import assumed, core, written
+from rules_lib.red.checks import roll_check
+from rules_lib.red.cover import COVERS, Cover
+from rules_lib.red.ramming import (
+    WHIPLASH_DAMAGE,
+    Ram,
+    dodge_chance,
+    ram_odds,
+    resolve_crash,
+    roll_damage,
+)
+from rules_lib.workbook.scenes.play import Action, forbid, pick
+from rules_lib.workbook.scenes.red.driving import (
+    advance,
+    control_odds,
+    keep_control,
+    ready_to_drive,
+)
+from rules_lib.workbook.scenes.red.stage import Person, Prompt, Ride, Stage
+from rules_lib.workbook.scenes.red.turns import on_the_line
+
+Target = Person | Ride | Cover
+
+
+def _ram(ride: Ride, target: Target, frontal: bool, dodging: bool = False) -> Ram:
+    plow = ride.plow and frontal
+    if isinstance(target, Cover):
+        return Ram(ride.hp, ride.sp, "cover", target.hp, 0, plow)
+    if isinstance(target, Ride):
+        return Ram(ride.hp, ride.sp, "vehicle", target.hp, target.sp, plow)
+    dodge = target.dodge_base + target.wounds if dodging else None
+    return Ram(ride.hp, ride.sp, "pedestrian", target.hp, target.sp, plow, dodge, target.whiplash)
+
+
+def _whiplash(people: list[Person]) -> list[Step]:
+    steps = []
+    if again := [person.name for person in people if person.whiplash]:
+        steps.append(
+            step(f"No more for {listing(again)}, who had it already.", assumed.NO_CRITICAL_DAMAGE)
+        )
+    if fresh := [person for person in people if not person.whiplash]:
+        for person in fresh:
+            person.hp, person.whiplash = person.hp - WHIPLASH_DAMAGE, True
+        left = listing(f"{person.name} is at {person.hp} HP" for person in fresh)
+        steps.append(step(f"After Whiplash, {left}.", core.WHIPLASH_INJURY))
+    return steps
+
+
+def crash(stage: Stage, ride: Ride, target: Target, frontal: bool, dice: Dice) -> list[Step]:
+    ram = _ram(ride, target, frontal)
+    result = resolve_crash(ram, *roll_damage(ram, stage.rules, dice), stage.rules)
+    shaken = [] if ram.plow_first else stage.aboard(ride)
+    if isinstance(target, Ride):
+        target.set_hp(target.hp - result.to_target.hp_lost)
+        target.sp = result.to_target.sp_after
+        shaken += stage.aboard(target)
+    elif isinstance(target, Person):
+        target.hp, target.sp = target.hp - result.to_target.hp_lost, result.to_target.sp_after
+        shaken.append(target)
+        question = f"{target.name} may grab on to {ride.name}, if the GM says that they are alive."
+        stage.prompt = Prompt("grab", question, ("grab-on", "stay-put"), ride, target)
+    if not result.keeps_going or result.wrecked:
+        ride.moving = False
+        stage.turn.move_over = stage.turn.move_over or ride is stage.actor.ride
+    ride.sp = result.to_rammer.sp_after
+    ride.set_hp(ride.hp - result.to_rammer.hp_lost)
+    steps = result.steps(stage.rules) + _whiplash(shaken)
+    if isinstance(target, Cover) and not result.target_down:
+        steps.append(step("GM: say whether there is a way round it.", assumed.DELIBERATE_RAM))
+    return steps
+
+
+def _aim(stage: Stage, ride: Ride, move: Any) -> tuple[Target, int]:
+    """What is hit, and how far away it is."""
+    if move.action.endswith("cover"):
+        cover = COVERS[move.cover]
+        forbid(
+            not cover.hp, f"{cover.label} has no HP, so it isn't a ram. Drive on.", written.RAMMING
+        )
+        return cover, move.metres
+    target = pick(
+        move.target, [p for p in on_the_line(stage) if p is not ride], "vehicle or pedestrian"
+    )
+    forbid(
+        isinstance(target, Ride) and target.wrecked, "A wreck has no HP to ram.", written.RAMMING
+    )
+    return target, target.position - ride.position
+
+
+def _collide(stage: Stage, ride: Ride, move: Any, rule_step: Step, dice: Dice) -> list[Step]:
+    target, metres = _aim(stage, ride, move)
+    advance(ride, metres)
+    if not isinstance(target, Person):
+        return [rule_step, *crash(stage, ride, target, move.frontal, dice)]
+    question = f"{ride.name} is about to hit {target.name}. Do they dodge?"
+    answers = ("dodge", "dodge-aboard", "take-the-hit")
+    stage.prompt = Prompt("run-down", question, answers, ride, target, move.frontal)
+    return [rule_step]
+
+
+def _name(target: Target) -> str:
+    return target.label.lower() if isinstance(target, Cover) else target.name
+
+
+def ram(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    target, metres = _aim(stage, stage.driven_ride(), move)
+    forbid(stage.turn.rammed, "That would be a second ram this turn.", assumed.DELIBERATE_RAM)
+    ride = ready_to_drive(stage, metres)
+    steps = keep_control(stage, ride, dice)
+    if stage.prompt:
+        return steps
+    stage.turn.rammed = True
+    text = f"{ride.name} drives {abs(metres)} m at {_name(target)}."
+    return steps + _collide(
+        stage, ride, move, step(text, written.RAMMING, assumed.DELIBERATE_RAM), dice
+    )
+
+
+def gm_crash(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    ride = _rammer(stage)
+    target, _ = _aim(stage, ride, move)
+    stage.prompt = None
+    sent = step(f"The GM sends {ride.name} into {_name(target)}.", written.LOSING_CONTROL)
+    return _collide(stage, ride, move, sent, dice)
+
+
+def _rammer(stage: Stage) -> Ride:
+    return stage.prompt.ride if stage.prompt and stage.prompt.ride else stage.driven_ride()
+
+
+def _crash_odds(stage: Stage, ram: Ram) -> str:
+    odds = ram_odds(ram, stage.rules).items()
+    down, wrecked, going = (
+        percent(sum(p for end, p in odds if getattr(end, name)))
+        for name in ("target_down", "wrecked", "keeps_going")
+    )
+    return f"Target at 0 HP: {down}. Rammer wrecked: {wrecked}. Keeps going: {going}."
+
+
+def odds_of_ram(stage: Stage, move: Any) -> str:
+    ride = _rammer(stage)
+    target, _ = _aim(stage, ride, move)
+    first = "" if stage.prompt else control_odds(stage)
+    return f"{first} {_crash_odds(stage, _ram(ride, target, move.frontal))}".strip() + (
+        " That is if they don't dodge." if isinstance(target, Person) else ""
+    )
+
+
+def _pending(stage: Stage) -> tuple[Ride, Person, bool]:
+    assert stage.prompt and stage.prompt.ride and stage.prompt.person
+    return stage.prompt.ride, stage.prompt.person, stage.prompt.frontal
+
+
+def _cling(person: Person, ride: Ride) -> None:
+    person.ride, person.clinging = ride, True
+
+
+def face_the_ram(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    ride, person, frontal = _pending(stage)
+    stage.prompt, steps = None, []
+    if move.action != "take-the-hit":
+        base = person.dodge_base + person.wounds
+        check = roll_check(base, stage.rules.dodge_dv, "the dodge", stage.rules, dice)
+        steps.append(check.step(f"{person.name} dodges", written.DODGING))
+        if check.passed and move.action == "dodge-aboard":
+            _cling(person, ride)
+            return [*steps, step(f"{person.name} jumps onto {ride.name}, unhurt.", written.DODGING)]
+        if check.passed:
+            return [*steps, step(f"{person.name} is clear, and nobody is hurt.", written.DODGING)]
+    return steps + crash(stage, ride, person, frontal, dice)
+
+
+def odds_of_facing(stage: Stage, move: Any) -> str:
+    ram = _ram(*_pending(stage), dodging=move.action != "take-the-hit")
+    dodge = (
+        f"Dodged: {percent(dodge_chance(ram, stage.rules))}. " if ram.dodge_base is not None else ""
+    )
+    return dodge + _crash_odds(stage, ram)
+
+
+def after_the_hit(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+    ride, person, _ = _pending(stage)
+    stage.prompt = None
+    if move.action == "stay-put":
+        return [step(f"{person.name} stays where they fell.", written.STOP_OR_GO)]
+    _cling(person, ride)
+    return [step(f"{person.name} grabs on to {ride.name}.", written.STOP_OR_GO)]
+
+
+def _others(stage: Stage) -> list[Person | Ride]:
+    own = stage.prompt.ride if stage.prompt else stage.actor.ride
+    return [piece for piece in on_the_line(stage) if piece not in (own, stage.actor)]
+
+
+_INTO_COVER = ("cover", "metres", "frontal")
+ACTIONS = {
+    "ram": Action("Ram", ram, ("target", "frontal"), odds_of_ram, _others),
+    "ram-cover": Action(
+        "Ram cover", ram, _INTO_COVER, odds_of_ram, suggest=lambda *_: {"metres": 10}
+    ),
+    "gm-crash": Action("It hits someone", gm_crash, ("target", "frontal"), odds_of_ram, _others),
+    "gm-crash-cover": Action(
+        "It hits cover", gm_crash, _INTO_COVER, odds_of_ram, suggest=lambda *_: {"metres": 10}
+    ),
+    "dodge": Action("Dodge", face_the_ram, odds=odds_of_facing),
+    "dodge-aboard": Action("Dodge and jump on", face_the_ram, odds=odds_of_facing),
+    "take-the-hit": Action("Don't dodge", face_the_ram, odds=odds_of_facing),
+    "grab-on": Action("Grab on", after_the_hit),
+    "stay-put": Action("Stay put", after_the_hit),
+}

@@ -1,0 +1,1 @@
+"""Steps, rules, tables and charts, ready to display."""

@@ -1,0 +1,72 @@
+"""The numbers behind an answer, kept unrounded until they are shown."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from rules_lib.basics.dice import as_float
+from rules_lib.basics.phrases import number, percent
+from rules_lib.workbook.showing.shown import Shown
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Column = str | tuple[str, Callable[[Any], str]]
+"""A heading, and how to write its values if the usual way won't do."""
+
+
+def simple(value: Any) -> Any:
+    """`value` in the types that JSON has."""
+    if isinstance(value, (float, int, str)):  # Most are, and asking about Fraction is slow.
+        return value
+    if isinstance(value, list | tuple):
+        return [simple(item) for item in value]
+    return as_float(value) if isinstance(value, Fraction) else value
+
+
+def write(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else number(value)
+
+
+def writer(result: str) -> Callable[[Any], str]:
+    return percent if result.startswith("p_") else write
+
+
+class DataTable(Shown):
+    template = "table"
+
+    def __init__(self, columns: Sequence[Column], rows: Iterable[Sequence[Any]]) -> None:
+        self.columns = columns
+        pairs = [(c, write) if isinstance(c, str) else c for c in columns]
+        self.headings = [heading for heading, _ in pairs]
+        self._writers = [writer for _, writer in pairs]
+        self.rows: list[list[Any]] = [simple(tuple(row)) for row in rows]
+
+    def column(self, index: int) -> list[Any]:
+        return [row[index] for row in self.rows]
+
+    def written(self) -> list[list[str]]:
+        return [
+            ["–" if v is None else writer(v) for writer, v in zip(self._writers, row, strict=True)]
+            for row in self.rows
+        ]
+
+    def head(self, most: int) -> str:
+        """The first rows as HTML, with a last row that says how many more there are."""
+        shown, hidden = DataTable(self.headings, ()), len(self.rows) - most
+        shown.rows = DataTable(self.columns, self.rows[:most]).written()
+        if hidden > 0:
+            shown.rows.append([f"and {hidden:,} more rows", *[""] * (len(self.headings) - 1)])
+        return shown.html()
+
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd  # The command line never needs it.
+
+        return pd.DataFrame(self.rows, columns=self.headings)
+
+    def __repr__(self) -> str:
+        lines = [self.headings, *self.written()]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

@@ -1,0 +1,58 @@
+"""Lists of steps and of rules, ready to display."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rules_lib.basics.record import Record
+from rules_lib.basics.rule import Rule, Step
+from rules_lib.workbook.showing.shown import Shown
+
+
+@dataclass(frozen=True, repr=False)
+class Steps(Shown):
+    template = "steps"
+
+    steps: Sequence[Step]
+    in_force: Record
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self.steps)
+
+    def __repr__(self) -> str:
+        lines = []
+        for position, (text, rules) in enumerate(self.steps, 1):
+            cited = "; ".join(rule.citation(self.in_force) for rule in dict.fromkeys(rules))
+            lines.append(f"  {position}. {text}" + (f" [{cited}]" if cited else ""))
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True, repr=False)
+class Statements(Shown):
+    template = "statements"
+
+    rules: Sequence[Rule]
+    in_force: Record
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            f"[{rule.game}] {rule.citation(self.in_force)}: {rule.statement(self.in_force)} "
+            f"[{rule.id}; {rule.section}]"
+            for rule in self.rules
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Source(Shown):
+    template = "source"
+
+    text: str
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """As Markdown, which a notebook colours to suit its theme."""
+        return {"text/markdown": f"```python\n{self.text}```"}
+
+    def _repr_html_(self) -> None:  # type: ignore[override]
+        return None
+
+    def __repr__(self) -> str:
+        return self.text.rstrip()

@@ -1,0 +1,67 @@
+"""Every question, and the one way to ask them.
+
+A topic is a folder, and each module in it but `exercises` is the question of that name.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from rules_lib.basics.names import find
+from rules_lib.workbook.asking.answer import Answer, answer_to
+from rules_lib.workbook.asking.case import Case
+from rules_lib.workbook.asking.question import Question
+from rules_lib.workbook.table import Table
+
+TOPICS = (
+    *("handling", "speed_bands", "terrain_and_crew", "uncontrolled", "driving", "ramming"),
+    *("shooting", "at_the_table", "designers_bench", "collisions"),
+)
+# Only the file names are read here, so that the command loads just the question that it is asked.
+QUESTIONS = {
+    file.stem.replace("_", "-"): f"{__name__}.{topic}.{file.stem}"
+    for topic in TOPICS
+    for file in sorted(Path(__file__).with_name(topic).glob("[!_]*.py"))
+    if file.stem != "exercises"
+}
+
+
+@cache
+def _question_in(module: str) -> type[Question]:
+    classes = (thing for thing in vars(import_module(module)).values() if isinstance(thing, type))
+    (question,) = (c for c in classes if c.__module__ == module and "question" in vars(c))
+    assert issubclass(question, Question)
+    return question
+
+
+def question_named(name: object) -> type[Question]:
+    return _question_in(QUESTIONS[find(name, QUESTIONS, "question", "question")])
+
+
+def answer_case(question: object, inputs: Any, table: Table, **story: Any) -> Answer:
+    """Like `ask`, with the inputs as one mapping, which may come from an untrusted file."""
+    return answer_to(Case.read(question_named(question), inputs, table), **story)
+
+
+def ask(
+    question: str,
+    /,
+    *,
+    rulings: Mapping[str, Any] | None = None,
+    house_rules: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    dice: Sequence[int] | None = None,
+    table: Table | None = None,
+    title: str = "",
+    notes: str = "",
+    **inputs: Any,
+) -> Answer:
+    """Answer a question exactly. With a `seed`, or the `dice` that you rolled, play it once too.
+
+    `help(rules_lib.questions)` lists the questions and their inputs. Raises InputError for any
+    input that can't be used.
+    """
+    table = (table or Table()).with_settings(rulings, house_rules)
+    return answer_case(question, inputs, table, seed=seed, dice=dice, title=title, notes=notes)

@@ -1,0 +1,253 @@
+"""A d100 pursuit or emergency, played round by round."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import cycle, islice
+from typing import Annotated, Any, ClassVar
+
+from rules_lib.basics.fields import Choice, Flag, Rows, Text, Whole
+from rules_lib.basics.phrases import listing, number
+from rules_lib.basics.record import Record
+from rules_lib.basics.rule import Step, step
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.crew import POSITION, ROLE, SYSTEMS
+from rules_lib.d100.handling import BONUS_RULES, SUCCESS_RULES
+from rules_lib.d100.terrain import Condition, Trait
+from rules_lib.d100.uncontrolled import AIRCRAFT, DESCENTS, FALLS
+from rules_lib.d100.vehicles import Vehicle
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.scenes.d100 import ACTIONS
+from rules_lib.workbook.scenes.d100.crew_actions import COSTS, STAKES
+from rules_lib.workbook.scenes.d100.stage import Craft, Hand, Stage, gap_words
+from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
+from rules_lib.workbook.scenes.question import Aboard, Name, Position, SceneQuestion, SceneStep
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_inputs import MOST_ALTITUDE, Current, InvolvesControl, band_cell
+from rules_lib.workbook.topics.terrain_and_crew.conditions import NEW_CONDITION, NEW_TRAIT
+
+
+def _flies(values: Mapping[str, Any]) -> bool:
+    return bool(values["vehicle"].surface == "air")
+
+
+class SceneCraft(Record):
+    name: Name
+    vehicle: Annotated[Vehicle, VehicleInput("Vehicle", Vehicle)]
+    current: Current = 0
+    position_m: Position = 0
+    aircraft: Annotated[
+        str,
+        Choice(
+            "Kind of aircraft",
+            {"unsaid": "Choose one", **AIRCRAFT},
+            when=_flies,
+            usual=lambda v: v["vehicle"].design or "unsaid",
+        ),
+    ] = "unsaid"
+    fall: Annotated[str, Choice("How it would fall", FALLS, when=_flies)] = "uncontrolled"
+    can_autorotate: Annotated[
+        bool, Flag("Built to autorotate", when=lambda v: v["aircraft"] == "rotorcraft")
+    ] = True
+    altitude_m: Annotated[
+        int, Whole("Altitude (m)", 0, MOST_ALTITUDE, slider=(0, 3000), step=50, when=_flies)
+    ] = 0
+    traits: Annotated[tuple[Trait, ...], Rows("Traits", Trait, "Trait", start=NEW_TRAIT)] = ()
+    required: Annotated[
+        tuple[str, ...],
+        Rows("Required positions, if not the usual", ROLE, "position", start="operator"),
+    ] = ()
+
+    def craft(self, index: int) -> Craft:
+        flies, at = _flies(dict(self)), Fraction(self.position_m)
+        if self.altitude_m and not flies:
+            raise InputError(
+                f"vehicles.{index}.altitude_m", f"must be 0: a {self.vehicle.type} can't fly."
+            )
+        if flies and self.aircraft == "unsaid":
+            raise InputError(
+                f"vehicles.{index}.aircraft", f"is missing. Give {listing(AIRCRAFT, 'or')}."
+            )
+        return Craft(
+            self.name,
+            self.vehicle,
+            self.current,
+            at,
+            at,
+            self.aircraft if flies else None,
+            Fraction(self.altitude_m),
+            self.can_autorotate,
+            self.fall,
+            self.traits,
+            self.required or tuple(islice(cycle(SYSTEMS), self.vehicle.crew)),
+        )
+
+
+class CrewMember(Record):
+    name: Name
+    aboard: Aboard
+    position: Annotated[str, POSITION] = "operator"
+    agility: Annotated[int, Whole("Agility", slider=(0, 40))] = 20
+    instinct: Annotated[int, Whole("Instinct", slider=(0, 40))] = 20
+    skill: Annotated[int, Whole("Skill with this vehicle", slider=(0, 50))] = 0
+    exposed: Annotated[bool, Flag("In the open")] = False
+
+
+class D100Step(SceneStep):
+    actions = ACTIONS
+
+    action: Annotated[str, Choice("Action", {name: a.label for name, a in ACTIONS.items()})]
+    band: Annotated[int, Whole("To band", 0, 8)] = 0
+    position: Annotated[str, POSITION] = "operator"
+    cost: Annotated[str, Choice("GM: what does it cost?", COSTS)] = "action"
+    name: Annotated[str, Text("Condition", blank=True)] = ""
+    problem: Annotated[str, Text("Its problem", blank=True)] = ""
+    modifier: Annotated[int, Whole("GM's modifier", slider=(-50, 20), step=5)] = 0
+    involves_control: InvolvesControl = True
+    stake: Annotated[str, Choice("GM: on a failure", STAKES)] = "control"
+
+
+def _state(craft: Craft) -> str:
+    facts = (["crashed"] if craft.crashed else []) + (
+        ["Uncontrolled"] if craft.uncontrolled else []
+    )
+    facts += [DESCENTS[craft.descent.kind].lower()] if craft.descent else []
+    facts += [f"no {listing(craft.manning.empty, 'or')}"] if craft.manning.empty else []
+    return ", ".join(facts) or "fine"
+
+
+def _crew(craft: Craft) -> str:
+    return ", ".join(
+        f"{h.name} ({h.position}{', exposed' * h.exposed}{'' if h.able else ', out'})"
+        for h in craft.hands
+    )
+
+
+class D100Scene(SceneQuestion[Stage]):
+    question = "d100-scene"
+    heading = "A scene"
+    game = "d100"
+    step_type = D100Step
+    relies_on = (
+        *(written.HANDLING_DIE, written.SPEED_BANDS, written.DESCENT_TARGET),
+        *(*SUCCESS_RULES, assumed.HITS, assumed.HITS_PER, assumed.DOUBLES, *BONUS_RULES),
+        *(assumed.BRAKING, assumed.GLIDE_FROM),
+        *(assumed.AUTOROTATION, assumed.ROUND_SECONDS, assumed.SINK_GLIDE, assumed.SINK_BUOYANT),
+        *(assumed.SINK_AUTOROTATION, assumed.RECOVERY_PER_BAND, assumed.SCENE_ROUND),
+    )
+    example: ClassVar = {
+        "vehicles": [
+            {"name": "Truck", "vehicle": "cargo-truck", "current": 2, "position_m": 250},
+            {
+                "name": "Bike",
+                "vehicle": "dirt-bike",
+                "current": 2,
+                "position_m": 100,
+                "traits": [{"name": "Knobbly tires", "problem": "traction", "shift": 10}],
+            },
+            {
+                "name": "Helicopter",
+                "vehicle": "rescue-helicopter",
+                "current": 3,
+                "altitude_m": 150,
+                "traits": [{"name": "Flight", "problem": "traction", "ignore": True}],
+            },
+        ],
+        "people": [
+            {"name": "Mara", "aboard": "Truck", "instinct": 15, "skill": 30},
+            {
+                "name": "Osk",
+                "aboard": "Truck",
+                "position": "passenger",
+                "skill": 10,
+                "exposed": True,
+            },
+            {"name": "Raider", "aboard": "Bike", "skill": 20, "exposed": True},
+            {"name": "Pilot", "aboard": "Helicopter", "skill": 30},
+            {"name": "Spotter", "aboard": "Helicopter", "position": "navigator", "skill": 20},
+        ],
+        "conditions": [{"name": "Mud", "problem": "traction", "modifier": -15}],
+    }
+    result_labels: ClassVar = {
+        "round": "Round",
+        "uncontrolled": "Vehicles Uncontrolled",
+        "current_bands": "Each vehicle's band",
+        "heights_m": "Each vehicle's height (assumed)",
+    }
+
+    vehicles: Annotated[
+        tuple[SceneCraft, ...],
+        Rows(
+            "Vehicles",
+            SceneCraft,
+            "vehicle",
+            MOST_ON_STAGE,
+            start={"name": "Car", "vehicle": "family-car"},
+        ),
+    ]
+    people: Annotated[
+        tuple[CrewMember, ...],
+        Rows(
+            "People",
+            CrewMember,
+            "person",
+            3 * MOST_ON_STAGE,
+            start={"name": "Guest", "aboard": "Truck", "position": "passenger"},
+        ),
+    ]
+    conditions: Annotated[
+        tuple[Condition, ...], Rows("Conditions", Condition, "condition", start=NEW_CONDITION)
+    ] = ()
+    wind: Annotated[int, Whole("Wind (bands)", slider=(-2, 7))] = 0
+    steps: Annotated[tuple[D100Step, ...], Rows("Steps", D100Step, "step")] = ()
+
+    def set_stage(self, rules: Rules) -> tuple[Stage, list[Step]]:
+        check_names_differ((*self.vehicles, *self.people))
+        if not self.vehicles:
+            raise InputError("vehicles", "is empty. Give at least one vehicle.")
+        crafts = [setup.craft(index) for index, setup in enumerate(self.vehicles)]
+        for index, p in enumerate(self.people):
+            craft = pick(p.aboard, crafts, "vehicle", f"people.{index}.aboard")
+            if p.position == "operator" and craft.operator:
+                raise InputError(
+                    f"people.{index}.position", f"{craft.name} has an operator already."
+                )
+            craft.hands.append(
+                Hand(p.name, p.agility + p.instinct + p.skill, p.position, p.exposed, craft)
+            )
+        stage = Stage(rules, crafts, list(self.conditions), self.wind)
+        opening = step(
+            "The gaps are our own bookkeeping, not the game's chase rules.", assumed.GAP_RANGE
+        )
+        return stage, [opening, *(s for craft in crafts for s in stage.check_control(craft))]
+
+    def status(self, stage: Stage) -> tuple[Mapping[str, Any], DataTable]:
+        results = {
+            "round": stage.round,
+            "uncontrolled": sum(craft.uncontrolled for craft in stage.crafts),
+            "current_bands": [craft.band for craft in stage.crafts],
+            "heights_m": [craft.height for craft in stage.crafts],
+        }
+        first = stage.crafts[0]
+        return results, DataTable(
+            [
+                "Vehicle",
+                ("Band", band_cell),
+                f"From {first.name} (assumed)",
+                ("Height (assumed)", lambda metres: f"{number(metres, 1)} m"),
+                "State",
+                "Aboard",
+            ],
+            [
+                (
+                    c.name,
+                    c.band,
+                    None if c is first else gap_words(c, first),
+                    c.height if c.aircraft else None,
+                    _state(c),
+                    _crew(c),
+                )
+                for c in stage.crafts
+            ],
+        )

@@ -1,0 +1,284 @@
+"""A RED fight or pursuit, played turn by turn."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import model_validator
+
+from rules_lib.basics.fields import Choice, Flag, Rows, Text, Whole
+from rules_lib.basics.phrases import signed
+from rules_lib.basics.record import Record
+from rules_lib.basics.rule import Step, step
+from rules_lib.errors import InputError
+from rules_lib.red import assumed, core, written
+from rules_lib.red.cover import COVERS
+from rules_lib.red.occupants import GLASS, GLASS_HP
+from rules_lib.red.vehicles import MOST_HP, MOST_SP
+from rules_lib.red.weapons import WEAPONS
+from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
+from rules_lib.workbook.scenes.question import (
+    POSITION,
+    Aboard,
+    Name,
+    Position,
+    SceneQuestion,
+    SceneStep,
+)
+from rules_lib.workbook.scenes.red import ACTIONS
+from rules_lib.workbook.scenes.red.stage import Person, Ride, Stage
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.driving.maneuvers import MANEUVER
+from rules_lib.workbook.topics.red_inputs import (
+    CombatPlow,
+    CurrentHp,
+    HeavyChassis,
+    RedVehicle,
+    Ref,
+    Skill,
+    VehicleSp,
+)
+from rules_lib.workbook.topics.shooting.shooting import Base, WeaponName
+
+
+class Character(Record):
+    name: Name
+    aboard: Aboard = ""
+    position_m: Annotated[int, replace(POSITION, when=lambda v: not v["aboard"].strip())] = 0
+    ref: Ref
+    skill: Skill = 0
+    modifier: Annotated[int, Whole("Driving modifier, such as Moto", slider=(-4, 10))] = 0
+    weapon: WeaponName = "heavy-pistol"
+    base: Base = 10
+    autofire_base: Annotated[
+        int | None,
+        Whole(
+            "Their base for autofire",
+            slider=(0, 25),
+            when=lambda v: WEAPONS[v["weapon"]].burst is not None,
+            usual=lambda v: v["base"],
+        ),
+    ] = None
+    dodge_base: Annotated[int, Whole("DEX + Evasion", slider=(2, 20))] = 8
+    move: Annotated[int, Whole("MOVE", 0, slider=(1, 10))] = 6
+    hp: Annotated[int, Whole("Full HP", 1, MOST_HP, slider=(10, 60), step=5)] = 35
+    sp: Annotated[int, Whole("Armor (SP)", 0, MOST_SP, slider=(0, 20))] = 0
+    plugs: Annotated[bool, Flag("Interface Plugs")] = False
+
+
+class SceneVehicle(Record):
+    name: Name
+    driver: Annotated[str, Text("Driver, if running", 80, blank=True)] = ""
+    vehicle: RedVehicle
+    glass: Annotated[str, GLASS] = "ordinary"
+    position_m: Position = 0
+    heavy_chassis: HeavyChassis = False
+    combat_plow: CombatPlow = False
+    hp: CurrentHp = None
+    sp: VehicleSp = 0
+
+    @model_validator(mode="after")
+    def _upgrades_fit(self) -> Self:
+        self.vehicle.check_upgrades(self.heavy_chassis, self.combat_plow)
+        return self
+
+
+class RedStep(SceneStep):
+    actions = ACTIONS
+
+    action: Annotated[str, Choice("Action", {name: a.label for name, a in ACTIONS.items()})]
+    maneuver: Annotated[str, MANEUVER] = "swerve"
+    cover: Annotated[str, Choice("Cover", {name: c.label for name, c in COVERS.items()})] = (
+        "thick-concrete"
+    )
+    hp: Annotated[int, Whole("HP", -MOST_HP, MOST_HP, slider=(0, 100))] = 0
+    weak_spot: Annotated[bool, Flag("Aim at a weak spot")] = False
+    autofire: Annotated[bool, Flag("Autofire")] = False
+    armor_piercing: Annotated[bool | None, Flag("Armor-piercing", unset="standard")] = None
+    frontal: Annotated[bool, Flag("Front first")] = True
+
+
+def _ride_state(ride: Ride, stage: Stage) -> str:
+    if ride.wrecked:
+        return "wreck"
+    if stage.prompt and stage.prompt.kind == "skid" and stage.prompt.ride is ride:
+        return "out of control"
+    return "moving" if ride.moving else "running" if ride.running else "off"
+
+
+def _person_state(person: Person, stage: Stage) -> str:
+    facts = {
+        "acting now": bool(stage.queue) and person is stage.actor,
+        "jacked in": person.jacked_in,
+        "has let go": person.let_go_of is not None,
+        "Whiplash": person.whiplash,
+        f"{signed(person.wounds)} to checks": person.wounds < 0,
+    }
+    return ", ".join(fact for fact, holds in facts.items() if holds)
+
+
+def _where(person: Person) -> str:
+    if not person.ride:
+        return f"on foot, at {person.position:,} m"
+    return (
+        f"{'driving' if person.drives else 'clinging to' if person.clinging else 'in'} "
+        f"{person.ride.name}"
+    )
+
+
+class RedScene(SceneQuestion[Stage]):
+    question = "red-scene"
+    heading = "A scene"
+    game = "RED"
+    step_type = RedStep
+    relies_on = (
+        *(
+            written.ORDINARY_DRIVING,
+            written.MANEUVERS,
+            written.RAMMING,
+            written.DODGING,
+            written.WEAK_SPOTS,
+        ),
+        *(core.TIES, core.CRITICALS, assumed.RAM_ROLLS, assumed.RAM_ARMOR, assumed.WRECK_STOPS),
+        *(
+            assumed.VEHICLE_ABLATION,
+            assumed.DRIVE_ON_START,
+            assumed.DELIBERATE_RAM,
+            assumed.TAKING_OVER,
+        ),
+    )
+    example: ClassVar = {
+        "vehicles": [
+            {"name": "Getaway", "vehicle": "high-performance-groundcar", "position_m": 100},
+            {
+                "name": "Cruiser",
+                "vehicle": "compact-groundcar",
+                "driver": "Sarge",
+                "sp": 13,
+                "glass": "bulletproof",
+            },
+        ],
+        "people": [
+            {"name": "Jolt", "aboard": "Getaway", "ref": 7, "skill": 6, "sp": 7, "plugs": True},
+            {
+                "name": "Vex",
+                "aboard": "Getaway",
+                "ref": 8,
+                "skill": 1,
+                "weapon": "assault-rifle",
+                "base": 16,
+                "dodge_base": 13,
+                "sp": 11,
+            },
+            {"name": "Sarge", "aboard": "Cruiser", "ref": 6, "skill": 5, "base": 12, "sp": 7},
+            {"name": "Guard", "position_m": 170, "ref": 5, "weapon": "shotgun", "hp": 30, "sp": 7},
+        ],
+    }
+    result_labels: ClassVar = {
+        "round": "Round",
+        "wrecks": "Wrecks",
+        "vehicle_hp": "Each vehicle's HP",
+        "positions_m": "Each vehicle's place on the line",
+        "people_hp": "Each person's HP",
+    }
+
+    vehicles: Annotated[
+        tuple[SceneVehicle, ...],
+        Rows(
+            "Vehicles",
+            SceneVehicle,
+            "vehicle",
+            MOST_ON_STAGE,
+            start={"name": "Bike", "vehicle": "roadbike"},
+        ),
+    ]
+    people: Annotated[
+        tuple[Character, ...],
+        Rows("People", Character, "person", MOST_ON_STAGE, start={"name": "Ganger", "ref": 6}),
+    ]
+    steps: Annotated[tuple[RedStep, ...], Rows("Steps", RedStep, "step")] = ()
+
+    def set_stage(self, rules: Rules) -> tuple[Stage, list[Step]]:
+        check_names_differ((*self.vehicles, *self.people))
+        if not self.people:
+            raise InputError("people", "is empty. Give at least one person.")
+        rides = [
+            Ride(
+                v.name,
+                v.vehicle,
+                v.hp or v.vehicle.full_hp(v.heavy_chassis),
+                v.sp,
+                v.combat_plow,
+                GLASS_HP[v.glass],
+                v.position_m,
+            )
+            for v in self.vehicles
+        ]
+        people = [
+            Person(
+                c.name,
+                c.ref,
+                c.skill,
+                c.modifier,
+                WEAPONS[c.weapon],
+                c.base,
+                c.base if c.autofire_base is None else c.autofire_base,
+                c.dodge_base,
+                c.move,
+                c.hp,
+                c.hp,
+                c.sp,
+                c.plugs,
+                c.position_m,
+                pick(c.aboard, rides, "vehicle", f"people.{index}.aboard")
+                if c.aboard.strip()
+                else None,
+            )
+            for index, c in enumerate(self.people)
+        ]
+        stage = Stage(rules, people, rides)
+        for index, (setup, ride) in enumerate(zip(self.vehicles, rides, strict=True)):
+            aboard = stage.aboard(ride)
+            if len(aboard) > ride.model.seats:
+                raise InputError(
+                    f"vehicles.{index}",
+                    f"has {ride.model.seats} seats, and {len(aboard)} people aboard.",
+                )
+            if setup.driver.strip():
+                ride.driver = pick(
+                    setup.driver, aboard, "person aboard", f"vehicles.{index}.driver"
+                )
+                ride.running, ride.moving, ride.driver.jacked_in = True, True, ride.driver.plugs
+        return stage, [
+            step(
+                "Everyone is on one line. A vehicle with a driver is under way.",
+                assumed.ONE_LINE,
+                written.RUNNING,
+            )
+        ]
+
+    def status(self, stage: Stage) -> tuple[Mapping[str, Any], DataTable]:
+        results = {
+            "round": stage.round,
+            "wrecks": sum(ride.wrecked for ride in stage.rides),
+            "vehicle_hp": [ride.hp for ride in stage.rides],
+            "positions_m": [ride.position for ride in stage.rides],
+            "people_hp": [person.hp for person in stage.people],
+        }
+        rows: list[tuple[Any, ...]] = [
+            (
+                place if stage.queue else None,
+                p.name,
+                _where(p),
+                p.hp,
+                p.sp,
+                _person_state(p, stage) or None,
+            )
+            for place, p in enumerate(stage.queue or stage.people, 1)
+        ]
+        rows += [
+            (None, r.name, f"at {r.position:,} m", r.hp, r.sp, _ride_state(r, stage))
+            for r in stage.rides
+        ]
+        return results, DataTable(["Queue", "Name", "Where", "HP", "SP", "State"], rows)

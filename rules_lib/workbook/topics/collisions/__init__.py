@@ -1,0 +1,1 @@
+"""Chapter 10: drafts of a collision rule."""

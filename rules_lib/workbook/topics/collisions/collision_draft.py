@@ -1,0 +1,205 @@
+"""A draft collision rule for the d100 game, tried on one crash and across every band."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.fields import Choice, Number, Whole, exact
+from rules_lib.basics.phrases import as_typed, number, percent
+from rules_lib.basics.rule import Step, step
+from rules_lib.d100 import written
+from rules_lib.d100.height import height_rules
+from rules_lib.d100.speed import BANDS, band_label, band_or_top, limits_label
+from rules_lib.d100.uncontrolled import DESCENTS, descend
+from rules_lib.d100.vehicles import MASS, TOUGHNESS, Vehicle
+from rules_lib.workbook.asking.distribution import Distribution
+from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.collisions.workshop import closing, drafts
+from rules_lib.workbook.topics.collisions.workshop.closing import CLOSING, COLLISIONS, TWO_VEHICLES
+from rules_lib.workbook.topics.collisions.workshop.drafts import (
+    DRAFTS,
+    Damage,
+    Formulas,
+    damage_odds,
+    energy_steps,
+)
+from rules_lib.workbook.topics.collisions.workshop.review import oddities, verdict, wrecks
+from rules_lib.workbook.topics.d100_inputs import (
+    MOST_ALTITUDE,
+    Current,
+    FromVehicle,
+    band_cell,
+    listed_and_current,
+)
+
+STARTER_TABLE = ("0", "1d6", "2d6", "4d6", "8d6", "12d6", "16d6", "20d6", "24d6")
+
+
+def _if(name: str, *values: str) -> Callable[[Mapping[str, Any]], bool]:
+    return lambda inputs: inputs[name] in values
+
+
+_ROLLED, _ENERGY = _if("draft", "flat", "per-band", "energy"), _if("draft", "energy")
+_TWO, _GROUND = _if("collision", *TWO_VEHICLES), _if("collision", "ground")
+
+
+class CollisionDraft(FromVehicle):
+    question = "collision-draft"
+    heading = "A draft, not a rule"
+    game = "d100 draft"
+    example: ClassVar = {"draft": "per-band", "collision": "head-on", "current": 3}
+    dials = ("draft", "toughness", "current")
+    has_document = True
+    result_labels: ClassVar = {
+        "p_wrecked": "Chance of a wreck",
+        "mean_damage": "Average damage",
+        "closing_kmh": "Closing speed (km/h)",
+        "closing_band": "Closing band",
+        "oddities": "Oddities in the draft",
+    }
+
+    draft: Annotated[str, Choice("Draft", {name: rule.title for name, rule in DRAFTS.items()})]
+    damage_dice: Annotated[int, Whole("Dice (in all, or for each band)", 1, 12, when=_ROLLED)] = 2
+    sides: Annotated[int, Whole("Sides on each", 2, 12, when=_ROLLED)] = 6
+    kj_per_step: Annotated[
+        float,
+        Number("Energy for each × 1 (kJ)", 1, 10**9, slider=(10, 1000), step=10, when=_ENERGY),
+    ] = 100
+    damage_table: Annotated[
+        tuple[str, ...], Formulas("Damage in bands 0 to 8", when=_if("draft", "table"))
+    ] = STARTER_TABLE
+    toughness: Annotated[int, TOUGHNESS] = 30
+    mass: Annotated[float, replace(MASS, when=_ENERGY)] = 1500
+    collision: Annotated[str, Choice("The crash", COLLISIONS)]
+    current: Current
+    other_current: Annotated[int, Whole("Other vehicle's band", 0, 8, when=_TWO)] = 3
+    other_mass: Annotated[
+        float, replace(MASS, label="Its mass (kg)", when=lambda v: _TWO(v) and _ENERGY(v))
+    ] = 1500
+    descent: Annotated[str, Choice("Descent", DESCENTS, when=_GROUND)] = "glide"
+    listed_speed: Annotated[
+        int,
+        Whole("Listed Speed (band)", 0, 8, when=lambda v: _GROUND(v) and v["descent"] == "glide"),
+    ] = 5
+    altitude_m: Annotated[
+        float, Number("Altitude (m)", 1, MOST_ALTITUDE, slider=(10, 1000), step=10, when=_GROUND)
+    ] = 300
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        figures = {"mass": vehicle.mass, "toughness": vehicle.toughness}
+        given = {name: value for name, value in figures.items() if value is not None}
+        return given and given | listed_and_current(vehicle, said)
+
+    def damage(self, band: int, rules: Rules) -> Damage:
+        if self.draft == "table":
+            return Damage.read(self.damage_table[band])
+        if self.draft == "energy":
+            mass, other = exact(self.mass), exact(self.other_mass)
+            mass = mass * other / (mass + other) if self.collision in TWO_VEHICLES else mass
+            return Damage(
+                self.damage_dice,
+                self.sides,
+                energy_steps(band, mass, exact(self.kj_per_step), rules),
+            )
+        return Damage(
+            self.damage_dice * (band if self.draft == "per-band" else min(band, 1)), self.sides
+        )
+
+    def _closing(self, rules: Rules) -> tuple[Fraction, list[Step]]:
+        if self.collision != "ground":
+            kmh, arithmetic = closing.between(
+                self.collision, self.current, self.other_current, rules
+            )
+            return kmh, [
+                step(f"The closing speed is {arithmetic}: {number(kmh, 1)} km/h.", CLOSING)
+            ]
+        descent = descend(self.descent, self.listed_speed, self.current, 0, rules)
+        kmh = closing.with_the_ground(descent, exact(self.altitude_m), rules)
+        text = (
+            f"From {as_typed(self.altitude_m)} m, it meets the ground sinking at "
+            f"{number(kmh, 1)} km/h."
+        )
+        return kmh, [descent.reason, step(text, CLOSING, *height_rules(descent))]
+
+    def work_out(self, rules: Rules) -> Working:
+        kmh, steps = self._closing(rules)
+        band, draft = band_or_top(kmh, rules), DRAFTS[self.draft]
+        damages = [self.damage(b, rules) for b in BANDS]
+        verdicts = [verdict(damage, self.toughness) for damage in damages]
+        odd, here = oddities(verdicts), verdicts[band]
+        table = DataTable(
+            [
+                ("Closing band", band_cell),
+                "km/h",
+                "Damage",
+                "Least",
+                "Average",
+                "Most",
+                (f"Wrecks toughness {self.toughness:,}", percent),
+            ],
+            [(b, limits_label(b, rules), str(damages[b]), *verdicts[b]) for b in BANDS],
+        )
+        return Working(
+            f"In this draft, the crash closes at {number(kmh, 1)} km/h, which is "
+            f"{band_label(band)}. "
+            f"The damage is {damages[band]}, and it wrecks the vehicle "
+            f"{percent(here.p_wrecked)} of the time.",
+            {
+                "p_wrecked": here.p_wrecked,
+                "mean_damage": here.mean,
+                "closing_kmh": kmh,
+                "closing_band": band,
+                "oddities": len(odd),
+            },
+            [
+                *steps,
+                step(f"That is {band_label(band)}.", written.SPEED_BANDS),
+                step(
+                    f"The damage is {damages[band]}, against toughness {self.toughness:,}.",
+                    draft,
+                    drafts.TOUGHNESS,
+                ),
+            ],
+            table,
+            caveats=[step(f"Oddity: {text}", draft) for text in odd],
+            also=[written.COLLISIONS],
+            odds={band: here.p_wrecked} if damages[band].throw else {},
+            distribution=Distribution.of("Damage", damage_odds(damages[band])),
+            document=self._markdown(table, odd, rules),
+        )
+
+    def _markdown(self, table: DataTable, odd: list[str], rules: Rules) -> str:
+        draft = DRAFTS[self.draft]
+        masses = [self.mass, self.other_mass][: 1 + (self.collision in TWO_VEHICLES)]
+        fitted = (
+            f" This table is for {' against '.join(f'{as_typed(m)} kg' for m in masses)}, at "
+            f"{as_typed(self.kj_per_step)} kJ a step."
+            if self.draft == "energy"
+            else ""
+        )
+        rows = [table.headings, ["---"] * len(table.headings), *table.written()]
+        parts = [
+            f"## Collisions (DRAFT): {draft.title}",
+            "*A draft for playtesting. It is not a rule of the game.*",
+            f"**Closing speed.** {CLOSING.statement(rules)}",
+            f"**Damage.** {draft.statement(rules)}{fitted} {drafts.TOUGHNESS.statement(rules)}",
+            "\n".join(f"| {' | '.join(row)} |" for row in rows),
+            "\n".join(f"- Oddity: {text}" for text in odd),
+        ]
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+    def play(self, rules: Rules, dice: Dice) -> Play:
+        band = band_or_top(self._closing(rules)[0], rules)
+        damage = self.damage(band, rules)
+        assert damage.throw
+        dealt = damage.dealt(dice.roll(damage.throw, "damage"))
+        wrecked = wrecks(dealt, self.toughness)
+        text = (
+            f"{damage} comes to {dealt:,}. The vehicle {'is wrecked' if wrecked else 'survives'}."
+        )
+        return Play([step(text, DRAFTS[self.draft], drafts.TOUGHNESS)], [band] if wrecked else [])

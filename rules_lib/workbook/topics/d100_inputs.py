@@ -1,0 +1,75 @@
+"""Inputs that several d100 questions share."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from rules_lib.basics.fields import Flag, Number, Whole
+from rules_lib.basics.phrases import added, number
+from rules_lib.basics.rule import Step, step
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.speed import BAND_NAMES
+from rules_lib.d100.vehicles import Vehicle
+from rules_lib.workbook.asking.question import Question
+
+MOST_ALTITUDE = 100_000
+Current = Annotated[int, Whole("Current Speed (band)", 0, 8)]
+Listed = Annotated[int, Whole("Listed Speed (band)", 0, 8)]
+Altitude = Annotated[
+    float | None,
+    Number(
+        "Altitude (m)",
+        1,
+        MOST_ALTITUDE,
+        slider=(50, 3000),
+        step=50,
+        switch="Track height (assumed)",
+        start=500,
+    ),
+]
+InvolvesControl = Annotated[bool, Flag("The Test is about control")]
+NO_COLLISION_RULE = step(
+    "The game has no collision rule yet, so no impact damage is shown.",
+    written.COLLISIONS,
+)
+
+
+def listed_and_current(vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+    """A new vehicle doesn't start out faster than it can go."""
+    return {"listed_speed": vehicle.speed, "current": min(said["current"], vehicle.speed)}
+
+
+def band_cell(band: int) -> str:
+    return f"{band} {BAND_NAMES[band]}"
+
+
+def arrows(bands: list[int]) -> str:
+    return " → ".join(map(str, bands))
+
+
+class OperatorQuestion(Question):
+    game = "d100"
+
+    agility: Annotated[int, Whole("Agility", slider=(0, 40))]
+    instinct: Annotated[int, Whole("Instinct", slider=(0, 40))]
+    skill: Annotated[int, Whole("Skill", slider=(0, 50))]
+    modifier: Annotated[int, Whole("GM's modifier", slider=(-60, 60), step=5)] = 0
+
+    @property
+    def target(self) -> int:
+        return self.agility + self.instinct + self.skill + self.modifier
+
+    def target_step(self) -> Step:
+        terms = [self.agility, self.instinct, self.skill, *filter(None, [self.modifier])]
+        names = "Agility + Instinct + Skill" + (" + modifier" if self.modifier else "")
+        text = f"The Target is {names}: {added(*terms)} = {number(self.target)}."
+        uncapped = [assumed.NO_CAP] if not 1 <= self.target < 100 else []
+        return step(text, written.VEHICLE_TEST, assumed.SUCCESS, *uncapped)
+
+
+class FromVehicle(Question):
+    """A question whose lab can fill in its inputs from a d100 vehicle."""
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        """The inputs that the vehicle settles. Empty if the question isn't about its kind."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Chapter 5: driving in RED."""

@@ -1,0 +1,82 @@
+"""Ordinary driving: is there a check, and how long does control last?"""
+
+from fractions import Fraction
+from itertools import accumulate, repeat
+from operator import mul
+from typing import ClassVar
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.phrases import added, count, number, percent
+from rules_lib.basics.rule import step
+from rules_lib.red import assumed, core, written
+from rules_lib.red.checks import CHECK_RULES, check_chance, roll_check
+from rules_lib.red.driving import CONTROL_LOST, needs_check
+from rules_lib.workbook.asking.distribution import Distribution
+from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.red_inputs import Modifier, Ref, Skill, Turns
+
+
+class Driving(Question):
+    question = "driving"
+    heading = "Ordinary driving"
+    game = "RED"
+    example: ClassVar = {"ref": 5, "skill": 4, "turns": 10}
+    dials = ("skill", "turns", "modifier")
+    result_labels: ClassVar = {
+        "needs_check": "A check every turn",
+        "p_keep_control": "Chance to keep control throughout",
+    }
+
+    ref: Ref
+    skill: Skill
+    modifier: Modifier = 0
+    turns: Turns = 1
+
+    def work_out(self, rules: Rules) -> Working:
+        rating = self.ref + self.skill
+        checks = needs_check(self.ref, self.skill, rules)
+        base = rating + self.modifier
+        p_turn = check_chance(base, rules.driving_dv, rules) if checks else Fraction(1)
+        by_turn = dict(enumerate(accumulate(repeat(p_turn, self.turns), mul), 1))
+        compared = "not above" if checks else "above"
+        steps = [
+            step(
+                f"REF + skill is {added(self.ref, self.skill)} = {number(rating)}, which is "
+                f"{compared} {number(rules.driving_threshold)}.",
+                written.ORDINARY_DRIVING,
+                assumed.THRESHOLD,
+            )
+        ]
+        if checks:
+            each = f"{number(base)} + d10 against DV {rules.driving_dv} passes {percent(p_turn)}"
+            steps.append(step(f"{each} of the time.", written.ORDINARY_DRIVING, *CHECK_RULES))
+        return Working(
+            f"At REF + skill {number(rating)}, every turn's Action goes on a check. The chance to "
+            f"keep control for {count(self.turns, 'turn')} is {percent(by_turn[self.turns])}."
+            if checks
+            else f"At REF + skill {number(rating)} there is no check, and your Action is free.",
+            {"needs_check": checks, "p_keep_control": by_turn[self.turns]},
+            steps,
+            DataTable(["Turn", ("Still in control", percent)], by_turn.items()),
+            also=[
+                written.VEHICLE_SKILLS,
+                *([written.LOSING_CONTROL] if checks else []),
+                *([core.WOUNDS] if self.modifier < 0 else []),
+                *([core.MOTO] if self.modifier > 0 else []),
+            ],
+            odds=by_turn if checks else {},
+            distribution=Distribution.of_first(
+                "Turn that control is lost", (1 - p for p in by_turn.values())
+            ),
+        )
+
+    def play(self, rules: Rules, dice: Dice) -> Play:
+        base, steps = self.ref + self.skill + self.modifier, []
+        for turn in range(1, self.turns + 1):
+            check = roll_check(base, rules.driving_dv, f"turn {turn}", rules, dice)
+            steps.append(check.step(f"Turn {turn}", written.ORDINARY_DRIVING))
+            if not check.passed:
+                return Play([*steps, CONTROL_LOST], range(1, turn))
+        return Play(steps, range(1, self.turns + 1))

@@ -1,0 +1,88 @@
+"""Who acts when, and what a running engine does to that."""
+
+from typing import Annotated, ClassVar
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.fields import Flag, Rows, Text
+from rules_lib.basics.phrases import percent
+from rules_lib.basics.record import Record
+from rules_lib.basics.rule import step
+from rules_lib.errors import InputError
+from rules_lib.red import assumed, core, written
+from rules_lib.red.initiative import MOST_PEOPLE, Entrant, UnbrokenTie, roll_queue
+from rules_lib.red.queue_odds import place_odds
+from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.red_inputs import Ref
+
+TIE_BREAKS = {"reroll": "is rolled again", "listed": "goes to whoever is listed first"}
+
+
+class Combatant(Record):
+    name: Annotated[str, Text("Name", 80)]
+    driving: Annotated[bool, Flag("Engine running")] = False
+    ref: Ref
+
+
+class Initiative(Question):
+    question = "initiative"
+    heading = "The Initiative Queue"
+    game = "RED"
+    example: ClassVar = {
+        "people": [
+            {"name": "Jolt", "ref": 7},
+            {"name": "Solo", "ref": 8},
+            {"name": "Guard", "ref": 6},
+        ]
+    }
+    dials = ("people.0.driving", "people.1.driving", "people.0.ref")
+    result_labels: ClassVar = {
+        "p_first": "The first person listed acts first",
+        "p_first_each": "Each person acts first",
+    }
+
+    people: Annotated[
+        tuple[Combatant, ...],
+        Rows("In the fight", Combatant, "person", MOST_PEOPLE, start={"name": "Ganger", "ref": 6}),
+    ]
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [Entrant(person.name, person.ref, person.driving) for person in self.people]
+
+    def work_out(self, rules: Rules) -> Working:
+        people = self.entrants
+        if not people:
+            raise InputError("people", "is empty. Give at least one person.")
+        places = [place_odds(people, index, rules) for index in range(len(people))]
+        engine = "With an engine running" if people[0].driving else "On foot"
+        return Working(
+            f"{engine}, {people[0].name} acts first {percent(places[0][0])} of the time.",
+            {"p_first": places[0][0], "p_first_each": [odds[0] for odds in places]},
+            [
+                step("Everyone rolls REF + d10.", core.INITIATIVE, core.CRITICALS),
+                step(f"A tie {TIE_BREAKS[rules.initiative_ties]}.", core.INITIATIVE_TIES),
+                step(
+                    "Drivers then go to the front, whatever they rolled.",
+                    written.RUNNING,
+                    assumed.QUEUE_ORDER,
+                ),
+            ],
+            DataTable(
+                ["Who", *((f"Place {n}", percent) for n in range(1, len(people) + 1))],
+                [(person.name, *odds) for person, odds in zip(people, places, strict=True)],
+            ),
+            odds={
+                (who, place): p for who, odds in enumerate(places) for place, p in enumerate(odds)
+            },
+        )
+
+    def play(self, rules: Rules, dice: Dice) -> Play:
+        try:
+            queue, steps = roll_queue(self.entrants, rules, dice)
+        except UnbrokenTie as tie:
+            return Play(
+                [*tie.steps, step("Add their dice to settle it.", core.INITIATIVE_TIES)], []
+            )
+        return Play(steps, [(who, place) for place, who in enumerate(queue)])

@@ -1,0 +1,94 @@
+"""Is there a Test, with which Skill, and does the Handling die apply?"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from rules_lib.basics.fields import Choice, Flag
+from rules_lib.basics.rule import step
+from rules_lib.d100 import written
+from rules_lib.d100.operating import SKILL_KINDS, TASKS, needs_test
+from rules_lib.d100.vehicles import TYPE, TYPES, Vehicle
+from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_inputs import FromVehicle
+
+CONTROLS = {
+    "familiar": "Familiar",
+    "related": "New, but like ones you know",
+    "specialized": "Highly specialized, untrained",
+}
+GM_CALLS = {
+    "related": "The GM decides whether you may try these controls, and usually sets a penalty.",
+    "specialized": (
+        "The GM may rule that you can't run this vehicle effectively without its Expertise Skill."
+    ),
+}
+
+
+class TestNeeded(FromVehicle):
+    question = "test-needed"
+    heading = "Do I roll, and with what?"
+    game = "d100"
+    example: ClassVar = {"vehicle_type": "truck", "uncertain": True, "consequences": True}
+    dials = ("vehicle_type", "task", "uncertain")
+    result_labels: ClassVar = {
+        "needs_test": "A Test is needed",
+        "skill": "Operating Skill",
+        "handling_applies": "The Handling die is rolled",
+        "gm_decides": "The GM must allow it",
+    }
+
+    vehicle_type: Annotated[str, TYPE]
+    task: Annotated[str, Choice("What you are doing", {k: t.label for k, t in TASKS.items()})] = (
+        "steering"
+    )
+    uncertain: Annotated[bool, Flag("A hazard puts it in doubt")]
+    consequences: Annotated[bool, Flag("Failing would cost something")]
+    controls: Annotated[str, Choice("The controls are", CONTROLS)] = "familiar"
+
+    @classmethod
+    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        return {"vehicle_type": vehicle.type}
+
+    def work_out(self, rules: Rules) -> Working:
+        kind, task = TYPES[self.vehicle_type], TASKS[self.task]
+        needed = needs_test(self.uncertain, self.consequences)
+        handling = needed and task.involves_control
+        if handling:
+            sentence = f"Roll, normally Agility + Instinct + {kind.skill}, with the Handling die."
+        elif needed:
+            sentence = (
+                f"Roll without the Handling die: {task.label.lower()} isn't controlling the "
+                "vehicle. The GM picks the Attributes and Skill."
+            )
+        elif self.uncertain:
+            sentence = "No roll. It may go badly, but nothing is at stake."
+        else:
+            sentence = "No roll. Nothing puts the outcome in doubt."
+        both = "There is both doubt and a cost" if needed else "It takes both doubt and a cost"
+        die = "is" if task.involves_control else "normally isn't"
+        call = GM_CALLS.get(self.controls)
+        return Working(
+            sentence + (" First, ask the GM about the controls." if call else ""),
+            {
+                "needs_test": needed,
+                "skill": kind.skill,
+                "handling_applies": handling,
+                "gm_decides": bool(call),
+            },
+            [
+                step(f"{both}, so there is {'a' if needed else 'no'} Test.", written.TEST_NEEDED),
+                step(
+                    f"{kind.label}: operated with {kind.skill} ({SKILL_KINDS[kind.skill]} Skill).",
+                    written.OPERATING_SKILL,
+                ),
+                step(f"{task.label} {die} helped by Handling.", written.HANDLING_APPLIES),
+            ],
+            DataTable(
+                ["Vehicle type", "Skill", "Kind of Skill"],
+                [(t.label, t.skill, SKILL_KINDS[t.skill]) for t in TYPES.values()],
+            ),
+            caveats=[step(call, written.UNFAMILIAR_CONTROLS)] if call else [],
+            also=[written.VEHICLE_TEST],
+        )

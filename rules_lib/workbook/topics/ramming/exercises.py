@@ -1,0 +1,156 @@
+"""Exercises on ramming."""
+
+from rules_lib.basics.phrases import percent
+from rules_lib.red.cover import COVERS
+from rules_lib.red.ramming import TARGETS, WHIPLASH_DAMAGE
+from rules_lib.workbook.topics.problem import (
+    Problem,
+    Setter,
+    Topic,
+    compare,
+    decision,
+    figure,
+    odds,
+)
+from rules_lib.workbook.topics.ramming.ram import Ram
+
+CAR = "compact-groundcar"
+
+
+def _damage_dice(s: Setter) -> tuple[list[int], str]:
+    """A middling roll, as the dice to replay and as words."""
+    roll = s.between(s.rules.ram_dice * 5 // 2, s.rules.ram_dice * 9 // 2)
+    twice = s.rules.ram_rolls == "separate"
+    return [roll] * (1 + twice), f"The damage comes up {roll}" + (" for each side" if twice else "")
+
+
+def bike_or_car(s: Setter) -> Problem:
+    bike, car = (
+        s.ask("break-cover", vehicle=v, cover="thick-concrete") for v in ("superbike", CAR)
+    )
+    return decision(
+        "A Superbike hits a concrete barrier flat out. A Compact groundcar rolls into the next one "
+        "at a jog. Which barrier is more likely to break?",
+        car,
+        compare(bike.results["p_breaks"], car.results["p_breaks"]),
+        {
+            1: ("The bike's", "That is physics. The rule never asks how fast you were going."),
+            -1: ("The car's", "That is physics. The rule never asks what you weigh."),
+            0: ("They are equally likely to", "Compare the two chances."),
+        },
+    )
+
+
+def stop_or_go(s: Setter) -> Problem:
+    target, hp = s.pick(list(TARGETS)), s.pick([15, 40, 50])
+    target_hp, (dice, rolled) = s.between(15, 30, 5), _damage_dice(s)
+    answer = s.ask("ram", vehicle=CAR, hp=hp, target=target, target_hp=target_hp, dice=dice)
+    assert answer.roll
+    going, wrecked = (mark in answer.roll.marks for mark in ("keeps_going", "wrecked"))
+    clear = "A pedestrian never stops you." if target == "pedestrian" else "The way is clear."
+    return decision(
+        f"Your unarmored car has {hp} HP, and hits {TARGETS[target].lower()} with {target_hp} HP "
+        f"and no armor. {rolled}. What happens to your car?",
+        answer,
+        "go" if going else "wreck" if wrecked else "stop",
+        {
+            "go": (
+                "It keeps going",
+                "It is down to 0 HP."
+                if wrecked
+                else "You only go on if what you hit is destroyed.",
+            ),
+            "stop": (
+                "It stops, but still runs",
+                "It took that damage too, and is down to 0 HP." if wrecked else clear,
+            ),
+            "wreck": (
+                "It stops, wrecked",
+                "At this table, a wreck rolls on."
+                if wrecked
+                else "It runs as long as it has 1 HP.",
+            ),
+        },
+    )
+
+
+def who_gets_whiplash(s: Setter) -> Problem:
+    plow, frontal, target = (
+        s.pick([True, False]),
+        s.pick([True, False]),
+        s.pick(list(TARGETS)),
+    )
+    answer = s.ask(
+        "ram", vehicle=CAR, target=target, target_hp=30, combat_plow=plow, frontal=frontal
+    )
+    assert isinstance(answer.asked, Ram)
+    spared = answer.asked.plow_first
+    return decision(
+        f"Your car has {'a' if plow else 'no'} combat plow. You "
+        f"{'drive head-on' if frontal else 'reverse'} into {TARGETS[target].lower()}. What does "
+        "your passenger suffer?",
+        answer,
+        "nothing" if spared else "whiplash",
+        {
+            "nothing": ("Nothing", "Only a plow that hits first spares the people behind it."),
+            "whiplash": ("Whiplash", "Usually, yes. But a plow that hits first spares them."),
+            "both": ("Whiplash and the ram's damage", "The dice hit the car, never those inside."),
+        },
+        answer.asked.ram.whiplash_step().text,
+    )
+
+
+def hurt_the_pedestrian(s: Setter) -> Problem:
+    sp, (dice, rolled) = s.pick([4, 7, 11]), _damage_dice(s)
+    answer = s.ask("ram", vehicle=CAR, target="pedestrian", target_hp=40, target_sp=sp, dice=dice)
+    assert answer.roll
+    lost = int(str(answer.roll.marks[0]))
+    return figure(
+        f"You run down a ganger who wears SP {sp}. {rolled}. How many HP does he lose in all?",
+        answer,
+        lost,
+        "HP lost",
+        {
+            lost - WHIPLASH_DAMAGE: "That is the ram alone. He gets Whiplash too.",
+            lost + sp: "Under this table's ruling, his armor counts against the ram.",
+        },
+        f"He loses {lost} HP.",
+    )
+
+
+def dive_clear(s: Setter) -> Problem:
+    base = s.between(3, 12)
+    case = {"vehicle": CAR, "target": "pedestrian", "target_hp": 30}
+    answer = s.ask("ram", **case, dodge_base=base)
+    with_ties = s.ask("ram", **case, dodge_base=base, rulings={"ties": "meet"})
+    return odds(
+        f"A car comes at you. Your DEX + Evasion is {base}. What is your chance to dodge it?",
+        answer,
+        answer.results["p_dodged"],
+        {with_ties.results["p_dodged"]: "You counted the tie. A check has to beat the DV."},
+    )
+
+
+def pick_a_way_out(s: Setter) -> Problem:
+    thick = s.pick(["thick-wood", "thick-concrete", "thick-plaster"])
+    thin = s.pick(["thin-steel", "thin-stone", "thin-concrete", "thin-bulletproof-glass"])
+    first, second = (s.ask("break-cover", vehicle=CAR, cover=cover) for cover in (thick, thin))
+    a, b = COVERS[thick], COVERS[thin]
+    p_a, p_b = first.results["p_keeps_going"], second.results["p_keeps_going"]
+    return decision(
+        f"You are boxed in. To the left is {a.label.lower()}, and to the right {b.label.lower()}. "
+        "Which do you ram?",
+        first if p_a >= p_b else second,
+        compare(p_a, p_b),
+        {
+            1: ("Left", f"{a.label} has {a.hp} HP, and the other has {b.hp}."),
+            -1: ("Right", f"Thin isn't always weak: it has {b.hp} HP, and the other has {a.hp}."),
+            0: ("It makes no difference", "Only the cover's HP matters, and these two differ."),
+        },
+        f"You get through on the left {percent(p_a)} of the time, and on the right {percent(p_b)}.",
+    )
+
+
+TOPIC = Topic(
+    bike_or_car, (stop_or_go, who_gets_whiplash, hurt_the_pedestrian, dive_clear, pick_a_way_out)
+)

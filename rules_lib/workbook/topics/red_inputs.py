@@ -1,0 +1,117 @@
+"""Inputs that several RED questions share."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import model_validator
+
+from rules_lib.basics.fields import Flag, Whole
+from rules_lib.basics.rule import Step, step
+from rules_lib.red import core, written
+from rules_lib.red.vehicles import HEAVY_CHASSIS_HP, MOST_HP, MOST_SP, Vehicle
+from rules_lib.workbook.asking.question import Question
+from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.table import Rules
+
+MOST_TURNS = 1_000
+RedVehicle = Annotated[Vehicle, VehicleInput("Vehicle", Vehicle)]
+Ref = Annotated[int, Whole("REF", slider=(1, 10))]
+Skill = Annotated[int, Whole("Driving or piloting skill", slider=(0, 10))]
+Modifier = Annotated[int, Whole("Modifiers, such as wounds or Moto", slider=(-8, 8))]
+Turns = Annotated[int, Whole("Turns", 1, MOST_TURNS, slider=(1, 30))]
+CurrentHp = Annotated[
+    int | None,
+    Whole(
+        "Its current HP",
+        1,
+        MOST_HP,
+        slider=(1, 120),
+        switch="Not at full HP",
+        unset="full",
+        start=25,
+        ceiling=lambda v: v["vehicle"].full_hp(
+            v["heavy_chassis"] and v["vehicle"].takes_heavy_chassis
+        ),
+    ),
+]
+VehicleSp = Annotated[
+    int,
+    Whole(
+        "Its SP (armored chassis: 13)",
+        0,
+        MOST_SP,
+        slider=(0, 20),
+        unset="own",
+        usual=lambda v: v["vehicle"].sp,
+    ),
+]
+HeavyChassis = Annotated[
+    bool, Flag("Heavy chassis", when=lambda v: v["vehicle"].takes_heavy_chassis)
+]
+CombatPlow = Annotated[bool, Flag("Combat plow", when=lambda v: v["vehicle"].takes_plow)]
+
+
+def _has_plow(values: Mapping[str, Any]) -> bool:
+    return bool(values.get("combat_plow"))
+
+
+class VehicleQuestion(Question):
+    """A question about one vehicle, with its upgrades, its current HP and its armor."""
+
+    game = "RED"
+
+    vehicle: RedVehicle
+    heavy_chassis: HeavyChassis = False
+    hp: CurrentHp = None
+    sp: VehicleSp = 0
+
+    @model_validator(mode="after")
+    def _chassis_fits(self) -> Self:
+        self.vehicle.check_upgrades(self.heavy_chassis)
+        return self
+
+    @property
+    def current_hp(self) -> int:
+        return self.hp or self.vehicle.full_hp(self.heavy_chassis)
+
+    def completed(self, rules: Rules, seed: int | None) -> Self:
+        return self.model_copy(update={"hp": self.current_hp})
+
+    def vehicle_step(self) -> Step:
+        full = self.vehicle.full_hp(self.heavy_chassis)
+        hp = f"{self.current_hp:,} HP" + (f" (full is {full:,})" if self.current_hp != full else "")
+        chassis = (
+            f", counting {HEAVY_CHASSIS_HP} for its heavy chassis"
+            if self.heavy_chassis and self.current_hp == full
+            else ""
+        )
+        cited = [written.VEHICLES] if self.vehicle.is_stock else []
+        cited += ([core.UPGRADES] if self.heavy_chassis else []) + (
+            [core.ARMOR] if self.sp > 0 else []
+        )
+        text = (
+            f"The {self.vehicle.name} has {hp}{chassis}, and SP {self.sp}. At 0 HP it is a wreck."
+        )
+        return step(text, written.WRECKS, *cited)
+
+
+class RammerQuestion(VehicleQuestion):
+    combat_plow: CombatPlow = False
+    frontal: Annotated[bool, Flag("It hits plow first", when=_has_plow)] = True
+
+    @model_validator(mode="after")
+    def _plow_fits(self) -> Self:
+        self.vehicle.check_upgrades(self.heavy_chassis, self.combat_plow)
+        return self
+
+    @property
+    def plow_first(self) -> bool:
+        return self.combat_plow and self.frontal
+
+    def rammer_steps(self) -> list[Step]:
+        steps = [self.vehicle_step()]
+        if self.plow_first:
+            steps.append(step("It hits plow first, so it takes no damage.", core.UPGRADES))
+        elif self.combat_plow:
+            steps.append(step("The plow only helps in a frontal ram.", core.UPGRADES))
+        return steps

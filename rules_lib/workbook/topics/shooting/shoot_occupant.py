@@ -1,0 +1,154 @@
+"""Shooting at someone inside a vehicle."""
+
+from typing import Annotated, ClassVar, Self
+
+from pydantic import model_validator
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.fields import Choice, Whole
+from rules_lib.basics.phrases import as_typed, count, number, percent
+from rules_lib.basics.rule import Step, step
+from rules_lib.red import assumed, core, written
+from rules_lib.red.checks import CHECK_RULES
+from rules_lib.red.occupants import (
+    GLASS,
+    GLASS_HP,
+    Exposure,
+    check_can_dodge,
+    person_hit_chance,
+    roll_shot,
+    struck_by_attack,
+)
+from rules_lib.red.shooting import Attack, hit_chance
+from rules_lib.red.weapons import WEAPONS
+from rules_lib.workbook.asking.distribution import Distribution
+from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.red_inputs import Turns
+from rules_lib.workbook.topics.shooting.shooting import (
+    ArmorPiercing,
+    Autofire,
+    Base,
+    Range,
+    burst_steps,
+)
+
+GUNS = {name: weapon.label for name, weapon in WEAPONS.items() if not weapon.melee}
+
+
+class ShootOccupant(Question):
+    question = "shoot-occupant"
+    heading = "Shooting the driver"
+    game = "RED"
+    example: ClassVar = {"weapon": "heavy-pistol", "base": 10, "range_m": 10, "turns": 6}
+    dials = ("glass", "range_m", "dodge_base", "base")
+    result_labels: ClassVar = {
+        "p_hit": "One clear shot hits them",
+        "p_struck_by_turn": "Hit at least once by each turn",
+        "p_struck": "Hit at least once by the last turn",
+    }
+
+    weapon: Annotated[str, Choice("Weapon", GUNS)]
+    base: Base
+    range_m: Range = 0
+    autofire: Autofire = False
+    armor_piercing: ArmorPiercing = None
+    glass: Annotated[str, GLASS] = "ordinary"
+    dodge_base: Annotated[
+        int | None, Whole("Their DEX + Evasion", slider=(2, 20), switch="They dodge", start=12)
+    ] = None
+    ref: Annotated[
+        int, Whole("Their REF", slider=(1, 10), when=lambda v: v["dodge_base"] is not None)
+    ] = 8
+    turns: Turns
+
+    @model_validator(mode="after")
+    def _is_legal(self) -> Self:
+        self.attack.check_legal()
+        if self.dodge_base is not None:
+            check_can_dodge(self.ref, "ref")
+        return self
+
+    @property
+    def attack(self) -> Attack:
+        return Attack(
+            WEAPONS[self.weapon],
+            self.base,
+            self.range_m,
+            autofire=self.autofire,
+            armor_piercing=self.armor_piercing,
+        )
+
+    @property
+    def exposure(self) -> Exposure:
+        return Exposure(GLASS_HP[self.glass], 0, self.dodge_base)
+
+    def work_out(self, rules: Rules) -> Working:
+        attack, window = self.attack, self.exposure.window_hp
+        p_hit = person_hit_chance(attack, self.dodge_base, rules)
+        each = struck_by_attack(attack, self.exposure, self.turns * attack.per_turn, rules)
+        by_turn = dict(enumerate(each[attack.per_turn - 1 :: attack.per_turn], 1))
+        dv, still = attack.dv(rules), percent(hit_chance(attack, rules))
+        steps = [
+            step(
+                f"The window is cover with {window} HP, and must go first.",
+                written.GLASS,
+                core.BULLETPROOF_GLASS,
+                assumed.WINDOWS,
+            )
+            if window
+            else step("Ordinary glass gives no cover.", written.GLASS),
+            step(
+                f"At {as_typed(self.range_m)} m the table gives DV {dv}: {still} to hit."
+                if dv
+                else "Out of range.",
+                written.SHOOTING,
+                core.WEAPONS,
+                *CHECK_RULES,
+            ),
+        ]
+        steps += burst_steps(attack, rules)
+        if window and attack.weapon.explosive:
+            dealt = "its whole roll" if rules.blast == "full" else "what is left of its roll"
+            steps.append(step(f"A blast that breaks the window deals {dealt}.", core.BLAST))
+        dodging, shot = "", "burst" if self.autofire else "shot"
+        if self.dodge_base is not None:
+            dodging = f" ({still} if they sat still)"
+            steps.append(
+                step(
+                    f"Their {number(self.dodge_base)} + d10 replaces that DV: {percent(p_hit)}.",
+                    written.SHOOTING,
+                    core.DODGING_SHOTS,
+                )
+            )
+        opening = "Once the window is gone, a" if window else "A"
+        return Working(
+            f"{opening} {shot} hits them {percent(p_hit)} of the time{dodging}. At "
+            f"{count(attack.per_turn, shot)} a turn, the chance of at "
+            f"least one hit in {count(self.turns, 'turn')} is {percent(by_turn[self.turns])}."
+            if dv
+            else f"Out of range: this weapon reaches {attack.fired.reach_m} m.",
+            {
+                "p_hit": p_hit,
+                "p_struck_by_turn": list(by_turn.values()),
+                "p_struck": by_turn[self.turns],
+            },
+            steps,
+            DataTable(["Turn", ("Hit by then", percent)], by_turn.items()),
+            also=[assumed.NO_RELOADING, core.ARMOR],
+            odds=by_turn if dv else {},
+            distribution=Distribution.of_first("Turn of the first hit", by_turn.values()),
+        )
+
+    def play(self, rules: Rules, dice: Dice) -> Play:
+        target = self.exposure
+        steps: list[Step] = []
+        for turn in range(1, self.turns + 1):
+            for _ in range(self.attack.per_turn):
+                shot = roll_shot(self.attack, target, "The occupant", f"Turn {turn}", rules, dice)
+                target, steps = shot.after, steps + shot.steps
+                if shot.struck:
+                    before = step("Their own armor still comes off that.", core.ARMOR)
+                    return Play([*steps, before], range(turn, self.turns + 1))
+        return Play(steps, [])

@@ -1,0 +1,33 @@
+"""The pages' templates and the files that they share. Everything passed in is escaped."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from markupsafe import Markup
+
+from rules_lib.workbook.showing.html import STYLE, environment
+
+NOTICE = (
+    "Vehicle Rules Workbook is unofficial content provided under the Homebrew Content Policy of "
+    "R. Talsorian Games and is not approved or endorsed by RTG. This content references materials "
+    "that are the property of R. Talsorian Games and its licensees."
+)
+_TEMPLATES = environment("rules_lib.workbook.web", "assets")
+
+
+def asset(name: str) -> str:
+    return files(__package__).joinpath("assets", name).read_text("utf-8")
+
+
+@cache
+def style() -> str:
+    return STYLE + asset("page.css")
+
+
+def part(macro: str, *arguments: Any) -> Markup:
+    return Markup(getattr(_TEMPLATES.get_template("pieces.html").module, macro)(*arguments))
+
+
+def page(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(notice=NOTICE, **values)

@@ -1,0 +1,48 @@
+"""What the tests of several rooms share."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+
+from rules_lib import ask
+from rules_lib.workbook.command.cli import main
+
+ROOT = Path(__file__).parent.parent
+
+CHAPTERS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
+
+each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
+
+
+RAM = """format = 1
+question = "ram"
+title = "Coupé"
+[inputs]
+vehicle = "roadbike"
+target = "cover"
+target_hp = 25
+"""
+
+
+def command(*words):
+    return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+def written(folder, content, name="case.toml"):
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+NASTY = "</script><img src=x onerror=alert(1)> {{7*7}} $5 and $6 é🚗 ``` @all"
+
+
+def nasty_answer():
+    van = {"name": NASTY, "type": "land", "hp": 60, "seats": 2, "move": 9, "mph": 9}
+    return ask("vehicle-card", vehicle=van, title=NASTY, notes=f"{NASTY}\n```toml\nformat = 9\n```")

@@ -1,0 +1,74 @@
+"""Files that a release saved. Never change one: every later release must still pass this."""
+
+import json
+
+import pytest
+from helpers import ROOT
+
+from rules_lib import Workbook, load, save, sweep
+from rules_lib.workbook.files.scenario import study_of
+
+FORMAT_1, FORMAT_2 = (ROOT / "tests" / f"format_{n}" for n in (1, 2))
+# Format 1 gave tied Initiative to whoever was listed first. test_red_core.py checks these figures.
+CORRECTED = {
+    "initiative": {
+        "p_first": 0.3209032755017,
+        "p_first_each": [0.3209032755017, 0.4581832180250, 0.2209135064733],
+    }
+}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [*sorted(FORMAT_1.glob("*.toml")), *sorted(FORMAT_2.glob("*.toml"))],
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
+def test_a_saved_file_opens_with_the_same_results(path):
+    answer = load(path)
+    expected = json.loads(path.with_name("expected.json").read_text("utf-8"))[path.stem]
+    for name, value in (expected["results"] | CORRECTED.get(path.stem, {})).items():
+        assert answer.results[name] == pytest.approx(value, abs=1e-12), name
+    assert [answer.title, answer.notes] == expected["words"]
+    study = study_of(answer)
+    assert (study and len(study.table.rows)) == expected["study_rows"]
+
+
+def test_a_format_1_scene_opens_to_the_state_that_was_played(tmp_path):
+    first = load(FORMAT_1 / "played" / "old-rules.toml")
+    save(first, tmp_path / "again.toml")
+    assert (tmp_path / "again.toml").read_text("utf-8").startswith("format = 2")
+    lab = Workbook().lab("red-scene")
+    lab.take_on(first)
+    for scene in (first, load(tmp_path / "again.toml"), lab.answer):
+        assert scene.sentence == "Round 2. Ana has an Action and 30 metres of movement left."
+        assert scene.table.frame()[["Name", "HP", "SP"]].to_numpy().tolist() == [
+            ["Ana", 35, 0],
+            ["Bo", 33, 10],
+            ["Cy", 35, 0],
+            ["Van", 50, 0],
+            ["Limo", 43, 12],
+        ]
+        for title in (
+            "Tied Initiative",
+            "Explosives and cover",
+            "Two-handed weapons",
+            "Plain grenades and rockets",
+        ):
+            assert f"{title} (house rule)" in repr(scene.steps)
+
+
+def test_a_format_1_scene_shows_no_house_rule_where_none_mattered():
+    assert "house rule" not in repr(load(FORMAT_1 / "08-the-ramp.toml")).lower()
+
+
+def test_format_1_dice_that_tie_play_as_far_as_the_tie():
+    roll = repr(load(FORMAT_1 / "played" / "tied-dice.toml").roll)
+    assert "A and B tie, and roll again" in roll
+    assert "Add their dice" in roll
+
+
+def test_a_format_1_vehicles_own_sp_follows_the_vehicle():
+    limousine = load(FORMAT_1 / "played" / "own-sp.toml")
+    assert limousine.inputs["sp"] == 13
+    # Unarmored, 35 HP outlasts one 6d6 and seldom two.
+    assert sweep(limousine, {"vehicle": ["roadbike"]}).frame()["likely_rams"].tolist() == [1]

@@ -1,0 +1,80 @@
+import pytest
+from helpers import CHAPTERS
+
+from rules_lib import InputError, ask, damage_table, load, save
+from rules_lib.workbook.catalogue import CATALOGUE
+
+
+def crash(**inputs):
+    return ask(
+        "collision-draft", **({"draft": "per-band", "collision": "obstacle", "current": 3} | inputs)
+    )
+
+
+@pytest.mark.parametrize(
+    ("inputs", "kmh", "band"),
+    [
+        ({"collision": "head-on"}, 151, 4),
+        ({"collision": "head-on", "current": 8, "other_current": 8}, 2001, 8),
+        ({"collision": "rear-end", "other_current": 2}, 40, 2),
+        ({"collision": "side"}, 75.5 * 2**0.5, 4),
+        ({}, 75.5, 3),
+        ({"collision": "ground"}, 7.55, 1),
+        ({"collision": "ground", "descent": "uncontrolled", "altitude_m": 1000}, 250.5, 5),
+        ({"collision": "ground", "descent": "uncontrolled", "altitude_m": 10}, 14 * 3.6, 3),
+    ],
+)
+def test_closing_speed_is_worked_out_in_kmh(inputs, kmh, band):
+    found = crash(**inputs).results
+    assert (found["closing_kmh"], found["closing_band"]) == (pytest.approx(kmh), band)
+
+
+def test_the_three_drafts():
+    assert crash(draft="flat").table.column(2) == ["0", *["2d6"] * 8]
+    assert crash(toughness=25).results["p_wrecked"] == 9604 / 46656
+    # Half of 2,000 kg at 75.5 km/h is 440 kJ, and between two such cars the mass is half that.
+    assert crash(draft="energy", mass=2000).table.rows[3][2] == "2d6 x 4"
+    assert (
+        crash(draft="energy", mass=2000, other_mass=2000, collision="side").table.rows[3][2]
+        == "2d6 x 2"
+    )
+
+
+def test_oddities():
+    assert crash().results["oddities"] == 0
+    assert "Speed makes no difference" in repr(crash(draft="flat").caveats)
+    odd = repr(crash(draft="table", damage_table=[1, 40, 9, 9, 9, 9, 9, 9, "d6-1"]).caveats)
+    for words in (
+        "no speed at all",
+        "Idle bump",
+        "Subsonic crash can be harmless",
+        "Very Slow hurts less",
+    ):
+        assert words in odd
+
+
+def test_a_function_is_saved_as_its_table(tmp_path):
+    table = damage_table(lambda band, kmh, mass: f"{band}d8+1" if band < 8 else kmh * mass, mass=2)
+    assert (table[2], table[8]) == ("2d8 + 1", "2001")
+    save(crash(draft="table", damage_table=table), tmp_path / "mine.toml")
+    assert load(tmp_path / "mine.toml").results["mean_damage"] == 14.5
+    with pytest.raises(InputError, match="for band 0 your function gave 'lots'"):
+        damage_table(lambda *_: "lots")
+
+
+def test_the_markdown_is_marked_as_a_draft():
+    document = crash().working.document
+    assert document.startswith("## Collisions (DRAFT)")
+    assert "| 3 Slow | 51–100 | 6d6 | 6 | 21 | 36 | 2% |" in document
+
+
+def test_no_draft_leaks_into_the_rules():
+    assert all(rule.origin != "draft" for rule in CATALOGUE.values())
+    using = [path.stem for path in CHAPTERS if "collision-draft" in path.read_text("utf-8")]
+    assert using == ["10_collision_workshop"]
+
+
+def test_the_two_games_side_by_side():
+    answer = ask("two-games", vehicle="superbike")
+    assert answer.results == {"top_band": 6, "combat_band": 4}
+    assert "not a conversion rule" in repr(answer)
