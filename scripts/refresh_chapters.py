@@ -28,6 +28,11 @@ def refresh(path: Path) -> None:
     ).execute()
     for cell in notebook.cells:
         live = [WIDGET in output.get("data", {}) for output in cell.get("outputs", [])]
+        # On the cell, where the index still finds them after a reader clears the outputs.
+        cell.metadata.pop("rules", None)
+        for output in cell.get("outputs", []):
+            if stated := output.get("metadata", {}).pop("rules", None):
+                cell.metadata["rules"] = stated
         if any(live) and not all(live):
             sys.exit(f"{path.name}: a cell may show a lab or text, not both:\n{cell.source}")
         if any(live):

@@ -1,10 +1,12 @@
-"""Write the reference pages under docs/ from the questions and the catalogue.
+"""Write the reference pages under docs/, and the types of `rules_lib.questions`.
 
 Usage: python scripts/write_reference.py
 """
 
+import inspect
 import json
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.scenes.question import SceneQuestion
 from rules_lib.workbook.table import NUMBERS, RULINGS, Rules
 from rules_lib.workbook.topics import QUESTIONS, ask, question_named
+from rules_lib.workbook.topics.functions import as_function
 
 DOCS = Path(__file__).parent.parent / "docs"
 GENERATED = "<!-- Written by scripts/write_reference.py. Change the code, then run it. -->"
@@ -112,11 +115,50 @@ def rulings() -> Iterator[str]:
     )
 
 
+STUB = """\
+# Written by scripts/write_reference.py. Change the code, then run it.
+# fmt: off
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias, TypedDict, Unpack
+
+from rules_lib.basics.vehicle import NamedVehicle
+from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.table import Table
+
+Vehicle: TypeAlias = str | Mapping[str, object] | NamedVehicle
+
+class Options(TypedDict, total=False):
+    rulings: Mapping[str, object] | None
+    house_rules: Mapping[str, object] | None
+    seed: int | None
+    dice: Sequence[int] | None
+    table: Table | None
+    title: str
+    notes: str
+
+"""
+
+
+def stub() -> Iterator[str]:
+    for name in QUESTIONS:
+        function = as_function(name)
+        parameters = inspect.signature(function).parameters
+        inputs = [str(parameters[n]).split(" = ") for n in question_named(name).fields()]
+        typed = [f"{text} = ..." if default else text for text, *default in inputs]
+        # A tilde holds each parameter together on its line.
+        listed = ", ".join(p.replace(" ", "~") for p in (*typed, "**options: Unpack[Options]"))
+        line = f"def {function.__name__}(*, {listed})~->~Answer:~..."
+        line = line.replace("collections.abc.", "").replace("'", "")
+        yield textwrap.fill(line, 100, subsequent_indent=" " * 4, break_on_hyphens=False).replace(
+            "~", " "
+        )
+
+
 def pages() -> dict[Path, str]:
     return {
         DOCS / f"{page.__name__}.md": "\n\n".join([GENERATED, *page()]) + "\n"
         for page in (questions, rulings)
-    }
+    } | {DOCS.parent / "rules_lib" / "questions.pyi": STUB + "\n".join(stub()) + "\n"}
 
 
 if __name__ == "__main__":

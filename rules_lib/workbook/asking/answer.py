@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from rules_lib.basics.dice import Dice, SeededDice, TypedDice
 from rules_lib.basics.fields import Text, Whole, Wholes
@@ -12,16 +12,13 @@ from rules_lib.basics.phrases import listing
 from rules_lib.basics.record import Record, plain
 from rules_lib.basics.rule import Rule, Step
 from rules_lib.errors import InputError
-from rules_lib.workbook.asking.case import Case, Path
+from rules_lib.workbook.asking.case import Case, Path, restated
 from rules_lib.workbook.asking.question import Question, Working
 from rules_lib.workbook.showing.charts import Sample, Spec, under_rolls
 from rules_lib.workbook.showing.data_table import DataTable, simple, writer
 from rules_lib.workbook.showing.parts import Steps
-from rules_lib.workbook.showing.shown import Shown
+from rules_lib.workbook.showing.shown import Charted
 from rules_lib.workbook.table import Rules
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 MOST_SHOWN = 12
 
@@ -44,7 +41,7 @@ class Roll(Steps):
 
 
 @dataclass(frozen=True, repr=False)
-class Answer(Shown):
+class Answer(Charted):
     template = "answer"
 
     asked: Question
@@ -79,7 +76,8 @@ class Answer(Shown):
     @property
     def inputs(self) -> dict[str, Any]:
         """Those that don't apply are among them, unless giving them outright would be refused."""
-        inputs: dict[str, Any] = self.asked.plain()
+        # Standard ammunition stays a word, so that these can be asked again with another weapon.
+        inputs = restated(self.asked, self.case.said, filled=("hp", "sp"))
         aside = {name: value for name, value in self.case.set_aside.items() if name in inputs}
         if aside:
             with suppress(InputError):
@@ -168,11 +166,6 @@ class Answer(Shown):
 
             return under_rolls(old_chart(self, sample), sample)
         return under_rolls(self.working.chart(sample), sample)
-
-    def figure(self) -> "Figure":
-        from plotly.graph_objects import Figure  # The command line never needs it.
-
-        return Figure(self.chart())
 
     def written_results(self) -> list[tuple[str, str, str]]:
         """Each result's label, name and value, ready to read."""

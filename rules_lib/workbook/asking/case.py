@@ -102,14 +102,15 @@ def set_aside(model: type[Record], said: Said) -> dict[Path, Any]:
     return aside
 
 
-def restated(record: Record, said: Said) -> dict[str, Any]:
-    """`record` as it stands in a file, where whatever was left unsaid still is."""
+def restated(record: Record, said: Said, filled: Collection[str] = ()) -> dict[str, Any]:
+    """`record` as it stands in a file. Whatever was left unsaid still is, bar the `filled`."""
     values: dict[str, Any] = record.plain()
     for name, field in record.fields().items():
-        if said[name] is None:
+        if said[name] is None and name not in filled:
             values[name] = field.unset or None
         elif _row_model(field):
-            values[name] = list(map(restated, getattr(record, name), said[name]))
+            rows = zip(getattr(record, name), said[name], strict=True)
+            values[name] = [restated(*row, filled) for row in rows]
     return {name: value for name, value in values.items() if value is not None}
 
 

@@ -1,17 +1,27 @@
 """Two cases of one question, and the difference between them."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules_lib.basics.names import find
 from rules_lib.basics.phrases import listing, number
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.asking.distribution import MODES
+from rules_lib.workbook.asking.distribution import MODES, Distribution
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.catalogue import CATALOGUE
-from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.showing.data_table import DataTable, writer
 from rules_lib.workbook.table import NUMBERS
+
+SIDES = (("Pinned", c.GREY, -0.2), ("Now", c.BLUE, 0.2))
+
+
+class Row(NamedTuple):
+    label: str
+    pinned: str | None
+    now: str | None
+    difference: str
 
 
 def _difference(name: str, before: Any, after: Any) -> str:
@@ -54,7 +64,7 @@ class Comparison(Study):
             {name: words for _, name, words in a.written_results()} for a in (pinned, now)
         )
         rows = [
-            (
+            Row(
                 label,
                 before.get(name),
                 after.get(name),
@@ -63,11 +73,12 @@ class Comparison(Study):
             for name, label in now.labels.items()
             if name in before or name in after
         ]
-        moved = next((row for row in rows if row[3] not in ("same", "changed")), None)
-        moved = moved or next((row for row in rows if row[3] != "same"), None)
+        # A number that moves says more than a list that does.
+        changed = (row for row in rows if row.difference != "same")
+        moved = min(changed, key=lambda row: row.difference == "changed", default=None)
         changes = listing(_changes(pinned, now))
         effect = (
-            f"{moved[0]}: {moved[1] or '–'} → {moved[2] or '–'} ({moved[3]})."
+            f"{moved.label}: {moved.pinned or '–'} → {moved.now or '–'} ({moved.difference})."
             if moved
             else "No result moves."
         )
@@ -80,10 +91,54 @@ class Comparison(Study):
         if old and new:
             summaries = zip(old.summary().items(), new.summary().values(), strict=True)
             rows += [
-                (f"{new.label}: {name}", a, b, _difference("", _figure(a), _figure(b)))
+                Row(f"{new.label}: {name}", a, b, _difference("", _figure(a), _figure(b)))
                 for (name, a), b in summaries
             ]
         self.table = DataTable(["Result", "Pinned", "Now", "Difference"], rows)
+
+    def chart(self) -> c.Spec:
+        old, new = self.pinned.working.distribution, self.answer.working.distribution
+        return self._distributions(old, new) if old and new else self._results()
+
+    def _distributions(self, old: Distribution, new: Distribution) -> c.Spec:
+        traces = []
+        for (name, color, shift), spread in zip(SIDES, (old, new), strict=True):
+            view = spread.beside(old, new).view(self.mode)
+            places, chances = [value + shift for value in view], list(view.values())
+            traces.append(
+                c.line(name, list(view), chances, color)
+                if len(view) > 45 or max(view) - min(view) > 45
+                else c.chance_bars(name, places, chances, color, width=0.4, textposition="none")
+            )
+        values = [*old.chances, *new.chances]
+        chance = f"Chance of {MODES[self.mode].lower()} that"
+        return c.figure(
+            traces,
+            xaxis=c.count_axis(new.label, min(values), max(values)),
+            yaxis=c.axis(chance, tickformat=".0%", rangemode="tozero"),
+        )
+
+    def _results(self) -> c.Spec:
+        """Results come in different units, so each pair is scaled to the larger of the two."""
+        old, new, traces = self.pinned.results, self.answer.results, []
+        tops = {
+            name: 1 if name.startswith("p_") else max(abs(old.get(name, 0)), abs(new.get(name, 0)))
+            for name, value in (old | new).items()
+            if isinstance(value, int | float)
+        }
+        for (side, color, shift), found in zip(SIDES, (old, new), strict=True):
+            lengths = [abs(found.get(name, 0)) / (top or 1) for name, top in tops.items()]
+            words = [writer(name)(found[name]) if name in found else "–" for name in tops]
+            places = [n + shift for n in range(len(tops))]
+            traces.append(c.bars(side, places, lengths, words, color, True, width=0.38))
+        return c.figure(
+            traces,
+            110 + 50 * len(tops),
+            xaxis=c.axis(
+                "Each pair on its own scale", 0, 1.2, showticklabels=False, showgrid=False
+            ),
+            yaxis=c.row_axis("", [f"{self.answer.labels[name]} " for name in tops]),
+        )
 
 
 def _figure(words: str) -> float | str:

@@ -1,10 +1,10 @@
 """Anything in a case that can be turned: an input, a part of one, a ruling or a written number."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules_lib.basics.fields import Choice, Field, Flag, Number, Rows, Whole, Wholes, exact
 from rules_lib.basics.names import find, quoted
@@ -37,6 +37,13 @@ class Knob:
         if value is None:
             return self.field.unset or "none"
         return value.name if isinstance(value, NamedVehicle) else self.field.describe(value)
+
+
+class Cell(NamedTuple):
+    values: tuple[Any, ...]
+    results: Mapping[str, Any]
+    reason: str = ""
+    """Why it is empty, if it is."""
 
 
 def _parts(knob: Knob) -> Iterator[Knob]:
@@ -156,6 +163,13 @@ def _read_value(knob: Knob, value: Any, answer: Answer) -> Any:
         raise InputError(knob.name, numeric if isinstance(field, Number) else str(error)) from None
 
 
+def _from_numpy(value: Any) -> Any:
+    """Without the noise that a range of floats gathers, which could tip a value over an edge."""
+    if not hasattr(value, "dtype"):
+        return value
+    return float(f"{value:.12g}") if isinstance(value, float) else value.tolist()
+
+
 def read_values(knob: Knob, given: Any, answer: Answer) -> list[Any]:
     """From a list, or from text: "1..10", "0..1 by 0.1", "a, b, c" or "all"."""
     values: list[Any] = []
@@ -169,9 +183,9 @@ def read_values(knob: Knob, given: Any, answer: Answer) -> list[Any]:
                 else [item]
             )
             check_size(len(values))
-    elif isinstance(given, Sequence) and len(given):
+    elif isinstance(given, Collection) and not isinstance(given, Mapping) and len(given):
         check_size(len(given))
-        values = list(given)
+        values = [_from_numpy(value) for value in given]
     else:
         raise InputError(
             knob.name, f"{quoted(given)} is not allowed. Give a list, or a range such as 1..10."

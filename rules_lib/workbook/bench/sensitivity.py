@@ -1,5 +1,6 @@
 """Does the ruling matter? How far each assumed ruling's alternatives move one result."""
 
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from rules_lib.basics.dice import SLACK
@@ -8,7 +9,8 @@ from rules_lib.basics.phrases import listing
 from rules_lib.basics.rule import Rule
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.bench.study import Study, result_named
-from rules_lib.workbook.bench.sweep import Cell, sweep
+from rules_lib.workbook.bench.sweep import sweep
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable, writer
 from rules_lib.workbook.table import RULINGS
 
@@ -29,65 +31,84 @@ def alternatives(name: str, value: Any) -> list[Any]:
 
 
 class Swing(NamedTuple):
-    rule: Rule
-    low: Cell
-    high: Cell
-    size: float
+    """How far one ruling moves a result, and which of its values give each end."""
+
+    title: str
+    low: Any
+    low_with: str
+    high: Any
+    high_with: str
     can_vanish: bool
     """Under some alternative the result doesn't exist, or the case isn't legal."""
+
+    @property
+    def size(self) -> float:
+        return float(self.low != self.high if isinstance(self.low, str) else self.high - self.low)
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} (can leave no answer)" if self.can_vanish else self.title
 
 
 class Ranking(Study):
     def __init__(self, answer: Answer, result: str | None = None) -> None:
         self.answer, self.result = answer, result_named(answer, result)
         self.label, show = answer.labels[self.result], writer(self.result)
-        assumed = [r for r in answer.rules if r.origin == "assumed" and r.id in RULINGS]
-        swings = filter(None, map(self._swing, assumed))
+        self._assumed = [r for r in answer.rules if r.origin == "assumed" and r.id in RULINGS]
+        swings = filter(None, map(self._swing, self._assumed))
         self.swings = sorted(swings, key=lambda swing: (-swing.can_vanish, -swing.size))
-        moving = [s for s in self.swings if s.size > SLACK or s.can_vanish]
-        idle = [s.rule.title for s in self.swings if s not in moving]
-        if not self.swings:
-            self.sentence = (
-                f"“{self.label}” has no value here to move."
-                if assumed
-                else "This answer uses no assumed ruling."
-            )
-        elif not moving:
-            self.sentence = f"“{self.label}” stands, whichever way any one assumed ruling goes."
-        else:
-            top = moving[0]
-            low, high = (show(cell.results[self.result]) for cell in (top.low, top.high))
-            self.sentence = (
-                f"“{self.label}” depends most on “{top.rule.title}”: from {low} to {high}"
-                + (", or no answer at all" if top.can_vanish else "")
-                + "."
-                + (f" No effect: {listing(idle)}." if idle else "")
-            )
+        self.sentence = self._sentence()
         self.table = DataTable(
             ["Ruling", ("Lowest", show), "With", ("Highest", show), "With "],
-            [
-                (
-                    s.rule.title + (" (can leave no answer)" if s.can_vanish else ""),
-                    *(
-                        x
-                        for c in (s.low, s.high)
-                        for x in (c.results[self.result], RULINGS[s.rule.id].describe(c.values[0]))
-                    ),
-                )
-                for s in self.swings
-            ],
+            [(s.label, s.low, s.low_with, s.high, s.high_with) for s in self.swings],
         )
 
     def _swing(self, rule: Rule) -> Swing | None:
         values = alternatives(rule.id, getattr(self.answer.in_force, rule.id))
         cells = sweep(self.answer, {rule.id: values}, self.result).cells
-        filled = [cell for cell in cells if self.result in cell.results]
-        if not filled:
+        ends = [
+            (cell.results[self.result], RULINGS[rule.id].describe(cell.values[0]))
+            for cell in cells
+            if self.result in cell.results
+        ]
+        if not ends:
             return None
-        low, high = (pick(filled, key=lambda c: c.results[self.result]) for pick in (min, max))
-        least, most = low.results[self.result], high.results[self.result]
-        size = float(least != most) if isinstance(least, str) else most - least
-        return Swing(rule, low, high, size, len(filled) < len(cells))
+        low, high = min(ends, key=itemgetter(0)), max(ends, key=itemgetter(0))
+        return Swing(rule.title, *low, *high, len(ends) < len(cells))
+
+    def _sentence(self) -> str:
+        if not self._assumed:
+            return "This answer uses no assumed ruling."
+        if not self.swings:
+            return f"“{self.label}” has no value here to move."
+        idle = [s.title for s in self.swings if s.size <= SLACK and not s.can_vanish]
+        if len(idle) == len(self.swings):
+            return f"“{self.label}” stands, whichever way any one assumed ruling goes."
+        top, show = self.swings[0], writer(self.result)
+        words = f"“{self.label}” depends most on “{top.title}”: "
+        words += f"from {show(top.low)} to {show(top.high)}"
+        words += ", or no answer at all." if top.can_vanish else "."
+        return f"{words} No effect: {listing(idle)}." if idle else words
+
+    def chart(self) -> c.Spec:
+        swings = [swing for swing in self.swings if not isinstance(swing.low, str)]
+        show, now = writer(self.result), self.answer.results.get(self.result)
+        lows, highs = [float(s.low) for s in swings], [float(s.high) for s in swings]
+        words = [
+            f"{show(low)} to {show(high)}" if high != low else "no effect"
+            for low, high in zip(lows, highs, strict=True)
+        ]
+        sizes, ticks = [s.size for s in swings], ".0%" if self.result.startswith("p_") else ""
+        return c.figure(
+            [c.bars("", range(len(swings)), sizes, words, c.ORANGE, True, base=lows, width=0.6)],
+            110 + 34 * len(swings),
+            xaxis=c.axis(
+                self.label, min([0, *lows]), max([0, *highs]) * 1.35 or 1, tickformat=ticks
+            ),
+            yaxis=c.row_axis("", [f"{swing.label} " for swing in swings]),
+            shapes=[c.upright(float(now))] if isinstance(now, int | float) else [],
+            annotations=[c.caption("The dashed line is the answer under the rulings in force.")],
+        )
 
 
 def rank_rulings(answer: Answer, result: str | None = None) -> Ranking:

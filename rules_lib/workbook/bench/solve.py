@@ -9,11 +9,13 @@ from typing import Any
 
 from rules_lib.basics.dice import SLACK
 from rules_lib.basics.fields import Number
-from rules_lib.basics.phrases import listing
+from rules_lib.basics.phrases import as_typed, listing
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.bench.sweep import Cell, Sweep
-from rules_lib.workbook.showing.data_table import writer
+from rules_lib.workbook.bench.knobs import Cell
+from rules_lib.workbook.bench.sweep import Sweep
+from rules_lib.workbook.bench.sweep_chart import height, placed, result_axis, series
+from rules_lib.workbook.showing import charts as c
 
 
 class Solution(Sweep):
@@ -71,8 +73,10 @@ class Solution(Sweep):
 
     @cached_property
     def sentence(self) -> str:  # type: ignore[override]
-        show = writer(self.result)
-        goal = f"“{self.label}” {'at least' if self.at_least else 'at most'} {show(self.goal)}"
+        wanted = (
+            f"{as_typed(self.goal * 100)}%" if self.result.startswith("p_") else as_typed(self.goal)
+        )
+        goal = f"“{self.label}” {'at least' if self.at_least else 'at most'} {wanted}"
         ends = [self.knob.describe(self.cells[n].values[0]) for n in (0, -1)]
         tried = f"Tried {len(self.cells):,} values" + (
             f", from {ends[0]} to {ends[1]}" if self.numeric else ""
@@ -88,6 +92,23 @@ class Solution(Sweep):
         )
         closest = f" The closest is {self._at(best)}." if best else ""
         return f"No value of {self.knob.name} makes {goal}.{closest} {tried}"
+
+    def chart(self) -> c.Spec:
+        places, across = placed(self.knob, [cell.values[0] for cell in self.cells])
+        met = {
+            x: height(cell, self.result)
+            for x, cell in zip(places, self.cells, strict=True)
+            if self.meets(cell)
+        }
+        marker = {"color": c.ORANGE, "size": 11, "symbol": "diamond"}
+        traces = [
+            c.dashed("Goal", [places[0], places[-1]], [self.goal] * 2, c.RED),
+            series("Tried", places, self.cells, self.knobs, self.result),
+            c.line(
+                "Meets it", [*met], [*met.values()], mode="markers", marker=marker, hoverinfo="skip"
+            ),
+        ]
+        return c.figure(traces, xaxis=across, yaxis=result_axis(self.result, self.label))
 
 
 def solve(

@@ -1,29 +1,17 @@
 """What the bench's tools give back."""
 
-from typing import TYPE_CHECKING
-
 from rules_lib.basics.names import find
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.showing.shown import Shown
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+from rules_lib.workbook.showing.shown import Charted
 
 
-class Study(Shown):
+class Study(Charted):
     template = "study"
 
     answer: Answer
     sentence: str
     table: DataTable
-
-    def figure(self) -> "Figure":
-        from plotly.graph_objects import Figure  # The command line never needs these.
-
-        from rules_lib.workbook.bench.charts import study_chart
-
-        return Figure(study_chart(self))
 
     def __repr__(self) -> str:
         return f"{self.sentence}\n{self.table!r}"

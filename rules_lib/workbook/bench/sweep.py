@@ -8,15 +8,17 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from rules_lib.basics.phrases import count, duration, listing
 from rules_lib.basics.record import plain
 from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.bench.knobs import check_size, knob_named, read_values, turned
+from rules_lib.workbook.bench.knobs import Cell, check_size, knob_named, read_values, turned
 from rules_lib.workbook.bench.study import Study, result_named
+from rules_lib.workbook.bench.sweep_chart import sweep_chart
+from rules_lib.workbook.showing.charts import Spec
 from rules_lib.workbook.showing.data_table import DataTable, writer
 
 if TYPE_CHECKING:
@@ -30,13 +32,6 @@ Report = Callable[[str], None]
 
 def print_progress(words: str) -> None:
     print(words, file=sys.stderr, flush=True)
-
-
-class Cell(NamedTuple):
-    values: tuple[Any, ...]
-    results: Mapping[str, Any]
-    reason: str = ""
-    """Why it is empty, if it is."""
 
 
 def plain_word(value: Any) -> Any:
@@ -158,6 +153,9 @@ class Sweep(Study):
                 for cell in self.cells
             ],
         )
+
+    def chart(self) -> Spec:
+        return sweep_chart(self.knobs, self.axes, self.cells, self.result, self.label)
 
     def frame(self) -> "pd.DataFrame":
         return self.table.frame()

@@ -44,7 +44,7 @@ def serve(folder: Path, extra: Sequence[str]) -> None:
     config.ServerApp.allow_root = True
     config.LabApp.default_url = f"/{FIRST_PAGE}"
     # These settings keep JupyterLab off the network, and widget messages on the kernel's main
-    # thread, since a lab's callbacks aren't safe to run beside a cell.
+    # thread: 4.6 sends them over subshells, but a lab's callbacks aren't safe beside a cell.
     config.LabApp.app_settings_dir = str(Path(__file__).parent / "jupyterlab")
     config.LabApp.extension_manager = "readonly"
     LabApp.serverapp_class = Server

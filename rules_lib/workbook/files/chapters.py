@@ -1,8 +1,10 @@
 """Finding the chapters, and copying them out."""
 
+import json
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from rules_lib.errors import InputError
 
@@ -21,6 +23,32 @@ def originals() -> Path:
     return (
         package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
     )
+
+
+class ChapterCell(NamedTuple):
+    id: str
+    is_code: bool
+    source: str
+    tags: list[str]
+    rules: list[str]
+    """The ids of those that it states."""
+
+
+def chapters() -> dict[str, list[ChapterCell]]:
+    """The cells of the package's own chapters, by file name."""
+    return {
+        path.name: [
+            ChapterCell(
+                cell["id"],
+                cell["cell_type"] == "code",
+                "".join(cell["source"]),
+                cell["metadata"].get("tags", []),
+                cell["metadata"].get("rules", []),
+            )
+            for cell in json.loads(path.read_bytes())["cells"]
+        ]
+        for path in sorted(originals().glob("[0-9][0-9]_*.ipynb"))
+    }
 
 
 def copy_to(folder: Path) -> tuple[int, int]:

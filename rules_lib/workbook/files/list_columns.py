@@ -105,7 +105,9 @@ class Columns:
     def _check_commas(self, row: list[str]) -> None:
         """An unquoted 1,200 is two cells, and a notes column can hide the extra one."""
         long = len(row) > len(self._columns)
-        for index, column in enumerate(self._columns[: len(row) - 1]):
+        # Thousands first, since in 100,30,000 they are the likelier split.
+        columns = enumerate(self._columns[: len(row) - 1])
+        for index, column in sorted(columns, key=lambda at: not row[at[0] + 1].startswith("00")):
             if column.figure not in _UNLIKELY_BELOW and (column.figure or not long):
                 continue
             left, right = row[index : index + 2]

@@ -47,12 +47,16 @@ def _filled(rows: Iterable[Sequence[str]], most_rows: int) -> Rows:
     return filled
 
 
+def decimal(value: object) -> str:
+    """A stored 1.125 is a decimal for certain, and a 0 keeps it from looking like thousands."""
+    return re.sub(r"\.\d{3}$", r"\g<0>0", f"{value:.15g}")
+
+
 def _shown(result: object, kind: str, formula: object) -> str:
     """A formula that was never calculated stays as its text, so that it can't pass for a blank."""
     value = formula if result is None and kind == "n" else result
     if isinstance(value, float):
-        # A stored 1.125 is a decimal for certain, and the 0 keeps it from looking like thousands.
-        return re.sub(r"\.\d{3}$", r"\g<0>0", f"{value:.15g}")
+        return decimal(value)
     return "" if value is None else str(value)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rules_lib.basics.names import fold
 from rules_lib.basics.vehicle import NamedVehicle
@@ -15,8 +15,11 @@ from rules_lib.workbook.files.disk import MEGABYTE, check_size, read_bytes
 from rules_lib.workbook.files.list_columns import KINDS, NEEDED, Columns, lack, likeness
 from rules_lib.workbook.files.list_words import type_named
 from rules_lib.workbook.files.remarks import Remarks, excerpt
-from rules_lib.workbook.files.spreadsheets import Rows, Sheet, sheets
+from rules_lib.workbook.files.spreadsheets import Rows, Sheet, decimal, sheets
 from rules_lib.workbook.showing.data_table import DataTable
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_BYTES, MOST_ROWS, MOST_REPORTED = 10 * MEGABYTE, 10_000, 20
 _STOCK = {vehicle.key: vehicle for kind in KINDS for vehicle in kind.stock()}
@@ -213,11 +216,21 @@ def read_list(path: str | PathLike[str]) -> VehicleList:
     return vehicles_from_bytes(read_bytes(Path(path), MOST_BYTES), path)
 
 
-def read_vehicles(path: str | PathLike[str]) -> list[NamedVehicle]:
-    """Every vehicle in a list. Bad rows raise an InputError, and each remark is a warning."""
-    vehicles, remarks = read_list(path)
+def read_vehicles(source: "str | PathLike[str] | pd.DataFrame") -> list[NamedVehicle]:
+    """The vehicles in a file or DataFrame. Bad rows raise InputError, and remarks are warnings."""
+    if isinstance(source, str | PathLike):
+        name, (vehicles, remarks) = source, read_list(source)
+    else:
+        has_names = source.index.inferred_type != "integer"
+        text = source.to_csv(
+            sep="\t",
+            index=has_names,
+            index_label=str(source.index.name or "name"),
+            float_format=decimal,
+        )
+        name, (vehicles, remarks) = "DataFrame", vehicles_from_bytes(text.encode(), "DataFrame")
     for remark in remarks:
-        warnings.warn(f"{path}: {remark}", VehicleListWarning, stacklevel=2)
+        warnings.warn(f"{name}: {remark}", VehicleListWarning, stacklevel=2)
     return vehicles
 
 

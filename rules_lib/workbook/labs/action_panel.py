@@ -1,6 +1,6 @@
 """Choosing a scene's next step: its buttons, its details, and its odds before the roll."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -70,9 +70,14 @@ class ActionPanel:
         self._suggest()
         self._preview()
 
-    def _suggest(self) -> None:
-        action = self._type.actions[self.actions.value]
-        for field, value in action.suggest(self._stage, self._values["target"]).items():
+    @property
+    def _suggested(self) -> Mapping[str, object]:
+        return self._type.actions[self.actions.value].suggest(self._stage, self._values["target"])
+
+    def _suggest(self, keep_ticks: bool = False) -> None:
+        for field, value in self._suggested.items():
+            if keep_ticks and isinstance(value, bool):
+                continue
             self._values[field] = value
             with self._kit.quietly():
                 self.controls[field].show(value)
@@ -98,12 +103,15 @@ class ActionPanel:
     def _entered(self, field: str, value: Any) -> None:
         self._values[field] = value
         if field == "target":
-            self._suggest()
+            self._suggest(keep_ticks=True)
         self._preview()
 
     def _move(self, **more: Any) -> SceneStep:
         name = self.actions.value
         details = {field: self._values[field] for field in self._type.actions[name].needs}
+        for field, usual in self._suggested.items():
+            if self._type.fields()[field].unset and details[field] == usual:
+                del details[field]  # Left alone, the ammunition goes on following the weapon.
         return self._type.read({"action": name, **details, **more})
 
     def _preview(self) -> None:

@@ -29,10 +29,10 @@ class Courier:
         self.carrier.send({"copy": text})
 
 
-class DocumentPage:
+class DocumentTab:
     def __init__(self, kit: Kit, courier: Courier) -> None:
         self._answer: Answer
-        self._text = kit.html("vrw-page")
+        self._text = kit.html("vrw-scrolls")
         buttons = [
             kit.button(
                 "Download",

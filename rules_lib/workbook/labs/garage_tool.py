@@ -46,7 +46,7 @@ class GarageTool(Tool):
         self.forms: dict[type[NamedVehicle], Form] = {}
         self._holder = kit.box("vrw-frame vrw-columned")
         self.add = kit.button("Add this vehicle", self._add_typed, "vrw-primary vrw-hidden")
-        self.listing = kit.html("vrw-page")
+        self.listing = kit.html("vrw-scrolls")
         self.save = kit.button(f"Keep them in {book.path.name}", self._save)
         self.clear = kit.button("Remove them all", self._clear)
         self._list(book.table)

@@ -9,7 +9,7 @@ from rules_lib.workbook.files.examples import examples
 from rules_lib.workbook.labs.courier import Courier
 from rules_lib.workbook.labs.plot import Plot
 from rules_lib.workbook.labs.scene_lab import open_lab
-from rules_lib.workbook.labs.share_page import Opener, Shelf
+from rules_lib.workbook.labs.share_tab import Opener, Shelf
 from rules_lib.workbook.labs.tool import Tool
 
 

@@ -11,12 +11,13 @@ import ipywidgets as w
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story, answer_to
 from rules_lib.workbook.asking.case import Case, Path, Said
+from rules_lib.workbook.files.format_1 import AS_PLAYED
 from rules_lib.workbook.labs.action_panel import ActionPanel
-from rules_lib.workbook.labs.details import Page, TextPage
+from rules_lib.workbook.labs.details import Tab, TextTab
 from rules_lib.workbook.labs.form import Form
 from rules_lib.workbook.labs.kit import Kit
 from rules_lib.workbook.labs.scene_keeper import SceneKeeper
-from rules_lib.workbook.labs.share_page import OpenLab
+from rules_lib.workbook.labs.share_tab import OpenLab
 from rules_lib.workbook.labs.shell import Lab
 from rules_lib.workbook.scenes.question import SceneQuestion, SceneStep
 from rules_lib.workbook.showing.html import render
@@ -24,7 +25,7 @@ from rules_lib.workbook.table import Table
 from rules_lib.workbook.topics import question_named
 
 
-class SetUpPage:
+class SetUpTab:
     def __init__(self, kit: Kit, form: Form) -> None:
         form.offer([name for name in form.value if name != "steps"])
         hint = "Steps already played are played again, with the same dice, from the new set-up."
@@ -69,15 +70,15 @@ class SceneLab(Lab):
         history = kit.box("vrw-bar", [self.undo_button, self.redo_button, self.restart_button])
         return kit.box("vrw-stack vrw-wide", [self.panel.widget, history])
 
-    def _pages(self) -> dict[str, Callable[[], Page]]:
-        pages = super()._pages()
-        del pages["Working"], pages["Solve"]
+    def _tabs(self) -> dict[str, Callable[[], Tab]]:
+        tabs = super()._tabs()
+        del tabs["Working"], tabs["Solve"]
         return {
-            "Who is where": pages.pop("Table"),
-            "Log": lambda: TextPage(self._kit, lambda answer: answer.steps.html()),
-            "Set-up": lambda: SetUpPage(self._kit, self.form),
+            "Who is where": tabs.pop("Table"),
+            "Log": lambda: TextTab(self._kit, lambda answer: answer.steps.html()),
+            "Set-up": lambda: SetUpTab(self._kit, self.form),
             "Rulings": lambda: self.rulings,
-        } | pages
+        } | tabs
 
     def _offer_everything(self) -> None:
         """The set-up has a tab of its own."""
@@ -132,6 +133,11 @@ class SceneLab(Lab):
 
     def restart(self) -> None:
         self._seed += 1
+        if AS_PLAYED.items() <= self.rulings.chosen.items():
+            # Those only kept an old file's steps true, and a new game has no need of them.
+            self.rulings.chosen = {
+                k: v for k, v in self.rulings.chosen.items() if k not in AS_PLAYED
+            }
         self.keeper.start_afresh()
         self._untouched = None
         self.undo(len(self._steps))

@@ -11,9 +11,9 @@ from rules_lib.basics.record import respell
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story, answer_to
 from rules_lib.workbook.asking.case import Case, Path, Said, as_said
-from rules_lib.workbook.labs.bench_pages import ComparePage, RankingPage, StudyPage
-from rules_lib.workbook.labs.courier import Courier, DocumentPage
-from rules_lib.workbook.labs.details import Details, Page, TextPage
+from rules_lib.workbook.labs.bench_tabs import CompareTab, RankingTab, StudyTab
+from rules_lib.workbook.labs.courier import Courier, DocumentTab
+from rules_lib.workbook.labs.details import Details, Tab, TextTab
 from rules_lib.workbook.labs.filler import Filler
 from rules_lib.workbook.labs.form import Form
 from rules_lib.workbook.labs.kit import Kit
@@ -21,8 +21,8 @@ from rules_lib.workbook.labs.part import Part
 from rules_lib.workbook.labs.plot import Plot
 from rules_lib.workbook.labs.roller import Roller
 from rules_lib.workbook.labs.settings import HouseRulesPanel, RulingsPanel
-from rules_lib.workbook.labs.share_page import OpenLab, SharePage
-from rules_lib.workbook.labs.sweep_pages import SolvePage, SweepPage
+from rules_lib.workbook.labs.share_tab import OpenLab, ShareTab
+from rules_lib.workbook.labs.sweep_tabs import SolveTab, SweepTab
 from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.showing.parts import Statements
 from rules_lib.workbook.table import NUMBERS, RULINGS, Table, split_settings
@@ -64,7 +64,7 @@ class Lab(Part):
         self.house_rules = HouseRulesPanel(kit, self._refresh)
         self.roller = Roller(kit, Story.read({"seed": seed}).seed, self._draw)
         self.courier = Courier()
-        self.details = Details(kit, self._pages())
+        self.details = Details(kit, self._tabs())
         self.message = kit.html("vrw-message")
         self.sentence = kit.html("vrw-answer")
         self.plot = kit.make(Plot, "vrw-plot")
@@ -102,23 +102,23 @@ class Lab(Part):
     def _beneath(self) -> list[w.Widget]:
         return [self.rulings.widget, self._basis, self.details.widget]
 
-    def _pages(self) -> dict[str, Callable[[], Page]]:
+    def _tabs(self) -> dict[str, Callable[[], Tab]]:
         kit, courier = self._kit, self.courier
         return {
-            "Table": lambda: TextPage(kit, lambda answer: answer.table.html()),
-            "Working": lambda: TextPage(kit, lambda answer: answer.steps.html()),
-            "Rules used": lambda: TextPage(kit, lambda a: Statements(a.rules, a.in_force).html()),
+            "Table": lambda: TextTab(kit, lambda answer: answer.table.html()),
+            "Working": lambda: TextTab(kit, lambda answer: answer.steps.html()),
+            "Rules used": lambda: TextTab(kit, lambda a: Statements(a.rules, a.in_force).html()),
             **(
-                {"Markdown": lambda: DocumentPage(kit, courier)}
+                {"Markdown": lambda: DocumentTab(kit, courier)}
                 if self._question.has_document
                 else {}
             ),
             "House rules": lambda: self.house_rules,
-            "Compare": lambda: ComparePage(self._bench),
-            "Sweep": lambda: SweepPage(self._bench, courier),
-            "Solve": lambda: SolvePage(self._bench),
-            "Do rulings matter?": lambda: RankingPage(self._bench),
-            "Share": lambda: SharePage(kit, self, self._open_lab),
+            "Compare": lambda: CompareTab(self._bench),
+            "Sweep": lambda: SweepTab(self._bench, courier),
+            "Solve": lambda: SolveTab(self._bench),
+            "Do rulings matter?": lambda: RankingTab(self._bench),
+            "Share": lambda: ShareTab(kit, self, self._open_lab),
         }
 
     @property
@@ -156,9 +156,9 @@ class Lab(Part):
         self._kit.run(move)
 
     def open_tab(self, title: str, /, **settings: Any) -> None:
-        page = self.details.open(find(title, self.details.tabs.options, "tab", "tab"))
-        if settings and isinstance(page, StudyPage):
-            page.configure(**settings)
+        opened = self.details.open(find(title, self.details.titles.options, "tab", "tab"))
+        if settings and isinstance(opened, StudyTab):
+            opened.configure(**settings)
 
     @property
     def stale(self) -> bool:
@@ -175,7 +175,7 @@ class Lab(Part):
         self._offer_everything()
         self.roller.put(answer)
         # The last case's sweep or comparison must not be shared under this one's title.
-        self.details.forget(StudyPage)
+        self.details.forget(StudyTab)
         self._bench.close()
         self._bench = Kit(self._kit.table, self._refuse)
         self.form.show(self._opening(answer))

@@ -1,6 +1,5 @@
 """Each rule, with the place in the book where it is taught."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,15 +9,16 @@ from typing import NamedTuple
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Rule
 from rules_lib.workbook.catalogue import CATALOGUE
-from rules_lib.workbook.files.chapters import originals
+from rules_lib.workbook.files.chapters import chapters
 from rules_lib.workbook.showing.shown import Shown
 
 
 class Entry(NamedTuple):
     rule: Rule
-    chapter: str
-    heading: str
-    cell_id: str
+    chapter: str = ""
+    """Empty for a ruling that only the Reference lists."""
+    heading: str = ""
+    cell_id: str = ""
 
     @property
     def link(self) -> str:
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"Chapter {int(self.chapter[:2])}, “{self.heading}”"
+        return f"Chapter {int(self.chapter[:2])}, “{self.heading}”" if self.chapter else ""
 
     @property
     def terms(self) -> list[str]:
@@ -36,18 +36,16 @@ class Entry(NamedTuple):
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    """Every rule that a chapter states, in the catalogue's order. Chapter 0 only samples."""
+    """Every rule, at the first section that states it. Chapter 0 only samples."""
     taught: dict[str, tuple[str, str, str]] = {}
-    for path in sorted(originals().glob("[0-9][0-9]_*.ipynb"))[1:]:
+    for name, cells in list(chapters().items())[1:]:
         section = ("", "")
-        for cell in json.loads(path.read_bytes())["cells"]:
-            source = "".join(cell["source"])
-            if cell["cell_type"] == "markdown" and (heading := re.match(r"## (.+)", source)):
-                section = (heading[1], cell["id"])
-            for call in re.findall(r"book\.rules\(([^)]*)\)", source):
-                for rule_id in re.findall(r'"([^"]+)"', call):
-                    taught.setdefault(rule_id, (path.name, *section))
-    return tuple(Entry(rule, *taught[rule.id]) for rule in CATALOGUE.values() if rule.id in taught)
+        for cell in cells:
+            if not cell.is_code and (heading := re.match(r"## (.+)", cell.source)):
+                section = (heading[1], cell.id)
+            for rule_id in cell.rules:
+                taught.setdefault(rule_id, (name, *section))
+    return tuple(Entry(rule, *taught.get(rule.id, ())) for rule in CATALOGUE.values())
 
 
 @dataclass(frozen=True, repr=False)

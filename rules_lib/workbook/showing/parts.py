@@ -1,7 +1,8 @@
 """Lists of steps and of rules, ready to display."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import overload
 
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Rule, Step
@@ -9,14 +10,23 @@ from rules_lib.workbook.showing.shown import Shown
 
 
 @dataclass(frozen=True, repr=False)
-class Steps(Shown):
+class Steps(Shown, Sequence[Step]):
     template = "steps"
 
     steps: Sequence[Step]
     in_force: Record
 
-    def __iter__(self) -> Iterator[Step]:
-        return iter(self.steps)
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Steps": ...
+    def __getitem__(self, index: int | slice) -> "Step | Steps":
+        if isinstance(index, slice):
+            return Steps(self.steps[index], self.in_force)
+        return self.steps[index]
+
+    def __len__(self) -> int:
+        return len(self.steps)
 
     def __repr__(self) -> str:
         lines = []
@@ -32,6 +42,10 @@ class Statements(Shown):
 
     rules: Sequence[Rule]
     in_force: Record
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, list[str]]]:
+        """Which rules these are, so that the index can tell where each is taught."""
+        return {}, {"rules": [rule.id for rule in self.rules]}
 
     def __repr__(self) -> str:
         return "\n".join(

@@ -1,6 +1,11 @@
 """What lets a value display itself in a notebook."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
+
+from rules_lib.workbook.showing.charts import Spec
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 class Shown:
@@ -18,3 +23,14 @@ class Shown:
         from rules_lib.workbook.showing.html import standalone
 
         return standalone(self.html())
+
+
+class Charted(Shown):
+    def chart(self) -> Spec:
+        raise NotImplementedError
+
+    def figure(self) -> "Figure":
+        """The chart, as a plotly figure."""
+        from plotly.graph_objects import Figure  # The command line never needs it.
+
+        return Figure(self.chart())

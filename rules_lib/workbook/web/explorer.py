@@ -10,12 +10,11 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple
 
-from rules_lib.basics.fields import Number
+from rules_lib.basics.fields import Flag, Number
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, answer_to
 from rules_lib.workbook.asking.case import Path, applying
 from rules_lib.workbook.asking.distribution import MODES
-from rules_lib.workbook.bench.charts import study_chart
 from rules_lib.workbook.bench.compare import Comparison
 from rules_lib.workbook.bench.knobs import Knob, in_order, read_values, usual_knobs
 from rules_lib.workbook.bench.study import Study
@@ -71,7 +70,7 @@ def _state(answer: Answer, study: Study | None = None, dials: Collection[str] = 
         (label, words) for name, label, words in answer.asked.described() if name not in moving
     ]
     try:
-        spec = study_chart(study) if study else answer.chart()
+        spec = shown.chart()
     except InputError:  # A sweep of three things has a table, but no chart.
         spec = None
     return {
@@ -98,8 +97,18 @@ def _spread(values: list[Any], most: int, knob: Knob) -> list[Any]:
     return sorted(values, key=lambda v: unsaid if v is None else v)
 
 
-def _telling(answer: Answer, offered: Collection[str] | None) -> list[Knob]:
-    knobs = {knob.name: knob for knob in usual_knobs(answer)}
+def _can_turn(knob: Knob, answer: Answer) -> bool:
+    """A switch whose other position is refused, as aiming is in a burst, would be a dead dial."""
+    try:
+        if isinstance(knob.field, Flag):
+            answer.case.changed({knob.path: not knob.value}).asked()
+    except InputError:
+        return False
+    return True
+
+
+def _dials(answer: Answer, offered: Collection[str] | None) -> list[Knob]:
+    knobs = {knob.name: knob for knob in usual_knobs(answer) if _can_turn(knob, answer)}
     names = [name for name in answer.asked.dials if name in knobs]
     if offered:
         names = [name for first in offered for name in knobs if name.split(".")[0] == first]
@@ -143,7 +152,9 @@ def _axes(answer: Answer, knobs: Sequence[Knob], most: int) -> list[list[Any]]:
         for k, values in zip(knobs, everything, strict=True)
     ]
     while math.prod(sizes) > max(most, 2 ** len(sizes)):
-        sizes[sizes.index(max(sizes))] -= 1
+        # A gap in a slider is a rougher picture, but a gap in a menu is a missing choice.
+        sliders = [n for n, k in enumerate(knobs) if isinstance(k.field, Number) and sizes[n] > 4]
+        sizes[max(sliders or range(len(sizes)), key=sizes.__getitem__)] -= 1
     return list(map(_spread, everything, sizes, knobs))
 
 
@@ -151,7 +162,7 @@ def _case(answer: Answer, most: int, offered: Collection[str] | None) -> Explore
     said = dict(answer.in_force) | answer.case.said
     knobs = [
         replace(knob, value=None) if _at(said, knob.path) is None else knob
-        for knob in _telling(answer, offered)
+        for knob in _dials(answer, offered)
     ]
     first = _line(_state(answer)).encode()
     most = min(most, MOST_UNPACKED // len(first), MOST_PACKED * 3 // len(pack(first)))

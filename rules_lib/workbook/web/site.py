@@ -2,7 +2,6 @@
 
 import ast
 import io
-import json
 import re
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -13,11 +12,13 @@ import mistune
 from markupsafe import Markup
 
 from rules_lib.errors import InputError
-from rules_lib.workbook.files.chapters import FIRST_CHAPTER, originals, without_run_hint
+from rules_lib.workbook.files.chapters import FIRST_CHAPTER, ChapterCell, chapters, without_run_hint
 from rules_lib.workbook.files.disk import check_free, write_whole
 from rules_lib.workbook.files.examples import examples
 from rules_lib.workbook.files.scenario import study_of, to_text
+from rules_lib.workbook.reference.index import Entries
 from rules_lib.workbook.showing.charts import plotly_js
+from rules_lib.workbook.showing.parts import Source, Statements
 from rules_lib.workbook.showing.shown import Shown
 from rules_lib.workbook.table import Table
 from rules_lib.workbook.web import static_tools
@@ -32,44 +33,37 @@ def _page_name(chapter: str) -> str:
     return "index.html" if chapter == FIRST_CHAPTER else chapter.replace(".ipynb", ".html")
 
 
-def _run(source: str, names: dict[str, Any]) -> Markup:
+def _run(cell: ChapterCell, names: dict[str, Any]) -> Markup:
     """What a code cell shows. These are the package's own chapters, never a user's files."""
-    if "Workbook.open()" in source:
+    if "opens-the-book" in cell.tags:
         return Markup(names["book"].html())
-    tree, printed, value = ast.parse(source), io.StringIO(), None
+    tree, printed, value = ast.parse(cell.source), io.StringIO(), None
     last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
     with redirect_stdout(printed):
         exec(compile(tree, "<cell>", "exec"), names)
         if isinstance(last, ast.Expr):
             value = eval(compile(ast.Expression(last.value), "<cell>", "eval"), names)
     shown = Markup(value.html()) if isinstance(value, Shown) else value
-    plain = isinstance(value, Markup) or source.startswith(
-        ("book.rules", "book.index", "book.open")
-    )
-    return part(
-        "cell", "" if plain and "def " not in source else source, printed.getvalue(), shown or ""
-    )
+    speaks_for_itself = isinstance(value, Markup | Statements | Entries | Source)
+    source = "" if speaks_for_itself and "shows-its-code" not in cell.tags else cell.source
+    return part("cell", source, printed.getvalue(), shown or "")
 
 
-def _chapter(cells: list[dict[str, Any]], table: Table) -> Markup:
+def _chapter(cells: list[ChapterCell], table: Table) -> Markup:
     names, parts = {"book": static_tools.StaticBook(table)}, []
     for cell in cells:
-        source = without_run_hint("".join(cell["source"]))
-        shown = _run(source, names) if cell["cell_type"] == "code" else _MARKDOWN(source)
+        shown = _run(cell, names) if cell.is_code else _MARKDOWN(without_run_hint(cell.source))
         # The id that JupyterLab gives it, so that the same links work in both.
-        parts.append(f'<div id="cell-id={cell["id"]}">{shown}</div>')
+        parts.append(f'<div id="cell-id={cell.id}">{shown}</div>')
     body = "\n".join(parts)
     return Markup(re.sub(r'(?<=href=")\d\d_\w+\.ipynb', lambda link: _page_name(link[0]), body))
 
 
 def build_site(folder: Path, table: Table, replace: bool) -> Iterator[Path]:
     """Write the site, giving each file as it is done."""
-    books = {
-        _page_name(path.name): json.loads(path.read_bytes())["cells"]
-        for path in sorted(originals().glob("[0-9][0-9]_*.ipynb"))
-    }
+    books = {_page_name(name): cells for name, cells in chapters().items()}
     titles = {
-        name: re.findall(r"^# (.+)", "".join(cells[0]["source"]), re.MULTILINE)[0]
+        name: re.findall(r"^# (.+)", cells[0].source, re.MULTILINE)[0]
         for name, cells in books.items()
     }
 

@@ -45,3 +45,8 @@ def test_a_comparisons_running_totals_end_in_certainty():
     for mode, end in (("at-least", 0), ("at-most", -1)):
         heights = list(compare(ram, ram, mode).figure().data[0].y)
         assert (heights[end], heights.count(1)) == (1, 1)
+
+
+def test_solve_repeats_its_goal_to_the_last_digit():
+    answer = ask("shooting", **RIFLE, base=13, turns=1)
+    assert "at least 99.99%" in solve(answer, "turns", "p_wrecked", at_least=0.9999).sentence

@@ -7,7 +7,7 @@ from cases import answers
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from rules_lib import InputError, Table, Workbook, ask, sweep
+from rules_lib import InputError, Table, Workbook, ask, d100, sweep
 from rules_lib.red.vehicles import Vehicle
 from rules_lib.workbook.bench.knobs import read_values, usual_knobs
 from rules_lib.workbook.files.scenario import from_bytes, to_text
@@ -197,3 +197,44 @@ def test_filling_in_from_a_vehicle_fills_all_that_applies():
     assert "Courier jet" not in dict(coasting.filler.widget.options)
     coasting.filler.widget.label = "Patrol boat"
     assert coasting.answer.inputs == {"current": 3, "surface": "water"}
+
+
+def test_inputs_asked_again_with_another_weapon_get_its_own_ammunition():
+    case = {**CAR, "sp": 13, "base": 12, "range_m": 30, "turns": 5}
+    rocket = ask("shooting", **case, weapon="rocket-launcher")
+    for weapon in ("assault-rifle", "heavy-melee"):
+        again = ask("shooting", **rocket.inputs | {"weapon": weapon})
+        assert again.results == ask("shooting", **case, weapon=weapon, armor_piercing=False).results
+
+
+def test_a_scenes_attack_keeps_its_ticks_and_follows_the_weapon():
+    ana = {"name": "Ana", "ref": 6, "weapon": "assault-rifle", "base": 14}
+    vans = [{"name": name, **CAR, "sp": 13, "position_m": 20} for name in "AB"]
+    begin = [{"action": "roll-initiative", "dice": [5]}]
+    lab = Workbook().lab("red-scene", vehicles=vans, people=[ana], steps=begin, tab={"Set-up": {}})
+    panel = lab.panel
+    panel.actions.value = "shoot"
+    panel.controls["weak_spot"].widget.value = True
+    panel.controls["target"].widget.value = "B"
+    assert panel.controls["weak_spot"].widget.value
+    panel.controls["weak_spot"].widget.value, panel.dice.value = False, "8 20"
+    panel.go.click()
+    assert "SP drops to 12" in repr(lab.answer.steps)
+    turn(lab, ["people", "0", "weapon"], "grenade-launcher")
+    assert "SP drops to 11" in repr(lab.answer.steps)
+
+
+def test_an_exported_page_keeps_whole_menus_and_has_no_dead_switch():
+    walls = explore(ask("break-cover", **CAR, cover="thick-concrete"), most=600)
+    assert [len(dial.options) for dial in walls.dials] == [12, 4, 11]
+    burst = ask("shooting", **CAR, weapon="smg", base=12, turns=2, autofire=True)
+    assert [dial.name for dial in explore(burst, most=30).dials] == ["base", "sp", "autofire"]
+
+
+def test_a_draft_filled_in_from_a_helicopter_autorotates():
+    figures = {"name": "Heli", "type": "aircraft", "handling": 3, "speed": 4, "acceleration": 1}
+    heli = d100.Vehicle.read(figures | {"crew": 1, "toughness": 20, "design": "rotorcraft"})
+    lab = Workbook(Table().with_vehicles([heli])).lab("collision-draft", collision="ground")
+    lab.filler.widget.label = "Heli"
+    # It sinks at 0.3 of band 3's 75.5 km/h.
+    assert lab.answer.results["closing_kmh"] == pytest.approx(22.65)

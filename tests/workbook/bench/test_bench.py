@@ -189,7 +189,7 @@ def test_a_house_rule_acts_is_marked_and_travels(question, house, result, expect
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_every_tab_works_in_every_lab(question):
     lab = Workbook().lab(question)
-    for title in lab.details.tabs.options:
+    for title in lab.details.titles.options:
         page = lab.details.open(title)
         assert lab.message.value == ""
         if hasattr(page, "study"):

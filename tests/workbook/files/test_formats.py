@@ -72,3 +72,11 @@ def test_a_format_1_vehicles_own_sp_follows_the_vehicle():
     assert limousine.inputs["sp"] == 13
     # Unarmored, 35 HP outlasts one 6d6 and seldom two.
     assert sweep(limousine, {"vehicle": ["roadbike"]}).frame()["likely_rams"].tolist() == [1]
+
+
+def test_restarting_a_format_1_scene_plays_by_todays_rules():
+    lab = Workbook().lab("red-scene")
+    lab.take_on(load(FORMAT_1 / "played" / "old-rules.toml"))
+    lab.restart_button.click()
+    rules = lab.answer.in_force
+    assert (rules.initiative_ties, rules.blast, rules.two_hands) == ("reroll", "full", True)

@@ -175,7 +175,7 @@ def test_a_lab_opens_pasted_text_of_its_own_or_another_question():
         opener.pasted.value = pasted
         opener.open.click()
     assert lab.answer.inputs["vehicle"] == "roadbike"
-    assert lab.details.page._others.widget.children[0].told.title == NASTY
+    assert lab.details.current._others.widget.children[0].told.title == NASTY
     assert "pasted text: format: 3 is newer" in opener.message.value
 
 

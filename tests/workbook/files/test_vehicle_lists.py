@@ -128,6 +128,7 @@ def test_every_way_of_saving_reads_the_same(content):
         ),
         (CLEAN + "Van,land,5,2,1,1.200", "row 4, column mph: '1.200' could be thousands"),
         (CLEAN + "Van,land,5,2,1,1,200", "row 4, column mph: 1,200 could be one number"),
+        (HEAD.strip() + ",cost\nCar,land,50,2,40,100,30,000", "column cost: 30,000 could be"),
         (CLEAN + "Van,land,5,2,1,1,old", "row 4, column 7"),
         (HEAD.strip() + ",notes\nJet,air,5,2,1,1,200", "row 2, column mph: 1,200 could be"),
         (HEAD.strip() + ",cost\nJet,air,5,2,1,1,200 mph", "row 2, column mph: 1,200 mph could"),

@@ -52,7 +52,7 @@ def check(lab):
     assert json.loads(lab.plot.feed.figure) == json.loads(
         json.dumps(expected.chart(lab.roller.sample))
     )
-    assert lab.details.pages["Table"].widget.value == expected.table.html()
+    assert lab.details.built["Table"].widget.value == expected.table.html()
 
 
 def ends(widget):

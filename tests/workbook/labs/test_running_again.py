@@ -104,7 +104,7 @@ def test_the_first_cell_run_again_keeps_one_table(run, folder):
 def test_a_replaced_lab_stops_sweeping():
     async def sweep_then_retire():
         lab = Workbook().lab("shooting", tab=LONG)
-        cells = lab.details.page._running.cells
+        cells = lab.details.current._running.cells
         done = len(cells)
         await asyncio.sleep(0.05)
         assert done < len(cells) < 10_000
@@ -122,7 +122,7 @@ def test_only_the_sweep_on_show_is_downloaded_or_shared(monkeypatch):
     async def stop_part_way():
         lab = Workbook().lab("shooting", tab={"Sweep": {"vary": {"base": "1..2"}}})
         monkeypatch.setattr(lab.plot.feed, "send", lambda *message: sent.append(message))
-        page = lab.details.page
+        page = lab.details.current
         page.configure(**LONG["Sweep"])
         page.download.click()
         assert page.download.disabled and sent == []
@@ -135,7 +135,7 @@ def test_only_the_sweep_on_show_is_downloaded_or_shared(monkeypatch):
     monkeypatch.setattr(Sweep, "cell", lambda *_: pytest.fail("It worked the sweep out again."))
     lab.open_tab("Share")
     for label in ("Save picture", "Copy for a forum", "Export"):
-        lab.details.page.buttons[label].click()
+        lab.details.current.buttons[label].click()
     picture, post, _export = sent
     assert "Stopped" in json.dumps(picture[0]) and "Stopped after" in post[0]["copy"]
 
@@ -147,5 +147,5 @@ def test_an_interrupted_errand_does_not_claim_to_be_working(monkeypatch):
     lab = Workbook().lab("coasting", tab={"Share": {}})
     monkeypatch.setattr(lab.plot.feed, "send", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        lab.details.page.buttons["Save"].click()
-    assert "Stopped before it was done." in lab.details.page.message.value
+        lab.details.current.buttons["Save"].click()
+    assert "Stopped before it was done." in lab.details.current.message.value

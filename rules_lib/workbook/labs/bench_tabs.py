@@ -8,7 +8,6 @@ import ipywidgets as w
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.distribution import MODES
-from rules_lib.workbook.bench.charts import study_chart
 from rules_lib.workbook.bench.compare import Comparison
 from rules_lib.workbook.bench.knobs import turned_by_name
 from rules_lib.workbook.bench.sensitivity import Ranking
@@ -30,14 +29,14 @@ def offer(menu: w.Dropdown, options: Sequence[tuple[str, Any]], usual: Any) -> N
         menu.value = kept
 
 
-class StudyPage:
+class StudyTab:
     """Controls, then a sentence, a chart and a table. It follows the lab's case."""
 
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
         self._answer: Answer
         self.study: Study | None = None
-        self.message, self.sentence, self._table = kit.html(), kit.html(), kit.html("vrw-page")
+        self.message, self.sentence, self._table = kit.html(), kit.html(), kit.html("vrw-scrolls")
         self.plot = kit.make(Plot, "vrw-study-plot")
         self._plot_frame = kit.box("vrw-stack", [self.plot])
         self.found = kit.box("vrw-stack", [self.sentence, self._plot_frame, self._table])
@@ -87,14 +86,14 @@ class StudyPage:
 
     def _present(self, study: Study) -> None:
         self.study = study
-        self.plot.draw(study_chart(study), study.sentence)
+        self.plot.draw(study.chart(), study.sentence)
         self.sentence.value = render("sentence", study.sentence)
         self._table.value = study.table.head(MOST_ROWS)
         self.message.value = ""
         show_if(self.found, True)
 
 
-class ComparePage(StudyPage):
+class CompareTab(StudyTab):
     def _controls(self) -> list[w.Widget]:
         kit = self._kit
         self.pinned: Answer | None = None
@@ -121,7 +120,7 @@ class ComparePage(StudyPage):
         self._present(Comparison(self.pinned, self._answer, self.mode.value))
 
 
-class RankingPage(StudyPage):
+class RankingTab(StudyTab):
     def _controls(self) -> list[w.Widget]:
         self.result = self._control(w.Dropdown, "Result")
         return [self._kit.box("vrw-grid", [self.result])]

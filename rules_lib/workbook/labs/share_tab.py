@@ -9,15 +9,14 @@ import ipywidgets as w
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story
-from rules_lib.workbook.bench.charts import study_chart
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.files.post import as_post
 from rules_lib.workbook.files.scenario import TOO_LONG, from_bytes, shareable, study_of, to_text
-from rules_lib.workbook.labs.bench_pages import ComparePage, offer
+from rules_lib.workbook.labs.bench_tabs import CompareTab, offer
 from rules_lib.workbook.labs.courier import file_name
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.labs.picture import picture
-from rules_lib.workbook.labs.sweep_pages import SweepPage
+from rules_lib.workbook.labs.sweep_tabs import SweepTab
 from rules_lib.workbook.labs.tool import uploader
 from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.table import Table
@@ -55,7 +54,7 @@ class Opener:
         )
 
 
-class SharePage:
+class ShareTab:
     def __init__(self, kit: Kit, lab: "Lab", open_lab: OpenLab) -> None:
         self._kit, self._lab = kit, lab
         self.title = kit.make(w.Text, "vrw-control", description="Title", value=lab.told.title)
@@ -74,7 +73,7 @@ class SharePage:
                 ("Copy for a forum", self._copy, "Markdown, short enough for a chat"),
             )
         }
-        self.message, self.post = kit.html(), kit.html("vrw-page")
+        self.message, self.post = kit.html(), kit.html("vrw-scrolls")
         self.opener = Opener(kit, self._open)
         self._others = Shelf(kit, open_lab)
         self.widget = kit.box(
@@ -91,11 +90,11 @@ class SharePage:
         )
 
     def show(self, answer: Answer) -> None:
-        pages, options = self._lab.details.pages, [("This case", "")]
+        tabs, options = self._lab.details.built, [("This case", "")]
         options += [
             (f"The {noun}", tab)
             for noun, tab in (("sweep", "Sweep"), ("comparison", "Compare"))
-            if tab in pages
+            if tab in tabs
         ]
         with self._kit.quietly():
             offer(self.what, options, "")
@@ -122,9 +121,9 @@ class SharePage:
 
     def _study(self, answer: Answer) -> Study | None:
         """The study as its tab shows it, so that a stopped sweep isn't worked out in full."""
-        page = self._lab.details.pages.get(self.what.value)
-        if isinstance(page, SweepPage) and page.study and page.answer is self._lab.answer:
-            return page.study
+        opened = self._lab.details.built.get(self.what.value)
+        if isinstance(opened, SweepTab) and opened.study and opened.answer is self._lab.answer:
+            return opened.study
         return study_of(answer, self._report)
 
     def _report(self, progress: str) -> None:
@@ -136,11 +135,11 @@ class SharePage:
             raise InputError("", "The lab's input has an error. Mend that first.")
         told = Story.read({"title": self.title.value, "notes": self.notes.value})
         answer = replace(lab.answer, title=told.title, notes=told.notes, dice=lab.roller.last_dice)
-        page = lab.details.pages.get(self.what.value)
-        if isinstance(page, ComparePage):
-            return replace(answer, pinned=page.pinned, mode=page.mode.value)
-        if isinstance(page, SweepPage):
-            return replace(answer, sweep=shareable(page.planned(lab.answer)).sweep)
+        opened = lab.details.built.get(self.what.value)
+        if isinstance(opened, CompareTab):
+            return replace(answer, pinned=opened.pinned, mode=opened.mode.value)
+        if isinstance(opened, SweepTab):
+            return replace(answer, sweep=shareable(opened.planned(lab.answer)).sweep)
         return answer
 
     def _download(self, answer: Answer, suffix: str, text: str) -> str:
@@ -157,7 +156,7 @@ class SharePage:
 
     def _picture(self, answer: Answer) -> str:
         study = self._study(answer)
-        spec = study_chart(study) if study else answer.chart(self._lab.roller.sample)
+        spec = study.chart() if study else answer.chart(self._lab.roller.sample)
         self._lab.courier.picture(
             file_name(answer, ".png"), picture(answer, (study or answer).sentence, spec)
         )

@@ -13,7 +13,7 @@ from rules_lib.workbook.bench.knobs import knob_named, usual_knobs, usual_values
 from rules_lib.workbook.bench.solve import Solution
 from rules_lib.workbook.bench.study import result_named
 from rules_lib.workbook.bench.sweep import Sweep
-from rules_lib.workbook.labs.bench_pages import StudyPage, offer
+from rules_lib.workbook.labs.bench_tabs import StudyTab, offer
 from rules_lib.workbook.labs.courier import Courier, file_name
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.showing.html import render
@@ -24,8 +24,8 @@ SLICE_SECONDS = 0.15
 class Axis:
     """A menu of knobs, and the values to try for the chosen one."""
 
-    def __init__(self, page: "LongPage", kit: Kit, label: str, optional: bool = False) -> None:
-        self._page, self._kit, self._optional = page, kit, optional
+    def __init__(self, tab: "LongTab", kit: Kit, label: str, optional: bool = False) -> None:
+        self._tab, self._kit, self._optional = tab, kit, optional
         self.menu = kit.make(w.Dropdown, "vrw-control", description=label)
         self.values = kit.make(
             w.Text,
@@ -38,7 +38,7 @@ class Axis:
         kit.watch(self.values, self._typed)
 
     def offer(self, keep: str = "") -> None:
-        answer, before = self._page.answer, self.menu.value
+        answer, before = self._tab.answer, self.menu.value
         knobs = {knob.name: knob for knob in usual_knobs(answer)}
         if keep or self._listed is not None:
             knobs.setdefault(keep or before, knob_named(answer, keep or before))
@@ -57,20 +57,20 @@ class Axis:
 
     def _reset(self) -> None:
         name, self._listed = self.menu.value, None
-        self.values.value = usual_values(knob_named(self._page.answer, name)) if name else ""
+        self.values.value = usual_values(knob_named(self._tab.answer, name)) if name else ""
         self.values.disabled = not name
 
     def _chosen(self) -> None:
         with self._kit.quietly():
             self._reset()
-        self._page.refresh()
+        self._tab.refresh()
 
     def _typed(self) -> None:
         self._listed = None
-        self._page.refresh()
+        self._tab.refresh()
 
     def put(self, name: str, values: Any) -> None:
-        name = name and knob_named(self._page.answer, name).name
+        name = name and knob_named(self._tab.answer, name).name
         self.offer(keep=name)
         self.menu.value = name
         self._reset()
@@ -86,7 +86,7 @@ class Axis:
         return {self.menu.value: given} if self.menu.value else {}
 
 
-class LongPage(StudyPage):
+class LongTab(StudyTab):
     """Works in slices, between which the kernel can hear the Stop button."""
 
     @property
@@ -143,7 +143,7 @@ class LongPage(StudyPage):
             self._present(sweep)
 
 
-class SweepPage(LongPage):
+class SweepTab(LongTab):
     def __init__(self, kit: Kit, courier: Courier) -> None:
         self._courier = courier
         super().__init__(kit)
@@ -199,7 +199,7 @@ class SweepPage(LongPage):
             )
 
 
-class SolvePage(LongPage):
+class SolveTab(LongTab):
     def _controls(self) -> list[w.Widget]:
         self.axis = Axis(self, self._kit, "Find")
         self.result = self._control(w.Dropdown, "So that")
