@@ -50,7 +50,7 @@ def _changes(pinned: Answer, now: Answer) -> Iterator[str]:
         old, new = (field.describe(getattr(a.in_force, name)) for a in (pinned, now))
         if old != new:
             house = name in NUMBERS or CATALOGUE[name].origin == "core"
-            yield f"{field.label} ({old} → {new}{', a house rule' * house})"
+            yield f"{field.label} ({old} → {new}{', a house rule' if house else ''})"
 
 
 class Comparison(Study):

@@ -127,7 +127,7 @@ class Sweep(Study):
         if illegal := sum(bool(cell.reason) for cell in self.cells):
             words += f" {count(illegal, 'combination is', 'combinations are')} not legal."
         stopped = f" Stopped after {len(self.cells):,} of {self.size:,} cells."
-        return words + stopped * (len(self.cells) < self.size)
+        return words + stopped if len(self.cells) < self.size else words
 
     @cached_property
     def table(self) -> DataTable:  # type: ignore[override]

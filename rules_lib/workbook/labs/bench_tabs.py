@@ -94,6 +94,8 @@ class StudyTab:
 
 
 class CompareTab(StudyTab):
+    shared_as = "The comparison"
+
     def _controls(self) -> list[w.Widget]:
         kit = self._kit
         self.pinned: Answer | None = None

@@ -114,14 +114,13 @@ class VehicleMenu(Menu):
     def _follow_table(self, changed: Changed) -> None:
         """A vehicle that has been replaced by one of its name is followed to its new figures."""
         old = self.widget.value
-        listed = self.widget.label == old.name
-        new = self._field.choices(self._kit.table).get(old.id, old) if listed else old
+        new = self._field.choices(self._kit.table).get(old.id, old) if old in self._listed else old
         self._offer(new)
         if new != old:
             changed(new)
 
     def _options(self, value: Any) -> list[tuple[str, Any]]:
-        listed = list(self._field.choices(self._kit.table).values())
+        listed = self._listed = list(self._field.choices(self._kit.table).values())
         extra = [(f"{value.name} (not in your list)", value)] if value not in listed else []
         return [(vehicle.name, vehicle) for vehicle in listed] + extra
 

@@ -27,7 +27,7 @@ class Details:
     def __init__(self, kit: Kit, builders: Mapping[str, Callable[[], Tab]]) -> None:
         self._answer: Answer
         self._kit, self._builders, self._open = kit, builders, ""
-        self.left = ""
+        self.left: Tab | None = None
         """The tab that the reader has just come from, if they have just changed tabs."""
         self.built: dict[str, Tab] = {}
         self._frame = kit.box("vrw-frame")
@@ -53,7 +53,7 @@ class Details:
 
     def show(self, answer: Answer) -> None:
         self._answer, title = answer, self.titles.value
-        self.left, self._open = self._open if self._open != title else "", title
+        self.left, self._open = self.built.get(self._open) if self._open != title else None, title
         if title not in self.built:
             self.built[title] = self._builders[title]()
         self._frame.children = [self.built[title].widget]

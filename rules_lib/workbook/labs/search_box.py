@@ -15,7 +15,9 @@ class Search(Tool):
         self.words = kit.make(
             w.Text, "vrw-control", description="A term, or a question from the table"
         )
-        self.game = kit.make(w.ToggleButtons, "vrw-actions", options=["Both games", "d100", "RED"])
+        self.game = kit.make(
+            w.ToggleButtons, "vrw-actions", options={"Both games": "", "d100": "d100", "RED": "RED"}
+        )
         # In an Output, unlike an HTML widget, a link to a chapter opens in the same JupyterLab.
         self.found = kit.make(w.Output)
         kit.watch(self.words, self._look)
@@ -30,7 +32,7 @@ class Search(Tool):
 
     def _look(self) -> None:
         rules = self._kit.table.rules
-        found = search(self.words.value, rules, self.game.value if self.game.index else None)
+        found = search(self.words.value, rules, self.game.value or None)
         self._put(
             Entries(found, rules)._repr_html_() if self.words.value.strip() else "", "text/html"
         )

@@ -90,18 +90,14 @@ class ShareTab:
         )
 
     def show(self, answer: Answer) -> None:
-        tabs, options = self._lab.details.built, [("This case", "")]
-        options += [
-            (f"The {noun}", tab)
-            for noun, tab in (("sweep", "Sweep"), ("comparison", "Compare"))
-            if tab in tabs
-        ]
+        details = self._lab.details
+        studies = [tab for tab in details.built.values() if isinstance(tab, SweepTab | CompareTab)]
+        options = [("This case", self), *((tab.shared_as, tab) for tab in studies)]
         with self._kit.quietly():
-            offer(self.what, options, "")
+            offer(self.what, options, self)
             # Coming straight from a sweep or a comparison, that is what the reader means.
-            came_from = self._lab.details.left
-            if came_from and came_from in [tab for _, tab in options]:
-                self.what.value = came_from
+            if details.left in studies:
+                self.what.value = details.left
             self.title.value, self.notes.value = self._lab.told.title, self._lab.told.notes
         show_if(self.what, len(options) > 1)
         self.message.value = self.post.value = ""
@@ -121,9 +117,9 @@ class ShareTab:
 
     def _study(self, answer: Answer) -> Study | None:
         """The study as its tab shows it, so that a stopped sweep isn't worked out in full."""
-        opened = self._lab.details.built.get(self.what.value)
-        if isinstance(opened, SweepTab) and opened.study and opened.answer is self._lab.answer:
-            return opened.study
+        chosen = self.what.value
+        if isinstance(chosen, SweepTab) and chosen.study and chosen.answer is self._lab.answer:
+            return chosen.study
         return study_of(answer, self._report)
 
     def _report(self, progress: str) -> None:
@@ -135,11 +131,11 @@ class ShareTab:
             raise InputError("", "The lab's input has an error. Mend that first.")
         told = Story.read({"title": self.title.value, "notes": self.notes.value})
         answer = replace(lab.answer, title=told.title, notes=told.notes, dice=lab.roller.last_dice)
-        opened = lab.details.built.get(self.what.value)
-        if isinstance(opened, CompareTab):
-            return replace(answer, pinned=opened.pinned, mode=opened.mode.value)
-        if isinstance(opened, SweepTab):
-            return replace(answer, sweep=shareable(opened.planned(lab.answer)).sweep)
+        chosen = self.what.value
+        if isinstance(chosen, CompareTab):
+            return replace(answer, pinned=chosen.pinned, mode=chosen.mode.value)
+        if isinstance(chosen, SweepTab):
+            return replace(answer, sweep=shareable(chosen.planned(lab.answer)).sweep)
         return answer
 
     def _download(self, answer: Answer, suffix: str, text: str) -> str:

@@ -144,6 +144,8 @@ class LongTab(StudyTab):
 
 
 class SweepTab(LongTab):
+    shared_as = "The sweep"
+
     def __init__(self, kit: Kit, courier: Courier) -> None:
         self._courier = courier
         super().__init__(kit)

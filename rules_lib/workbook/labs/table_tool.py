@@ -24,7 +24,7 @@ class TableTool(Tool):
     def __init__(self, book: Book) -> None:
         super().__init__(book.table)
         kit, self._book = self._kit, book
-        self.section = kit.make(w.ToggleButtons, "vrw-actions", options=list(SECTIONS))
+        self.section = kit.make(w.ToggleButtons, "vrw-actions", options=SECTIONS)
         self.settings = SettingsPanel(
             kit, "A change applies to this chapter's labs at once.", "", self._apply
         )
@@ -46,7 +46,7 @@ class TableTool(Tool):
         )
 
     def _offer(self) -> None:
-        self.settings.offer(SECTIONS[self.section.value].fields(), self._book.table.rules)
+        self.settings.offer(self.section.value.fields(), self._book.table.rules)
 
     def _apply(self) -> None:
         self._use(self._book.table.with_settings(*split_settings(self.settings.chosen)))

@@ -283,7 +283,7 @@ def strip(
     """One bar cut into named shares. A thin one, for the rolls, sits under the thick one."""
     return bars(
         "",
-        [place + 0.4 * thin] * len(shares),
+        [place + 0.4 if thin else place] * len(shares),
         shares,
         [
             "" if thin or p < 0.02 + 0.012 * len(name) else name

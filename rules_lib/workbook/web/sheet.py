@@ -37,7 +37,7 @@ def _tables(game: str, rules: Rules) -> dict[str, DataTable]:
             [
                 (
                     w.label.removesuffix(" weapon").replace("Assault rifle on", "Rifle on"),
-                    f"{w.d6}{' ×2' * (w.attacks > 1)}",
+                    f"{w.d6} ×{w.attacks}" if w.attacks > 1 else str(w.d6),
                     *[*w.dvs, *blank][: len(blank)],
                 )
                 for w in (*WEAPONS.values(), *filter(None, bursts))

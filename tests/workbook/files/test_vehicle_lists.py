@@ -295,7 +295,7 @@ def test_a_vehicle_without_type_or_mph_answers_the_rest_and_travels(tmp_path):
     assert "top speed isn't given" in answer.sentence
     assert answer.figure().data[2].x[-1] == 0
     save(answer, tmp_path / "mule.toml")
-    assert load(tmp_path / "mule.toml").case.vehicle == mule
+    assert load(tmp_path / "mule.toml").asked.vehicle == mule
     cells = sweep(answer, {"vehicle.hp": [9], "vehicle.mph": [30]}).cells
     assert (cells[0].results["hp"], cells[0].results["mph"]) == (9, 30)
     bands = sweep(ask("two-games", vehicle="av-4", table=table), {"vehicle": "all"})
