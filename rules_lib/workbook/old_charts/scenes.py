@@ -1,79 +1,16 @@
 """A scene's line, with everyone's place on it and the gaps between them."""
 
-from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from rules_lib.basics.phrases import number
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.scenes.d100 import stage as d100
+from rules_lib.workbook.scenes.line_chart import Piece, line_chart
 from rules_lib.workbook.scenes.red import stage as red
 from rules_lib.workbook.scenes.red.turns import on_the_line
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.topics.at_the_table.d100_scene import D100Scene
 from rules_lib.workbook.topics.at_the_table.red_scene import RedScene
-
-
-class Piece(NamedTuple):
-    name: str
-    detail: str
-    least_m: float
-    most_m: float
-    color: str
-    symbol: str
-
-    @property
-    def middle(self) -> float:
-        return (self.least_m + self.most_m) / 2
-
-
-def _line(pieces: Sequence[Piece], gaps: Sequence[str], title: str) -> c.Spec:
-    """One lane each, front-runner first, with a labelled gap from each to the next."""
-    lanes, middles = list(range(len(pieces))), [piece.middle for piece in pieces]
-    low, high = min(p.least_m for p in pieces), max(p.most_m for p in pieces)
-    room = max(high - low, 40) * 0.18
-    spreads = [piece.most_m - piece.middle for piece in pieces]
-    markers = c.line(
-        "",
-        middles,
-        lanes,
-        mode="markers",
-        marker={
-            "color": [p.color for p in pieces],
-            "symbol": [p.symbol for p in pieces],
-            "size": 18,
-        },
-        error_x={
-            "array": spreads,
-            "visible": any(spreads),
-            "color": c.GREY,
-            "thickness": 4,
-            "width": 0,
-        },
-        hoverinfo="skip",
-    )
-    links = c.line(
-        "",
-        middles,
-        lanes,
-        mode="lines",
-        line={"color": c.GREY, "dash": "dot", "width": 1},
-        hoverinfo="skip",
-    )
-    notes = [
-        c.note(gap, sum(pair) / 2, lane + 0.5, bgcolor=c.PAPER)
-        for lane, (pair, gap) in enumerate(zip(pairwise(middles), gaps, strict=True))
-    ]
-    return c.figure(
-        [links, markers],
-        height=max(200, 70 + 52 * len(pieces)),
-        margin=c.SNUG,
-        xaxis=c.axis(title, low - room, high + room, tickformat=",d"),
-        yaxis=c.row_axis(
-            "", [f"<b>{c.text(p.name[:20])}</b> <br>{p.detail} " for p in pieces], showgrid=True
-        ),
-        annotations=notes,
-    )
 
 
 def red_scene(case: RedScene, answer: Answer, sample: c.Sample) -> c.Spec:
@@ -91,7 +28,7 @@ def red_scene(case: RedScene, answer: Answer, sample: c.Sample) -> c.Spec:
         pieces.append(Piece(thing.name, detail, thing.position, thing.position, color, symbol))
     pieces.sort(key=lambda piece: -piece.middle)
     gaps = [f"{number(ahead.middle - behind.middle)} m" for ahead, behind in pairwise(pieces)]
-    return _line(pieces, gaps, "Metres along the line (orange is acting)")
+    return line_chart(pieces, gaps, "Metres along the line (orange is acting)")
 
 
 def d100_scene(case: D100Scene, answer: Answer, sample: c.Sample) -> c.Spec:
@@ -115,7 +52,7 @@ def d100_scene(case: D100Scene, answer: Answer, sample: c.Sample) -> c.Spec:
         for craft in crafts
     ]
     gaps = [d100.gap_words(behind, ahead) for ahead, behind in pairwise(crafts)]
-    return _line(pieces, gaps, "Metres along the line (assumed)")
+    return line_chart(pieces, gaps, "Metres along the line (assumed)")
 
 
 CHARTS = (red_scene, d100_scene)
