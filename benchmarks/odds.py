@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from typing import Any
 
 import icepool
@@ -69,7 +70,8 @@ def figures() -> Iterator[Figure]:
 
 
 if __name__ == "__main__":
-    # Loading code isn't timed on either side. Neither of these works out any odds.
+    # Loading code isn't timed on either side. None of these works out any odds.
+    import_module("rules_lib.red.attrition")
     ask("coasting", current=1)
     for name in ("shooting", "weak-spot-map"):
         question_named(name).read(question_named(name).example)

@@ -1,1 +1,111 @@
-"""The vehicle rules of RED, as pure functions."""
+"""The vehicle rules of RED, as pure functions.
+
+    checks          a base + d10 against a DV
+    boarding        getting in, starting, and hands on the wheel
+    initiative      the Initiative Queue
+    driving         ordinary driving and maneuvers
+    ramming         the dodge, the damage, Whiplash, and driving on
+    shooting        an attack on a vehicle
+    occupants       a shot at someone inside
+    damage          armor, wrecks and wounds
+    wearing_down    the odds over many attacks or rams
+
+`vehicles`, `weapons` and `cover` hold the tables, and `rules` the values that a table can change.
+`written`, `core` and `assumed` state each rule in words. `attrition` and `queue_odds` are
+arithmetic, with no rule in them.
+"""
+
+from rules_lib.red.boarding import drives_as_it_starts, free_hands, lets_go, plan_getaway
+from rules_lib.red.checks import Check, check_chance, roll_check
+from rules_lib.red.cover import COVERS, Cover
+from rules_lib.red.damage import WOUNDS, Blow, is_down, wound_modifier
+from rules_lib.red.driving import (
+    MANEUVERS,
+    Driver,
+    control_chance,
+    driving_dv,
+    maneuver_dv,
+    needs_check,
+    roll_driving,
+)
+from rules_lib.red.initiative import Entrant, place_odds, roll_queue
+from rules_lib.red.occupants import (
+    GLASS_HP,
+    Exposure,
+    can_dodge_shots,
+    person_hit_chance,
+    roll_shot,
+    struck_by_turn,
+)
+from rules_lib.red.ramming import (
+    Crash,
+    Ram,
+    can_be_rammed,
+    ram_odds,
+    resolve_crash,
+    roll_dodge,
+    roll_ram,
+    whiplash_damage,
+    who_gets_whiplash,
+)
+from rules_lib.red.rules import DEFAULT, Rules
+from rules_lib.red.shooting import Attack, attack_blow, hit_chance, mean_damage, roll_attack
+from rules_lib.red.vehicles import STOCK, Vehicle, metres_a_turn
+from rules_lib.red.weapons import RANGES_M, WEAPONS, Weapon
+from rules_lib.red.wearing_down import running_by_ram, wrecked_by_turn
+
+__all__ = [
+    "COVERS",
+    "DEFAULT",
+    "GLASS_HP",
+    "MANEUVERS",
+    "RANGES_M",
+    "STOCK",
+    "WEAPONS",
+    "WOUNDS",
+    "Attack",
+    "Blow",
+    "Check",
+    "Cover",
+    "Crash",
+    "Driver",
+    "Entrant",
+    "Exposure",
+    "Ram",
+    "Rules",
+    "Vehicle",
+    "Weapon",
+    "attack_blow",
+    "can_be_rammed",
+    "can_dodge_shots",
+    "check_chance",
+    "control_chance",
+    "drives_as_it_starts",
+    "driving_dv",
+    "free_hands",
+    "hit_chance",
+    "is_down",
+    "lets_go",
+    "maneuver_dv",
+    "mean_damage",
+    "metres_a_turn",
+    "needs_check",
+    "person_hit_chance",
+    "place_odds",
+    "plan_getaway",
+    "ram_odds",
+    "resolve_crash",
+    "roll_attack",
+    "roll_check",
+    "roll_dodge",
+    "roll_driving",
+    "roll_queue",
+    "roll_ram",
+    "roll_shot",
+    "running_by_ram",
+    "struck_by_turn",
+    "whiplash_damage",
+    "who_gets_whiplash",
+    "wound_modifier",
+    "wrecked_by_turn",
+]

@@ -15,15 +15,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.basics.dice import ALMOST_NEVER, SLACK, as_float, from_the_smaller_side
+from rules_lib.basics.dice import ALMOST_NEVER, as_float, from_the_smaller_side
 from rules_lib.red.damage import Blow
 
 Chances = NDArray[np.float64]
 BlowRule = Callable[[int, int], Blow]
 """Takes the damage rolled and the SP."""
-
-# A half, less what rounding may have taken from an exact one.
-EVEN_CHANCE = 0.5 - SLACK
 
 
 class Damaging(NamedTuple):
@@ -116,13 +113,3 @@ def wrecked_at_the_end(worn: Wear, each_p_lands: list[float], attempts: int) -> 
 
 def _precise(chances: Chances, opposites: Chances) -> list[float]:
     return list(map(from_the_smaller_side, chances.tolist(), opposites.tolist()))
-
-
-def median_attempt(chances: list[float]) -> int | None:
-    """The first attempt, counted from 1, by which a wreck is at least as likely as not."""
-    return next((n for n, p in enumerate(chances, 1) if p >= EVEN_CHANCE), None)
-
-
-def likely_survived(running: list[float]) -> int:
-    """How many attempts it is at least as likely as not to outlast."""
-    return sum(p >= EVEN_CHANCE for p in running)

@@ -7,11 +7,12 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from rules_lib.basics.dice import Dice, Throw, chance, totals
+from rules_lib.basics.dice import Dice, Rolls, Throw, as_dice, chance, totals
 from rules_lib.basics.phrases import added, number
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.red import core
-from rules_lib.red.rules import Rules
+from rules_lib.red.arguments import check_whole
+from rules_lib.red.rules import DEFAULT, Rules
 
 D10 = Throw(1, 10)
 CHECK_RULES = (core.TIES, core.CRITICALS)
@@ -36,6 +37,7 @@ def _rolls_again(face: int, rules: Rules) -> bool:
 
 
 def check_die(face: int, second: int, rules: Rules) -> CheckDie:
+    """A 10 adds a second d10, and a 1 subtracts one. Neither chains (core: `criticals`)."""
     if not _rolls_again(face, rules):
         return CheckDie(face)
     return CheckDie(face, -second if face == 1 else second)
@@ -54,6 +56,8 @@ def check_dice(rules: Rules) -> Mapping[CheckDie, int]:
 
 
 class Check(NamedTuple):
+    """A check that has been rolled. It prints as its arithmetic."""
+
     base: int
     die: CheckDie
     dv: int
@@ -63,29 +67,35 @@ class Check(NamedTuple):
     def total(self) -> int:
         return self.base + self.die.total
 
-    def step(self, what: str, rule: Rule) -> Step:
-        cited = [rule]
-        verdict = "success" if self.passed else "failure"
-        natural = ""
-        if self.die.extra:
-            natural = f" (a natural {self.die.face} rolls again)"
-            cited.append(core.CRITICALS)
-        if self.total == self.dv:
-            verdict = f"a tie, which is a {verdict}"
-            cited.append(core.TIES)
+    def __repr__(self) -> str:
+        natural = f" (a natural {self.die.face} rolls again)" if self.die.extra else ""
+        tie = "a tie, which is a " if self.total == self.dv else ""
         total = f"{added(self.base, *self.die.terms)} = {number(self.total)}{natural}"
-        return step(f"{what}: {total} against DV {number(self.dv)}: {verdict}.", *cited)
+        verdict = "success" if self.passed else "failure"
+        return f"{total} against DV {number(self.dv)}: {tie}{verdict}"
+
+    def step(self, what: str, rule: Rule) -> Step:
+        cited = [core.CRITICALS] if self.die.extra else []
+        cited += [core.TIES] if self.total == self.dv else []
+        return step(f"{what}: {self}.", rule, *cited)
 
 
 def resolve_check(base: int, die: CheckDie, dv: int, rules: Rules) -> Check:
+    """The total must beat the DV (core: `ties`)."""
     total = base + die.total
     return Check(base, die, dv, total >= dv if rules.ties == "meet" else total > dv)
 
 
-def roll_check(base: int, dv: int, purpose: str, rules: Rules, dice: Dice) -> Check:
-    return resolve_check(base, roll_check_die(purpose, rules, dice), dv, rules)
+def roll_check(
+    base: int, dv: int, *, dice: Rolls, purpose: str = "the check", rules: Rules = DEFAULT
+) -> Check:
+    """`base` + d10 must beat the DV, and a 10 or a 1 rolls again (core: `ties`, `criticals`)."""
+    check_whole(base=base, dv=dv)
+    return resolve_check(base, roll_check_die(purpose, rules, as_dice(dice)), dv, rules)
 
 
 @lru_cache(maxsize=4096)
-def check_chance(base: int, dv: int, rules: Rules) -> Fraction:
+def check_chance(base: int, dv: int, rules: Rules = DEFAULT) -> Fraction:
+    """The exact chance that `base` + d10 beats the DV (core: `ties`, `criticals`)."""
+    check_whole(base=base, dv=dv)
     return chance(lambda die: resolve_check(base, die, dv, rules).passed, check_dice(rules))

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from rules_lib.basics.fields import Choice
+
 
 class Cover(NamedTuple):
     label: str
@@ -21,3 +23,4 @@ COVERS = {
     for material, pair in _THICK_AND_THIN.items()
     for thickness, hp in zip(("Thick", "Thin"), pair, strict=True)
 }
+COVER = Choice("Cover", {name: cover.label for name, cover in COVERS.items()})

@@ -1,11 +1,15 @@
-"""One blow against armor."""
+"""One blow against armor, and what being hurt does."""
 
 from typing import NamedTuple
+
+from rules_lib.red.arguments import check_whole
 
 WOUNDS = {"none": 0, "serious": -2, "mortal": -4}
 
 
 class Blow(NamedTuple):
+    """What one damage roll did. It prints as its arithmetic."""
+
     rolled: int
     sp: int
     armor: int
@@ -13,8 +17,7 @@ class Blow(NamedTuple):
     hp_lost: int
     sp_after: int
 
-    def working(self) -> str:
-        """The arithmetic in words, to follow "takes"."""
+    def __repr__(self) -> str:
         text = f"{self.hp_lost} damage"
         through = max(0, self.rolled - self.armor)
         if self.armor or self.hp_lost != through:
@@ -24,18 +27,30 @@ class Blow(NamedTuple):
         return text + (f", and SP drops to {self.sp_after}" if self.sp_after != self.sp else "")
 
 
-def strike(rolled: int, sp: int, armor: int, wear: int, multiplier: int = 1) -> Blow:
-    """`wear` is what the SP loses if any damage gets through."""
+def subtract_armor(rolled: int, sp: int, armor: int, wear: int) -> tuple[int, int]:
+    """The damage that gets past `armor`, and the SP, which loses `wear` if any does (core)."""
+    if rolled < 0 or sp < 0:  # Odds call this thousands of times, so the usual case skips the call.
+        check_whole(0, rolled=rolled, sp=sp)
     through = max(0, rolled - armor)
-    worn = min(wear, sp) if through and armor else 0
-    return Blow(rolled, sp, armor, through * multiplier, sp - worn)
+    return through, max(0, sp - wear) if through and armor else sp
+
+
+def strike(rolled: int, sp: int, armor: int, wear: int) -> Blow:
+    return Blow(rolled, sp, armor, *subtract_armor(rolled, sp, armor, wear))
 
 
 def is_down(hp: int) -> bool:
+    """A vehicle runs at 1 HP, and at 0 is a wreck (R13, written). Cover is then destroyed."""
     return hp <= 0
 
 
 def wound_modifier(hp: int, full_hp: int) -> int:
-    if hp < 1:
+    """Checks are at −2 below half HP, rounding the half up, and at −4 below 1 HP (core)."""
+    check_whole(1, full_hp=full_hp)
+    if is_down(hp):
         return WOUNDS["mortal"]
     return WOUNDS["serious"] if hp < (full_hp + 1) // 2 else 0
+
+
+def vehicle_state(hp: int) -> str:
+    return "It is a wreck." if is_down(hp) else f"It has {hp} HP left."

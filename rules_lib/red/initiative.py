@@ -1,74 +1,120 @@
 """The Initiative Queue."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rules_lib.basics.dice import Dice, MissingRoll
+from rules_lib.basics.dice import MissingRoll, Rolls, as_dice
 from rules_lib.basics.phrases import added, listing, number
 from rules_lib.basics.rule import Step, step
+from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
+from rules_lib.red.arguments import check_whole
 from rules_lib.red.checks import roll_check_die
-from rules_lib.red.rules import Rules
+from rules_lib.red.rules import DEFAULT, Rules
 
 MOST_PEOPLE = 20
+Ranks = dict[int, tuple[bool, int]]
+"""By each person's index: whether they drive, and their total. The higher rank acts first."""
 
 
 class Entrant(NamedTuple):
+    """Someone in the fight. `driving` means at the wheel of a running vehicle."""
+
     name: str
     ref: int
-    driving: bool
+    driving: bool = False
+
+
+class Queue(NamedTuple):
+    order: list[int]
+    """Everyone's index in the list of people, in the order that they act."""
+    steps: list[Step]
+
+    def __repr__(self) -> str:
+        return "\n".join(each.text for each in self.steps)
 
 
 class UnbrokenTie(MissingRoll):
-    """The typed dice ran out at a tie. `steps` is the roll as far as that."""
+    """The typed dice ran out at a tie, which nobody can foresee. `steps` is the roll so far."""
 
-    steps: list[Step]
-
-
-def _rank(person: Entrant, rolled: int) -> tuple[bool, int]:
-    """Whoever has the higher rank acts first."""
-    return person.driving, person.ref + rolled
+    def __init__(self, missing: MissingRoll, steps: list[Step]) -> None:
+        super().__init__(missing.field, missing.problem)
+        self.steps = steps
 
 
-def _roll_order(
-    people: Sequence[Entrant], among: list[int], steps: list[Step], rules: Rules, dice: Dice
-) -> list[int]:
-    again, ranks = bool(steps), {}
-    for index in among:
-        person = people[index]
-        purpose = f"{person.name}'s Initiative" + (", again after a tie" if again else "")
-        die = roll_check_die(purpose, rules, dice)
-        ranks[index] = _rank(person, die.total)
-        text = f"{person.name} rolls {added(person.ref, *die.terms)} = {number(ranks[index][1])}"
-        if person.driving and not again:
-            front = f"{text}, but has an engine running, and goes to the front."
-            steps.append(step(front, core.INITIATIVE, written.RUNNING))
-        else:
-            steps.append(step(f"{text}.", core.INITIATIVE))
-    order = []
-    for rank in sorted(set(ranks.values()), reverse=True):
-        level = [index for index in among if ranks[index] == rank]
-        if level[1:]:
-            tie = f"{listing(people[index].name for index in level)} tie"
-            if rules.initiative_ties == "listed":
-                steps.append(step(f"{tie}, and go in the order listed.", core.INITIATIVE_TIES))
-            else:
-                steps.append(step(f"{tie}, and roll again.", core.INITIATIVE_TIES))
-                level = _roll_order(people, level, steps, rules, dice)
-        order += level
-    return order
+def _check_people(people: Sequence[Entrant]) -> None:
+    if not people:
+        raise InputError("people", "is empty. Give at least one person.")
+    if len(people) > MOST_PEOPLE:
+        raise InputError("people", f"has {len(people)} in it. Give at most {MOST_PEOPLE}.")
+    for person in people:
+        check_whole(ref=person.ref)
 
 
-def roll_queue(people: Sequence[Entrant], rules: Rules, dice: Dice) -> tuple[list[int], list[Step]]:
-    """Everyone's index in the order that they act, and the steps."""
+def roll_queue(people: Sequence[Entrant], *, dice: Rolls, rules: Rules = DEFAULT) -> Queue:
+    """Everyone rolls REF + d10, and those who tie roll again (core: `initiative_ties`).
+
+    Drivers go to the front (R3, written), in the order of their rolls (assumed).
+    """
+    _check_people(people)
+    thrown = as_dice(dice)
     steps: list[Step] = []
-    try:
-        queue = _roll_order(people, list(range(len(people))), steps, rules, dice)
-    except MissingRoll as missing:
-        if len(steps) <= len(people):
-            raise
-        tie = UnbrokenTie(missing.field, missing.problem)
-        tie.steps = steps
-        raise tie from None
-    order = listing((people[i].name for i in queue), "then")
-    return queue, [*steps, step(f"The queue is {order}.", core.INITIATIVE, assumed.QUEUE_ORDER)]
+
+    def roll(among: Iterable[int], again: bool) -> Ranks:
+        ranks = {}
+        for index in among:
+            name, ref, driving = people[index]
+            purpose = f"{name}'s Initiative" + (", again after a tie" if again else "")
+            die = roll_check_die(purpose, rules, thrown)
+            ranks[index] = driving, ref + die.total
+            text = f"{name} rolls {added(ref, *die.terms)} = {number(ref + die.total)}"
+            if driving and not again:
+                front = f"{text}, but has an engine running, and goes to the front."
+                steps.append(step(front, core.INITIATIVE, written.RUNNING))
+            else:
+                steps.append(step(f"{text}.", core.INITIATIVE))
+        return ranks
+
+    def put_in_order(ranks: Ranks) -> list[int]:
+        order = []
+        for rank in sorted(set(ranks.values()), reverse=True):
+            level = [index for index in ranks if ranks[index] == rank]
+            order += level if len(level) == 1 else break_tie(level)
+        return order
+
+    def break_tie(level: list[int]) -> list[int]:
+        tie = f"{listing(people[index].name for index in level)} tie"
+        if rules.initiative_ties == "listed":
+            steps.append(step(f"{tie}, and go in the order listed.", core.INITIATIVE_TIES))
+            return level
+        steps.append(step(f"{tie}, and roll again.", core.INITIATIVE_TIES))
+        try:
+            ranks = roll(level, again=True)
+        except MissingRoll as missing:
+            raise UnbrokenTie(missing, steps) from None
+        return put_in_order(ranks)
+
+    order = put_in_order(roll(range(len(people)), again=False))
+    names = listing((people[index].name for index in order), "then")
+    steps.append(step(f"The queue is {names}.", core.INITIATIVE, assumed.QUEUE_ORDER))
+    return Queue(order, steps)
+
+
+def place_odds(people: Sequence[Entrant], rules: Rules = DEFAULT) -> list[list[float]]:
+    """For each person, the chance to act first, second and so on (core, and R3, written)."""
+    from rules_lib.red.queue_odds import rivals_ahead  # It loads numpy.
+
+    _check_people(people)
+    # Where the list settles ties, being listed earlier is worth half a point.
+    edge = 0.5 if rules.initiative_ties == "listed" else 0
+    odds = []
+    for index, own in enumerate(people):
+        leads = sorted(
+            other.ref - own.ref + (edge if n < index else -edge)
+            for n, other in enumerate(people)
+            if n != index and other.driving == own.driving
+        )
+        drivers = sum(other.driving > own.driving for other in people)
+        places = [0.0] * drivers + rivals_ahead(tuple(leads), rules)
+        odds.append(places + [0.0] * (len(people) - len(places)))
+    return odds

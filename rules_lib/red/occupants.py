@@ -5,15 +5,16 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from rules_lib.basics.dice import ALMOST_NEVER, Dice, chance, from_the_smaller_side, weigh
+from rules_lib.basics.dice import ALMOST_NEVER, Rolls, as_dice, chance, from_the_smaller_side, weigh
 from rules_lib.basics.fields import Choice
 from rules_lib.basics.phrases import added
 from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core
+from rules_lib.red.arguments import check_whole
 from rules_lib.red.checks import CheckDie, check_dice, resolve_check, roll_check, roll_check_die
 from rules_lib.red.damage import strike
-from rules_lib.red.rules import Rules
+from rules_lib.red.rules import DEFAULT, Rules
 from rules_lib.red.shooting import Attack, damage_rolls, hit_chance, roll_damage
 
 DODGING_REF = 8
@@ -29,11 +30,14 @@ GLASS = Choice(
 
 
 class Exposure(NamedTuple):
-    """What stands between a shot and a person."""
+    """What stands between a shot and a person. `dodge_base` is DEX + Evasion, if they dodge."""
 
-    window_hp: int
-    sp: int
-    dodge_base: int | None
+    window_hp: int = 0
+    sp: int = 0
+    dodge_base: int | None = None
+
+
+IN_THE_OPEN = Exposure()
 
 
 class Shot(NamedTuple):
@@ -42,12 +46,22 @@ class Shot(NamedTuple):
     hp_lost: int
     steps: list[Step]
 
+    def __repr__(self) -> str:
+        return "\n".join(each.text for each in self.steps)
 
-def check_can_dodge(ref: int, field: str) -> None:
-    if ref < DODGING_REF:
-        raise InputError(
-            field, f"dodging a shot takes REF {DODGING_REF} or more, and this is {ref}."
-        )
+
+def can_dodge_shots(ref: int) -> bool:
+    """Dodging a shot takes REF 8 or more (core)."""
+    return ref >= DODGING_REF
+
+
+def _check_shot(attack: Attack, target: Exposure) -> None:
+    check_whole(0, window_hp=target.window_hp, sp=target.sp)
+    check_whole(dodge_base=target.dodge_base or 0)
+    if attack.fired.melee:
+        raise InputError("weapon", "melee between people isn't a vehicle rule. Give a ranged one.")
+    if attack.weak_spot:
+        raise InputError("weak_spot", "only a vehicle has weak spots. Leave it out.")
 
 
 def _dodge_dv(dodge_base: int, die: CheckDie) -> int:
@@ -55,13 +69,17 @@ def _dodge_dv(dodge_base: int, die: CheckDie) -> int:
 
 
 def hit_window(rolled: int, window_hp: int, explosive: bool, rules: Rules) -> tuple[int, int]:
-    """The window's HP afterwards, and the damage that gets past it."""
+    """The window's HP afterwards, and what gets past it: only a blast does (core: `blast`)."""
     if rolled < window_hp or not explosive:
         return max(0, window_hp - rolled), 0
     return 0, rolled if rules.blast == "full" else rolled - window_hp
 
 
-def person_hit_chance(attack: Attack, dodge_base: int | None, rules: Rules) -> Fraction:
+def person_hit_chance(
+    attack: Attack, dodge_base: int | None = None, rules: Rules = DEFAULT
+) -> Fraction:
+    """The chance that a clear shot hits. A dodge (R14, written) replaces the range DV (core)."""
+    _check_shot(attack, Exposure(dodge_base=dodge_base))
     if dodge_base is None or attack.dv(rules) is None:
         return hit_chance(attack, rules)
     return chance(
@@ -74,9 +92,20 @@ def person_hit_chance(attack: Attack, dodge_base: int | None, rules: Rules) -> F
 
 
 def roll_shot(
-    attack: Attack, target: Exposure, who: str, what: str, rules: Rules, dice: Dice
+    attack: Attack,
+    target: Exposure = IN_THE_OPEN,
+    *,
+    dice: Rolls,
+    who: str = "The occupant",
+    what: str = "The shot",
+    rules: Rules = DEFAULT,
 ) -> Shot:
-    dv, steps, rule = attack.dv(rules), [], core.WEAPONS
+    """One shot at a person. Ordinary glass gives no cover (R15, written).
+
+    A bulletproof window (core) takes every shot until it breaks (assumed).
+    """
+    _check_shot(attack, target)
+    dice, dv, steps, rule = as_dice(dice), attack.dv(rules), [], core.WEAPONS
     if dv is None:
         return Shot(target, False, 0, [step(f"{what}: out of range.", core.WEAPONS)])
     if target.window_hp:
@@ -86,29 +115,33 @@ def roll_shot(
         dv = _dodge_dv(target.dodge_base, die)
         dodge = f"{who} dodges: {added(target.dodge_base, *die.terms)} = {dv}, which is now the DV."
         steps.append(step(dodge, core.DODGING_SHOTS))
-    check = roll_check(attack.base, dv, "the attack", rules, dice)
+    check = roll_check(attack.base, dv, dice=dice, purpose="the attack", rules=rules)
     steps.append(check.step(what, rule))
     if not check.passed:
         return Shot(target, False, 0, steps)
     damage, burst = roll_damage(attack, check, dice)
     steps += burst
     if target.window_hp:
-        left, past = hit_window(damage, target.window_hp, attack.weapon.explosive, rules)
+        left, past = hit_window(damage, target.window_hp, attack.fired.explosive, rules)
         state = f"It has {left} HP left." if left else "It breaks."
         steps.append(step(f"The window takes {damage} damage. {state}", core.BULLETPROOF_GLASS))
-        if attack.weapon.explosive and not left:
+        if attack.fired.explosive and not left:
             steps.append(step(f"The blast carries {past} damage through.", core.BLAST))
         target, damage = target._replace(window_hp=left), past
         if not past:
             return Shot(target, False, 0, steps)
     blow = strike(damage, target.sp, target.sp, attack.wear)
     rule = core.ARMOR if target.sp else core.WEAPONS
-    steps.append(step(f"{who} takes {blow.working()}.", rule, *attack.wear_rules(blow)))
+    steps.append(step(f"{who} takes {blow}.", rule, *attack.wear_rules(blow)))
     return Shot(target._replace(sp=blow.sp_after), True, blow.hp_lost, steps)
 
 
-def struck_by_attack(attack: Attack, target: Exposure, attacks: int, rules: Rules) -> list[float]:
-    """The chance that the person has been hit after 1, 2, … attacks."""
+def struck_by_turn(
+    attack: Attack, target: Exposure = IN_THE_OPEN, turns: int = 1, rules: Rules = DEFAULT
+) -> list[float]:
+    """The chance that a person has been hit after 1, 2, … turns (R14 and R15, written)."""
+    _check_shot(attack, target)
+    check_whole(1, turns=turns)
     p_window = float(hit_chance(attack, rules))
     rolls = damage_rolls(attack, rules)
     p_person = float(person_hit_chance(attack, target.dodge_base, rules))
@@ -118,12 +151,12 @@ def struck_by_attack(attack: Attack, target: Exposure, attacks: int, rules: Rule
         """The window's HP after one attack, or None if the person was hit, with its chance."""
         if not window:
             return [(None, p_person), (0, 1 - p_person)]
-        hits = weigh(lambda n: hit_window(n, window, attack.weapon.explosive, rules), rolls)
+        hits = weigh(lambda n: hit_window(n, window, attack.fired.explosive, rules), rolls)
         landed = [(None if past else left, p_window * p) for (left, past), p in hits.items()]
         return [*landed, (window, 1 - p_window)]
 
     windows, struck, by_attack = {target.window_hp: 1.0}, 0.0, []
-    for _ in range(attacks):
+    for _ in range(turns * attack.per_turn):
         after: defaultdict[int | None, float] = defaultdict(float)
         for window, p in windows.items():
             for left, q in outcomes(window):
@@ -131,4 +164,4 @@ def struck_by_attack(attack: Attack, target: Exposure, attacks: int, rules: Rule
         struck += after.pop(None, 0.0)
         windows = {hp: max(p, ALMOST_NEVER) for hp, p in after.items() if hp is not None and p}
         by_attack.append(from_the_smaller_side(struck, sum(windows.values())))
-    return by_attack
+    return attack.at_turn_ends(by_attack)

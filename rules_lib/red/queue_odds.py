@@ -6,7 +6,6 @@ rivals of each REF are ahead.
 """
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache, reduce
 
 import numpy as np
@@ -15,7 +14,6 @@ from numpy.typing import NDArray
 from rules_lib.basics.dice import from_the_smaller_side, weigh
 from rules_lib.red.attrition import Chances
 from rules_lib.red.checks import check_dice
-from rules_lib.red.initiative import Entrant
 from rules_lib.red.rules import Rules
 
 # Deeper than this, rivals are taken to be independent. That moves no chance by as much as 1e-13.
@@ -33,7 +31,7 @@ def _how_many(each: Chances) -> Chances:
 
 
 @lru_cache(maxsize=64)
-def _rivals_ahead(leads: tuple[float, ...], rules: Rules) -> list[float]:
+def rivals_ahead(leads: tuple[float, ...], rules: Rules) -> list[float]:
     """The chance that 0, 1, … rivals go first. `leads` is how far each one's REF is above ours."""
     odds = weigh(lambda die: die.total, check_dice(rules))
     rolls, ways = np.array(list(odds)), np.array([int(p * 100) for p in odds.values()])
@@ -62,18 +60,3 @@ def _rivals_ahead(leads: tuple[float, ...], rules: Rules) -> list[float]:
     return [
         from_the_smaller_side(p, sum(places[:n] + places[n + 1 :])) for n, p in enumerate(places)
     ]
-
-
-def place_odds(people: Sequence[Entrant], index: int, rules: Rules) -> list[float]:
-    """The chance that one person acts first, second and so on."""
-    own = people[index]
-    # Where the list settles ties, being listed earlier is worth half a point.
-    edge = 0.5 if rules.initiative_ties == "listed" else 0
-    leads = sorted(
-        other.ref - own.ref + (edge if n < index else -edge)
-        for n, other in enumerate(people)
-        if n != index and other.driving == own.driving
-    )
-    drivers = sum(other.driving > own.driving for other in people)
-    places = [0.0] * drivers + _rivals_ahead(tuple(leads), rules)
-    return places + [0.0] * (len(people) - len(places))

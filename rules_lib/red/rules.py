@@ -61,7 +61,7 @@ class Numbers(Record):
 
 
 class Rules(Numbers, Rulings):
-    pass
+    """Every value that a RED rule reads. A `Table` has one as its `rules`."""
 
 
 DEFAULT = Rules.model_construct()

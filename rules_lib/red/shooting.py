@@ -2,19 +2,24 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
-from rules_lib.basics.dice import Dice, totals
+from rules_lib.basics.dice import Dice, Rolls, as_dice, totals, weigh
+from rules_lib.basics.names import quoted
 from rules_lib.basics.phrases import signed
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
+from rules_lib.red.arguments import check_whole
 from rules_lib.red.checks import Check, check_chance, check_dice, resolve_check, roll_check
-from rules_lib.red.damage import Blow, is_down, strike
-from rules_lib.red.rules import Rules
-from rules_lib.red.weapons import Weapon
+from rules_lib.red.damage import Blow, subtract_armor, vehicle_state
+from rules_lib.red.rules import DEFAULT, Rules
+from rules_lib.red.weapons import Weapon, weapon_named
 
+ARMOR_RULES = (core.ARMOR, assumed.VEHICLE_ABLATION)
 PLAIN_EXPLOSIVES = Rule(
     "RED",
     "house rule",
@@ -25,36 +30,73 @@ PLAIN_EXPLOSIVES = Rule(
 )
 
 
-class Attack(NamedTuple):
-    weapon: Weapon
+def burst_rules(rules: Rules) -> tuple[Rule, ...]:
+    return (core.AUTOFIRE, assumed.TIED_BURST) if rules.ties == "meet" else (core.AUTOFIRE,)
+
+
+@dataclass(frozen=True)
+class Attack:
+    """A weapon from WEAPONS, by name, and how it is used. `base` is everything but the d10."""
+
+    weapon: str
     base: int
     range_m: float = 0
     weak_spot: bool = False
     moving: bool = True
+    """Whether the vehicle is, which matters only in melee."""
     autofire: bool = False
     armor_piercing: bool | None = None
     """None for whatever the weapon fires as standard."""
 
-    @property
+    def __post_init__(self) -> None:
+        weapon = weapon_named(self.weapon)
+        check_whole(base=self.base)
+        if not self.range_m >= 0:
+            raise InputError("range_m", f"{quoted(self.range_m)} is not allowed. Give 0 or more.")
+        if self.weak_spot and weapon.explosive:
+            raise InputError(
+                "weak_spot",
+                f"a {weapon.label.lower()} hits an area, so it can't be aimed at a weak spot. "
+                "Fire it unaimed, or use another weapon.",
+            )
+        if self.autofire and not weapon.burst:
+            raise InputError(
+                "autofire",
+                f"the {weapon.label} has none. Turn it off, or use an SMG or an assault rifle.",
+            )
+        if self.autofire and self.weak_spot:
+            raise InputError(
+                "autofire", "a burst can't be aimed at a weak spot. Choose one of them."
+            )
+        if self.armor_piercing and weapon.melee:
+            raise InputError("armor_piercing", "a melee weapon has no ammunition. Leave it out.")
+
+    @cached_property
     def fired(self) -> Weapon:
         """The figures that it uses, which for a burst are the weapon's autofire ones."""
-        return self.weapon.burst if self.autofire and self.weapon.burst else self.weapon
+        weapon = weapon_named(self.weapon)
+        return weapon.burst if self.autofire and weapon.burst else weapon
 
     @property
     def per_turn(self) -> int:
+        """An aimed attack is a single one, however fast the weapon (core)."""
         return 1 if self.weak_spot else self.fired.attacks
+
+    def at_turn_ends(self, by_attack: list[float]) -> list[float]:
+        return by_attack[self.per_turn - 1 :: self.per_turn]
 
     @property
     def automatic(self) -> bool:
-        return self.weapon.melee and not self.moving
+        """Melee can't miss a vehicle that is standing still (R16, written; unaimed, assumed)."""
+        return self.fired.melee and not self.moving
 
     @property
     def pierces(self) -> bool:
-        return self.weapon.explosive if self.armor_piercing is None else self.armor_piercing
+        return self.fired.explosive if self.armor_piercing is None else self.armor_piercing
 
-    @property
+    @cached_property
     def wear(self) -> int:
-        """What armor loses when this gets through it."""
+        """What armor loses when this gets through it (core)."""
         return 2 if self.pierces else 1
 
     @property
@@ -62,45 +104,28 @@ class Attack(NamedTuple):
         """The rule that says how this attack hits."""
         if self.weak_spot:
             return written.WEAK_SPOTS
-        return assumed.UNAIMED_MELEE if self.weapon.melee else written.SHOOTING
+        return assumed.UNAIMED_MELEE if self.fired.melee else written.SHOOTING
 
     @property
     def ammunition_rules(self) -> list[Rule]:
         if self.pierces:
             return [core.ARMOR_PIERCING]
-        return [PLAIN_EXPLOSIVES] if self.weapon.explosive else []
+        return [PLAIN_EXPLOSIVES] if self.fired.explosive else []
 
     def wear_rules(self, blow: Blow) -> list[Rule]:
         return self.ammunition_rules if blow.sp_after != blow.sp else []
 
-    def check_legal(self, aim_field: str = "weak_spot") -> None:
-        name = self.weapon.label
-        if self.weak_spot and self.weapon.explosive:
-            raise InputError(
-                aim_field,
-                f"a {name.lower()} hits an area, so it can't be aimed at a weak spot. "
-                "Fire it unaimed, or use another weapon.",
-            )
-        if self.autofire and not self.weapon.burst:
-            raise InputError(
-                "autofire", f"the {name} has none. Turn it off, or use an SMG or an assault rifle."
-            )
-        if self.autofire and self.weak_spot:
-            raise InputError(
-                "autofire", "a burst can't be aimed at a weak spot. Choose one of them."
-            )
-        if self.armor_piercing and self.weapon.melee:
-            raise InputError("armor_piercing", "a melee weapon has no ammunition. Leave it out.")
-
     def dv(self, rules: Rules) -> int | None:
-        """None when out of range."""
-        return rules.melee_dv if self.weapon.melee else self.fired.range_dv(self.range_m)
+        """A vehicle never dodges, so a shot uses the range table (R14). None if out of range."""
+        return rules.melee_dv if self.fired.melee else self.fired.range_dv(self.range_m)
 
     def aimed_base(self, rules: Rules) -> int:
-        return self.base + rules.weak_spot_penalty * self.weak_spot
+        """A weak spot is at −8 (R16, written)."""
+        return self.base + rules.weak_spot_penalty if self.weak_spot else self.base
 
 
-def hit_chance(attack: Attack, rules: Rules) -> Fraction:
+def hit_chance(attack: Attack, rules: Rules = DEFAULT) -> Fraction:
+    """The exact chance that one attack hits a vehicle (R14 and R16, written)."""
     dv = attack.dv(rules)
     if attack.automatic or dv is None:
         return Fraction(attack.automatic)
@@ -108,7 +133,7 @@ def hit_chance(attack: Attack, rules: Rules) -> Fraction:
 
 
 def burst_multiplier(attack: Attack, hit: Check) -> int:
-    """Always 1 for anything but a burst."""
+    """What the DV was beaten by, up to the weapon's limit (core). 1 for anything but a burst."""
     return min(max(hit.total - hit.dv, 1), attack.fired.most_multiplier)
 
 
@@ -136,32 +161,65 @@ def damage_rolls(attack: Attack, rules: Rules) -> Mapping[int, int]:
     return damage or rolls
 
 
-def attack_blow(rolled: int, sp: int, attack: Attack, rules: Rules) -> Blow:
-    armor = (sp + 1) // 2 if attack.weapon.melee else sp
-    multiplier = rules.weak_spot_multiplier if attack.weak_spot else 1
-    return strike(rolled, sp, armor, attack.wear if rules.vehicle_ablation else 0, multiplier)
+def attack_blow(attack: Attack, rolled: int, sp: int = 0, rules: Rules = DEFAULT) -> Blow:
+    """What a hit that rolled this much damage does to a vehicle.
+
+    Armor comes off first, and melee faces only half of it (core). If any damage gets through, the
+    SP wears down (assumed: `vehicle_ablation`). A weak spot then multiplies it (R16, written).
+    """
+    armor = (sp + 1) // 2 if attack.fired.melee else sp
+    wear = attack.wear if rules.vehicle_ablation else 0
+    damage, sp_after = subtract_armor(rolled, sp, armor, wear)
+    if attack.weak_spot:
+        damage *= rules.weak_spot_multiplier
+    return Blow(rolled, sp, armor, damage, sp_after)
+
+
+def mean_damage(attack: Attack, sp: int = 0, rules: Rules = DEFAULT) -> Fraction:
+    """The HP that one attack takes off a vehicle on average, misses included (R14, written)."""
+    losses = weigh(lambda n: attack_blow(attack, n, sp, rules).hp_lost, damage_rolls(attack, rules))
+    return hit_chance(attack, rules) * sum(lost * p for lost, p in losses.items())
+
+
+class AttackRoll(NamedTuple):
+    """The vehicle after one attack."""
+
+    hp: int
+    sp: int
+    steps: list[Step]
+
+    def __repr__(self) -> str:
+        return "\n".join(each.text for each in self.steps)
 
 
 def roll_attack(
-    attack: Attack, hp: int, sp: int, what: str, rules: Rules, dice: Dice
-) -> tuple[int, int, list[Step]]:
-    """One attack. Gives the vehicle's HP and SP after it, and the steps."""
-    dv, check = attack.dv(rules), None
+    attack: Attack,
+    hp: int,
+    sp: int = 0,
+    *,
+    dice: Rolls,
+    what: str = "The attack",
+    rules: Rules = DEFAULT,
+) -> AttackRoll:
+    """One attack on a vehicle: the check, and then the damage (R13, R14 and R16, written)."""
+    check_whole(1, hp=hp)
+    check_whole(0, sp=sp)
+    dice, dv, check = as_dice(dice), attack.dv(rules), None
     if dv is None:
-        return hp, sp, [step(f"{what}: out of range.", core.WEAPONS)]
+        return AttackRoll(hp, sp, [step(f"{what}: out of range.", core.WEAPONS)])
     if attack.automatic:
         steps = [step(f"{what}: it is standing still, so the blow lands.", attack.rule)]
     else:
-        check = roll_check(attack.aimed_base(rules), dv, "the attack", rules, dice)
+        base = attack.aimed_base(rules)
+        check = roll_check(base, dv, dice=dice, purpose="the attack", rules=rules)
         aimed = f", aiming at {signed(rules.weak_spot_penalty)}" if attack.weak_spot else ""
         steps = [check.step(what + aimed, attack.rule)]
         if not check.passed:
-            return hp, sp, steps
+            return AttackRoll(hp, sp, steps)
     rolled, burst = roll_damage(attack, check, dice)
-    blow = attack_blow(rolled, sp, attack, rules)
+    blow = attack_blow(attack, rolled, sp, rules)
     hp = max(0, hp - blow.hp_lost)
-    state = "It is a wreck." if is_down(hp) else f"It has {hp} HP left."
-    cited = [core.ARMOR, assumed.VEHICLE_ABLATION, *attack.wear_rules(blow)] if sp else []
+    cited = [*ARMOR_RULES, *attack.wear_rules(blow)] if sp else []
     cited += [written.WEAK_SPOTS] if attack.weak_spot else []
-    taken = step(f"The vehicle takes {blow.working()}. {state}", written.WRECKS, *cited)
-    return hp, blow.sp_after, [*steps, *burst, taken]
+    taken = step(f"The vehicle takes {blow}. {vehicle_state(hp)}", written.WRECKS, *cited)
+    return AttackRoll(hp, blow.sp_after, [*steps, *burst, taken])

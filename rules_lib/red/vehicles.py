@@ -7,6 +7,7 @@ from rules_lib.basics.fields import Choice, Number, Whole
 from rules_lib.basics.units import KMH_PER_MPH, KMH_PER_MPS
 from rules_lib.basics.vehicle import NamedVehicle, Notes
 from rules_lib.errors import InputError
+from rules_lib.red.arguments import check_whole
 
 MOST_HP = 10_000
 MOST_SP = 100
@@ -19,7 +20,15 @@ TYPE = Choice("Type", {name: name.title() for name in SKILLS}, switch="Has a typ
 MPH = Number("Speed (mph)", 0, 100_000, slider=(0, 400), step=10, switch="Has a speed", start=100)
 
 
+def metres_a_turn(move: int) -> int:
+    """Each point of MOVE is 2 m in a turn (core)."""
+    check_whole(0, move=move)
+    return move * METRES_PER_MOVE
+
+
 class Vehicle(NamedVehicle):
+    """A line of the vehicle table (R17, written), or a vehicle of your own."""
+
     game = "RED"
 
     type: Annotated[str | None, TYPE] = None
@@ -49,7 +58,7 @@ class Vehicle(NamedVehicle):
 
     @property
     def metres_a_turn(self) -> int:
-        return self.move * METRES_PER_MOVE
+        return metres_a_turn(self.move)
 
     @property
     def combat_mph(self) -> Fraction:
@@ -64,7 +73,8 @@ class Vehicle(NamedVehicle):
         )
 
     def full_hp(self, heavy_chassis: bool) -> int:
-        return self.hp + HEAVY_CHASSIS_HP * heavy_chassis
+        """A heavy chassis adds 20 HP (core)."""
+        return self.hp + HEAVY_CHASSIS_HP if heavy_chassis else self.hp
 
     def check_upgrades(self, heavy_chassis: bool, combat_plow: bool = False) -> None:
         if heavy_chassis and not self.takes_heavy_chassis:

@@ -4,11 +4,14 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from rules_lib.basics.dice import Throw
+from rules_lib.basics.names import find
 
 RANGES_M = (6, 12, 25, 50, 100, 200, 400, 800)
 
 
 class Weapon(NamedTuple):
+    """A line of the weapon table (core)."""
+
     label: str
     d6: int
     attacks: int
@@ -33,7 +36,7 @@ class Weapon(NamedTuple):
         return RANGES_M[len(self.dvs) - 1]
 
     def range_dv(self, range_m: float) -> int | None:
-        """None when out of range."""
+        """None when out of range. A range between two brackets is in the longer (assumed)."""
         bracket = bisect_left(RANGES_M, range_m)
         return self.dvs[bracket] if bracket < len(self.dvs) else None
 
@@ -63,3 +66,11 @@ WEAPONS = {
     "heavy-melee": Weapon("Heavy melee weapon", 3, 2),
     "very-heavy-melee": Weapon("Very heavy melee weapon", 4, 1),
 }
+
+
+def weapon_named(name: str) -> Weapon:
+    return WEAPONS[find(name, WEAPONS, "weapon", "weapon")]
+
+
+def between_brackets(range_m: float) -> bool:
+    return any(top < range_m < top + 1 for top in RANGES_M)

@@ -1,20 +1,20 @@
 """Inputs that several RED questions share."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import model_validator
 
+from rules_lib import red
 from rules_lib.basics.fields import Flag, Whole
 from rules_lib.basics.rule import Step, step
 from rules_lib.red import core, written
-from rules_lib.red.vehicles import HEAVY_CHASSIS_HP, MOST_HP, MOST_SP, Vehicle
+from rules_lib.red.ramming import hits_plow_first
+from rules_lib.red.vehicles import HEAVY_CHASSIS_HP, MOST_HP, MOST_SP
 from rules_lib.workbook.asking.question import Question
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
-from rules_lib.workbook.table import Rules
 
 MOST_TURNS = 1_000
-RedVehicle = Annotated[Vehicle, VehicleInput("Vehicle", Vehicle)]
+RedVehicle = Annotated[red.Vehicle, VehicleInput("Vehicle", red.Vehicle)]
 Ref = Annotated[int, Whole("REF", slider=(1, 10))]
 Skill = Annotated[int, Whole("Driving or piloting skill", slider=(0, 10))]
 Modifier = Annotated[int, Whole("Modifiers, such as wounds or Moto", slider=(-8, 8))]
@@ -51,10 +51,6 @@ HeavyChassis = Annotated[
 CombatPlow = Annotated[bool, Flag("Combat plow", when=lambda v: v["vehicle"].takes_plow)]
 
 
-def _has_plow(values: Mapping[str, Any]) -> bool:
-    return bool(values.get("combat_plow"))
-
-
 class VehicleQuestion(Question):
     """A question about one vehicle, with its upgrades, its current HP and its armor."""
 
@@ -74,30 +70,28 @@ class VehicleQuestion(Question):
     def current_hp(self) -> int:
         return self.hp or self.vehicle.full_hp(self.heavy_chassis)
 
-    def completed(self, rules: Rules, seed: int | None) -> Self:
+    def completed(self, rules: red.Rules, seed: int | None) -> Self:
         return self.model_copy(update={"hp": self.current_hp})
 
     def vehicle_step(self) -> Step:
         full = self.vehicle.full_hp(self.heavy_chassis)
-        hp = f"{self.current_hp:,} HP" + (f" (full is {full:,})" if self.current_hp != full else "")
-        chassis = (
-            f", counting {HEAVY_CHASSIS_HP} for its heavy chassis"
-            if self.heavy_chassis and self.current_hp == full
-            else ""
-        )
+        hp = f"{self.current_hp:,} HP"
+        if self.current_hp != full:
+            hp += f" (full is {full:,})"
+        elif self.heavy_chassis:
+            hp += f", counting {HEAVY_CHASSIS_HP} for its heavy chassis"
         cited = [written.VEHICLES] if self.vehicle.is_stock else []
-        cited += ([core.UPGRADES] if self.heavy_chassis else []) + (
-            [core.ARMOR] if self.sp > 0 else []
-        )
-        text = (
-            f"The {self.vehicle.name} has {hp}{chassis}, and SP {self.sp}. At 0 HP it is a wreck."
-        )
+        cited += [core.UPGRADES] if self.heavy_chassis else []
+        cited += [core.ARMOR] if self.sp else []
+        text = f"The {self.vehicle.name} has {hp}, and SP {self.sp}. At 0 HP it is a wreck."
         return step(text, written.WRECKS, *cited)
 
 
 class RammerQuestion(VehicleQuestion):
     combat_plow: CombatPlow = False
-    frontal: Annotated[bool, Flag("It hits plow first", when=_has_plow)] = True
+    frontal: Annotated[
+        bool, Flag("It hits plow first", when=lambda v: bool(v.get("combat_plow")))
+    ] = True
 
     @model_validator(mode="after")
     def _plow_fits(self) -> Self:
@@ -106,7 +100,7 @@ class RammerQuestion(VehicleQuestion):
 
     @property
     def plow_first(self) -> bool:
-        return self.combat_plow and self.frontal
+        return hits_plow_first(self.combat_plow, self.frontal)
 
     def rammer_steps(self) -> list[Step]:
         steps = [self.vehicle_step()]

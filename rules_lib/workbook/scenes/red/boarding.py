@@ -1,21 +1,21 @@
 """Getting in and out, starting, stopping, and hands on the wheel."""
 
-from typing import Any
-
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.rule import Step, step
 from rules_lib.red import assumed, core, written
+from rules_lib.red.boarding import in_reach, steers_by_hand
 from rules_lib.workbook.scenes.play import Action, forbid, pick
-from rules_lib.workbook.scenes.red.stage import REACH_M, Ride, Stage, gap
+from rules_lib.workbook.scenes.red.driving import flat_out
+from rules_lib.workbook.scenes.red.move import Actions, RedMove
+from rules_lib.workbook.scenes.red.stage import Ride, Stage, gap
 
 
-def board(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def board(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     actor, ride = stage.actor, pick(move.target, stage.rides, "vehicle")
     inside = actor.ride and not (actor.clinging and actor.ride is ride)
     forbid(inside, f"{actor.name} is already aboard a vehicle.", written.BOARDING)
-    forbid(
-        gap(actor, ride) > REACH_M, f"{ride.name} is {gap(actor, ride):,} m away.", assumed.ONE_LINE
-    )
+    metres = gap(actor, ride)
+    forbid(not in_reach(metres), f"{ride.name} is {metres:,} m away.", assumed.ONE_LINE)
     seated = sum(not person.clinging for person in stage.aboard(ride))
     forbid(seated >= ride.model.seats, f"{ride.name} has no free seat.", written.VEHICLES)
     stage.spend_action(written.BOARDING)
@@ -44,7 +44,7 @@ def _become_driver(stage: Stage, ride: Ride) -> Step:
     return step(text, written.RUNNING, assumed.QUEUE_ORDER)
 
 
-def start(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def start(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     ride = _seat(stage)
     forbid(ride.running, f"{ride.name} is already running.", written.STARTING)
     stage.spend_action(written.STARTING)
@@ -53,7 +53,7 @@ def start(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return [started, _become_driver(stage, ride)]
 
 
-def jack_in(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def jack_in(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     actor, ride = stage.actor, _seat(stage)
     forbid(not actor.plugs, f"{actor.name} has no Interface Plugs.", written.STARTING)
     forbid(actor.jacked_in, f"{actor.name} is already jacked in.", written.STARTING)
@@ -67,7 +67,7 @@ def jack_in(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return [*steps, step(f"{actor.name} is jacked in, with both hands free.", written.STARTING)]
 
 
-def take_wheel(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def take_wheel(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     actor, ride = stage.actor, _seat(stage)
     forbid(not ride.running, f"{ride.name} isn't running. Start it.", written.STARTING)
     forbid(actor.drives, f"{actor.name} is already driving.", assumed.TAKING_OVER)
@@ -77,32 +77,30 @@ def take_wheel(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return [taken, _become_driver(stage, ride)]
 
 
-def shut_off(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def shut_off(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     ride = stage.driven_ride()
     stage.spend_action(written.STARTING)
     ride.switch_off()
-    return [
-        step(f"{stage.actor.name} spends the Action to shut off {ride.name}.", written.STARTING)
-    ]
+    text = f"{stage.actor.name} spends the Action to shut off {ride.name}."
+    return [step(text, written.STARTING)]
 
 
-def let_go(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def let_go(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     actor, ride = stage.actor, stage.driven_ride()
-    if actor.jacked_in:
+    if not steers_by_hand(actor.jacked_in):
         return [step(f"{actor.name} is jacked in, and needs no hands.", written.HAND_ON_WHEEL)]
     actor.let_go_of = ride
     text = f"{actor.name} lets go. Control will be lost at the start of their next turn."
     return [step(text, written.HAND_ON_WHEEL)]
 
 
-def get_out(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def get_out(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     actor, ride = stage.actor, stage.actor.ride
     forbid(not ride, f"{actor.name} isn't in a vehicle.", written.BOARDING)
     forbid(stage.turn.move_over, "Getting out is movement, and none is left.", written.BOARDING)
     assert ride
-    steps = [
-        step(f"{actor.name} gets out of {ride.name}, which takes no Action.", written.BOARDING)
-    ]
+    text = f"{actor.name} gets out of {ride.name}, which takes no Action."
+    steps = [step(text, written.BOARDING)]
     if actor.drives:
         ride.vacate()
         if ride.moving:
@@ -112,21 +110,19 @@ def get_out(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return steps
 
 
-def walk(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def walk(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     actor, metres = stage.actor, abs(move.metres)
     forbid(actor.drives, "A driver uses the vehicle's MOVE, and can't Run.", written.RUNNING)
     forbid(actor.ride, f"{actor.name} must get out first.", written.BOARDING)
-    forbid(
-        metres > stage.metres_left, f"Only {stage.metres_left} m of movement is left.", core.MOVE
-    )
+    left = stage.metres_left
+    forbid(metres > left, f"Only {left} m of movement is left.", core.MOVE)
     actor.standing_at += move.metres
     stage.turn.walked += metres
-    return [
-        step(f"{actor.name} goes {metres} m {'back' if move.metres < 0 else 'forward'}.", core.MOVE)
-    ]
+    way = "back" if move.metres < 0 else "forward"
+    return [step(f"{actor.name} goes {metres} m {way}.", core.MOVE)]
 
 
-ACTIONS = {
+ACTIONS: Actions = {
     "board": Action("Get in", board, ("target",), names=lambda stage: stage.rides),
     "start": Action("Start", start),
     "jack-in": Action("Jack in", jack_in),
@@ -134,7 +130,5 @@ ACTIONS = {
     "shut-off": Action("Shut off", shut_off),
     "let-go": Action("Let go", let_go),
     "get-out": Action("Get out", get_out),
-    "walk": Action(
-        "Go on foot", walk, ("metres",), suggest=lambda stage, _: {"metres": stage.metres_left}
-    ),
+    "walk": Action("Go on foot", walk, ("metres",), suggest=flat_out),
 }

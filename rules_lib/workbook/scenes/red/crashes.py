@@ -1,21 +1,13 @@
 """Rams in a scene, on purpose or by the GM's hand, and the pedestrian's choices."""
 
-from typing import Any
+from functools import partial
 
+from rules_lib import red
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.phrases import listing, percent
 from rules_lib.basics.rule import Step, step
 from rules_lib.red import assumed, core, written
-from rules_lib.red.checks import roll_check
-from rules_lib.red.cover import COVERS, Cover
-from rules_lib.red.ramming import (
-    WHIPLASH_DAMAGE,
-    Ram,
-    dodge_chance,
-    ram_odds,
-    resolve_crash,
-    roll_damage,
-)
+from rules_lib.red.ramming import hits_plow_first
 from rules_lib.workbook.scenes.play import Action, forbid, pick
 from rules_lib.workbook.scenes.red.driving import (
     advance,
@@ -23,31 +15,37 @@ from rules_lib.workbook.scenes.red.driving import (
     keep_control,
     ready_to_drive,
 )
+from rules_lib.workbook.scenes.red.move import Actions, RedMove
 from rules_lib.workbook.scenes.red.stage import Person, Prompt, Ride, Stage
 from rules_lib.workbook.scenes.red.turns import on_the_line
 
-Target = Person | Ride | Cover
+Target = Person | Ride | red.Cover
 
 
-def _ram(ride: Ride, target: Target, frontal: bool, dodging: bool = False) -> Ram:
-    plow = ride.plow and frontal
-    if isinstance(target, Cover):
-        return Ram(ride.hp, ride.sp, "cover", target.hp, 0, plow)
+def _ram(ride: Ride, target: Target, frontal: bool, dodging: bool = False) -> red.Ram:
+    into = partial(red.Ram, hp=ride.hp, sp=ride.sp, plow_first=hits_plow_first(ride.plow, frontal))
+    if isinstance(target, red.Cover):
+        return into("cover", target.hp)
     if isinstance(target, Ride):
-        return Ram(ride.hp, ride.sp, "vehicle", target.hp, target.sp, plow)
-    dodge = target.dodge_base + target.wounds if dodging else None
-    return Ram(ride.hp, ride.sp, "pedestrian", target.hp, target.sp, plow, dodge, target.whiplash)
+        return into("vehicle", target.hp, target_sp=target.sp)
+    return into(
+        "pedestrian",
+        target.hp,
+        target_sp=target.sp,
+        dodge_base=target.dodge if dodging else None,
+        target_has_whiplash=target.whiplash,
+    )
 
 
 def _whiplash(people: list[Person]) -> list[Step]:
     steps = []
-    if again := [person.name for person in people if person.whiplash]:
-        steps.append(
-            step(f"No more for {listing(again)}, who had it already.", assumed.NO_CRITICAL_DAMAGE)
-        )
-    if fresh := [person for person in people if not person.whiplash]:
-        for person in fresh:
-            person.hp, person.whiplash = person.hp - WHIPLASH_DAMAGE, True
+    again, fresh = [p.name for p in people if p.whiplash], [p for p in people if not p.whiplash]
+    for person in people:
+        person.hp, person.whiplash = person.hp - red.whiplash_damage(person.whiplash), True
+    if again:
+        text = f"No more for {listing(again)}, who had it already."
+        steps.append(step(text, assumed.NO_CRITICAL_DAMAGE))
+    if fresh:
         left = listing(f"{person.name} is at {person.hp} HP" for person in fresh)
         steps.append(step(f"After Whiplash, {left}.", core.WHIPLASH_INJURY))
     return steps
@@ -55,15 +53,16 @@ def _whiplash(people: list[Person]) -> list[Step]:
 
 def crash(stage: Stage, ride: Ride, target: Target, frontal: bool, dice: Dice) -> list[Step]:
     ram = _ram(ride, target, frontal)
-    result = resolve_crash(ram, *roll_damage(ram, stage.rules, dice), stage.rules)
-    shaken = [] if ram.plow_first else stage.aboard(ride)
+    result, steps = red.roll_ram(ram, dice=dice, rules=stage.rules)
+    assert result  # Any dodge has been rolled already, and has failed.
+    shaken = stage.aboard(ride) if ram.whiplash.rammer else []
+    if ram.whiplash.target:
+        shaken += [person for person in stage.people if target in (person, person.ride)]
     if isinstance(target, Ride):
         target.set_hp(target.hp - result.to_target.hp_lost)
         target.sp = result.to_target.sp_after
-        shaken += stage.aboard(target)
     elif isinstance(target, Person):
         target.hp, target.sp = target.hp - result.to_target.hp_lost, result.to_target.sp_after
-        shaken.append(target)
         question = f"{target.name} may grab on to {ride.name}, if the GM says that they are alive."
         stage.prompt = Prompt("grab", question, ("grab-on", "stay-put"), ride, target)
     if not result.keeps_going or result.wrecked:
@@ -71,30 +70,27 @@ def crash(stage: Stage, ride: Ride, target: Target, frontal: bool, dice: Dice) -
         stage.turn.move_over = stage.turn.move_over or ride is stage.actor.ride
     ride.sp = result.to_rammer.sp_after
     ride.set_hp(ride.hp - result.to_rammer.hp_lost)
-    steps = result.steps(stage.rules) + _whiplash(shaken)
-    if isinstance(target, Cover) and not result.target_down:
+    steps += _whiplash(shaken)
+    if isinstance(target, red.Cover) and not result.target_down:
         steps.append(step("GM: say whether there is a way round it.", assumed.DELIBERATE_RAM))
     return steps
 
 
-def _aim(stage: Stage, ride: Ride, move: Any) -> tuple[Target, int]:
+def _aim(stage: Stage, ride: Ride, move: RedMove) -> tuple[Target, int]:
     """What is hit, and how far away it is."""
-    if move.action.endswith("cover"):
-        cover = COVERS[move.cover]
-        forbid(
-            not cover.hp, f"{cover.label} has no HP, so it isn't a ram. Drive on.", written.RAMMING
-        )
+    if move.action in ("ram-cover", "gm-crash-cover"):
+        cover = red.COVERS[move.cover]
+        why = f"{cover.label} has no HP, so it isn't a ram. Drive on."
+        forbid(not red.can_be_rammed(cover.hp), why, written.RAMMING)
         return cover, move.metres
-    target = pick(
-        move.target, [p for p in on_the_line(stage) if p is not ride], "vehicle or pedestrian"
-    )
-    forbid(
-        isinstance(target, Ride) and target.wrecked, "A wreck has no HP to ram.", written.RAMMING
-    )
+    others = [piece for piece in on_the_line(stage) if piece is not ride]
+    target = pick(move.target, others, "vehicle or pedestrian")
+    if isinstance(target, Ride):
+        forbid(not red.can_be_rammed(target.hp), "A wreck has no HP to ram.", written.RAMMING)
     return target, target.position - ride.position
 
 
-def _collide(stage: Stage, ride: Ride, move: Any, rule_step: Step, dice: Dice) -> list[Step]:
+def _collide(stage: Stage, ride: Ride, move: RedMove, rule_step: Step, dice: Dice) -> list[Step]:
     target, metres = _aim(stage, ride, move)
     advance(ride, metres)
     if not isinstance(target, Person):
@@ -106,10 +102,10 @@ def _collide(stage: Stage, ride: Ride, move: Any, rule_step: Step, dice: Dice) -
 
 
 def _name(target: Target) -> str:
-    return target.label.lower() if isinstance(target, Cover) else target.name
+    return target.label.lower() if isinstance(target, red.Cover) else target.name
 
 
-def ram(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def ram(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     target, metres = _aim(stage, stage.driven_ride(), move)
     forbid(stage.turn.rammed, "That would be a second ram this turn.", assumed.DELIBERATE_RAM)
     ride = ready_to_drive(stage, metres)
@@ -118,12 +114,11 @@ def ram(stage: Stage, move: Any, dice: Dice) -> list[Step]:
         return steps
     stage.turn.rammed = True
     text = f"{ride.name} drives {abs(metres)} m at {_name(target)}."
-    return steps + _collide(
-        stage, ride, move, step(text, written.RAMMING, assumed.DELIBERATE_RAM), dice
-    )
+    drives = step(text, written.RAMMING, assumed.DELIBERATE_RAM)
+    return steps + _collide(stage, ride, move, drives, dice)
 
 
-def gm_crash(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def gm_crash(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     ride = _rammer(stage)
     target, _ = _aim(stage, ride, move)
     stage.prompt = None
@@ -135,22 +130,13 @@ def _rammer(stage: Stage) -> Ride:
     return stage.prompt.ride if stage.prompt and stage.prompt.ride else stage.driven_ride()
 
 
-def _crash_odds(stage: Stage, ram: Ram) -> str:
-    odds = ram_odds(ram, stage.rules).items()
-    down, wrecked, going = (
-        percent(sum(p for end, p in odds if getattr(end, name)))
-        for name in ("target_down", "wrecked", "keeps_going")
-    )
-    return f"Target at 0 HP: {down}. Rammer wrecked: {wrecked}. Keeps going: {going}."
-
-
-def odds_of_ram(stage: Stage, move: Any) -> str:
+def odds_of_ram(stage: Stage, move: RedMove) -> str:
     ride = _rammer(stage)
     target, _ = _aim(stage, ride, move)
-    first = "" if stage.prompt else control_odds(stage)
-    return f"{first} {_crash_odds(stage, _ram(ride, target, move.frontal))}".strip() + (
-        " That is if they don't dodge." if isinstance(target, Person) else ""
-    )
+    first = "" if stage.prompt else control_odds(stage, move)
+    odds = red.ram_odds(_ram(ride, target, move.frontal), stage.rules)
+    unless = "That is if they don't dodge." if isinstance(target, Person) else ""
+    return f"{first} {odds.outcomes()} {unless}".strip()
 
 
 def _pending(stage: Stage) -> tuple[Ride, Person, bool]:
@@ -162,12 +148,11 @@ def _cling(person: Person, ride: Ride) -> None:
     person.ride, person.clinging = ride, True
 
 
-def face_the_ram(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def face_the_ram(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     ride, person, frontal = _pending(stage)
     stage.prompt, steps = None, []
     if move.action != "take-the-hit":
-        base = person.dodge_base + person.wounds
-        check = roll_check(base, stage.rules.dodge_dv, "the dodge", stage.rules, dice)
+        check = red.roll_dodge(person.dodge, dice=dice, rules=stage.rules)
         steps.append(check.step(f"{person.name} dodges", written.DODGING))
         if check.passed and move.action == "dodge-aboard":
             _cling(person, ride)
@@ -177,15 +162,14 @@ def face_the_ram(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return steps + crash(stage, ride, person, frontal, dice)
 
 
-def odds_of_facing(stage: Stage, move: Any) -> str:
+def odds_of_facing(stage: Stage, move: RedMove) -> str:
     ram = _ram(*_pending(stage), dodging=move.action != "take-the-hit")
-    dodge = (
-        f"Dodged: {percent(dodge_chance(ram, stage.rules))}. " if ram.dodge_base is not None else ""
-    )
-    return dodge + _crash_odds(stage, ram)
+    odds = red.ram_odds(ram, stage.rules)
+    dodged = "" if ram.dodge_base is None else f"Dodged: {percent(odds.dodged)}. "
+    return dodged + odds.outcomes()
 
 
-def after_the_hit(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def after_the_hit(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     ride, person, _ = _pending(stage)
     stage.prompt = None
     if move.action == "stay-put":
@@ -200,7 +184,7 @@ def _others(stage: Stage) -> list[Person | Ride]:
 
 
 _INTO_COVER = ("cover", "metres", "frontal")
-ACTIONS = {
+ACTIONS: Actions = {
     "ram": Action("Ram", ram, ("target", "frontal"), odds_of_ram, _others),
     "ram-cover": Action(
         "Ram cover", ram, _INTO_COVER, odds_of_ram, suggest=lambda *_: {"metres": 10}

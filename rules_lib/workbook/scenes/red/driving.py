@@ -1,22 +1,14 @@
 """Driving and maneuvers in a scene."""
 
-from typing import Any
-
+from rules_lib import red
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.phrases import percent
 from rules_lib.basics.rule import Step, step
 from rules_lib.red import assumed, core, written
-from rules_lib.red.checks import check_chance, roll_check
-from rules_lib.red.driving import MANEUVERS, check_maneuver, drives_as_it_starts
+from rules_lib.red.driving import check_maneuver
 from rules_lib.workbook.scenes.play import Action, forbid
+from rules_lib.workbook.scenes.red.move import Actions, RedMove
 from rules_lib.workbook.scenes.red.stage import Ride, Stage
-
-ENDS_STILL = ("emergency-stop", "landing")
-
-
-def _base(stage: Stage) -> int:
-    actor = stage.actor
-    return actor.ref + actor.skill + actor.modifier + actor.wounds
 
 
 def _check_due(stage: Stage) -> bool:
@@ -25,7 +17,8 @@ def _check_due(stage: Stage) -> bool:
 
 def ready_to_drive(stage: Stage, metres: int) -> Ride:
     ride = stage.driven_ride()
-    too_soon = stage.turn.started and not drives_as_it_starts(stage.must_check, stage.rules)
+    at_once = red.drives_as_it_starts(stage.actor.ref, stage.actor.skill, stage.rules)
+    too_soon = stage.turn.started and not at_once
     forbid(too_soon, f"{ride.name} can't drive off until next turn.", assumed.DRIVE_ON_START)
     forbid(stage.turn.move_over, "This turn's movement is over.", core.MOVE)
     left = stage.metres_left
@@ -39,17 +32,17 @@ def keep_control(stage: Stage, ride: Ride, dice: Dice) -> list[Step]:
         return []
     stage.spend_action(written.ORDINARY_DRIVING)
     stage.turn.checked = True
-    check = roll_check(_base(stage), stage.rules.driving_dv, "driving", stage.rules, dice)
-    rolled = check.step(
-        f"{stage.actor.name} spends the Action on driving", written.ORDINARY_DRIVING
-    )
+    check = red.roll_driving(stage.actor.as_driver, dice=dice, rules=stage.rules)
+    assert check is not None
+    spent = f"{stage.actor.name} spends the Action on driving"
+    rolled = check.step(spent, written.ORDINARY_DRIVING)
     return [rolled] if check.passed else [rolled, stage.lose_control(ride)]
 
 
-def control_odds(stage: Stage, move: Any = None) -> str:
+def control_odds(stage: Stage, move: RedMove) -> str:
     if not _check_due(stage):
         return ""
-    p = check_chance(_base(stage), stage.rules.driving_dv, stage.rules)
+    p = red.control_chance(stage.actor.as_driver, rules=stage.rules)
     return f"The driving check takes the Action, and passes {percent(p)} of the time."
 
 
@@ -57,14 +50,11 @@ def advance(ride: Ride, metres: int) -> Step:
     ride.position += metres
     ride.metres += abs(metres)
     ride.moving = ride.moving or metres != 0
-    return step(
-        f"{ride.name} goes {abs(metres):,} m {'back' if metres < 0 else 'forward'}.",
-        written.RUNNING,
-        core.MOVE,
-    )
+    way = "back" if metres < 0 else "forward"
+    return step(f"{ride.name} goes {abs(metres):,} m {way}.", written.RUNNING, core.MOVE)
 
 
-def drive(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def drive(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     ride = ready_to_drive(stage, move.metres)
     steps = keep_control(stage, ride, dice)
     if stage.prompt:
@@ -72,32 +62,32 @@ def drive(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return [*steps, advance(ride, move.metres)]
 
 
-def maneuver(stage: Stage, move: Any, dice: Dice) -> list[Step]:
-    ride, chosen = stage.driven_ride(), MANEUVERS[move.maneuver]
+def maneuver(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
+    ride, chosen = stage.driven_ride(), red.MANEUVERS[move.maneuver]
     check_maneuver(move.maneuver, ride.model, "maneuver")
     moved = ride.metres or stage.turn.walked or stage.turn.move_over or stage.turn.rammed
     forbid(moved, "A maneuver needs the whole Move Action.", written.MANEUVERS)
     ready_to_drive(stage, move.metres)
     stage.spend_action(written.MANEUVERS)
     stage.turn.move_over = stage.turn.checked = True
-    check = roll_check(
-        _base(stage), chosen.dv(stage.rules), f"the {move.maneuver}", stage.rules, dice
-    )
+    driver, purpose = stage.actor.as_driver, f"the {move.maneuver}"
+    check = red.roll_driving(driver, move.maneuver, dice=dice, purpose=purpose, rules=stage.rules)
+    assert check is not None
     rolled = check.step(f"{stage.actor.name}'s {chosen.label.lower()}", written.MANEUVERS)
     if not check.passed:
         return [rolled, stage.lose_control(ride)]
     went = advance(ride, move.metres)
-    ride.moving = move.maneuver not in ENDS_STILL
+    ride.moving = not chosen.ends_still
     return [rolled, went]
 
 
-def maneuver_odds(stage: Stage, move: Any) -> str:
-    dv = MANEUVERS[move.maneuver].dv(stage.rules)
-    p = check_chance(_base(stage), dv, stage.rules)
-    return f"{_base(stage)} + d10 against DV {dv}: {percent(p)}. It takes the Action and the Move."
+def maneuver_odds(stage: Stage, move: RedMove) -> str:
+    driver, dv = stage.actor.as_driver, red.maneuver_dv(move.maneuver, stage.rules)
+    p = red.control_chance(driver, move.maneuver, stage.rules)
+    return f"{driver.base} + d10 against DV {dv}: {percent(p)}. It takes the Action and the Move."
 
 
-def gm_steer(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def gm_steer(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     assert stage.prompt and stage.prompt.ride
     ride, stage.prompt = stage.prompt.ride, None
     went = advance(ride, move.metres)
@@ -110,7 +100,7 @@ def flat_out(stage: Stage, target: str) -> dict[str, int]:
     return {"metres": stage.metres_left}
 
 
-ACTIONS = {
+ACTIONS: Actions = {
     "drive": Action("Drive", drive, ("metres",), control_odds, suggest=flat_out),
     "maneuver": Action(
         "Maneuver", maneuver, ("maneuver", "metres"), maneuver_odds, suggest=flat_out

@@ -3,18 +3,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rules_lib import red
 from rules_lib.basics.phrases import count
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.red import assumed, written
-from rules_lib.red.damage import is_down, wound_modifier
-from rules_lib.red.driving import needs_check
-from rules_lib.red.rules import Rules
-from rules_lib.red.shooting import Attack
-from rules_lib.red.vehicles import METRES_PER_MOVE, Vehicle
-from rules_lib.red.weapons import Weapon
 from rules_lib.workbook.scenes.play import forbid
 
-REACH_M = 2
 GM_ACTIONS = ("set-gap", "set-hp")
 TURN_ACTIONS = (
     *("drive", "maneuver", "ram", "ram-cover", "shoot", "let-go", "board", "start", "jack-in"),
@@ -25,7 +19,7 @@ TURN_ACTIONS = (
 @dataclass(eq=False)
 class Ride:
     name: str
-    model: Vehicle
+    model: red.Vehicle
     hp: int
     sp: int
     plow: bool
@@ -41,7 +35,7 @@ class Ride:
 
     @property
     def wrecked(self) -> bool:
-        return is_down(self.hp)
+        return red.is_down(self.hp)
 
     def set_hp(self, hp: int) -> None:
         self.hp = max(0, hp)
@@ -64,7 +58,7 @@ class Person:
     ref: int
     skill: int
     modifier: int
-    weapon: Weapon
+    weapon: str
     attack_base: int
     autofire_base: int
     dodge_base: int
@@ -86,15 +80,19 @@ class Person:
 
     @property
     def wounds(self) -> int:
-        return wound_modifier(self.hp, self.full_hp)
+        return red.wound_modifier(self.hp, self.full_hp)
 
     @property
     def drives(self) -> Ride | None:
         return self.ride if self.ride and self.ride.driver is self else None
 
     @property
-    def steers_by_hand(self) -> bool:
-        return self.drives is not None and not self.jacked_in
+    def as_driver(self) -> red.Driver:
+        return red.Driver(self.ref, self.skill, self.modifier + self.wounds)
+
+    @property
+    def dodge(self) -> int:
+        return self.dodge_base + self.wounds
 
 
 @dataclass
@@ -117,12 +115,12 @@ class Prompt(NamedTuple):
     ride: Ride | None = None
     person: Person | None = None
     frontal: bool = True
-    attack: Attack | None = None
+    attack: red.Attack | None = None
 
 
 @dataclass
 class Stage:
-    rules: Rules
+    rules: red.Rules
     people: list[Person]
     rides: list[Ride]
     queue: list[Person] = field(default_factory=list)
@@ -155,13 +153,13 @@ class Stage:
     @property
     def metres_left(self) -> int:
         ride = self.actor.drives
-        on_foot = self.actor.move * METRES_PER_MOVE - self.turn.walked
+        on_foot = red.metres_a_turn(self.actor.move) - self.turn.walked
         left = ride.model.metres_a_turn - ride.metres if ride else on_foot
         return 0 if self.turn.move_over else max(0, left)
 
     @property
     def must_check(self) -> bool:
-        return needs_check(self.actor.ref, self.actor.skill, self.rules)
+        return red.needs_check(self.actor.ref, self.actor.skill, self.rules)
 
     @property
     def owes_check(self) -> bool:

@@ -1,21 +1,24 @@
 """A RED fight or pursuit, played turn by turn."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Self
+from itertools import pairwise
+from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
+from rules_lib import red
 from rules_lib.basics.fields import Choice, Flag, Rows, Text, Whole
-from rules_lib.basics.phrases import signed
+from rules_lib.basics.phrases import number, signed
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
-from rules_lib.red import assumed, core, written
-from rules_lib.red.cover import COVERS
-from rules_lib.red.occupants import GLASS, GLASS_HP
+from rules_lib.red import assumed, written
+from rules_lib.red.checks import CHECK_RULES
+from rules_lib.red.occupants import GLASS
+from rules_lib.red.ramming import RAM_RULINGS
 from rules_lib.red.vehicles import MOST_HP, MOST_SP
-from rules_lib.red.weapons import WEAPONS
+from rules_lib.workbook.asking.question import Results
+from rules_lib.workbook.scenes.line_chart import Piece, line_chart
 from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
 from rules_lib.workbook.scenes.question import (
     POSITION,
@@ -26,10 +29,12 @@ from rules_lib.workbook.scenes.question import (
     SceneStep,
 )
 from rules_lib.workbook.scenes.red import ACTIONS
+from rules_lib.workbook.scenes.red.move import RedMove
 from rules_lib.workbook.scenes.red.stage import Person, Ride, Stage
+from rules_lib.workbook.scenes.red.turns import on_the_line
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.driving.maneuvers import MANEUVER
+from rules_lib.workbook.topics.red_attacks import Base, WeaponName
 from rules_lib.workbook.topics.red_inputs import (
     CombatPlow,
     CurrentHp,
@@ -39,7 +44,6 @@ from rules_lib.workbook.topics.red_inputs import (
     Skill,
     VehicleSp,
 )
-from rules_lib.workbook.topics.shooting.shooting import Base, WeaponName
 
 
 class Character(Record):
@@ -56,7 +60,7 @@ class Character(Record):
         Whole(
             "Their base for autofire",
             slider=(0, 25),
-            when=lambda v: WEAPONS[v["weapon"]].burst is not None,
+            when=lambda v: red.WEAPONS[v["weapon"]].burst is not None,
             usual=lambda v: v["base"],
         ),
     ] = None
@@ -65,6 +69,25 @@ class Character(Record):
     hp: Annotated[int, Whole("Full HP", 1, MOST_HP, slider=(10, 60), step=5)] = 35
     sp: Annotated[int, Whole("Armor (SP)", 0, MOST_SP, slider=(0, 20))] = 0
     plugs: Annotated[bool, Flag("Interface Plugs")] = False
+
+    def on_stage(self, ride: Ride | None) -> Person:
+        return Person(
+            self.name,
+            self.ref,
+            self.skill,
+            self.modifier,
+            self.weapon,
+            self.base,
+            self.base if self.autofire_base is None else self.autofire_base,
+            self.dodge_base,
+            self.move,
+            self.hp,
+            self.hp,
+            self.sp,
+            self.plugs,
+            self.position_m,
+            ride,
+        )
 
 
 class SceneVehicle(Record):
@@ -83,20 +106,15 @@ class SceneVehicle(Record):
         self.vehicle.check_upgrades(self.heavy_chassis, self.combat_plow)
         return self
 
+    def on_stage(self) -> Ride:
+        hp, glass = self.hp or self.vehicle.full_hp(self.heavy_chassis), red.GLASS_HP[self.glass]
+        return Ride(self.name, self.vehicle, hp, self.sp, self.combat_plow, glass, self.position_m)
 
-class RedStep(SceneStep):
+
+class RedStep(RedMove, SceneStep):
     actions = ACTIONS
 
     action: Annotated[str, Choice("Action", {name: a.label for name, a in ACTIONS.items()})]
-    maneuver: Annotated[str, MANEUVER] = "swerve"
-    cover: Annotated[str, Choice("Cover", {name: c.label for name, c in COVERS.items()})] = (
-        "thick-concrete"
-    )
-    hp: Annotated[int, Whole("HP", -MOST_HP, MOST_HP, slider=(0, 100))] = 0
-    weak_spot: Annotated[bool, Flag("Aim at a weak spot")] = False
-    autofire: Annotated[bool, Flag("Autofire")] = False
-    armor_piercing: Annotated[bool | None, Flag("Armor-piercing", unset="standard")] = None
-    frontal: Annotated[bool, Flag("Front first")] = True
 
 
 def _ride_state(ride: Ride, stage: Stage) -> str:
@@ -107,7 +125,7 @@ def _ride_state(ride: Ride, stage: Stage) -> str:
     return "moving" if ride.moving else "running" if ride.running else "off"
 
 
-def _person_state(person: Person, stage: Stage) -> str:
+def _person_state(person: Person, stage: Stage) -> str | None:
     facts = {
         "acting now": bool(stage.queue) and person is stage.actor,
         "jacked in": person.jacked_in,
@@ -115,16 +133,14 @@ def _person_state(person: Person, stage: Stage) -> str:
         "Whiplash": person.whiplash,
         f"{signed(person.wounds)} to checks": person.wounds < 0,
     }
-    return ", ".join(fact for fact, holds in facts.items() if holds)
+    return ", ".join(fact for fact, holds in facts.items() if holds) or None
 
 
 def _where(person: Person) -> str:
     if not person.ride:
         return f"on foot, at {person.position:,} m"
-    return (
-        f"{'driving' if person.drives else 'clinging to' if person.clinging else 'in'} "
-        f"{person.ride.name}"
-    )
+    how = "driving" if person.drives else "clinging to" if person.clinging else "in"
+    return f"{how} {person.ride.name}"
 
 
 class RedScene(SceneQuestion[Stage]):
@@ -133,20 +149,16 @@ class RedScene(SceneQuestion[Stage]):
     game = "RED"
     step_type = RedStep
     relies_on = (
-        *(
-            written.ORDINARY_DRIVING,
-            written.MANEUVERS,
-            written.RAMMING,
-            written.DODGING,
-            written.WEAK_SPOTS,
-        ),
-        *(core.TIES, core.CRITICALS, assumed.RAM_ROLLS, assumed.RAM_ARMOR, assumed.WRECK_STOPS),
-        *(
-            assumed.VEHICLE_ABLATION,
-            assumed.DRIVE_ON_START,
-            assumed.DELIBERATE_RAM,
-            assumed.TAKING_OVER,
-        ),
+        written.ORDINARY_DRIVING,
+        written.MANEUVERS,
+        written.RAMMING,
+        written.DODGING,
+        written.WEAK_SPOTS,
+        *CHECK_RULES,
+        *RAM_RULINGS,
+        assumed.DRIVE_ON_START,
+        assumed.DELIBERATE_RAM,
+        assumed.TAKING_OVER,
     )
     example: ClassVar = {
         "vehicles": [
@@ -175,13 +187,6 @@ class RedScene(SceneQuestion[Stage]):
             {"name": "Guard", "position_m": 170, "ref": 5, "weapon": "shotgun", "hp": 30, "sp": 7},
         ],
     }
-    result_labels: ClassVar = {
-        "round": "Round",
-        "wrecks": "Wrecks",
-        "vehicle_hp": "Each vehicle's HP",
-        "positions_m": "Each vehicle's place on the line",
-        "people_hp": "Each person's HP",
-    }
 
     vehicles: Annotated[
         tuple[SceneVehicle, ...],
@@ -199,44 +204,16 @@ class RedScene(SceneQuestion[Stage]):
     ]
     steps: Annotated[tuple[RedStep, ...], Rows("Steps", RedStep, "step")] = ()
 
-    def set_stage(self, rules: Rules) -> tuple[Stage, list[Step]]:
+    def set_stage(self, rules: red.Rules) -> tuple[Stage, list[Step]]:
         check_names_differ((*self.vehicles, *self.people))
         if not self.people:
             raise InputError("people", "is empty. Give at least one person.")
-        rides = [
-            Ride(
-                v.name,
-                v.vehicle,
-                v.hp or v.vehicle.full_hp(v.heavy_chassis),
-                v.sp,
-                v.combat_plow,
-                GLASS_HP[v.glass],
-                v.position_m,
-            )
-            for v in self.vehicles
-        ]
-        people = [
-            Person(
-                c.name,
-                c.ref,
-                c.skill,
-                c.modifier,
-                WEAPONS[c.weapon],
-                c.base,
-                c.base if c.autofire_base is None else c.autofire_base,
-                c.dodge_base,
-                c.move,
-                c.hp,
-                c.hp,
-                c.sp,
-                c.plugs,
-                c.position_m,
-                pick(c.aboard, rides, "vehicle", f"people.{index}.aboard")
-                if c.aboard.strip()
-                else None,
-            )
-            for index, c in enumerate(self.people)
-        ]
+        rides, people = [vehicle.on_stage() for vehicle in self.vehicles], []
+        for index, person in enumerate(self.people):
+            seat = None
+            if person.aboard.strip():
+                seat = pick(person.aboard, rides, "vehicle", f"people.{index}.aboard")
+            people.append(person.on_stage(seat))
         stage = Stage(rules, people, rides)
         for index, (setup, ride) in enumerate(zip(self.vehicles, rides, strict=True)):
             aboard = stage.aboard(ride)
@@ -250,35 +227,37 @@ class RedScene(SceneQuestion[Stage]):
                     setup.driver, aboard, "person aboard", f"vehicles.{index}.driver"
                 )
                 ride.running, ride.moving, ride.driver.jacked_in = True, True, ride.driver.plugs
-        return stage, [
-            step(
-                "Everyone is on one line. A vehicle with a driver is under way.",
-                assumed.ONE_LINE,
-                written.RUNNING,
-            )
-        ]
+        text = "Everyone is on one line. A vehicle with a driver is under way."
+        return stage, [step(text, assumed.ONE_LINE, written.RUNNING)]
 
-    def status(self, stage: Stage) -> tuple[Mapping[str, Any], DataTable]:
+    def status(self, stage: Stage) -> tuple[Results, DataTable]:
         results = {
-            "round": stage.round,
-            "wrecks": sum(ride.wrecked for ride in stage.rides),
-            "vehicle_hp": [ride.hp for ride in stage.rides],
-            "positions_m": [ride.position for ride in stage.rides],
-            "people_hp": [person.hp for person in stage.people],
+            "round": ("Round", stage.round),
+            "wrecks": ("Wrecks", sum(ride.wrecked for ride in stage.rides)),
+            "vehicle_hp": ("Each vehicle's HP", [ride.hp for ride in stage.rides]),
+            "positions_m": ("Each vehicle's place on the line", [r.position for r in stage.rides]),
+            "people_hp": ("Each person's HP", [person.hp for person in stage.people]),
         }
-        rows: list[tuple[Any, ...]] = [
-            (
-                place if stage.queue else None,
-                p.name,
-                _where(p),
-                p.hp,
-                p.sp,
-                _person_state(p, stage) or None,
-            )
-            for place, p in enumerate(stage.queue or stage.people, 1)
+        rows: list[tuple[object, ...]] = [
+            (n if stage.queue else None, p.name, _where(p), p.hp, p.sp, _person_state(p, stage))
+            for n, p in enumerate(stage.queue or stage.people, 1)
         ]
         rows += [
             (None, r.name, f"at {r.position:,} m", r.hp, r.sp, _ride_state(r, stage))
             for r in stage.rides
         ]
         return results, DataTable(["Queue", "Name", "Where", "HP", "SP", "State"], rows)
+
+    def chart(self, stage: Stage) -> c.Spec:
+        acting = (stage.actor.ride or stage.actor) if stage.queue else None
+        pieces = []
+        for thing in sorted(on_the_line(stage), key=lambda thing: -thing.position):
+            if isinstance(thing, Ride):
+                symbol = "x" if thing.wrecked else "triangle-right" if thing.moving else "square"
+            else:
+                symbol = "circle"
+            color = c.ORANGE if thing is acting else c.GREY if red.is_down(thing.hp) else c.BLUE
+            detail = f"{number(thing.hp)} HP, SP {thing.sp}"
+            pieces.append(Piece(thing.name, detail, thing.position, thing.position, color, symbol))
+        gaps = [f"{number(ahead.middle - behind.middle)} m" for ahead, behind in pairwise(pieces)]
+        return line_chart(pieces, gaps, "Metres along the line (orange is acting)")

@@ -1,20 +1,20 @@
 """Ordinary driving: is there a check, and how long does control last?"""
 
-from fractions import Fraction
 from itertools import accumulate, repeat
 from operator import mul
 from typing import ClassVar
 
-from rules_lib.basics.dice import Dice
+from rules_lib import red
+from rules_lib.basics.dice import Dice, as_float
 from rules_lib.basics.phrases import added, count, number, percent
 from rules_lib.basics.rule import step
 from rules_lib.red import assumed, core, written
-from rules_lib.red.checks import CHECK_RULES, check_chance, roll_check
-from rules_lib.red.driving import CONTROL_LOST, needs_check
+from rules_lib.red.checks import CHECK_RULES
+from rules_lib.red.driving import CONTROL_LOST
 from rules_lib.workbook.asking.distribution import Distribution
 from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.red_inputs import Modifier, Ref, Skill, Turns
 
 
@@ -24,21 +24,20 @@ class Driving(Question):
     game = "RED"
     example: ClassVar = {"ref": 5, "skill": 4, "turns": 10}
     dials = ("skill", "turns", "modifier")
-    result_labels: ClassVar = {
-        "needs_check": "A check every turn",
-        "p_keep_control": "Chance to keep control throughout",
-    }
 
     ref: Ref
     skill: Skill
     modifier: Modifier = 0
     turns: Turns = 1
 
-    def work_out(self, rules: Rules) -> Working:
-        rating = self.ref + self.skill
-        checks = needs_check(self.ref, self.skill, rules)
-        base = rating + self.modifier
-        p_turn = check_chance(base, rules.driving_dv, rules) if checks else Fraction(1)
+    @property
+    def driver(self) -> red.Driver:
+        return red.Driver(self.ref, self.skill, self.modifier)
+
+    def work_out(self, rules: red.Rules) -> Working:
+        rating, base = self.ref + self.skill, self.driver.base
+        checks = red.needs_check(self.ref, self.skill, rules)
+        p_turn = red.control_chance(self.driver, rules=rules)
         by_turn = dict(enumerate(accumulate(repeat(p_turn, self.turns), mul), 1))
         compared = "not above" if checks else "above"
         steps = [
@@ -57,9 +56,15 @@ class Driving(Question):
             f"keep control for {count(self.turns, 'turn')} is {percent(by_turn[self.turns])}."
             if checks
             else f"At REF + skill {number(rating)} there is no check, and your Action is free.",
-            {"needs_check": checks, "p_keep_control": by_turn[self.turns]},
+            {
+                "needs_check": ("A check every turn", checks),
+                "p_keep_control": ("Chance to keep control throughout", by_turn[self.turns]),
+            },
             steps,
             DataTable(["Turn", ("Still in control", percent)], by_turn.items()),
+            lambda sample: c.by_turn(
+                sample, {n: as_float(p) for n, p in by_turn.items()}, "Still in control", "Turn"
+            ),
             also=[
                 written.VEHICLE_SKILLS,
                 *([written.LOSING_CONTROL] if checks else []),
@@ -72,10 +77,11 @@ class Driving(Question):
             ),
         )
 
-    def play(self, rules: Rules, dice: Dice) -> Play:
-        base, steps = self.ref + self.skill + self.modifier, []
+    def play(self, rules: red.Rules, dice: Dice) -> Play:
+        steps = []
         for turn in range(1, self.turns + 1):
-            check = roll_check(base, rules.driving_dv, f"turn {turn}", rules, dice)
+            check = red.roll_driving(self.driver, dice=dice, purpose=f"turn {turn}", rules=rules)
+            assert check is not None
             steps.append(check.step(f"Turn {turn}", written.ORDINARY_DRIVING))
             if not check.passed:
                 return Play([*steps, CONTROL_LOST], range(1, turn))

@@ -1,21 +1,45 @@
 """Ordinary driving at every level of REF + skill."""
 
 from fractions import Fraction
-from typing import ClassVar
+from functools import partial
+from typing import ClassVar, NamedTuple
 
-from rules_lib.basics.dice import Dice
+from rules_lib import red
+from rules_lib.basics.dice import Dice, as_float
 from rules_lib.basics.phrases import count, number, percent
 from rules_lib.basics.rule import step
 from rules_lib.red import assumed, written
-from rules_lib.red.checks import CHECK_RULES, check_chance, resolve_check, roll_check_die
-from rules_lib.red.driving import needs_check
+from rules_lib.red.checks import CHECK_RULES, CheckDie, resolve_check, roll_check_die
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Play, Question, Working
-from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.topics.red_inputs import Modifier, Turns
 
 
-def _ratings(rules: Rules) -> range:
+class Row(NamedTuple):
+    must_check: bool
+    p_control: Fraction
+
+
+def _chart(rows: Across[int, Row], sample: c.Sample) -> c.Spec:
+    ratings = list(rows)
+
+    def bars(name: str, must_check: bool, color: str) -> c.Spec:
+        shown = [rating for rating, row in rows.items() if row.must_check == must_check]
+        return c.chance_bars(name, shown, [as_float(rows[n].p_control) for n in shown], color)
+
+    return c.figure(
+        [
+            bars("Action spent on a check", True, c.ORANGE),
+            bars("No check", False, c.BLUE),
+            *c.rolled(sample, ratings, ratings),
+        ],
+        xaxis=c.count_axis("REF + skill", ratings[0], ratings[-1]),
+        yaxis=c.chance_axis("Chance to keep control"),
+    )
+
+
+def _ratings(rules: red.Rules) -> range:
     return range(rules.driving_threshold - 7, rules.driving_threshold + 5)
 
 
@@ -25,26 +49,22 @@ class DrivingCliff(Question):
     game = "RED"
     example: ClassVar = {"turns": 10}
     dials = ("turns", "modifier")
-    result_labels: ClassVar = {
-        "p_just_short": "Keeping control, one point short of needing no check"
-    }
 
     turns: Turns
     modifier: Modifier = 0
 
-    def work_out(self, rules: Rules) -> Working:
-        edge = rules.driving_threshold
-        odds = {
-            rating: check_chance(rating + self.modifier, rules.driving_dv, rules) ** self.turns
-            if needs_check(rating, 0, rules)
-            else Fraction(1)
-            for rating in _ratings(rules)
-        }
+    def _row(self, rating: int, rules: red.Rules) -> Row:
+        p_turn = red.control_chance(red.Driver(rating, 0, self.modifier), rules=rules)
+        return Row(red.needs_check(rating, 0, rules), p_turn**self.turns)
+
+    def work_out(self, rules: red.Rules) -> Working:
+        edge, rows = rules.driving_threshold, Across(_ratings(rules), lambda n: self._row(n, rules))
+        odds = {rating: row.p_control for rating, row in rows.items()}
         return Working(
             f"Over {count(self.turns, 'turn')}, REF + skill {number(edge)} keeps control "
             f"{percent(odds[edge])} of the time, and spends every Action on it. At "
             f"{number(edge + 1)} it is certain, and free.",
-            {"p_just_short": odds[edge]},
+            {"p_just_short": ("Keeping control, one point short of needing no check", odds[edge])},
             [
                 step(
                     f"At {number(edge)} or less, each turn is a check against DV "
@@ -54,36 +74,33 @@ class DrivingCliff(Question):
                 ),
                 step("Modifiers change the roll, but not who has to make it.", assumed.THRESHOLD),
             ],
-            DataTable(
-                ["REF + skill", "Must check", ("Keeps control", percent)],
-                [(rating, needs_check(rating, 0, rules), p) for rating, p in odds.items()],
-            ),
+            rows.table(["REF + skill", "Must check", ("Keeps control", percent)]),
+            partial(_chart, rows),
             odds=odds,
         )
 
-    def play(self, rules: Rules, dice: Dice) -> Play:
+    def play(self, rules: red.Rules, dice: Dice) -> Play:
         """Every driver gets the same dice, so that only their skill differs."""
         left, steps = list(_ratings(rules)), []
+
+        def loses_control(rating: int, die: CheckDie) -> bool:
+            dv, base = (
+                red.driving_dv(rating, 0, rules=rules),
+                red.Driver(rating, 0, self.modifier).base,
+            )
+            return dv is not None and not resolve_check(base, die, dv, rules).passed
+
         for turn in range(1, self.turns + 1):
-            if not needs_check(left[0], 0, rules):
+            if not red.needs_check(left[0], 0, rules):
                 break
             die = roll_check_die(f"turn {turn}", rules, dice)
-            failed = [
-                rating
-                for rating in left
-                if needs_check(rating, 0, rules)
-                and not resolve_check(rating + self.modifier, die, rules.driving_dv, rules).passed
-            ]
+            failed = [rating for rating in left if loses_control(rating, die)]
             left = left[len(failed) :]
             who = (
                 f"REF + skill {number(failed[-1])} or less loses control"
                 if failed
                 else "everyone still driving passes"
             )
-            steps.append(
-                step(
-                    f"Turn {turn}: the d10 comes to {number(die.total)}, so {who}.",
-                    written.ORDINARY_DRIVING,
-                )
-            )
+            text = f"Turn {turn}: the d10 comes to {number(die.total)}, so {who}."
+            steps.append(step(text, written.ORDINARY_DRIVING))
         return Play(steps, left)

@@ -1,8 +1,7 @@
 """Exercises on starting, driving and maneuvers."""
 
+from rules_lib import red
 from rules_lib.basics.phrases import count, percent
-from rules_lib.red.driving import MANEUVERS
-from rules_lib.red.vehicles import STOCK
 from rules_lib.workbook.topics.problem import (
     Problem,
     Setter,
@@ -36,7 +35,9 @@ def do_plugs_help(s: Setter) -> Problem:
 
 def shoot_and_drive(s: Setter) -> Problem:
     ref, skill, wounded = s.between(4, 7), s.between(2, 6), s.pick([True, False])
-    answer = s.ask("driving", ref=ref, skill=skill, modifier=-2 * wounded)
+    answer = s.ask(
+        "driving", ref=ref, skill=skill, modifier=red.WOUNDS["serious"] if wounded else 0
+    )
     return decision(
         f"You have REF {ref} and Drive Land Vehicle {skill}, and you are "
         f"{'below half HP' if wounded else 'unhurt'}. Can you drive down the street and fire a "
@@ -51,19 +52,14 @@ def shoot_and_drive(s: Setter) -> Problem:
 
 
 def make_the_maneuver(s: Setter) -> Problem:
-    name, ref, skill = (
-        s.pick(["swerve", "drift", "jump", "sharp-turn"]),
-        s.between(5, 8),
-        s.between(3, 6),
-    )
+    name = s.pick(["swerve", "drift", "jump", "sharp-turn"])
+    ref, skill = s.between(5, 8), s.between(3, 6)
     case = {"vehicle": CAR, "ref": ref, "skill": skill, "maneuvers": [name]}
-    answer, with_ties = (
-        s.ask("maneuvers", **case),
-        s.ask("maneuvers", **case, rulings={"ties": "meet"}),
-    )
+    answer = s.ask("maneuvers", **case)
+    with_ties = s.ask("maneuvers", **case, rulings={"ties": "meet"})
     return odds(
         f"With REF {ref} and skill {skill}, what is your chance at a "
-        f"{MANEUVERS[name].label.lower()}?",
+        f"{red.MANEUVERS[name].label.lower()}?",
         answer,
         answer.results["p_clean"],
         {with_ties.results["p_clean"]: "You counted the tie. A check has to beat the DV."},
@@ -91,7 +87,7 @@ def jump_or_weave(s: Setter) -> Problem:
 
 
 def turns_to_get_clear(s: Setter) -> Problem:
-    vehicle, metres = s.pick(STOCK[:5]), s.between(100, 300, 50)
+    vehicle, metres = s.pick(red.STOCK[:5]), s.between(100, 300, 50)
     case = {"vehicle": vehicle, "ref": 7, "skill": 5, "distance_m": metres}
     answer, rolling = s.ask("getaway", **case), s.ask("getaway", **case, start="running")
     return figure(

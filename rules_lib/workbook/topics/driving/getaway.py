@@ -1,21 +1,52 @@
 """From the pavement to gone: how many turns, and what is free in each."""
 
-import math
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
+from rules_lib import red
 from rules_lib.basics.fields import Choice, Flag, Whole
 from rules_lib.basics.phrases import count
 from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
-from rules_lib.red.driving import drives_as_it_starts, needs_check
+from rules_lib.red.boarding import HANDS, steers_by_hand
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Question, Working
-from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.topics.red_inputs import RedVehicle, Ref, Skill
 
 STARTS = {"outside": "Beside it", "aboard": "In it, engine off", "running": "In it, engine running"}
 TURNS_SHOWN = 5
+FREE = "Free"
+
+
+class Row(NamedTuple):
+    action: str
+    metres: int
+    free_hands: int
+
+
+def _chart(rows: Across[int, Row]) -> c.Spec:
+    tracks = [
+        [(row.action, c.GREEN if row.action == FREE else c.ORANGE) for row in rows.values()],
+        [(f"{row.metres:,} m", c.BLUE if row.metres else c.GREY) for row in rows.values()],
+        [
+            (str(r.free_hands), c.GREEN if r.free_hands == HANDS else c.ORANGE)
+            for r in rows.values()
+        ],
+    ]
+    traces = [
+        c.strip(place, [1] * len(track), [n for n, _ in track], [color for _, color in track])
+        | {"width": 0.8, "hoverinfo": "skip"}
+        for place, track in enumerate(tracks)
+    ]
+    ticks = {"tickvals": [turn - 0.5 for turn in rows], "ticktext": list(rows), "showgrid": False}
+    return c.figure(
+        traces,
+        height=240,
+        margin=c.SNUG,
+        xaxis=c.axis("Turn", 0, len(rows), **ticks),
+        yaxis=c.row_axis("", ["Action ", "Distance ", "Hands free "]),
+    )
 
 
 class Getaway(Question):
@@ -24,12 +55,6 @@ class Getaway(Question):
     game = "RED"
     example: ClassVar = {"vehicle": "compact-groundcar", "ref": 7, "skill": 5}
     dials = ("plugs", "start", "skill")
-    result_labels: ClassVar = {
-        "first_moving_turn": "First turn on the move",
-        "turns_to_get_clear": "Turns to cover the distance",
-        "free_hands": "Hands free while driving",
-        "action_free": "Action free while driving",
-    }
 
     vehicle: RedVehicle
     start: Annotated[str, Choice("You are", STARTS)] = "outside"
@@ -40,68 +65,55 @@ class Getaway(Question):
         int, Whole("Distance to get clear (m)", 1, 100_000, slider=(10, 400), step=10)
     ] = 100
 
-    def _hands(self, rules: Rules) -> Step:
-        if self.plugs:
+    def _hands(self, rules: red.Rules) -> Step:
+        if not steers_by_hand(self.plugs):
             return step("Jacked in, you need no hands.", written.HAND_ON_WHEEL)
-        rifle = "so firing a rifle is letting go" if rules.two_hands else "even to fire a rifle"
+        lets_go = red.lets_go("assault-rifle", self.plugs, rules)
+        rifle = "so firing a rifle is letting go" if lets_go else "even to fire a rifle"
         text = f"One hand stays on the wheel, {rifle}."
         return step(text, written.HAND_ON_WHEEL, core.TWO_HANDS, assumed.MELEE_HANDS)
 
-    def work_out(self, rules: Rules) -> Working:
-        pace, checks = self.vehicle.metres_a_turn, needs_check(self.ref, self.skill, rules)
-        if not pace:
+    def work_out(self, rules: red.Rules) -> Working:
+        move, checks = self.vehicle.move, red.needs_check(self.ref, self.skill, rules)
+        if not move:
             raise InputError("vehicle", "has a MOVE of 0, so it can't get away. Give another.")
-        starting = "Start, jack in" if self.plugs else "Start"
-        chores = {"outside": ["Get in", starting], "aboard": [starting], "running": []}[self.start]
-        at_once = bool(chores) and drives_as_it_starts(checks, rules)
-        first = len(chores) + 1 - at_once
-        clear = first - 1 + math.ceil(self.distance_m / pace)
-        hands = 2 if self.plugs else 1
-        actions = [*chores, *["Check" if checks else "Free"] * TURNS_SHOWN][:TURNS_SHOWN]
-        steps = (
-            [step("Getting in takes the first Action.", written.BOARDING)]
-            if len(chores) == 2
-            else []
-        )
-        if chores:
+        plan = red.plan_getaway(move, self.ref, self.skill, self.start, rules)
+        chores, first, pace = plan
+        clear, hands = plan.turn_to_reach(self.distance_m), red.free_hands(self.plugs)
+        labels = {"get in": "Get in", "start": "Start, jack in" if self.plugs else "Start"}
+        actions = {turn: labels[chore] for turn, chore in enumerate(chores, 1)}
+
+        def row(turn: int) -> Row:
+            action = actions.get(turn, "Check" if checks else FREE)
+            return Row(action, plan.metres_by(turn), hands if turn >= len(chores) else HANDS)
+
+        rows, steps = Across(range(1, TURNS_SHOWN + 1), row), []
+        if "get in" in chores:
+            steps.append(step("Getting in takes the first Action.", written.BOARDING))
+        if "start" in chores:
             plugs = ", and jacking in shares it" if self.plugs else ""
-            when = "in that same turn" if at_once else "on the next turn"
+            when = "in that same turn" if first == len(chores) else "on the next turn"
             steps.append(step(f"Starting takes an Action{plugs}.", written.STARTING))
             steps.append(step(f"You drive off {when}.", assumed.DRIVE_ON_START))
+        moves = f"You use its MOVE of {move}: {pace} m a turn, with no Run."
+        action = "Each turn's Action goes on a check." if checks else "You need no check."
         return Working(
             f"You first move in turn {first}, and are {self.distance_m:,} m away in turn {clear:,}"
             + (", if every check passes" if checks else "")
             + f". As you drive you have {count(hands, 'hand')} free, "
             + ("but no Action." if checks else "and your Action."),
             {
-                "first_moving_turn": first,
-                "turns_to_get_clear": clear,
-                "free_hands": hands,
-                "action_free": not checks,
+                "first_moving_turn": ("First turn on the move", first),
+                "turns_to_get_clear": ("Turns to cover the distance", clear),
+                "free_hands": ("Hands free while driving", hands),
+                "action_free": ("Action free while driving", not checks),
             },
             [
                 *steps,
-                step(
-                    f"You use its MOVE of {self.vehicle.move}: {pace} m a turn, with no Run.",
-                    written.RUNNING,
-                    core.MOVE,
-                ),
+                step(moves, written.RUNNING, core.MOVE),
                 self._hands(rules),
-                step(
-                    "Each turn's Action goes on a check." if checks else "You need no check.",
-                    written.ORDINARY_DRIVING,
-                ),
+                step(action, written.ORDINARY_DRIVING),
             ],
-            DataTable(
-                ["Turn", "Action", "Metres so far", "Hands free"],
-                [
-                    (
-                        turn,
-                        action,
-                        max(0, turn - first + 1) * pace,
-                        hands if turn >= len(chores) else 2,
-                    )
-                    for turn, action in enumerate(actions, 1)
-                ],
-            ),
+            rows.table(["Turn", "Action", "Metres so far", "Hands free"]),
+            lambda _: _chart(rows),
         )

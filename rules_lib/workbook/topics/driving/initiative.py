@@ -1,19 +1,19 @@
 """Who acts when, and what a running engine does to that."""
 
+from functools import partial
 from typing import Annotated, ClassVar
 
+from rules_lib import red
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.fields import Flag, Rows, Text
 from rules_lib.basics.phrases import percent
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import step
-from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
-from rules_lib.red.initiative import MOST_PEOPLE, Entrant, UnbrokenTie, roll_queue
-from rules_lib.red.queue_odds import place_odds
+from rules_lib.red.initiative import MOST_PEOPLE, UnbrokenTie
 from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.red_inputs import Ref
 
 TIE_BREAKS = {"reroll": "is rolled again", "listed": "goes to whoever is listed first"}
@@ -37,10 +37,6 @@ class Initiative(Question):
         ]
     }
     dials = ("people.0.driving", "people.1.driving", "people.0.ref")
-    result_labels: ClassVar = {
-        "p_first": "The first person listed acts first",
-        "p_first_each": "Each person acts first",
-    }
 
     people: Annotated[
         tuple[Combatant, ...],
@@ -48,18 +44,19 @@ class Initiative(Question):
     ]
 
     @property
-    def entrants(self) -> list[Entrant]:
-        return [Entrant(person.name, person.ref, person.driving) for person in self.people]
+    def entrants(self) -> list[red.Entrant]:
+        return [red.Entrant(person.name, person.ref, person.driving) for person in self.people]
 
-    def work_out(self, rules: Rules) -> Working:
+    def work_out(self, rules: red.Rules) -> Working:
         people = self.entrants
-        if not people:
-            raise InputError("people", "is empty. Give at least one person.")
-        places = [place_odds(people, index, rules) for index in range(len(people))]
+        places = red.place_odds(people, rules)
         engine = "With an engine running" if people[0].driving else "On foot"
         return Working(
             f"{engine}, {people[0].name} acts first {percent(places[0][0])} of the time.",
-            {"p_first": places[0][0], "p_first_each": [odds[0] for odds in places]},
+            {
+                "p_first": ("The first person listed acts first", places[0][0]),
+                "p_first_each": ("Each person acts first", [odds[0] for odds in places]),
+            },
             [
                 step("Everyone rolls REF + d10.", core.INITIATIVE, core.CRITICALS),
                 step(f"A tie {TIE_BREAKS[rules.initiative_ties]}.", core.INITIATIVE_TIES),
@@ -73,14 +70,33 @@ class Initiative(Question):
                 ["Who", *((f"Place {n}", percent) for n in range(1, len(people) + 1))],
                 [(person.name, *odds) for person, odds in zip(people, places, strict=True)],
             ),
+            partial(self._chart, places),
             odds={
                 (who, place): p for who, odds in enumerate(places) for place, p in enumerate(odds)
             },
         )
 
-    def play(self, rules: Rules, dice: Dice) -> Play:
+    def _chart(self, places: list[list[float]], sample: c.Sample) -> c.Spec:
+        everyone = range(len(self.people))
+        names = [c.text(person.name[:14]) for person in self.people]
+        colors = [c.SERIES[who % len(c.SERIES)] for who in everyone]
+        traces = []
+        for place in everyone:
+            traces.append(c.strip(place, [odds[place] for odds in places], names, colors))
+            if sample.rolls:
+                shares = [sample.share((who, place)) for who in everyone]
+                traces.append(c.strip(place, shares, names, colors, thin=True))
+        return c.figure(
+            traces,
+            height=max(280, 90 + 50 * len(names)),
+            xaxis=c.axis("Chance of holding that place", 0, 1, tickformat=".0%"),
+            yaxis=c.row_axis("Place in the queue", [f"{place + 1} " for place in everyone]),
+            annotations=[c.caption(f"The top of the track acts first.{c.thin_bars(sample)}")],
+        )
+
+    def play(self, rules: red.Rules, dice: Dice) -> Play:
         try:
-            queue, steps = roll_queue(self.entrants, rules, dice)
+            queue, steps = red.roll_queue(self.entrants, dice=dice, rules=rules)
         except UnbrokenTie as tie:
             return Play(
                 [*tie.steps, step("Add their dice to settle it.", core.INITIATIVE_TIES)], []

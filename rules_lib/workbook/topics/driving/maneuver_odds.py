@@ -1,27 +1,28 @@
 """Each maneuver's odds at every level of REF + skill."""
 
 from collections import defaultdict
+from fractions import Fraction
+from functools import partial
 from typing import Annotated, ClassVar
 
-from rules_lib.basics.dice import Dice
+from rules_lib import red
+from rules_lib.basics.dice import Dice, as_float
 from rules_lib.basics.fields import Choice, Whole
 from rules_lib.basics.phrases import number, percent, signed
 from rules_lib.basics.rule import step
 from rules_lib.red import core, written
-from rules_lib.red.checks import CHECK_RULES, check_chance, resolve_check, roll_check_die
-from rules_lib.red.damage import WOUNDS
-from rules_lib.red.driving import MANEUVERS
+from rules_lib.red.checks import CHECK_RULES, resolve_check, roll_check_die
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Play, Question, Working
-from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
+from rules_lib.workbook.showing import charts as c
 
 WOUND_LABELS = {"none": "At half HP or more", "serious": "Below half HP", "mortal": "Below 1 HP"}
 
 
-def _by_dv(rules: Rules) -> dict[int, str]:
+def _by_dv(rules: red.Rules) -> dict[int, str]:
     groups = defaultdict(list)
-    for maneuver in MANEUVERS.values():
-        groups[maneuver.dv(rules)].append(maneuver.label.lower())
+    for name, maneuver in red.MANEUVERS.items():
+        groups[red.maneuver_dv(name, rules)].append(maneuver.label.lower())
     return {dv: ", ".join(names).capitalize() for dv, names in sorted(groups.items())}
 
 
@@ -31,7 +32,6 @@ class ManeuverOdds(Question):
     game = "RED"
     example: ClassVar = {"rating": 12}
     dials = ("rating", "wounds", "ties")
-    result_labels: ClassVar = {"p_swerve": "A swerve comes off", "p_jump": "A jump comes off"}
 
     rating: Annotated[int, Whole("Your REF + skill", slider=(2, 20))]
     wounds: Annotated[str, Choice("You are", WOUND_LABELS)] = "none"
@@ -40,14 +40,23 @@ class ManeuverOdds(Question):
     def ratings(self) -> list[int]:
         return sorted({*range(2, 21), self.rating})
 
-    def work_out(self, rules: Rules) -> Working:
-        groups, wounds = _by_dv(rules), WOUNDS[self.wounds]
-        odds = {(dv, n): check_chance(n + wounds, dv, rules) for dv in groups for n in self.ratings}
+    def _base(self, rating: int) -> int:
+        return red.Driver(rating, 0, red.WOUNDS[self.wounds]).base
+
+    def work_out(self, rules: red.Rules) -> Working:
+        groups, wounds = _by_dv(rules), red.WOUNDS[self.wounds]
+        odds = {
+            (dv, n): red.check_chance(self._base(n), dv, rules)
+            for dv in groups
+            for n in self.ratings
+        }
+        rows = Across(self.ratings, lambda n: tuple(odds[dv, n] for dv in groups))
+        headings = {dv: f"{names} (DV {dv})" for dv, names in groups.items()}
         swerve, jump = odds[rules.swerve_dv, self.rating], odds[rules.jump_dv, self.rating]
         return Working(
             f"At REF + skill {number(self.rating)}, a swerve comes off {percent(swerve)} of the "
             f"time, and a jump {percent(jump)}.",
-            {"p_swerve": swerve, "p_jump": jump},
+            {"p_swerve": ("A swerve comes off", swerve), "p_jump": ("A jump comes off", jump)},
             [
                 step(f"Wounds give {signed(wounds)}.", core.WOUNDS),
                 *(
@@ -55,24 +64,33 @@ class ManeuverOdds(Question):
                     for dv, names in groups.items()
                 ),
             ],
-            DataTable(
-                ["REF + skill", *((f"{names} (DV {dv})", percent) for dv, names in groups.items())],
-                [(n, *(odds[dv, n] for dv in groups)) for n in self.ratings],
-            ),
+            rows.table(["REF + skill", *((heading, percent) for heading in headings.values())]),
+            partial(self._chart, headings, odds),
             odds=odds,
         )
 
-    def play(self, rules: Rules, dice: Dice) -> Play:
+    def _chart(
+        self, headings: dict[int, str], odds: dict[tuple[int, int], Fraction], sample: c.Sample
+    ) -> c.Spec:
+        ratings, traces = self.ratings, []
+        for n, (dv, heading) in enumerate(headings.items()):
+            chances = [as_float(odds[dv, rating]) for rating in ratings]
+            marker = {"symbol": n, "size": 7}
+            traces.append(c.line(heading, ratings, chances, c.SERIES[n], marker=marker))
+        return c.figure(
+            traces + c.rolled(sample, [rating for _, rating in odds], list(odds)),
+            height=370,
+            xaxis=c.count_axis("REF + skill", ratings[0], ratings[-1]),
+            yaxis=c.chance_axis(),
+            shapes=[c.upright(self.rating)],
+        )
+
+    def play(self, rules: red.Rules, dice: Dice) -> Play:
         die, groups = roll_check_die("the maneuver", rules, dice), _by_dv(rules)
         checks = {
-            (dv, n): resolve_check(n + WOUNDS[self.wounds], die, dv, rules)
+            (dv, n): resolve_check(self._base(n), die, dv, rules)
             for dv in groups
             for n in self.ratings
         }
-        return Play(
-            [
-                checks[dv, self.rating].step(names, written.MANEUVERS)
-                for dv, names in groups.items()
-            ],
-            [cell for cell, check in checks.items() if check.passed],
-        )
+        steps = [checks[dv, self.rating].step(groups[dv], written.MANEUVERS) for dv in groups]
+        return Play(steps, [cell for cell, check in checks.items() if check.passed])

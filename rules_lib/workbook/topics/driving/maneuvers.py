@@ -1,27 +1,48 @@
 """A run of maneuvers, one a turn."""
 
-import math
 from fractions import Fraction
-from itertools import accumulate, pairwise
-from operator import mul
-from typing import Annotated, ClassVar, Self
+from functools import partial
+from itertools import pairwise
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 from pydantic import model_validator
 
-from rules_lib.basics.dice import Dice
-from rules_lib.basics.fields import Choice, Rows
+from rules_lib import red
+from rules_lib.basics.dice import Dice, as_float
+from rules_lib.basics.fields import Rows
 from rules_lib.basics.phrases import added, number, percent
 from rules_lib.basics.rule import step
 from rules_lib.red import assumed, written
-from rules_lib.red.checks import CHECK_RULES, check_chance, roll_check
-from rules_lib.red.driving import CONTROL_LOST, MANEUVERS, check_maneuver
+from rules_lib.red.checks import CHECK_RULES
+from rules_lib.red.driving import CONTROL_LOST, MANEUVER, check_maneuver
 from rules_lib.workbook.asking.distribution import Distribution
 from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.red_inputs import Modifier, RedVehicle, Ref, Skill
 
-MANEUVER = Choice("Maneuver", {name: maneuver.label for name, maneuver in MANEUVERS.items()})
+
+class Row(NamedTuple):
+    label: str
+    dv: int
+    p_alone: Fraction
+    p_so_far: Fraction
+
+
+def _chart(run: dict[int, Row], sample: c.Sample) -> c.Spec:
+    left, right = ([n + shift for n in range(len(run))] for shift in (-0.2, 0.2))
+    alone = [as_float(row.p_alone) for row in run.values()]
+    so_far = [as_float(row.p_so_far) for row in run.values()]
+    names = [f"{row.label}<br>DV {row.dv}" for row in run.values()]
+    return c.figure(
+        [
+            c.chance_bars("This one alone", left, alone, c.SKY, width=0.38),
+            c.chance_bars("Clean so far", right, so_far, width=0.38),
+            *c.rolled(sample, right, list(run)),
+        ],
+        xaxis=c.name_axis("One maneuver a turn", names + [""] * (3 - len(names))),
+        yaxis=c.chance_axis(),
+    )
 
 
 class Maneuvers(Question):
@@ -35,7 +56,6 @@ class Maneuvers(Question):
         "maneuvers": ["swerve", "sharp-turn", "jump"],
     }
     dials = ("skill", "modifier", "ties")
-    result_labels: ClassVar = {"p_each": "Chance of each", "p_clean": "Chance of a clean run"}
 
     vehicle: RedVehicle
     ref: Ref
@@ -50,40 +70,40 @@ class Maneuvers(Question):
         return self
 
     @property
-    def base(self) -> int:
-        return self.ref + self.skill + self.modifier
+    def driver(self) -> red.Driver:
+        return red.Driver(self.ref, self.skill, self.modifier)
 
-    def work_out(self, rules: Rules) -> Working:
-        run = [MANEUVERS[name] for name in self.maneuvers]
-        each = [check_chance(self.base, maneuver.dv(rules), rules) for maneuver in run]
-        so_far = dict(enumerate(accumulate(each, mul), 1))
-        clean = Fraction(math.prod(each))
+    def work_out(self, rules: red.Rules) -> Working:
+        run, clean = {}, Fraction(1)
+        for turn, name in enumerate(self.maneuvers, 1):
+            p = red.control_chance(self.driver, name, rules)
+            clean *= p
+            run[turn] = Row(red.MANEUVERS[name].label, red.maneuver_dv(name, rules), p, clean)
+        each = [row.p_alone for row in run.values()]
+        so_far = {turn: row.p_so_far for turn, row in run.items()}
+        at_least = [Fraction(1), *so_far.values(), Fraction(0)]
         if len(run) > 1:
-            risk, hardest = min(zip(each, (m.label.lower() for m in run), strict=True))
+            risk, hardest = min((row.p_alone, row.label.lower()) for row in run.values())
             sentence = f"The chance of a clean run is {percent(clean)}. " + (
                 f"The {hardest} is hardest, at {percent(risk)}."
                 if risk != max(each)
                 else f"Each maneuver alone is {percent(risk)}."
             )
         elif run:
-            sentence = f"The {run[0].label.lower()} comes off {percent(clean)} of the time."
+            sentence = f"The {run[1].label.lower()} comes off {percent(clean)} of the time."
         else:
             sentence = "With no maneuver, there is nothing to fail."
         terms = added(self.ref, self.skill, *filter(None, [self.modifier]))
         skill = f"REF + {self.vehicle.skill}{' + modifiers' if self.modifier else ''}"
+        kinds = dict.fromkeys(
+            f"{r.label} is DV {r.dv}: {percent(r.p_alone)}." for r in run.values()
+        )
         return Working(
             sentence,
-            {"p_each": each, "p_clean": clean},
+            {"p_each": ("Chance of each", each), "p_clean": ("Chance of a clean run", clean)},
             [
-                step(f"{skill} is {terms} = {number(self.base)}.", written.VEHICLE_SKILLS),
-                *(
-                    step(
-                        f"{m.label} is DV {m.dv(rules)}: {percent(p)}.",
-                        written.MANEUVERS,
-                        *CHECK_RULES,
-                    )
-                    for m, p in dict(zip(run, each, strict=True)).items()
-                ),
+                step(f"{skill} is {terms} = {number(self.driver.base)}.", written.VEHICLE_SKILLS),
+                *(step(kind, written.MANEUVERS, *CHECK_RULES) for kind in kinds),
                 step(
                     "Each takes a whole turn, in place of any ordinary check.",
                     written.MANEUVERS,
@@ -92,25 +112,24 @@ class Maneuvers(Question):
             ],
             DataTable(
                 ["Turn", "Maneuver", "DV", ("Chance", percent), ("Clean so far", percent)],
-                [
-                    (turn, m.label, m.dv(rules), p, so_far[turn])
-                    for turn, m, p in zip(so_far, run, each, strict=True)
-                ],
+                [(turn, *row) for turn, row in run.items()],
             ),
+            partial(_chart, run),
             also=[written.LOSING_CONTROL],
             odds=so_far,
             distribution=Distribution.of(
                 "Maneuvers passed",
-                {n: p - after for n, (p, after) in enumerate(pairwise([1, *so_far.values(), 0]))},
+                {n: p - after for n, (p, after) in enumerate(pairwise(at_least))},
             ),
         )
 
-    def play(self, rules: Rules, dice: Dice) -> Play:
+    def play(self, rules: red.Rules, dice: Dice) -> Play:
         steps = []
         for turn, name in enumerate(self.maneuvers, 1):
-            maneuver = MANEUVERS[name]
-            check = roll_check(self.base, maneuver.dv(rules), f"the {name}", rules, dice)
-            steps.append(check.step(maneuver.label, written.MANEUVERS))
+            purpose = f"the {name}"
+            check = red.roll_driving(self.driver, name, dice=dice, purpose=purpose, rules=rules)
+            assert check is not None
+            steps.append(check.step(red.MANEUVERS[name].label, written.MANEUVERS))
             if not check.passed:
                 return Play([*steps, CONTROL_LOST], range(1, turn))
         return Play(steps, range(1, len(steps) + 1))

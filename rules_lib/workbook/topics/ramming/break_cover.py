@@ -1,22 +1,43 @@
 """The chance to drive through each kind of cover."""
 
 from fractions import Fraction
-from typing import Annotated, ClassVar
+from functools import partial
+from typing import Annotated, ClassVar, NamedTuple
 
-from rules_lib.basics.dice import Dice
-from rules_lib.basics.fields import Choice
+from rules_lib import red
+from rules_lib.basics.dice import Dice, as_float
 from rules_lib.basics.phrases import percent
-from rules_lib.basics.rule import Step, step
-from rules_lib.red import assumed, core, written
-from rules_lib.red.cover import COVERS, Cover
-from rules_lib.red.ramming import Ram, ram_odds, ram_throw, resolve_crash, roll_damage
+from rules_lib.basics.rule import step
+from rules_lib.red import core, ramming, written
+from rules_lib.red.cover import COVER
+from rules_lib.red.ramming import RAM_DAMAGE_RULES, STOPPING_RULES
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Play, Working
-from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.topics.red_inputs import RammerQuestion
 
-STRONGEST_FIRST = sorted(COVERS.values(), key=lambda cover: -cover.hp)
+STRONGEST_FIRST = sorted(red.COVERS.values(), key=lambda cover: -cover.hp)
 NO_RAM = step("With no HP, it isn't a ram: no damage and no Whiplash.", written.RAMMING, core.COVER)
+
+
+class Row(NamedTuple):
+    hp: int
+    p_breaks: Fraction
+    p_keeps_going: Fraction
+
+
+def _chart(rows: Across[red.Cover, Row], chosen: red.Cover, sample: c.Sample) -> c.Spec:
+    places, breaks = range(len(rows)), [as_float(row.p_breaks) for row in rows.values()]
+    colors = [c.ORANGE if cover == chosen else c.SKY for cover in rows]
+    return c.figure(
+        [
+            c.chance_bars("", places, breaks, colors, sideways=True),
+            *c.rolled(sample, places, [cover.label for cover in rows], sideways=True),
+        ],
+        height=380,
+        xaxis=c.chance_axis("Chance that one ram breaks it", 1.07, dtick=0.25),
+        yaxis=c.row_axis("", [f"{cover.label}, {cover.hp} HP " for cover in rows]),
+    )
 
 
 class BreakCover(RammerQuestion):
@@ -24,31 +45,33 @@ class BreakCover(RammerQuestion):
     heading = "Through the wall"
     example: ClassVar = {"vehicle": "compact-groundcar", "cover": "thick-concrete"}
     dials = ("cover", "hp", "vehicle")
-    result_labels: ClassVar = {
-        "p_breaks": "The cover breaks",
-        "p_keeps_going": "The rammer keeps going",
-    }
 
-    cover: Annotated[str, Choice("Cover", {name: cover.label for name, cover in COVERS.items()})]
+    cover: Annotated[str, COVER]
 
-    def _ram(self, cover: Cover) -> Ram:
-        return Ram(self.current_hp, self.sp, "cover", cover.hp, plow_first=self.plow_first)
+    @property
+    def rams(self) -> dict[red.Cover, red.Ram]:
+        """A ram at each kind of cover that has the HP for one."""
+        return {
+            cover: red.Ram(
+                "cover", cover.hp, self.current_hp, sp=self.sp, plow_first=self.plow_first
+            )
+            for cover in STRONGEST_FIRST
+            if red.can_be_rammed(cover.hp)
+        }
 
-    def _chances(self, cover: Cover, rules: Rules) -> tuple[Fraction, Fraction]:
-        if not cover.hp:
-            return Fraction(1), Fraction(1)
-        odds = ram_odds(self._ram(cover), rules).items()
-        return (
-            sum((p for end, p in odds if end.target_down), Fraction(0)),
-            sum((p for end, p in odds if end.keeps_going), Fraction(0)),
-        )
+    def work_out(self, rules: red.Rules) -> Working:
+        chosen, rams = red.COVERS[self.cover], self.rams
 
-    def work_out(self, rules: Rules) -> Working:
-        chances = {cover: self._chances(cover, rules) for cover in STRONGEST_FIRST}
-        chosen = COVERS[self.cover]
-        breaks, going = chances[chosen]
+        def row(cover: red.Cover) -> Row:
+            if cover not in rams:
+                return Row(cover.hp, Fraction(1), Fraction(1))
+            odds = red.ram_odds(rams[cover], rules)
+            return Row(cover.hp, odds.target_down, odds.keeps_going)
+
+        rows = Across(STRONGEST_FIRST, row)
+        _, breaks, going = rows[chosen]
         sentence = f"{chosen.label} ({chosen.hp} HP) breaks {percent(breaks)} of the time."
-        if not chosen.hp:
+        if chosen not in rams:
             sentence = f"{chosen.label} has no HP, so driving through it isn't even a ram."
         elif not breaks:
             sentence = f"{chosen.label} ({chosen.hp} HP) can't be broken by one ram."
@@ -56,37 +79,39 @@ class BreakCover(RammerQuestion):
             sentence += (
                 f" The {self.vehicle.name} comes through running {percent(going)} of the time."
             )
-        damage = f"The cover has {chosen.hp} HP and takes {ram_throw(rules)}."
+        damage = f"The cover has {chosen.hp} HP and takes {ramming.ram_throw(rules)}."
         return Working(
             sentence,
-            {"p_breaks": breaks, "p_keeps_going": going},
+            {
+                "p_breaks": ("The cover breaks", breaks),
+                "p_keeps_going": ("The rammer keeps going", going),
+            },
             [
                 *self.rammer_steps(),
-                step(damage, core.COVER, written.RAMMING, assumed.RAM_ROLLS)
-                if chosen.hp
-                else NO_RAM,
-                step(
-                    "The rammer drives on only if it breaks.",
-                    written.STOP_OR_GO,
-                    assumed.WRECK_STOPS,
-                ),
+                step(damage, core.COVER, *RAM_DAMAGE_RULES) if chosen in rams else NO_RAM,
+                step("The rammer drives on only if it breaks.", *STOPPING_RULES),
             ],
-            DataTable(
+            rows.table(
                 ["Cover", "HP", ("Breaks", percent), ("You drive on", percent)],
-                [(*cover, *pair) for cover, pair in chances.items()],
+                lambda cover: cover.label,
             ),
+            partial(_chart, rows, chosen),
             also=[
-                assumed.RAM_ROLLS,
+                *RAM_DAMAGE_RULES,
                 written.WHIPLASH,
                 core.WHIPLASH_INJURY,
-                *([assumed.RAM_ARMOR, assumed.VEHICLE_ABLATION] if self.sp > 0 else []),
+                *ramming.rammer_armor_rules(self.sp),
             ],
-            odds={cover.label: breaks for cover, (breaks, _) in chances.items()},
+            odds={cover.label: row.p_breaks for cover, row in rows.items()},
         )
 
-    def play(self, rules: Rules, dice: Dice) -> Play:
-        chosen = COVERS[self.cover]
-        rolls = roll_damage(self._ram(chosen), rules, dice)
-        crashes = {c: resolve_crash(self._ram(c), *rolls, rules) for c in STRONGEST_FIRST}
-        steps: list[Step] = crashes[chosen].steps(rules) if chosen.hp else [NO_RAM]
-        return Play(steps, [cover.label for cover, crash in crashes.items() if crash.target_down])
+    def play(self, rules: red.Rules, dice: Dice) -> Play:
+        """Every cover gets the same dice."""
+        chosen, rams = red.COVERS[self.cover], self.rams
+        rolls = ramming.roll_damage(rams[STRONGEST_FIRST[0]], rules, dice)
+        crashes = {cover: red.resolve_crash(ram, *rolls, rules) for cover, ram in rams.items()}
+        standing = [cover for cover, crash in crashes.items() if not crash.target_down]
+        broken = [cover.label for cover in STRONGEST_FIRST if cover not in standing]
+        if chosen not in rams:
+            return Play([NO_RAM], broken)
+        return Play(ramming.crash_steps(rams[chosen], crashes[chosen], rules), broken)

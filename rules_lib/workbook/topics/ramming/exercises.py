@@ -1,8 +1,9 @@
 """Exercises on ramming."""
 
+from rules_lib import red
 from rules_lib.basics.phrases import percent
-from rules_lib.red.cover import COVERS
-from rules_lib.red.ramming import TARGETS, WHIPLASH_DAMAGE
+from rules_lib.red.ramming import TARGETS, rolls_twice
+from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.topics.problem import (
     Problem,
     Setter,
@@ -20,8 +21,14 @@ CAR = "compact-groundcar"
 def _damage_dice(s: Setter) -> tuple[list[int], str]:
     """A middling roll, as the dice to replay and as words."""
     roll = s.between(s.rules.ram_dice * 5 // 2, s.rules.ram_dice * 9 // 2)
-    twice = s.rules.ram_rolls == "separate"
-    return [roll] * (1 + twice), f"The damage comes up {roll}" + (" for each side" if twice else "")
+    if rolls_twice(False, s.rules):
+        return [roll, roll], f"The damage comes up {roll} for each side"
+    return [roll], f"The damage comes up {roll}"
+
+
+def _ram(answer: Answer) -> red.Ram:
+    assert isinstance(answer.asked, Ram)
+    return answer.asked.ram
 
 
 def bike_or_car(s: Setter) -> Problem:
@@ -45,8 +52,8 @@ def stop_or_go(s: Setter) -> Problem:
     target, hp = s.pick(list(TARGETS)), s.pick([15, 40, 50])
     target_hp, (dice, rolled) = s.between(15, 30, 5), _damage_dice(s)
     answer = s.ask("ram", vehicle=CAR, hp=hp, target=target, target_hp=target_hp, dice=dice)
-    assert answer.roll
-    going, wrecked = (mark in answer.roll.marks for mark in ("keeps_going", "wrecked"))
+    crash = red.resolve_crash(_ram(answer), dice[0], dice[-1], s.rules)
+    going, wrecked = crash.keeps_going, crash.wrecked
     clear = "A pedestrian never stops you." if target == "pedestrian" else "The way is clear."
     return decision(
         f"Your unarmored car has {hp} HP, and hits {TARGETS[target].lower()} with {target_hp} HP "
@@ -75,43 +82,36 @@ def stop_or_go(s: Setter) -> Problem:
 
 
 def who_gets_whiplash(s: Setter) -> Problem:
-    plow, frontal, target = (
-        s.pick([True, False]),
-        s.pick([True, False]),
-        s.pick(list(TARGETS)),
-    )
+    plow, frontal, target = s.pick([True, False]), s.pick([True, False]), s.pick(list(TARGETS))
     answer = s.ask(
         "ram", vehicle=CAR, target=target, target_hp=30, combat_plow=plow, frontal=frontal
     )
-    assert isinstance(answer.asked, Ram)
-    spared = answer.asked.plow_first
     return decision(
         f"Your car has {'a' if plow else 'no'} combat plow. You "
         f"{'drive head-on' if frontal else 'reverse'} into {TARGETS[target].lower()}. What does "
         "your passenger suffer?",
         answer,
-        "nothing" if spared else "whiplash",
+        "whiplash" if _ram(answer).whiplash.rammer else "nothing",
         {
             "nothing": ("Nothing", "Only a plow that hits first spares the people behind it."),
             "whiplash": ("Whiplash", "Usually, yes. But a plow that hits first spares them."),
             "both": ("Whiplash and the ram's damage", "The dice hit the car, never those inside."),
         },
-        answer.asked.ram.whiplash_step().text,
+        _ram(answer).whiplash_step().text,
     )
 
 
 def hurt_the_pedestrian(s: Setter) -> Problem:
     sp, (dice, rolled) = s.pick([4, 7, 11]), _damage_dice(s)
     answer = s.ask("ram", vehicle=CAR, target="pedestrian", target_hp=40, target_sp=sp, dice=dice)
-    assert answer.roll
-    lost = int(str(answer.roll.marks[0]))
+    lost = red.resolve_crash(_ram(answer), dice[0], dice[-1], s.rules).target_damage
     return figure(
         f"You run down a ganger who wears SP {sp}. {rolled}. How many HP does he lose in all?",
         answer,
         lost,
         "HP lost",
         {
-            lost - WHIPLASH_DAMAGE: "That is the ram alone. He gets Whiplash too.",
+            lost - red.whiplash_damage(): "That is the ram alone. He gets Whiplash too.",
             lost + sp: "Under this table's ruling, his armor counts against the ram.",
         },
         f"He loses {lost} HP.",
@@ -135,7 +135,7 @@ def pick_a_way_out(s: Setter) -> Problem:
     thick = s.pick(["thick-wood", "thick-concrete", "thick-plaster"])
     thin = s.pick(["thin-steel", "thin-stone", "thin-concrete", "thin-bulletproof-glass"])
     first, second = (s.ask("break-cover", vehicle=CAR, cover=cover) for cover in (thick, thin))
-    a, b = COVERS[thick], COVERS[thin]
+    a, b = red.COVERS[thick], red.COVERS[thin]
     p_a, p_b = first.results["p_keeps_going"], second.results["p_keeps_going"]
     return decision(
         f"You are boxed in. To the left is {a.label.lower()}, and to the right {b.label.lower()}. "

@@ -1,33 +1,81 @@
 """One ram: who goes down, and does the vehicle drive on?"""
 
-from collections import defaultdict
 from collections.abc import Hashable
 from fractions import Fraction
+from functools import partial
+from itertools import compress
 from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
-from rules_lib.basics.dice import Dice
+from rules_lib import red
+from rules_lib.basics.dice import Dice, as_float
 from rules_lib.basics.fields import Choice, Whole
 from rules_lib.basics.phrases import number, percent
 from rules_lib.basics.rule import Step, step
-from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, ramming, written
 from rules_lib.red.checks import CHECK_RULES
-from rules_lib.red.damage import is_down
-from rules_lib.red.ramming import TARGETS, Ending, ending, ram_odds, ram_throw, roll_ram
 from rules_lib.red.vehicles import MOST_HP, MOST_SP
 from rules_lib.workbook.asking.distribution import Distribution
 from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.red_inputs import RammerQuestion
 
+ENDINGS = {
+    "dodged": ("Dodged", c.GREY),
+    "target_down": ("Target down", c.RED),
+    "wrecked": ("You are wrecked", c.PINK),
+    "keeps_going": ("You keep going", c.GREEN),
+}
 
-def _marks(end: Ending) -> list[Hashable]:
-    """The damage to the target, or "dodged", and the name of each thing that came true."""
-    flags = [name for name in ("target_down", "wrecked", "keeps_going") if getattr(end, name)]
-    return ["dodged" if end.target_damage is None else end.target_damage, *flags]
+
+def _endings(odds: ramming.RamOdds) -> dict[str, Fraction]:
+    chances = odds.dodged, odds.target_down, odds.wrecked, odds.keeps_going
+    return dict(zip(ENDINGS, chances, strict=True))
+
+
+def _marks(crash: red.Crash | None) -> list[Hashable]:
+    """The damage to the target, and each of the ENDINGS that came true."""
+    if crash is None:
+        return ["dodged", "keeps_going"]
+    came_true = False, crash.target_down, crash.wrecked, crash.keeps_going
+    return [crash.target_damage, *compress(ENDINGS, came_true)]
+
+
+def _chart(ram: red.Ram, odds: ramming.RamOdds, rules: red.Rules, sample: c.Sample) -> c.Spec:
+    damage = {n: as_float(p) for n, p in odds.damage.items()}
+    top, traces = max([0.14, *damage.values()]), []
+    for name, down, color in (("Target stands", False, c.SKY), ("Target down", True, c.RED)):
+        shown = [n for n in damage if red.is_down(ram.target_hp - n) == down]
+        chances = [damage[n] for n in shown]
+        traces.append(c.chance_bars(name, shown, chances, color, textposition="none"))
+    traces += c.rolled(sample, list(damage), list(damage), top)
+    endings = _endings(odds)
+    if ram.dodge_base is None:
+        del endings["dodged"]
+    places, colors = range(len(endings)), [ENDINGS[name][1] for name in endings]
+    below: c.Spec = {"xaxis": "x2", "yaxis": "y2", "sideways": True}
+    traces.append(c.chance_bars("", places, list(endings.values()), colors, **below))
+    traces += c.rolled(sample, places, list(endings), showlegend=False, **below)
+    most = ramming.most_ram_damage(rules)
+    edge = min(ram.target_hp, most + 1)
+    label = f" {ram.target_hp:,} HP{' →' if ram.target_hp > edge else ''} "
+    whiplash = ", with Whiplash" if ram.target == "pedestrian" else ""
+    names = [f"{ENDINGS[name][0]} " for name in endings]
+    return c.figure(
+        traces,
+        height=400,
+        xaxis=c.count_axis(f"Damage to the {ram.target_name}{whiplash}", 0, most + 1),
+        yaxis=c.chance_axis(top=top, domain=[0.42, 1]),
+        xaxis2=c.chance_axis("Chance", 1.05, anchor="y2", dtick=0.25),
+        yaxis2=c.row_axis("", names, domain=[0, 0.25], anchor="x2"),
+        shapes=[c.upright(edge - 0.5)],
+        annotations=[
+            c.note(f"<b>{label}</b>", edge - 0.5, 1, yref="y domain", yanchor="top")
+            | {"xanchor": "right" if edge > most * 0.8 else "left"}
+        ],
+    )
 
 
 class Ram(RammerQuestion):
@@ -35,14 +83,8 @@ class Ram(RammerQuestion):
     heading = "A ram"
     example: ClassVar = {"vehicle": "compact-groundcar", "target": "cover", "target_hp": 20}
     dials = ("target_hp", "dodge_base", "hp", "sp")
-    result_labels: ClassVar = {
-        "p_target_down": "The target drops to 0 HP",
-        "p_wrecked": "The rammer is wrecked",
-        "p_keeps_going": "The rammer keeps going",
-        "p_dodged": "The pedestrian dodges",
-    }
 
-    target: Annotated[str, Choice("It hits", TARGETS)]
+    target: Annotated[str, Choice("It hits", ramming.TARGETS)]
     target_hp: Annotated[int, Whole("Target's HP", 1, MOST_HP, slider=(1, 60))]
     target_sp: Annotated[
         int,
@@ -63,93 +105,78 @@ class Ram(RammerQuestion):
 
     @model_validator(mode="after")
     def _only_pedestrians_dodge(self) -> Self:
-        if self.dodge_base is not None and self.target != "pedestrian":
-            raise InputError(
-                "dodge_base",
-                f"only a pedestrian can dodge a ram ({written.DODGING.id}), and the target is "
-                f"{TARGETS[self.target].lower()}. Leave it out.",
-            )
+        if self.dodge_base is not None:
+            ramming.check_can_dodge(self.target)
         return self
 
     @property
-    def ram(self) -> ramming.Ram:
-        return ramming.Ram(
-            self.current_hp,
-            self.sp,
+    def ram(self) -> red.Ram:
+        return red.Ram(
             self.target,
             self.target_hp,
+            self.current_hp,
             self.target_sp,
+            self.sp,
             self.plow_first,
             self.dodge_base,
         )
 
-    def _steps(self, dodged: Fraction, rules: Rules) -> list[Step]:
+    def _steps(self, dodged: Fraction, rules: red.Rules) -> list[Step]:
         steps = self.rammer_steps()
         if self.dodge_base is not None:
             dodge = f"{number(self.dodge_base)} + d10 against DV {rules.dodge_dv}"
             text = f"The dodge is {dodge}: {percent(dodged)}. If it works, nobody is hurt."
             steps.append(step(text, written.DODGING, *CHECK_RULES))
         rolled = "one roll" if rules.ram_rolls == "shared" else "a roll each"
-        text = f"The damage is {ram_throw(rules)} to both sides, from {rolled}."
-        steps.append(step(text, written.RAMMING, assumed.RAM_ROLLS, assumed.NO_CRITICAL_DAMAGE))
+        text = f"The damage is {ramming.ram_throw(rules)} to both sides, from {rolled}."
+        steps.append(step(text, *ramming.RAM_DAMAGE_RULES, assumed.NO_CRITICAL_DAMAGE))
         if self.sp or self.target_sp:
             armor = "Each side takes off its own SP." if rules.ram_armor else "Armor is ignored."
-            steps.append(step(armor, core.ARMOR, assumed.RAM_ARMOR, assumed.VEHICLE_ABLATION))
+            steps.append(step(armor, core.ARMOR, *ramming.RAM_ARMOR_RULES))
         goes_on = (
             "A pedestrian never stops it"
             if self.target == "pedestrian"
             else f"It drives on if the {self.ram.target_name} is destroyed"
         )
         wreck = "but it stops if it is wrecked" if rules.wreck_stops else "even as a wreck"
-        going = step(f"{goes_on}, {wreck}.", written.STOP_OR_GO, assumed.WRECK_STOPS)
+        going = step(f"{goes_on}, {wreck}.", *ramming.STOPPING_RULES)
         return [*steps, self.ram.whiplash_step(), going]
 
-    def work_out(self, rules: Rules) -> Working:
-        odds: defaultdict[Hashable, Fraction] = defaultdict(Fraction)
-        for end, p in ram_odds(self.ram, rules).items():
-            for mark in _marks(end):
-                odds[mark] += p
-        damages = sorted(mark for mark in odds if isinstance(mark, int))
-        down, wrecked, going = odds["target_down"], odds["wrecked"], odds["keeps_going"]
-        whiplash = self.ram.whiplash_step()
+    def work_out(self, rules: red.Rules) -> Working:
+        ram = self.ram
+        odds, whiplash = red.ram_odds(ram, rules), ram.whiplash_step()
+        dodged, down, wrecked, going, damage = odds
         fate = "drops to 0 HP" if self.target == "pedestrian" else "is destroyed"
-        dodges = (
-            f"dodges {percent(odds['dodged'])} of the time and "
-            if self.dodge_base is not None
-            else ""
-        )
+        dodges = "" if self.dodge_base is None else f"dodges {percent(dodged)} of the time and "
         own = (
             f"is wrecked {percent(wrecked)} of the time" if wrecked else "can't be wrecked by this"
         )
+        regardless = f"{whiplash.text} The damage roll makes no difference to that."
         return Working(
-            f"The {self.ram.target_name} {dodges}{fate} {percent(down)} of the time. Your "
+            f"The {ram.target_name} {dodges}{fate} {percent(down)} of the time. Your "
             f"{self.vehicle.name} keeps going {percent(going)} of the time, and {own}.",
             {
-                "p_target_down": down,
-                "p_wrecked": wrecked,
-                "p_keeps_going": going,
-                "p_dodged": odds["dodged"],
+                "p_target_down": ("The target drops to 0 HP", down),
+                "p_wrecked": ("The rammer is wrecked", wrecked),
+                "p_keeps_going": ("The rammer keeps going", going),
+                "p_dodged": ("The pedestrian dodges", dodged),
             },
-            self._steps(odds["dodged"], rules),
+            self._steps(dodged, rules),
             DataTable(
                 ["Damage to the target", ("Chance", percent), ("That or more", percent), "Down"],
                 [
-                    (n, odds[n], sum(odds[m] for m in damages[i:]), is_down(self.target_hp - n))
-                    for i, n in enumerate(damages)
+                    (n, p, sum(damage[m] for m in damage if m >= n), red.is_down(ram.target_hp - n))
+                    for n, p in damage.items()
                 ],
             ),
-            caveats=[
-                whiplash._replace(
-                    text=f"{whiplash.text} The damage roll makes no difference to that."
-                )
-            ],
-            odds=dict(odds),
+            partial(_chart, ram, odds, rules),
+            caveats=[whiplash._replace(text=regardless)],
+            odds=damage | _endings(odds),
             distribution=Distribution.of(
-                "Damage to the target",
-                {n: odds[n] for n in damages} | {0: odds.get(0, 0) + odds["dodged"]},
+                "Damage to the target", damage | {0: damage.get(0, 0) + dodged}
             ),
         )
 
-    def play(self, rules: Rules, dice: Dice) -> Play:
-        crash, steps = roll_ram(self.ram, rules, dice)
-        return Play(steps, _marks(ending(crash)))
+    def play(self, rules: red.Rules, dice: Dice) -> Play:
+        crash, steps = red.roll_ram(self.ram, dice=dice, rules=rules)
+        return Play(steps, _marks(crash))

@@ -1,8 +1,9 @@
 """Exercises on attacking vehicles and the people in them."""
 
+from dataclasses import replace
+
+from rules_lib import red
 from rules_lib.basics.phrases import percent
-from rules_lib.red.shooting import Attack, attack_blow
-from rules_lib.red.weapons import WEAPONS
 from rules_lib.workbook.topics.problem import (
     Problem,
     Setter,
@@ -22,8 +23,8 @@ def _aim(s: Setter, weapon: str, base: int, sp: int, metres: int) -> Problem:
     aimed, plain = percent(answer.results["p_aimed"]), percent(answer.results["p_unaimed"])
     return decision(
         f"You have three turns to wreck a Compact groundcar with SP {sp}, {metres} m away. Your "
-        f"weapon is the {WEAPONS[weapon].label.lower()}, and your base is {base}. Do you aim for "
-        "the weak spots?",
+        f"weapon is the {red.WEAPONS[weapon].label.lower()}, and your base is {base}. Do you aim "
+        "for the weak spots?",
         answer,
         answer.results["gain"] > 0,
         {
@@ -46,20 +47,19 @@ def weak_spot_damage(s: Setter) -> Problem:
     rolled, sp = s.between(14, 23), s.pick([7, 11, 13])
     case = {"vehicle": "av-4", "sp": sp, "weapon": "very-heavy-melee", "weak_spot": True}
     answer = s.ask("shooting", **case, base=10, moving=False, turns=1, dice=[rolled])
-    swing = Attack(WEAPONS["very-heavy-melee"], 10, weak_spot=True)
-    shot, unaimed = swing._replace(weapon=WEAPONS["bow"]), swing._replace(weak_spot=False)
-    lost = attack_blow(rolled, sp, swing, s.rules).hp_lost
+    swing = red.Attack("very-heavy-melee", 10, weak_spot=True)
+    shot, unaimed = replace(swing, weapon="bow"), replace(swing, weak_spot=False)
+    lost = red.attack_blow(swing, rolled, sp, s.rules).hp_lost
     times = s.rules.weak_spot_multiplier
     return figure(
         "You swing a sledgehammer at the engine of a parked AV-4 whose armor is now SP "
-        f"{sp}, and roll {rolled} "
-        "for damage. How many HP does it lose?",
+        f"{sp}, and roll {rolled} for damage. How many HP does it lose?",
         answer,
         lost,
         "HP lost",
         {
-            attack_blow(rolled, sp, shot, s.rules).hp_lost: "Melee faces only half the SP.",
-            attack_blow(rolled * times, sp, unaimed, s.rules).hp_lost: "Armor comes off first.",
+            red.attack_blow(shot, rolled, sp, s.rules).hp_lost: "Melee faces only half the SP.",
+            red.attack_blow(unaimed, rolled * times, sp, s.rules).hp_lost: "Armor comes off first.",
             lost // times: "That is what gets through. A weak spot multiplies it.",
         },
     )
@@ -71,9 +71,8 @@ def hit_the_bike(s: Setter) -> Problem:
     answer = s.ask("shooting", **case, base=base)
     return odds(
         f"A Superbike screams past at full speed. At {metres} m your rifle's DV is "
-        f"{WEAPONS['assault-rifle'].range_dv(metres)}, and your base is {base}. What is "
-        "your chance "
-        "to hit the bike?",
+        f"{red.WEAPONS['assault-rifle'].range_dv(metres)}, and your base is {base}. What is "
+        "your chance to hit the bike?",
         answer,
         answer.results["p_hit"],
         {s.ask("shooting", **case, base=base + 1).results["p_hit"]: "A tie doesn't beat the DV."},
@@ -83,16 +82,13 @@ def hit_the_bike(s: Setter) -> Problem:
 def duck_or_not(s: Setter) -> Problem:
     metres, dodge = s.pick([5, 10, 20, 40]), s.between(10, 14)
     case = {"weapon": "heavy-pistol", "base": 14, "range_m": metres, "turns": 1}
-    still, dodging = (
-        s.ask("shoot-occupant", **case),
-        s.ask("shoot-occupant", **case, dodge_base=dodge),
-    )
+    still = s.ask("shoot-occupant", **case)
+    dodging = s.ask("shoot-occupant", **case, dodge_base=dodge)
     p_still, p_dodging = still.results["p_hit"], dodging.results["p_hit"]
     return decision(
         f"You are a passenger with REF 8 and DEX + Evasion {dodge}. A ganger with base 14 fires a "
         f"pistol at you from {metres} m, where the DV is "
-        f"{WEAPONS['heavy-pistol'].range_dv(metres)}. "
-        "Do you dodge?",
+        f"{red.WEAPONS['heavy-pistol'].range_dv(metres)}. Do you dodge?",
         dodging,
         compare(p_still, p_dodging) > 0,
         {

@@ -4,37 +4,23 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
 
+from rules_lib import red
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.fields import Choice, Whole
 from rules_lib.basics.phrases import as_typed, count, number, percent
 from rules_lib.basics.rule import Step, step
+from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
-from rules_lib.red.occupants import (
-    GLASS,
-    GLASS_HP,
-    Exposure,
-    check_can_dodge,
-    person_hit_chance,
-    roll_shot,
-    struck_by_attack,
-)
-from rules_lib.red.shooting import Attack, hit_chance
-from rules_lib.red.weapons import WEAPONS
+from rules_lib.red.occupants import DODGING_REF, GLASS
 from rules_lib.workbook.asking.distribution import Distribution
 from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.red_attacks import ArmorPiercing, Autofire, Base, Range, burst_steps
 from rules_lib.workbook.topics.red_inputs import Turns
-from rules_lib.workbook.topics.shooting.shooting import (
-    ArmorPiercing,
-    Autofire,
-    Base,
-    Range,
-    burst_steps,
-)
 
-GUNS = {name: weapon.label for name, weapon in WEAPONS.items() if not weapon.melee}
+GUNS = {name: weapon.label for name, weapon in red.WEAPONS.items() if not weapon.melee}
 
 
 class ShootOccupant(Question):
@@ -43,11 +29,6 @@ class ShootOccupant(Question):
     game = "RED"
     example: ClassVar = {"weapon": "heavy-pistol", "base": 10, "range_m": 10, "turns": 6}
     dials = ("glass", "range_m", "dodge_base", "base")
-    result_labels: ClassVar = {
-        "p_hit": "One clear shot hits them",
-        "p_struck_by_turn": "Hit at least once by each turn",
-        "p_struck": "Hit at least once by the last turn",
-    }
 
     weapon: Annotated[str, Choice("Weapon", GUNS)]
     base: Base
@@ -65,15 +46,16 @@ class ShootOccupant(Question):
 
     @model_validator(mode="after")
     def _is_legal(self) -> Self:
-        self.attack.check_legal()
-        if self.dodge_base is not None:
-            check_can_dodge(self.ref, "ref")
+        _ = self.attack  # An illegal one refuses to be made.
+        if self.dodge_base is not None and not red.can_dodge_shots(self.ref):
+            problem = f"dodging a shot takes REF {DODGING_REF} or more, and this is {self.ref}."
+            raise InputError("ref", problem)
         return self
 
     @property
-    def attack(self) -> Attack:
-        return Attack(
-            WEAPONS[self.weapon],
+    def attack(self) -> red.Attack:
+        return red.Attack(
+            self.weapon,
             self.base,
             self.range_m,
             autofire=self.autofire,
@@ -81,15 +63,14 @@ class ShootOccupant(Question):
         )
 
     @property
-    def exposure(self) -> Exposure:
-        return Exposure(GLASS_HP[self.glass], 0, self.dodge_base)
+    def exposure(self) -> red.Exposure:
+        return red.Exposure(red.GLASS_HP[self.glass], 0, self.dodge_base)
 
-    def work_out(self, rules: Rules) -> Working:
+    def work_out(self, rules: red.Rules) -> Working:
         attack, window = self.attack, self.exposure.window_hp
-        p_hit = person_hit_chance(attack, self.dodge_base, rules)
-        each = struck_by_attack(attack, self.exposure, self.turns * attack.per_turn, rules)
-        by_turn = dict(enumerate(each[attack.per_turn - 1 :: attack.per_turn], 1))
-        dv, still = attack.dv(rules), percent(hit_chance(attack, rules))
+        p_hit = red.person_hit_chance(attack, self.dodge_base, rules)
+        by_turn = dict(enumerate(red.struck_by_turn(attack, self.exposure, self.turns, rules), 1))
+        dv, still = attack.dv(rules), percent(red.hit_chance(attack, rules))
         steps = [
             step(
                 f"The window is cover with {window} HP, and must go first.",
@@ -109,19 +90,14 @@ class ShootOccupant(Question):
             ),
         ]
         steps += burst_steps(attack, rules)
-        if window and attack.weapon.explosive:
+        if window and attack.fired.explosive:
             dealt = "its whole roll" if rules.blast == "full" else "what is left of its roll"
             steps.append(step(f"A blast that breaks the window deals {dealt}.", core.BLAST))
         dodging, shot = "", "burst" if self.autofire else "shot"
         if self.dodge_base is not None:
             dodging = f" ({still} if they sat still)"
-            steps.append(
-                step(
-                    f"Their {number(self.dodge_base)} + d10 replaces that DV: {percent(p_hit)}.",
-                    written.SHOOTING,
-                    core.DODGING_SHOTS,
-                )
-            )
+            text = f"Their {number(self.dodge_base)} + d10 replaces that DV: {percent(p_hit)}."
+            steps.append(step(text, written.SHOOTING, core.DODGING_SHOTS))
         opening = "Once the window is gone, a" if window else "A"
         return Working(
             f"{opening} {shot} hits them {percent(p_hit)} of the time{dodging}. At "
@@ -130,23 +106,24 @@ class ShootOccupant(Question):
             if dv
             else f"Out of range: this weapon reaches {attack.fired.reach_m} m.",
             {
-                "p_hit": p_hit,
-                "p_struck_by_turn": list(by_turn.values()),
-                "p_struck": by_turn[self.turns],
+                "p_hit": ("One clear shot hits them", p_hit),
+                "p_struck_by_turn": ("Hit at least once by each turn", list(by_turn.values())),
+                "p_struck": ("Hit at least once by the last turn", by_turn[self.turns]),
             },
             steps,
             DataTable(["Turn", ("Hit by then", percent)], by_turn.items()),
+            lambda sample: c.by_turn(sample, by_turn, "Hit by then", "Turn", c.RED),
             also=[assumed.NO_RELOADING, core.ARMOR],
             odds=by_turn if dv else {},
             distribution=Distribution.of_first("Turn of the first hit", by_turn.values()),
         )
 
-    def play(self, rules: Rules, dice: Dice) -> Play:
-        target = self.exposure
+    def play(self, rules: red.Rules, dice: Dice) -> Play:
+        attack, target = self.attack, self.exposure
         steps: list[Step] = []
         for turn in range(1, self.turns + 1):
-            for _ in range(self.attack.per_turn):
-                shot = roll_shot(self.attack, target, "The occupant", f"Turn {turn}", rules, dice)
+            for _ in range(attack.per_turn):
+                shot = red.roll_shot(attack, target, dice=dice, what=f"Turn {turn}", rules=rules)
                 target, steps = shot.after, steps + shot.steps
                 if shot.struck:
                     before = step("Their own armor still comes off that.", core.ARMOR)

@@ -1,20 +1,21 @@
 """When a weak-spot shot is worth its penalty, over skill and armor."""
 
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 from pydantic import model_validator
 
+from rules_lib import red
 from rules_lib.basics.phrases import count, number, percent
 from rules_lib.basics.rule import step
-from rules_lib.red import assumed, core, written
-from rules_lib.red.shooting import Attack
-from rules_lib.red.under_fire import wrecked_by_base
-from rules_lib.red.weapons import WEAPONS
+from rules_lib.errors import InputError
+from rules_lib.red import core, written
+from rules_lib.red.shooting import ARMOR_RULES
+from rules_lib.red.wearing_down import wrecked_by_base
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.red_inputs import Turns, VehicleQuestion
-from rules_lib.workbook.topics.shooting.shooting import (
+from rules_lib.workbook.topics.red_attacks import (
     ArmorPiercing,
     Autofire,
     Base,
@@ -25,6 +26,7 @@ from rules_lib.workbook.topics.shooting.shooting import (
     burst_steps,
     standing,
 )
+from rules_lib.workbook.topics.red_inputs import Turns, VehicleQuestion
 
 BASES, SPS = range(8, 24), range(16)
 TOO_CLOSE = 0.005
@@ -33,6 +35,17 @@ TOO_CLOSE = 0.005
 def points(gain: float) -> str:
     shown = number(gain * 100, 0)
     return f"+{shown}" if gain > 0 and shown != "0" else shown
+
+
+class Row(NamedTuple):
+    """At one SP, the chance of a wreck for each base."""
+
+    aimed: list[float]
+    unaimed: list[float]
+
+    @property
+    def gains(self) -> list[float]:
+        return [a - u for a, u in zip(self.aimed, self.unaimed, strict=True)]
 
 
 class WeakSpotMap(VehicleQuestion):
@@ -46,12 +59,6 @@ class WeakSpotMap(VehicleQuestion):
         "turns": 3,
     }
     dials = ("weapon", "turns", "base")
-    result_labels: ClassVar = {
-        "p_aimed": "Wrecked in time, aiming",
-        "p_unaimed": "Wrecked in time, not aiming",
-        "gain": "What aiming adds to the chance",
-        "break_even_base": "Lowest base on the map at which aiming pays",
-    }
 
     weapon: WeaponName
     base: Base
@@ -63,67 +70,91 @@ class WeakSpotMap(VehicleQuestion):
 
     @model_validator(mode="after")
     def _can_aim(self) -> Self:
-        self._attack(True).check_legal("weapon")
-        self._attack(False).check_legal()
+        try:
+            self._attack(True)
+        except InputError as error:
+            # The map has no switch for aiming, so it is the weapon that must change.
+            field = "weapon" if error.field == "weak_spot" else error.field
+            raise InputError(field, error.problem) from None
+        self._attack(False)
         return self
 
-    def _attack(self, aimed: bool) -> Attack:
+    def _attack(self, aimed: bool) -> red.Attack:
         """A burst can't be aimed, so with autofire it is the other choice."""
-        weapon, burst = WEAPONS[self.weapon], self.autofire and not aimed
-        return Attack(
-            weapon, self.base, self.range_m, aimed, self.moving, burst, self.armor_piercing
+        burst = self.autofire and not aimed
+        return red.Attack(
+            self.weapon, self.base, self.range_m, aimed, self.moving, burst, self.armor_piercing
         )
 
-    def work_out(self, rules: Rules) -> Working:
-        bases, sps = sorted({*BASES, self.base}), sorted({*SPS, self.sp})
-        aimed, plain = (
-            {
-                sp: wrecked_by_base(
-                    self._attack(aim), bases, self.current_hp, sp, self.turns, rules
-                )
-                for sp in sps
-            }
-            for aim in (True, False)
+    def work_out(self, rules: red.Rules) -> Working:
+        aimed, plain = self._attack(True), self._attack(False)
+        bases = sorted({*BASES, self.base})
+
+        def wrecked(attack: red.Attack, sp: int) -> list[float]:
+            return wrecked_by_base(attack, bases, self.current_hp, sp, self.turns, rules)
+
+        rows = Across(
+            sorted({*SPS, self.sp}), lambda sp: Row(wrecked(aimed, sp), wrecked(plain, sp))
         )
-        gains = {sp: [a - p for a, p in zip(aimed[sp], plain[sp], strict=True)] for sp in sps}
-        here = bases.index(self.base)
-        p_aimed, p_plain, gain = aimed[self.sp][here], plain[self.sp][here], gains[self.sp][here]
-        pays = next((b for b, g in zip(bases, gains[self.sp], strict=True) if g >= TOO_CLOSE), None)
+        own, here = rows[self.sp], bases.index(self.base)
+        p_aimed, p_plain, gain = own.aimed[here], own.unaimed[here], own.gains[here]
+        pays = next((b for b, g in zip(bases, own.gains, strict=True) if g >= TOO_CLOSE), None)
         advice = (
             "It hardly matters" if abs(gain) < TOO_CLOSE else "Aim" if gain > 0 else "Don't aim"
         )
-        in_range = self._attack(True).dv(rules) is not None
-        if WEAPONS[self.weapon].melee:
+        in_range = aimed.dv(rules) is not None
+        if aimed.fired.melee:
             advice += f" against {standing(self.moving)}"
         otherwise, notes = "don't", []
         if self.autofire:
             otherwise = "fire bursts"
             same = "One base serves for both here, though Autofire is a skill of its own."
-            notes = [step(same, core.AUTOFIRE), *burst_steps(self._attack(False), rules)]
+            notes = [step(same, core.AUTOFIRE), *burst_steps(plain, rules)]
+        too_far = step("The weapon doesn't reach that far.", core.WEAPONS)
         return Working(
             f"{advice}: the chance of a wreck in {count(self.turns, 'turn')} is {percent(p_aimed)} "
             f"if you aim and {percent(p_plain)} if you {otherwise}."
             + (f" At this SP, aiming pays from base {number(pays)}." if pays is not None else "")
             if in_range
             else "Out of range: nothing hits, aimed or not.",
-            {"p_aimed": p_aimed, "p_unaimed": p_plain, "gain": gain, "break_even_base": pays},
+            {
+                "p_aimed": ("Wrecked in time, aiming", p_aimed),
+                "p_unaimed": ("Wrecked in time, not aiming", p_plain),
+                "gain": ("What aiming adds to the chance", gain),
+                "break_even_base": ("Lowest base on the map at which aiming pays", pays),
+            },
             [
                 self.vehicle_step(),
-                *(
-                    attack_steps(self._attack(True), self.sp, rules)
-                    if in_range
-                    else [step("The weapon doesn't reach that far.", core.WEAPONS)]
-                ),
+                *(attack_steps(aimed, self.sp, rules) if in_range else [too_far]),
             ],
             DataTable(
                 ["SP, then base", *((str(b), points) for b in bases)],
-                [(sp, *gains[sp]) for sp in sps],
+                [(sp, *row.gains) for sp, row in rows.items()],
             ),
+            lambda _: self._chart(bases, rows),
             caveats=notes,
-            also=[
-                written.WEAK_SPOTS,
-                self._attack(False).rule,
-                core.ARMOR,
-                assumed.VEHICLE_ABLATION,
-            ],
+            also=[written.WEAK_SPOTS, plain.rule, *ARMOR_RULES],
+        )
+
+    def _chart(self, bases: list[int], rows: Across[int, Row]) -> c.Spec:
+        ticks = {gain: points(gain) for gain in (-0.5, -0.25, 0, 0.25, 0.5)}
+        ticks |= {-0.5: f"Don't aim<br>{ticks[-0.5]}", 0.5: f"Aim<br>{ticks[0.5]}"}
+        heat = {
+            "type": "heatmap",
+            "z": [[round(gain, 3) for gain in row.gains] for row in rows.values()],
+            "zmin": -0.6,
+            "zmax": 0.6,
+            "colorscale": [[0, c.RED], [0.5, "#f4f4f4"], [1, c.BLUE]],
+            "colorbar": {"thickness": 12, "tickvals": [*ticks], "ticktext": [*ticks.values()]},
+            "hovertemplate": "Aiming changes the chance by %{z:+.1%}<extra></extra>",
+        }
+        x, y = bases.index(self.base), list(rows).index(self.sp)
+        here = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
+        return c.figure(
+            [heat],
+            height=390,
+            xaxis=c.name_axis("Attacker's base", [str(base) for base in bases]),
+            yaxis=c.name_axis("Vehicle's SP", [str(sp) for sp in rows]),
+            shapes=[{"type": "rect", **here, "line": {"color": "black", "width": 3}}],
+            annotations=[c.caption("Percentage points gained by aiming. The box is you.")],
         )

@@ -1,21 +1,49 @@
 """How long each weapon takes to wreck one vehicle."""
 
-from typing import Annotated, ClassVar
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import Annotated, ClassVar, NamedTuple
 
+from rules_lib import red
 from rules_lib.basics.fields import Flag, Number
 from rules_lib.basics.phrases import as_typed, count, listing, percent
 from rules_lib.basics.rule import step
 from rules_lib.red import assumed, core, written
-from rules_lib.red.attrition import median_attempt
 from rules_lib.red.checks import CHECK_RULES
-from rules_lib.red.shooting import Attack, hit_chance
-from rules_lib.red.under_fire import wrecked_by_turn
-from rules_lib.red.weapons import WEAPONS
+from rules_lib.red.shooting import burst_rules
+from rules_lib.red.wearing_down import turns_to_even_chance
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Working
-from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.table import Rules
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.showing.data_table import Column
+from rules_lib.workbook.topics.red_attacks import Base
 from rules_lib.workbook.topics.red_inputs import Turns, VehicleQuestion
-from rules_lib.workbook.topics.shooting.shooting import Base
+
+
+class Row(NamedTuple):
+    dv: int | None
+    p_hit: Fraction
+    turns: int | None
+    """To an even chance of a wreck, if that comes in time."""
+    p_wrecked: float
+
+
+def _chart(rows: Across[red.Attack, Row], most: int) -> c.Spec:
+    labels = [
+        str(row.turns) if row.turns else f"more than {most}" if row.p_hit else "can't hit"
+        for row in rows.values()
+    ]
+    turns = [row.turns or most for row in rows.values()]
+    colors = [c.RED if row.turns else c.FAINT for row in rows.values()]
+    sides = ["outside" if row.turns else "inside" for row in rows.values()]
+    return c.figure(
+        [c.bars("", range(len(rows)), turns, labels, colors, sideways=True, textposition=sides)],
+        height=400,
+        margin=c.SNUG,
+        xaxis=c.axis("Turns to an even chance of a wreck", 0, max(most, 5) * 1.08),
+        yaxis=c.row_axis("", [f"{attack.fired.label} " for attack in rows]),
+    )
 
 
 class WeaponsCompared(VehicleQuestion):
@@ -23,10 +51,6 @@ class WeaponsCompared(VehicleQuestion):
     heading = "Turns to wreck, weapon by weapon"
     example: ClassVar = {"vehicle": "compact-groundcar", "base": 13, "range_m": 20}
     dials = ("range_m", "sp")
-    result_labels: ClassVar = {
-        "weapons_that_can": "Weapons that reach an even chance in time",
-        "fewest_turns": "Turns that the quickest needs",
-    }
 
     base: Base
     range_m: Annotated[
@@ -43,31 +67,23 @@ class WeaponsCompared(VehicleQuestion):
     turns: Turns = 30
 
     @property
-    def attacks(self) -> list[Attack]:
+    def attacks(self) -> list[red.Attack]:
+        attack = partial(red.Attack, base=self.base, range_m=self.range_m, moving=self.moving)
         shots = [
-            Attack(weapon, self.base, self.range_m, moving=self.moving)._replace(
-                armor_piercing=None if weapon.melee else self.armor_piercing
-            )
-            for weapon in WEAPONS.values()
+            attack(name, armor_piercing=None if weapon.melee else self.armor_piercing)
+            for name, weapon in red.WEAPONS.items()
         ]
-        bursts = [shot._replace(autofire=True) for shot in shots if shot.weapon.burst]
+        bursts = [replace(shot, autofire=True) for shot in shots if shot.fired.burst]
         return shots + bursts if self.autofire else shots
 
-    def work_out(self, rules: Rules) -> Working:
-        rows = []
-        for attack in self.attacks:
-            wrecked = wrecked_by_turn(attack, self.current_hp, self.sp, self.turns, rules)
-            dv = None if attack.automatic else attack.dv(rules)
-            rows.append(
-                (
-                    attack.fired.label,
-                    dv,
-                    hit_chance(attack, rules),
-                    median_attempt(wrecked),
-                    wrecked[-1],
-                )
-            )
-        able = {label: median for label, _, _, median, _ in rows if median}
+    def _row(self, attack: red.Attack, rules: red.Rules) -> Row:
+        wrecked = red.wrecked_by_turn(attack, self.current_hp, self.sp, self.turns, rules)
+        dv = None if attack.automatic else attack.dv(rules)
+        return Row(dv, red.hit_chance(attack, rules), turns_to_even_chance(wrecked), wrecked[-1])
+
+    def work_out(self, rules: red.Rules) -> Working:
+        rows = Across(self.attacks, lambda attack: self._row(attack, rules))
+        able = {attack.fired.label: row.turns for attack, row in rows.items() if row.turns}
         fewest = min(able.values(), default=None)
         within = f"within {count(self.turns, 'turn')}"
         if fewest:
@@ -80,15 +96,16 @@ class WeaponsCompared(VehicleQuestion):
             sentence = f"No weapon has an even chance of wrecking it {within}."
         also = [assumed.NO_CRITICAL_DAMAGE]
         if self.sp:
-            also += [
-                assumed.VEHICLE_ABLATION,
-                *(r for a in self.attacks for r in a.ammunition_rules),
-            ]
+            also += [assumed.VEHICLE_ABLATION, *(r for a in rows for r in a.ammunition_rules)]
         if self.autofire:
-            also += [core.AUTOFIRE, *([assumed.TIED_BURST] if rules.ties == "meet" else [])]
+            also += burst_rules(rules)
+        columns: list[Column] = ["Weapon", "DV", ("Hits", percent), "Turns to an even chance"]
         return Working(
             sentence,
-            {"weapons_that_can": len(able), "fewest_turns": fewest},
+            {
+                "weapons_that_can": ("Weapons that reach an even chance in time", len(able)),
+                "fewest_turns": ("Turns that the quickest needs", fewest),
+            },
             [
                 self.vehicle_step(),
                 step(
@@ -104,15 +121,7 @@ class WeaponsCompared(VehicleQuestion):
                     assumed.NO_RELOADING,
                 ),
             ],
-            DataTable(
-                [
-                    "Weapon",
-                    "DV",
-                    ("Hits", percent),
-                    "Turns to an even chance",
-                    (f"Wrecked {within}", percent),
-                ],
-                rows,
-            ),
+            rows.table([*columns, (f"Wrecked {within}", percent)], lambda a: a.fired.label),
+            lambda _: _chart(rows, self.turns),
             also=also,
         )

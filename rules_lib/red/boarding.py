@@ -1,0 +1,69 @@
+"""Getting in, starting, and hands on the wheel."""
+
+import math
+from typing import NamedTuple
+
+from rules_lib.basics.names import find
+from rules_lib.red.arguments import check_whole
+from rules_lib.red.driving import needs_check
+from rules_lib.red.rules import DEFAULT, Rules
+from rules_lib.red.vehicles import metres_a_turn
+from rules_lib.red.weapons import weapon_named
+
+HANDS = 2
+REACH_M = 2
+CHORES = {"outside": ("get in", "start"), "aboard": ("start",), "running": ()}
+"""What stands between a driver and the road. Each takes an Action, and so a turn."""
+
+
+def in_reach(metres: float) -> bool:
+    """Boarding and melee need a gap of 2 m or less (assumed)."""
+    return metres <= REACH_M
+
+
+def free_hands(jacked_in: bool = False) -> int:
+    """A driver keeps one hand on the wheel, unless jacked in (R2 and R4, written)."""
+    return HANDS if jacked_in else HANDS - 1
+
+
+def steers_by_hand(jacked_in: bool) -> bool:
+    """Whether letting go loses control at the start of the next turn (R4, written)."""
+    return free_hands(jacked_in) < HANDS
+
+
+def lets_go(weapon: str, jacked_in: bool = False, rules: Rules = DEFAULT) -> bool:
+    """A driver without the free hands for a weapon lets go to use it (core: `two_hands`)."""
+    return weapon_named(weapon).hands > free_hands(jacked_in) and rules.two_hands
+
+
+def drives_as_it_starts(ref: int, skill: int, rules: Rules = DEFAULT) -> bool:
+    """A driver who needs no check can move in the turn of starting (assumed: `drive_on_start`)."""
+    return rules.drive_on_start and not needs_check(ref, skill, rules)
+
+
+class Getaway(NamedTuple):
+    """How a vehicle gets under way. Turns count from 1."""
+
+    chores: tuple[str, ...]
+    first_moving_turn: int
+    metres_a_turn: int
+
+    def metres_by(self, turn: int) -> int:
+        return max(0, turn - self.first_moving_turn + 1) * self.metres_a_turn
+
+    def turn_to_reach(self, metres: int) -> int:
+        check_whole(1, metres=metres)
+        return self.first_moving_turn - 1 + math.ceil(metres / self.metres_a_turn)
+
+
+def plan_getaway(
+    move: int, ref: int, skill: int, start: str = "outside", rules: Rules = DEFAULT
+) -> Getaway:
+    """Getting in is an Action, and starting is another (R1 and R2, written).
+
+    The driver then has the vehicle's `move` (R3). `start` is "outside", "aboard" or "running".
+    """
+    check_whole(1, move=move)
+    chores = CHORES[find(start, CHORES, "start", "start")]
+    at_once = "start" in chores and drives_as_it_starts(ref, skill, rules)
+    return Getaway(chores, len(chores) if at_once else len(chores) + 1, metres_a_turn(move))

@@ -1,0 +1,23 @@
+"""What one step of a RED scene can say."""
+
+from typing import Annotated
+
+from rules_lib.basics.fields import Flag, Whole
+from rules_lib.red.cover import COVER
+from rules_lib.red.driving import MANEUVER
+from rules_lib.red.vehicles import MOST_HP
+from rules_lib.workbook.scenes.play import Action, Move
+from rules_lib.workbook.scenes.red.stage import Stage
+
+
+class RedMove(Move):
+    maneuver: Annotated[str, MANEUVER] = "swerve"
+    cover: Annotated[str, COVER] = "thick-concrete"
+    hp: Annotated[int, Whole("HP", -MOST_HP, MOST_HP, slider=(0, 100))] = 0
+    weak_spot: Annotated[bool, Flag("Aim at a weak spot")] = False
+    autofire: Annotated[bool, Flag("Autofire")] = False
+    armor_piercing: Annotated[bool | None, Flag("Armor-piercing", unset="standard")] = None
+    frontal: Annotated[bool, Flag("Front first")] = True
+
+
+Actions = dict[str, Action[Stage, RedMove]]

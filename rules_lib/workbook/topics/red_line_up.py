@@ -1,0 +1,40 @@
+"""A chart of RED vehicles side by side."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rules_lib import red
+from rules_lib.basics.phrases import number
+from rules_lib.workbook.showing import charts as c
+
+
+class Panel(NamedTuple):
+    heading: str
+    values: Sequence[float | None]
+    write: Callable[[float], str] = number
+
+
+def among_the_stock(vehicle: red.Vehicle) -> tuple[red.Vehicle, ...]:
+    return red.STOCK if vehicle.is_stock else (*red.STOCK, vehicle)
+
+
+def line_up(chosen: red.Vehicle, *panels: Panel) -> c.Spec:
+    """The vehicles down the side, and three panels of bars."""
+    names = [vehicle.name for vehicle in among_the_stock(chosen)]
+    colors = [c.ORANGE if name == chosen.name else c.SKY for name in names]
+    traces, axes = [], {}
+    for n, panel in enumerate(panels):
+        values, suffix = [value or 0 for value in panel.values], str(n + 1) if n else ""
+        labels = ["–" if value is None else panel.write(value) for value in panel.values]
+        places = range(len(names))
+        traces.append(c.bars("", places, values, labels, colors, True, xaxis=f"x{suffix}"))
+        axes[f"xaxis{suffix}"] = c.axis(
+            panel.heading.replace(" ", "<br>", 1),  # Or they collide on a narrow page.
+            0,
+            max(1, *values) * 1.4,
+            domain=[n / 3, n / 3 + 0.31],
+            showticklabels=False,
+            showgrid=False,
+        )
+    rows = c.row_axis("", [f"{c.text(name[:28])} " for name in names])
+    return c.figure(traces, 340, yaxis=rows, margin=c.SNUG, **axes)
