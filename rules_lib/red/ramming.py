@@ -268,15 +268,19 @@ def ram_odds(ram: Ram, rules: Rules = DEFAULT) -> RamOdds:
         crash = resolve_crash(ram, rolls[0], rolls[-1], rules)
         return crash.target_damage, crash.target_down, crash.wrecked, crash.keeps_going
 
-    dodged = down = wrecked = Fraction(0)
+    throws = [totals(ram_throw(rules))] * (2 if rolls_twice(ram.plow_first, rules) else 1)
+    endings, dodged = weigh(ending, *throws), Fraction(0)
     if ram.dodge_base is not None:
         dodged = check_chance(ram.dodge_base, rules.dodge_dv, rules)
-    going, damage = dodged, defaultdict[int, Fraction](Fraction)
-    throws = [totals(ram_throw(rules))] * (2 if rolls_twice(ram.plow_first, rules) else 1)
-    for (dealt, is_destroyed, is_wrecked, goes_on), if_hit in weigh(ending, *throws).items():
-        p = if_hit * (1 - dodged)
+        endings = {end: p * (1 - dodged) for end, p in endings.items() if dodged < 1}
+    damage: defaultdict[int, Fraction] = defaultdict(Fraction)
+    down, wrecked, going = Fraction(0), Fraction(0), dodged
+    for (dealt, is_destroyed, is_wrecked, goes_on), p in endings.items():
         damage[dealt] += p
-        down += p if is_destroyed else 0
-        wrecked += p if is_wrecked else 0
-        going += p if goes_on else 0
-    return RamOdds(dodged, down, wrecked, going, {n: p for n, p in sorted(damage.items()) if p})
+        if is_destroyed:
+            down += p
+        if is_wrecked:
+            wrecked += p
+        if goes_on:
+            going += p
+    return RamOdds(dodged, down, wrecked, going, dict(sorted(damage.items())))

@@ -64,9 +64,8 @@ def _fire_at_person(
 ) -> list[Step]:
     steps = []
     for _ in range(attack.per_turn):
-        exposure = red.Exposure(
-            _window(stage, target), target.sp, target.dodge if dodging else None
-        )
+        dodge = target.dodge if dodging else None
+        exposure = red.Exposure(_window(stage, target), target.sp, dodge)
         shot = red.roll_shot(attack, exposure, dice=dice, who=target.name, rules=stage.rules)
         if exposure.window_hp and target.ride:
             target.ride.windows[target.name] = shot.after.window_hp

@@ -9,7 +9,7 @@ from rules_lib.basics.dice import Dice, as_float
 from rules_lib.basics.phrases import count, number, percent
 from rules_lib.basics.rule import step
 from rules_lib.red import assumed, written
-from rules_lib.red.checks import CHECK_RULES, CheckDie, resolve_check, roll_check_die
+from rules_lib.red.checks import CHECK_RULES, resolve_check, roll_check_die
 from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Play, Question, Working
 from rules_lib.workbook.showing import charts as c
@@ -82,19 +82,20 @@ class DrivingCliff(Question):
     def play(self, rules: red.Rules, dice: Dice) -> Play:
         """Every driver gets the same dice, so that only their skill differs."""
         left, steps = list(_ratings(rules)), []
-
-        def loses_control(rating: int, die: CheckDie) -> bool:
-            dv, base = (
-                red.driving_dv(rating, 0, rules=rules),
-                red.Driver(rating, 0, self.modifier).base,
-            )
-            return dv is not None and not resolve_check(base, die, dv, rules).passed
-
+        checks = {
+            rating: (red.Driver(rating, 0, self.modifier).base, dv)
+            for rating in left
+            if (dv := red.driving_dv(rating, 0, rules=rules)) is not None
+        }
         for turn in range(1, self.turns + 1):
-            if not red.needs_check(left[0], 0, rules):
+            if left[0] not in checks:
                 break
             die = roll_check_die(f"turn {turn}", rules, dice)
-            failed = [rating for rating in left if loses_control(rating, die)]
+            failed = [
+                rating
+                for rating, (base, dv) in checks.items()
+                if rating in left and not resolve_check(base, die, dv, rules).passed
+            ]
             left = left[len(failed) :]
             who = (
                 f"REF + skill {number(failed[-1])} or less loses control"
