@@ -6,7 +6,8 @@ from fractions import Fraction
 from rules_lib.basics.fields import exact
 from rules_lib.basics.rule import Rule
 from rules_lib.d100 import assumed
-from rules_lib.d100.rules import Rules
+from rules_lib.d100.arguments import amount, whole
+from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.speed import metres_per_second
 from rules_lib.d100.uncontrolled import Descent
 from rules_lib.errors import InputError
@@ -14,10 +15,11 @@ from rules_lib.errors import InputError
 GRAVITY = Fraction("9.8")
 MOST_ROUNDS = 100_000
 SINK_RULINGS = {
+    "glide": assumed.SINK_GLIDE,
     "drift": assumed.SINK_BUOYANT,
     "autorotation": assumed.SINK_AUTOROTATION,
-    "glide": assumed.SINK_GLIDE,
 }
+HEIGHT_RULES = (assumed.ROUND_SECONDS, *SINK_RULINGS.values())
 
 
 def height_rules(descent: Descent) -> list[Rule]:
@@ -25,8 +27,13 @@ def height_rules(descent: Descent) -> list[Rule]:
     return [assumed.HEIGHT, assumed.ROUND_SECONDS, *sink]
 
 
-def height_lost(descent: Descent, rounds: int, rules: Rules) -> Fraction:
-    """Metres dropped in the first `rounds` rounds."""
+def height_lost(descent: Descent, rounds: int, rules: Rules = DEFAULT) -> Fraction:
+    """Metres dropped in the first `rounds` rounds (assumed: `round_seconds` and the three sinks).
+
+    A fall speeds up under gravity as far as its target band. An airship sinks steadily. A glide or
+    autorotation spends a share of the speed that it opens each round with.
+    """
+    rounds = whole("rounds", rounds, 0)
     round_seconds = exact(rules.round_seconds)
     seconds = rounds * round_seconds
     if descent.is_fall:
@@ -42,12 +49,20 @@ def height_lost(descent: Descent, rounds: int, rules: Rules) -> Fraction:
     return share * speeds * round_seconds
 
 
-def height_after(descent: Descent, altitude: Fraction, rounds: int, rules: Rules) -> Fraction:
-    return max(Fraction(0), altitude - height_lost(descent, rounds, rules))
+def drop_in_round(descent: Descent, round_number: int, rules: Rules) -> Fraction:
+    return height_lost(descent, round_number, rules) - height_lost(descent, round_number - 1, rules)
 
 
-def impact_round(descent: Descent, altitude: Fraction, rules: Rules) -> int:
-    rounds = range(MOST_ROUNDS + 1)
+def height_after(
+    descent: Descent, altitude_m: float | Fraction, rounds: int, rules: Rules = DEFAULT
+) -> Fraction:
+    """Metres left after some rounds of `height_lost`, and never less than 0 (assumed)."""
+    return max(Fraction(0), amount("altitude_m", altitude_m) - height_lost(descent, rounds, rules))
+
+
+def impact_round(descent: Descent, altitude_m: float | Fraction, rules: Rules = DEFAULT) -> int:
+    """The round in which a descent reaches 0 m (assumed)."""
+    altitude, rounds = amount("altitude_m", altitude_m), range(MOST_ROUNDS + 1)
     impact = bisect_left(rounds, altitude, key=lambda n: height_lost(descent, n, rules))
     if impact > MOST_ROUNDS:
         raise InputError(

@@ -12,6 +12,8 @@ def _share(label: str) -> Number:
 
 
 class Rulings(Record):
+    """What the text leaves open, each with this workbook's default (assumed)."""
+
     d100_success: Annotated[
         str,
         Choice(
@@ -91,6 +93,8 @@ class Rulings(Record):
 
 
 class Numbers(Record):
+    """The figures that the text gives (written). Changing one makes a house rule."""
+
     handling_dice: Annotated[tuple[int, ...], Wholes("Sides of the Handling dice", 2, 20, 5)] = (
         4,
         6,
@@ -113,6 +117,8 @@ class Numbers(Record):
 
 
 class Rules(Numbers, Rulings):
+    """Everything that a function takes as its `rules`."""
+
     def consistent(self) -> Self:
         if self.always_succeeds_to >= self.always_fails_from:
             raise InputError(

@@ -1,12 +1,15 @@
 """Speed Bands, and moving between them."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
+from rules_lib.basics.fields import exact
 from rules_lib.basics.phrases import number
 from rules_lib.basics.units import KMH_PER_MPH, KMH_PER_MPS
-from rules_lib.d100.rules import Rules
+from rules_lib.d100.arguments import amount, whole
+from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.errors import InputError
 
 BAND_NAMES = (
@@ -23,13 +26,27 @@ BAND_NAMES = (
 BANDS = range(len(BAND_NAMES))
 
 
+class Span(NamedTuple):
+    """A band is a range of speeds, so a time or a distance in it is a range too."""
+
+    least: Fraction
+    most: Fraction
+
+    def __str__(self) -> str:
+        return f"{number(self.least, 1)} to {number(self.most, 1)}"
+
+
+def a_band(name: str, band: int) -> int:
+    return whole(name, band, 0, BANDS[-1])
+
+
 def band_label(band: int) -> str:
     return f"band {band} ({BAND_NAMES[band]})"
 
 
-def limits(band: int, rules: Rules) -> tuple[int, int]:
-    """The band's lowest and highest km/h, as the table lists them."""
-    tops = (-1, 0, *rules.band_limits)
+def limits(band: int, rules: Rules = DEFAULT) -> tuple[int, int]:
+    """The band's lowest and highest km/h, as the table lists them (D7, written)."""
+    band, tops = a_band("band", band), (-1, 0, *rules.band_limits)
     return tops[band] + 1, tops[band + 1]
 
 
@@ -38,7 +55,14 @@ def limits_label(band: int, rules: Rules) -> str:
     return f"{low:,}–{high:,}" if band else "0"
 
 
-def band_of(kmh: Fraction, rules: Rules) -> int:
+def kmh_from_mph(mph: float | Fraction) -> Fraction:
+    """Convert exactly, with no rounding (assumed)."""
+    return amount("mph", mph) * KMH_PER_MPH
+
+
+def band_of(kmh: float | Fraction, rules: Rules = DEFAULT) -> int:
+    """The Speed Band of a speed (D7, written). Between two bands, it is the higher (assumed)."""
+    kmh = amount("kmh", kmh)
     top = rules.band_limits[-1]
     if kmh > top:
         raise InputError(
@@ -55,27 +79,40 @@ def band_or_top(kmh: Fraction, rules: Rules) -> int:
 
 
 def metres_per_second(band: int, rules: Rules) -> Fraction:
+    """Where one speed must stand for a band, it is the middle one (assumed)."""
     return Fraction(sum(limits(band, rules)), 2) / KMH_PER_MPS
 
 
-def metres_covered(band: int, seconds: Fraction, rules: Rules) -> tuple[Fraction, Fraction]:
+def metres_in_round(band: int, rules: Rules = DEFAULT) -> Span:
+    """The ground covered by a round in one band (assumed: `round_seconds`)."""
     low, high = limits(band, rules)
-    return low / KMH_PER_MPS * seconds, high / KMH_PER_MPS * seconds
+    metres_per_kmh = exact(rules.round_seconds) / KMH_PER_MPS
+    return Span(low * metres_per_kmh, high * metres_per_kmh)
 
 
-def travel_minutes(km: Fraction, band: int, rules: Rules) -> tuple[Fraction, Fraction]:
-    """The quickest and the slowest that the trip can be."""
-    low, high = limits(band, rules)
-    return km * 60 / high, km * 60 / low
+def travel_minutes(km: float | Fraction, band: int, rules: Rules = DEFAULT) -> Span:
+    """A trip's time at the top of a band, and at the bottom (assumed)."""
+    km = amount("km", km)
+    low, high = limits(whole("band", band, 1, BANDS[-1]), rules)
+    return Span(km * 60 / high, km * 60 / low)
 
 
-def braking(acceleration: int, rules: Rules) -> int:
+def braking(acceleration: int, rules: Rules = DEFAULT) -> int:
+    """The most bands that a vehicle sheds in a round (assumed: `braking`)."""
+    acceleration = whole("acceleration", acceleration, 1)
     return rules.braking if isinstance(rules.braking, int) else acceleration
 
 
-def change_speed(current: int, goal: int, listed: int, acceleration: int, rules: Rules) -> int:
-    """The band after one round of making for `goal`."""
-    goal = min(goal, listed)
+def change_speed(
+    current: int, goal: int, listed: int, acceleration: int, rules: Rules = DEFAULT
+) -> int:
+    """The band after one round of making for `goal`.
+
+    The listed Speed is the cap, and Acceleration limits the bands gained (D8, written).
+    The text doesn't say how quickly a vehicle slows (assumed: `braking`).
+    """
+    current, acceleration = a_band("current", current), whole("acceleration", acceleration, 1)
+    goal = min(a_band("goal", goal), a_band("listed", listed))
     if goal >= current:
         return min(goal, current + acceleration)
     return max(goal, current - braking(acceleration, rules))
@@ -83,15 +120,21 @@ def change_speed(current: int, goal: int, listed: int, acceleration: int, rules:
 
 def until_settled(current: int, one_round: Callable[[int], int]) -> list[int]:
     """The Current Speed, then the band after each round, for as long as it changes."""
-    bands = [current]
+    bands = [a_band("current", current)]
     while (band := one_round(bands[-1])) != bands[-1]:
         bands.append(band)
     return bands
 
 
-def speed_run(current: int, goal: int, listed: int, acceleration: int, rules: Rules) -> list[int]:
+def speed_run(
+    current: int, goal: int, listed: int, acceleration: int, rules: Rules = DEFAULT
+) -> list[int]:
+    """The Current Speed, then each round's `change_speed` until it settles (D8, written)."""
     return until_settled(current, lambda b: change_speed(b, goal, listed, acceleration, rules))
 
 
-def band_after(bands: list[int], rounds: int) -> int:
-    return bands[min(rounds, len(bands) - 1)]
+def band_after(bands: Sequence[int], rounds: int) -> int:
+    """The band after some rounds of a run or descent. The last one holds (D8, D17, written)."""
+    if len(bands) == 0:
+        raise InputError("bands", "is empty. Give at least the Current Speed.")
+    return bands[min(whole("rounds", rounds, 0), len(bands) - 1)]

@@ -1,27 +1,31 @@
 """Conditions, Traits, and the one modifier that they come to."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Annotated, NamedTuple, Self
+from collections.abc import Iterable, Mapping
+from typing import Annotated, NamedTuple, Self, TypeVar
 
 from pydantic import model_validator
 
 from rules_lib.basics.fields import Flag, Text, Whole
 from rules_lib.basics.names import fold
-from rules_lib.basics.phrases import listing, signed
+from rules_lib.basics.phrases import count, listing, signed
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
-from rules_lib.errors import InputError
+from rules_lib.errors import InputError, within
 
 
 class Condition(Record):
+    """Something that the GM sets a modifier for, and the problem that it causes (D9, written)."""
+
     name: Annotated[str, Text("Condition")]
     problem: Annotated[str, Text("Its problem")]
     modifier: Annotated[int, Whole("Modifier", slider=(-50, 20), step=5)]
 
 
 class Trait(Record):
+    """What makes one problem easier, harder or impassable for a vehicle (D10, written)."""
+
     name: Annotated[str, Text("Trait")]
     problem: Annotated[str, Text("Acts on")]
     ignore: Annotated[bool, Flag("Ignores the penalty")] = False
@@ -69,8 +73,40 @@ class Problem(NamedTuple):
         return steps
 
 
-def _weigh_problem(causes: list[Condition], traits: list[Trait]) -> Problem:
-    worst = min(causes, key=lambda cause: cause.modifier)
+class Stack(NamedTuple):
+    """What all the conditions come to, for one vehicle."""
+
+    modifier: int
+    problems: list[Problem]
+
+    @property
+    def blocked_by(self) -> list[str]:
+        return [problem.worst.name for problem in self.problems if problem.impassable]
+
+    def __str__(self) -> str:
+        if self.blocked_by:
+            return f"This vehicle can't get through: {listing(self.blocked_by)} stops it."
+        problems = count(len(self.problems), "separate problem")
+        return f"The modifier is {signed(self.modifier)}, from {problems}."
+
+
+Factor = TypeVar("Factor", Condition, Trait)
+
+
+def _by_problem(
+    name: str, kind: type[Factor], given: Iterable[Factor | Mapping[str, object]]
+) -> defaultdict[str, list[Factor]]:
+    groups: defaultdict[str, list[Factor]] = defaultdict(list)
+    for index, item in enumerate(given):
+        if not isinstance(item, kind):
+            with within(f"{name}.{index}"):
+                item = kind.read(item)
+        groups[fold(item.problem)].append(item)
+    return groups
+
+
+def _apply_traits(traits: list[Trait], worst: Condition, causes: list[Condition]) -> Problem:
+    """Traits act only on a penalty. Shifts add up and stop at 0, and ignoring wins (assumed)."""
     ignored = any(trait.ignore for trait in traits)
     if not ignored and any(trait.impassable for trait in traits):
         return Problem(causes, worst, traits, worst.modifier, True)
@@ -80,15 +116,17 @@ def _weigh_problem(causes: list[Condition], traits: list[Trait]) -> Problem:
     return Problem(causes, worst, traits, 0 if ignored else shifted, False)
 
 
-def problems(conditions: Iterable[Condition], traits: Iterable[Trait]) -> list[Problem]:
-    causes: defaultdict[str, list[Condition]] = defaultdict(list)
-    answers: defaultdict[str, list[Trait]] = defaultdict(list)
-    for condition in conditions:
-        causes[fold(condition.problem)].append(condition)
-    for trait in traits:
-        answers[fold(trait.problem)].append(trait)
-    return [_weigh_problem(group, answers[problem]) for problem, group in causes.items()]
+def stack_conditions(
+    conditions: Iterable[Condition | Mapping[str, object]],
+    traits: Iterable[Trait | Mapping[str, object]] = (),
+) -> Stack:
+    """Only separate problems add up (D9, written), and Traits change them (D10, written).
 
-
-def total_modifier(found: Iterable[Problem]) -> int:
-    return sum(problem.modifier for problem in found)
+    Where several conditions cause one problem, the worst of them counts (assumed).
+    """
+    traits_for = _by_problem("traits", Trait, traits)
+    problems = []
+    for problem, causes in _by_problem("conditions", Condition, conditions).items():
+        worst = min(causes, key=lambda cause: cause.modifier)
+        problems.append(_apply_traits(traits_for[problem], worst, causes))
+    return Stack(sum(problem.modifier for problem in problems), problems)

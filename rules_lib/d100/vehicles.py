@@ -31,6 +31,8 @@ TOUGHNESS = Whole("Toughness", 1, 1_000_000, slider=(5, 200), step=5, start=40)
 
 
 class Vehicle(NamedVehicle):
+    """A vehicle's Handling, listed Speed, Acceleration and Crew (D5, D8, D11, written)."""
+
     game = "d100"
 
     type: Annotated[str, TYPE]

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from rules_lib.basics.fields import Flag, Number, Whole
+from rules_lib.basics.fields import Number, Whole
 from rules_lib.basics.phrases import added, number
 from rules_lib.basics.rule import Step, step
-from rules_lib.d100 import assumed, written
-from rules_lib.d100.speed import BAND_NAMES
-from rules_lib.d100.vehicles import Vehicle
+from rules_lib.d100 import BAND_NAMES, Vehicle, assumed, target_number, written
 from rules_lib.workbook.asking.question import Question
 
 MOST_ALTITUDE = 100_000
@@ -26,10 +24,9 @@ Altitude = Annotated[
         start=500,
     ),
 ]
-InvolvesControl = Annotated[bool, Flag("The Test is about control")]
+Wind = Annotated[int, Whole("Wind (bands)", slider=(-2, 7))]
 NO_COLLISION_RULE = step(
-    "The game has no collision rule yet, so no impact damage is shown.",
-    written.COLLISIONS,
+    "The game has no collision rule yet, so no impact damage is shown.", written.COLLISIONS
 )
 
 
@@ -56,7 +53,7 @@ class OperatorQuestion(Question):
 
     @property
     def target(self) -> int:
-        return self.agility + self.instinct + self.skill + self.modifier
+        return target_number(self.agility, self.instinct, self.skill, self.modifier)
 
     def target_step(self) -> Step:
         terms = [self.agility, self.instinct, self.skill, *filter(None, [self.modifier])]

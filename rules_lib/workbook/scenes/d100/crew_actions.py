@@ -1,24 +1,18 @@
 """What the people aboard can do in a round."""
 
-from typing import Any
-
-from rules_lib.basics.dice import Dice, Throw
+from rules_lib import d100
+from rules_lib.basics.dice import Dice
 from rules_lib.basics.phrases import added, count, number, percent
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.handling import TestOutcome, handling_die, mean_hits, roll_test, success_chance
-from rules_lib.d100.recovery import recovery_target
-from rules_lib.d100.speed import band_label, change_speed
-from rules_lib.d100.terrain import problems, total_modifier
-from rules_lib.d100.vehicles import TYPES
+from rules_lib.d100.recovery import RECOVERY_RULES
+from rules_lib.d100.speed import band_label
+from rules_lib.workbook.scenes.d100.move import COSTS, D100Move
 from rules_lib.workbook.scenes.d100.stage import Craft, Hand, Stage
 from rules_lib.workbook.scenes.play import Action, forbid, pick
 
-COSTS = {"nothing": "Nothing", "movement": "Movement", "action": "An action", "test": "A Test"}
-STAKES = {"control": "Control is lost", "other": "Something else, told by the GM"}
 
-
-def _operated(stage: Stage, move: Any) -> tuple[Craft, Hand]:
+def _operated(stage: Stage, move: D100Move) -> tuple[Craft, Hand]:
     craft = pick(move.target, stage.crafts, "vehicle")
     forbid(craft.crashed, f"{craft.name} has crashed. The GM can set its band.", written.COLLISIONS)
     forbid(not craft.operator, f"Nobody able is at {craft.name}'s controls.", written.POSITIONS)
@@ -26,7 +20,7 @@ def _operated(stage: Stage, move: Any) -> tuple[Craft, Hand]:
     return craft, craft.operator
 
 
-def _controlled(stage: Stage, move: Any) -> tuple[Craft, Hand]:
+def _controlled(stage: Stage, move: D100Move) -> tuple[Craft, Hand]:
     craft, operator = _operated(stage, move)
     forbid(
         craft.uncontrolled,
@@ -41,12 +35,12 @@ def _check_passable(stage: Stage, craft: Craft) -> None:
     forbid(blocked, f"{craft.name} can't get through {blocked}.", written.TRAITS)
 
 
-def speed_up_or_down(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def speed_up_or_down(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft, _ = _controlled(stage, move)
     model, before = craft.model, craft.band
     forbid(craft.descent, f"{craft.name} has no lift, and is falling.", assumed.RECOVERY_TIMING)
     forbid(craft.changed_speed, f"{craft.name} has changed speed this round.", assumed.SCENE_ROUND)
-    band = change_speed(before, move.band, model.speed, model.acceleration, stage.rules)
+    band = d100.change_speed(before, move.band, model.speed, model.acceleration, stage.rules)
     rule = written.ACCELERATION if move.band >= before else assumed.BRAKING
     forbid(band != move.band, f"From band {before}, it would get to band {band} this round.", rule)
     if band > before:
@@ -58,59 +52,60 @@ def speed_up_or_down(stage: Stage, move: Any, dice: Dice) -> list[Step]:
 
 
 def _target(stage: Stage, craft: Craft, hand: Hand, modifier: int) -> tuple[int, list[Step]]:
-    found = problems(stage.conditions, craft.traits)
+    stack = d100.stack_conditions(stage.conditions, craft.traits)
     if not craft.uncontrolled:
         _check_passable(stage, craft)
-    terms = [hand.base, *filter(None, [total_modifier(found), modifier])]
-    skill = TYPES[craft.model.type].skill
+    terms = [hand.target(), *filter(None, [stack.modifier, modifier])]
+    target, skill = hand.target(stack.modifier + modifier), d100.operating_skill(craft.model.type)
     text = (
         f"{hand.name} tests {skill}. With modifiers, the Target is {added(*terms)} = "
-        f"{number(sum(terms))}."
+        f"{number(target)}."
     )
-    steps = [s for problem in found for s in problem.steps()]
+    steps = [s for problem in stack.problems for s in problem.steps()]
     steps += [craft.manning.step()] if craft.manning.empty else []
-    return sum(terms), [*steps, step(text, written.VEHICLE_TEST, written.OPERATING_SKILL)]
+    return target, [*steps, step(text, written.VEHICLE_TEST, written.OPERATING_SKILL)]
 
 
-def _plan(stage: Stage, move: Any) -> tuple[Craft, int, Throw | None, list[Step]]:
-    """The vehicle, the Target, the Handling die and the working, for a Test or a recovery."""
+def _plan(stage: Stage, move: D100Move) -> tuple[Craft, int, int | None, list[Step]]:
+    """The vehicle, the Target, any Handling and the working, for a Test or a recovery."""
     recovering = move.action == "regain-control"
     craft, operator = (_operated if recovering else _controlled)(stage, move)
     target, steps = _target(stage, craft, operator, move.modifier)
     if recovering:
-        target = recovery_target(target, craft.band, stage.rules)
+        target = d100.recovery_target(target, craft.band, stage.rules)
         text = f"In band {craft.band}, that becomes {number(target)}."
-        steps.append(step(text, written.REGAINING_CONTROL, assumed.RECOVERY_PER_BAND))
-    die = handling_die(craft.model.handling, stage.rules) if move.involves_control else None
-    return craft, target, die, steps
+        steps.append(step(text, written.REGAINING_CONTROL, *RECOVERY_RULES))
+    handling = craft.model.handling if move.involves_control else None
+    return craft, target, handling, steps
 
 
-def odds_of_test(stage: Stage, move: Any) -> str:
-    craft, target, die, _ = _plan(stage, move)
+def odds_of_test(stage: Stage, move: D100Move) -> str:
+    craft, target, handling, _ = _plan(stage, move)
     words = (
-        f"Target {number(target)}: {percent(success_chance(target, stage.rules))}, averaging "
-        f"{count(mean_hits(target, die, stage.rules), 'Hit')}."
+        f"Target {number(target)}: {percent(d100.success_chance(target, stage.rules))}, averaging "
+        f"{count(d100.mean_hits(target, handling, stage.rules), 'Hit')}."
     )
-    words += " GM: it is short of crew. Is there a penalty?" if craft.manning.empty else ""
-    return words + (
-        " GM: a further try is your gift." if craft.uncontrolled and craft.tries > 0 else ""
-    )
+    if craft.manning.empty:
+        words += " GM: it is short of crew. Is there a penalty?"
+    if craft.uncontrolled and craft.tries:
+        words += " GM: a further try is your gift."
+    return words
 
 
-def _roll(stage: Stage, move: Any, dice: Dice) -> tuple[Craft, TestOutcome, list[Step]]:
-    craft, target, die, steps = _plan(stage, move)
-    outcome = roll_test(target, die, stage.rules, dice)
+def _roll(stage: Stage, move: D100Move, dice: Dice) -> tuple[Craft, d100.TestOutcome, list[Step]]:
+    craft, target, handling, steps = _plan(stage, move)
+    outcome = d100.roll_test(target, handling, dice=dice, rules=stage.rules)
     return craft, outcome, steps + outcome.steps(stage.rules)
 
 
-def test(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def test(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft, outcome, steps = _roll(stage, move, dice)
     if not outcome.success and move.stake == "control":
         steps += stage.check_control(craft, lost=True)
     return steps
 
 
-def regain_control(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def regain_control(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft, _ = _operated(stage, move)
     forbid(not craft.uncontrolled, f"{craft.name} isn't Uncontrolled.", written.UNCONTROLLED)
     forbid(craft.tried_recovery, "There has been a try this round.", assumed.SCENE_ROUND)
@@ -126,7 +121,7 @@ def regain_control(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return steps
 
 
-def change_position(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def change_position(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     hand = pick(move.target, stage.hands, "person")
     craft = hand.craft
     forbid(not hand.able, f"{hand.name} can't act.", written.POSITIONS)
@@ -135,7 +130,7 @@ def change_position(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     forbid(holder, f"{holder and holder.name} is using the controls.", written.POSITIONS)
     steps = []
     if move.cost == "test":
-        outcome = roll_test(hand.base + move.modifier, None, stage.rules, dice)
+        outcome = d100.roll_test(hand.target(move.modifier), dice=dice, rules=stage.rules)
         steps = outcome.steps(stage.rules)
         if not outcome.success:
             return [*steps, step(f"{hand.name} doesn't get there.", written.POSITIONS)]
@@ -149,11 +144,11 @@ def change_position(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     ]
 
 
-def odds_of_moving(stage: Stage, move: Any) -> str:
+def odds_of_moving(stage: Stage, move: D100Move) -> str:
     if move.cost != "test":
         return ""
-    target = pick(move.target, stage.hands, "person").base + move.modifier
-    return f"Target {number(target)}: {percent(success_chance(target, stage.rules))}."
+    target = pick(move.target, stage.hands, "person").target(move.modifier)
+    return f"Target {number(target)}: {percent(d100.success_chance(target, stage.rules))}."
 
 
 def crafts(stage: Stage) -> list[Craft]:
@@ -163,20 +158,16 @@ def crafts(stage: Stage) -> list[Craft]:
 def _flat_out(stage: Stage, target: str) -> dict[str, int]:
     craft = pick(target, stage.crafts, "vehicle")
     top, gain = craft.model.speed, craft.model.acceleration
-    return {"band": change_speed(craft.band, top, top, gain, stage.rules)}
+    return {"band": d100.change_speed(craft.band, top, top, gain, stage.rules)}
 
 
 def _in_trouble_first(stage: Stage) -> list[Craft]:
     return sorted(stage.crafts, key=lambda craft: not craft.uncontrolled)
 
 
-ACTIONS = {
+ACTIONS: dict[str, Action[Stage, D100Move]] = {
     "change-speed": Action(
-        "Change speed",
-        speed_up_or_down,
-        ("target", "band"),
-        names=crafts,
-        suggest=_flat_out,
+        "Change speed", speed_up_or_down, ("target", "band"), names=crafts, suggest=_flat_out
     ),
     "test": Action(
         "Make a Test",

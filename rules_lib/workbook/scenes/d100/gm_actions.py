@@ -1,23 +1,22 @@
 """What the GM can do to a d100 scene."""
 
 from fractions import Fraction
-from typing import Any
 
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.names import fold
 from rules_lib.basics.phrases import signed
 from rules_lib.basics.rule import Step, step
-from rules_lib.d100 import assumed, written
-from rules_lib.d100.speed import band_label, until_settled
-from rules_lib.d100.terrain import Condition
-from rules_lib.d100.uncontrolled import toward
+from rules_lib.d100 import Condition, assumed, written
+from rules_lib.d100.speed import band_label
+from rules_lib.d100.uncontrolled import bands_toward
 from rules_lib.errors import InputError
 from rules_lib.workbook.scenes.d100.crew_actions import crafts
+from rules_lib.workbook.scenes.d100.move import D100Move
 from rules_lib.workbook.scenes.d100.stage import Stage
 from rules_lib.workbook.scenes.play import Action, forbid, pick
 
 
-def lose_operator(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def lose_operator(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft = pick(move.target, stage.crafts, "vehicle")
     operator = craft.operator
     forbid(not operator, f"{craft.name} has no operator to lose.", written.UNCONTROLLED)
@@ -29,7 +28,7 @@ def lose_operator(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     ]
 
 
-def revive(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def revive(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     hand = pick(move.target, stage.hands, "person")
     forbid(hand.able, f"{hand.name} can act already.", written.UNCONTROLLED)
     if hand.position == "operator" and hand.craft.operator:
@@ -38,7 +37,7 @@ def revive(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return [step(f"{hand.name} can act again, as {hand.position}.", written.POSITIONS)]
 
 
-def lose_lift(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def lose_lift(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft = pick(move.target, stage.crafts, "vehicle")
     forbid(not craft.airborne, f"{craft.name} isn't in the air.", written.DESCENT_TARGET)
     forbid(not craft.lift_intact, f"{craft.name} has no lift left.", written.DESCENT_TARGET)
@@ -47,51 +46,39 @@ def lose_lift(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return [lost, *(stage.check_control(craft, lost=True) or [stage.begin_descent(craft)])]
 
 
-def set_condition(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def set_condition(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     condition = Condition.read(
         {"name": move.name, "problem": move.problem, "modifier": move.modifier}
     )
-    stage.conditions = [
-        *(c for c in stage.conditions if fold(c.name) != fold(move.name)),
-        condition,
-    ]
-    return [
-        step(
-            f"The GM sets {move.name}: {signed(move.modifier)} for {move.problem}.",
-            written.CONDITIONS,
-        )
-    ]
+    others = [other for other in stage.conditions if fold(other.name) != fold(move.name)]
+    stage.conditions = [*others, condition]
+    text = f"The GM sets {move.name}: {signed(move.modifier)} for {move.problem}."
+    return [step(text, written.CONDITIONS)]
 
 
-def clear_condition(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def clear_condition(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     condition = pick(move.target, stage.conditions, "condition")
     stage.conditions.remove(condition)
     return [step(f"{condition.name} no longer applies.", written.CONDITIONS)]
 
 
-def set_gap(stage: Stage, move: Any, dice: Dice) -> list[Step]:
-    moved, mark = (
-        pick(move.target, stage.crafts, "vehicle"),
-        pick(move.other, stage.crafts, "vehicle", "other"),
-    )
+def set_gap(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
+    moved = pick(move.target, stage.crafts, "vehicle")
+    mark = pick(move.other, stage.crafts, "vehicle", "other")
     if moved is mark:
         raise InputError("other", "is the same as the target. A gap needs two ends.")
     mark.least_m = mark.most_m = (mark.least_m + mark.most_m) / 2
     moved.least_m = moved.most_m = mark.least_m + move.metres
     side = "behind" if move.metres < 0 else "ahead of"
-    return [
-        step(
-            f"The GM puts {moved.name} {abs(move.metres):,} m {side} {mark.name}.",
-            assumed.GAP_RANGE,
-        )
-    ]
+    text = f"The GM puts {moved.name} {abs(move.metres):,} m {side} {mark.name}."
+    return [step(text, assumed.GAP_RANGE)]
 
 
-def set_band(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def set_band(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft = pick(move.target, stage.crafts, "vehicle")
     craft.band, craft.crashed = move.band, False
     if (descent := craft.descent) and not descent.is_fall:
-        bands = until_settled(craft.band, lambda band: toward(band, descent.target))
+        bands = bands_toward(craft.band, descent.target)
         craft.descent, craft.rounds_descending = descent._replace(bands=bands), 0
     if not (craft.band or craft.airborne):
         craft.stop()
@@ -99,7 +86,7 @@ def set_band(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return [step(text, written.SPEED_BANDS), *stage.check_control(craft)]
 
 
-def set_height(stage: Stage, move: Any, dice: Dice) -> list[Step]:
+def set_height(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft = pick(move.target, stage.crafts, "vehicle")
     forbid(not craft.aircraft, f"{craft.name} isn't an aircraft.", assumed.HEIGHT)
     if move.metres < 0:
@@ -113,7 +100,7 @@ def set_height(stage: Stage, move: Any, dice: Dice) -> list[Step]:
     return steps + stage.check_control(craft)
 
 
-ACTIONS = {
+ACTIONS: dict[str, Action[Stage, D100Move]] = {
     "lose-operator": Action("GM: lose operator", lose_operator, ("target",), names=crafts),
     "revive": Action(
         "GM: revive",

@@ -3,44 +3,37 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from rules_lib import d100
 from rules_lib.basics.phrases import listing, number
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.crew import SYSTEMS, Manning, manning
-from rules_lib.d100.rules import Rules
-from rules_lib.d100.terrain import Condition, Trait, problems
-from rules_lib.d100.uncontrolled import Descent, descend, descent_kind, is_uncontrolled
-from rules_lib.d100.vehicles import Vehicle
 
 ROUND_ACTIONS = (
     *("change-speed", "test", "change-position", "regain-control", "end-round", "lose-operator"),
-    *(
-        "revive",
-        "lose-lift",
-        "set-condition",
-        "clear-condition",
-        "set-gap",
-        "set-band",
-        "set-height",
-    ),
+    *("revive", "lose-lift", "set-condition", "clear-condition"),
+    *("set-gap", "set-band", "set-height"),
 )
 
 
 @dataclass(eq=False)
 class Hand:
     name: str
-    base: int
-    """Agility + Instinct + Skill."""
+    agility: int
+    instinct: int
+    skill: int
     position: str
     exposed: bool
     craft: "Craft"
     able: bool = True
 
+    def target(self, modifier: int = 0) -> int:
+        return d100.target_number(self.agility, self.instinct, self.skill, modifier)
+
 
 @dataclass(eq=False)
 class Craft:
     name: str
-    model: Vehicle
+    model: d100.Vehicle
     band: int
     least_m: Fraction
     most_m: Fraction
@@ -48,12 +41,12 @@ class Craft:
     height: Fraction
     can_autorotate: bool
     fall: str
-    traits: tuple[Trait, ...]
+    traits: tuple[d100.Trait, ...]
     required: tuple[str, ...]
     hands: list[Hand] = field(default_factory=list)
     lift_intact: bool = True
     uncontrolled: bool = False
-    descent: Descent | None = None
+    descent: d100.Descent | None = None
     rounds_descending: int = 0
     crashed: bool = False
     changed_speed: bool = False
@@ -69,9 +62,8 @@ class Craft:
         return next((h for h in self.hands if h.able and h.position == "operator"), None)
 
     @property
-    def manning(self) -> Manning:
-        worked = (h.position if h.able and h.position in SYSTEMS else None for h in self.hands)
-        return manning(self.required, worked)
+    def manning(self) -> d100.Manning:
+        return d100.manning(self.required, (h.position if h.able else None for h in self.hands))
 
     def stop(self) -> None:
         self.band, self.uncontrolled, self.descent, self.tries = 0, False, None, 0
@@ -79,9 +71,9 @@ class Craft:
 
 @dataclass
 class Stage:
-    rules: Rules
+    rules: d100.Rules
     crafts: list[Craft]
-    conditions: list[Condition]
+    conditions: list[d100.Condition]
     wind: int
     round: int = 1
     grounded: list[Craft] = field(default_factory=list)
@@ -104,15 +96,15 @@ class Stage:
 
     def blocking(self, craft: Craft) -> str:
         """The conditions that it can't get through, in words."""
-        return listing(
-            p.worst.name for p in problems(self.conditions, craft.traits) if p.impassable
-        )
+        return listing(d100.stack_conditions(self.conditions, craft.traits).blocked_by)
 
     def begin_descent(self, craft: Craft) -> Step:
         assert craft.aircraft
-        kind = descent_kind(craft.aircraft, craft.lift_intact, craft.can_autorotate, craft.fall)
+        kind = d100.descent_kind(
+            craft.aircraft, craft.lift_intact, craft.can_autorotate, craft.fall
+        )
         if not (craft.descent and craft.descent.kind == kind):
-            craft.descent = descend(kind, craft.model.speed, craft.band, self.wind, self.rules)
+            craft.descent = d100.descend(kind, craft.model.speed, craft.band, self.wind, self.rules)
             craft.rounds_descending = 0
         assert craft.descent
         return craft.descent.reason
@@ -120,7 +112,7 @@ class Stage:
     def check_control(self, craft: Craft, lost: bool = False) -> list[Step]:
         """Notice a vehicle that has just become Uncontrolled."""
         state = "control-lost" if lost else "in-control" if craft.operator else "absent"
-        if craft.uncontrolled or not is_uncontrolled(craft.band, craft.airborne, state):
+        if craft.uncontrolled or not d100.is_uncontrolled(craft.band, state, craft.airborne):
             return []
         craft.uncontrolled, craft.tries = True, 0
         hover = [assumed.AIRBORNE] if not craft.band else []

@@ -2,29 +2,42 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import cycle, islice
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar
 
-from rules_lib.basics.fields import Choice, Flag, Rows, Text, Whole
+from rules_lib.basics.fields import Choice, Flag, Rows, Whole
 from rules_lib.basics.phrases import listing, number
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Step, step
-from rules_lib.d100 import assumed, written
-from rules_lib.d100.crew import POSITION, ROLE, SYSTEMS
-from rules_lib.d100.handling import BONUS_RULES, SUCCESS_RULES
-from rules_lib.d100.terrain import Condition, Trait
-from rules_lib.d100.uncontrolled import AIRCRAFT, DESCENTS, FALLS
-from rules_lib.d100.vehicles import Vehicle
+from rules_lib.d100 import (
+    AIRCRAFT,
+    DESCENTS,
+    FALLS,
+    Condition,
+    Trait,
+    Vehicle,
+    assumed,
+    usual_positions,
+    written,
+)
+from rules_lib.d100.crew import POSITION, ROLE
+from rules_lib.d100.handling import BONUS_RULES, HITS_RULES, SUCCESS_RULES
+from rules_lib.d100.height import HEIGHT_RULES
+from rules_lib.d100.recovery import RECOVERY_RULES
+from rules_lib.d100.uncontrolled import TARGET_RULES
 from rules_lib.errors import InputError
+from rules_lib.workbook.asking.question import Results
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
 from rules_lib.workbook.scenes.d100 import ACTIONS
-from rules_lib.workbook.scenes.d100.crew_actions import COSTS, STAKES
+from rules_lib.workbook.scenes.d100.move import D100Move
 from rules_lib.workbook.scenes.d100.stage import Craft, Hand, Stage, gap_words
+from rules_lib.workbook.scenes.line_chart import Piece, line_chart
 from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
-from rules_lib.workbook.scenes.question import Aboard, Name, Position, SceneQuestion, SceneStep
+from rules_lib.workbook.scenes.question import Aboard, Name, Position, SceneQuestion
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_inputs import MOST_ALTITUDE, Current, InvolvesControl, band_cell
+from rules_lib.workbook.topics.d100_inputs import MOST_ALTITUDE, Current, Wind, band_cell
 from rules_lib.workbook.topics.terrain_and_crew.conditions import NEW_CONDITION, NEW_TRAIT
 
 
@@ -80,7 +93,7 @@ class SceneCraft(Record):
             self.can_autorotate,
             self.fall,
             self.traits,
-            self.required or tuple(islice(cycle(SYSTEMS), self.vehicle.crew)),
+            self.required or usual_positions(self.vehicle.crew),
         )
 
 
@@ -94,34 +107,39 @@ class CrewMember(Record):
     exposed: Annotated[bool, Flag("In the open")] = False
 
 
-class D100Step(SceneStep):
+class D100Step(D100Move):
     actions = ACTIONS
 
     action: Annotated[str, Choice("Action", {name: a.label for name, a in ACTIONS.items()})]
-    band: Annotated[int, Whole("To band", 0, 8)] = 0
-    position: Annotated[str, POSITION] = "operator"
-    cost: Annotated[str, Choice("GM: what does it cost?", COSTS)] = "action"
-    name: Annotated[str, Text("Condition", blank=True)] = ""
-    problem: Annotated[str, Text("Its problem", blank=True)] = ""
-    modifier: Annotated[int, Whole("GM's modifier", slider=(-50, 20), step=5)] = 0
-    involves_control: InvolvesControl = True
-    stake: Annotated[str, Choice("GM: on a failure", STAKES)] = "control"
 
 
 def _state(craft: Craft) -> str:
-    facts = (["crashed"] if craft.crashed else []) + (
-        ["Uncontrolled"] if craft.uncontrolled else []
+    facts = (
+        "crashed" if craft.crashed else "",
+        "Uncontrolled" if craft.uncontrolled else "",
+        DESCENTS[craft.descent.kind].lower() if craft.descent else "",
+        f"no {listing(craft.manning.empty, 'or')}" if craft.manning.empty else "",
     )
-    facts += [DESCENTS[craft.descent.kind].lower()] if craft.descent else []
-    facts += [f"no {listing(craft.manning.empty, 'or')}"] if craft.manning.empty else []
-    return ", ".join(facts) or "fine"
+    return ", ".join(filter(None, facts)) or "fine"
 
 
 def _crew(craft: Craft) -> str:
     return ", ".join(
-        f"{h.name} ({h.position}{', exposed' * h.exposed}{'' if h.able else ', out'})"
+        f"{h.name} ({h.position}{', exposed' if h.exposed else ''}{'' if h.able else ', out'})"
         for h in craft.hands
     )
+
+
+def _piece(craft: Craft) -> Piece:
+    if craft.crashed:
+        symbol = "x"
+    elif craft.descent:
+        symbol = "triangle-down"
+    else:
+        symbol = "triangle-right" if craft.band else "square"
+    detail = f"band {craft.band}" + (f", {number(craft.height, 0)} m up" if craft.airborne else "")
+    color = c.RED if craft.uncontrolled or craft.crashed else c.BLUE
+    return Piece(craft.name, detail, float(craft.least_m), float(craft.most_m), color, symbol)
 
 
 class D100Scene(SceneQuestion[Stage]):
@@ -131,10 +149,8 @@ class D100Scene(SceneQuestion[Stage]):
     step_type = D100Step
     relies_on = (
         *(written.HANDLING_DIE, written.SPEED_BANDS, written.DESCENT_TARGET),
-        *(*SUCCESS_RULES, assumed.HITS, assumed.HITS_PER, assumed.DOUBLES, *BONUS_RULES),
-        *(assumed.BRAKING, assumed.GLIDE_FROM),
-        *(assumed.AUTOROTATION, assumed.ROUND_SECONDS, assumed.SINK_GLIDE, assumed.SINK_BUOYANT),
-        *(assumed.SINK_AUTOROTATION, assumed.RECOVERY_PER_BAND, assumed.SCENE_ROUND),
+        *(*SUCCESS_RULES, *HITS_RULES, *BONUS_RULES, assumed.BRAKING),
+        *(*TARGET_RULES, *HEIGHT_RULES, *RECOVERY_RULES, assumed.SCENE_ROUND),
     )
     example: ClassVar = {
         "vehicles": [
@@ -169,12 +185,6 @@ class D100Scene(SceneQuestion[Stage]):
         ],
         "conditions": [{"name": "Mud", "problem": "traction", "modifier": -15}],
     }
-    result_labels: ClassVar = {
-        "round": "Round",
-        "uncontrolled": "Vehicles Uncontrolled",
-        "current_bands": "Each vehicle's band",
-        "heights_m": "Each vehicle's height (assumed)",
-    }
 
     vehicles: Annotated[
         tuple[SceneCraft, ...],
@@ -199,7 +209,7 @@ class D100Scene(SceneQuestion[Stage]):
     conditions: Annotated[
         tuple[Condition, ...], Rows("Conditions", Condition, "condition", start=NEW_CONDITION)
     ] = ()
-    wind: Annotated[int, Whole("Wind (bands)", slider=(-2, 7))] = 0
+    wind: Wind = 0
     steps: Annotated[tuple[D100Step, ...], Rows("Steps", D100Step, "step")] = ()
 
     def set_stage(self, rules: Rules) -> tuple[Stage, list[Step]]:
@@ -214,7 +224,7 @@ class D100Scene(SceneQuestion[Stage]):
                     f"people.{index}.position", f"{craft.name} has an operator already."
                 )
             craft.hands.append(
-                Hand(p.name, p.agility + p.instinct + p.skill, p.position, p.exposed, craft)
+                Hand(p.name, p.agility, p.instinct, p.skill, p.position, p.exposed, craft)
             )
         stage = Stage(rules, crafts, list(self.conditions), self.wind)
         opening = step(
@@ -222,14 +232,14 @@ class D100Scene(SceneQuestion[Stage]):
         )
         return stage, [opening, *(s for craft in crafts for s in stage.check_control(craft))]
 
-    def status(self, stage: Stage) -> tuple[Mapping[str, Any], DataTable]:
+    def status(self, stage: Stage) -> tuple[Results, DataTable]:
+        crafts, first = stage.crafts, stage.crafts[0]
         results = {
-            "round": stage.round,
-            "uncontrolled": sum(craft.uncontrolled for craft in stage.crafts),
-            "current_bands": [craft.band for craft in stage.crafts],
-            "heights_m": [craft.height for craft in stage.crafts],
+            "round": ("Round", stage.round),
+            "uncontrolled": ("Vehicles Uncontrolled", sum(craft.uncontrolled for craft in crafts)),
+            "current_bands": ("Each vehicle's band", [craft.band for craft in crafts]),
+            "heights_m": ("Each vehicle's height (assumed)", [craft.height for craft in crafts]),
         }
-        first = stage.crafts[0]
         return results, DataTable(
             [
                 "Vehicle",
@@ -241,13 +251,18 @@ class D100Scene(SceneQuestion[Stage]):
             ],
             [
                 (
-                    c.name,
-                    c.band,
-                    None if c is first else gap_words(c, first),
-                    c.height if c.aircraft else None,
-                    _state(c),
-                    _crew(c),
+                    craft.name,
+                    craft.band,
+                    None if craft is first else gap_words(craft, first),
+                    craft.height if craft.aircraft else None,
+                    _state(craft),
+                    _crew(craft),
                 )
-                for c in stage.crafts
+                for craft in crafts
             ],
         )
+
+    def chart(self, stage: Stage) -> c.Spec:
+        crafts = sorted(stage.crafts, key=lambda craft: -craft.least_m - craft.most_m)
+        gaps = [gap_words(behind, ahead) for ahead, behind in pairwise(crafts)]
+        return line_chart(list(map(_piece, crafts)), gaps, "Metres along the line (assumed)")

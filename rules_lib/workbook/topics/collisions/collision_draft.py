@@ -3,19 +3,22 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar
+from functools import partial
+from typing import Annotated, Any, ClassVar, NamedTuple
 
-from rules_lib.basics.dice import Dice
+from rules_lib import d100
+from rules_lib.basics.dice import Dice, as_float
 from rules_lib.basics.fields import Choice, Number, Whole, exact
 from rules_lib.basics.phrases import as_typed, number, percent
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import written
 from rules_lib.d100.height import height_rules
-from rules_lib.d100.speed import BANDS, band_label, band_or_top, limits_label
-from rules_lib.d100.uncontrolled import DESCENTS, descend
-from rules_lib.d100.vehicles import MASS, TOUGHNESS, Vehicle
+from rules_lib.d100.speed import band_label, band_or_top, limits_label
+from rules_lib.d100.vehicles import MASS, TOUGHNESS
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.distribution import Distribution
 from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.collisions.workshop import closing, drafts
@@ -47,6 +50,15 @@ _ROLLED, _ENERGY = _if("draft", "flat", "per-band", "energy"), _if("draft", "ene
 _TWO, _GROUND = _if("collision", *TWO_VEHICLES), _if("collision", "ground")
 
 
+class Row(NamedTuple):
+    kmh: str
+    damage: str
+    least: int
+    mean: Fraction
+    most: int
+    p_wrecked: Fraction
+
+
 class CollisionDraft(FromVehicle):
     question = "collision-draft"
     heading = "A draft, not a rule"
@@ -54,13 +66,6 @@ class CollisionDraft(FromVehicle):
     example: ClassVar = {"draft": "per-band", "collision": "head-on", "current": 3}
     dials = ("draft", "toughness", "current")
     has_document = True
-    result_labels: ClassVar = {
-        "p_wrecked": "Chance of a wreck",
-        "mean_damage": "Average damage",
-        "closing_kmh": "Closing speed (km/h)",
-        "closing_band": "Closing band",
-        "oddities": "Oddities in the draft",
-    }
 
     draft: Annotated[str, Choice("Draft", {name: rule.title for name, rule in DRAFTS.items()})]
     damage_dice: Annotated[int, Whole("Dice (in all, or for each band)", 1, 12, when=_ROLLED)] = 2
@@ -80,7 +85,7 @@ class CollisionDraft(FromVehicle):
     other_mass: Annotated[
         float, replace(MASS, label="Its mass (kg)", when=lambda v: _TWO(v) and _ENERGY(v))
     ] = 1500
-    descent: Annotated[str, Choice("Descent", DESCENTS, when=_GROUND)] = "glide"
+    descent: Annotated[str, Choice("Descent", d100.DESCENTS, when=_GROUND)] = "glide"
     listed_speed: Annotated[
         int,
         Whole("Listed Speed (band)", 0, 8, when=lambda v: _GROUND(v) and v["descent"] == "glide"),
@@ -90,22 +95,21 @@ class CollisionDraft(FromVehicle):
     ] = 300
 
     @classmethod
-    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+    def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         figures = {"mass": vehicle.mass, "toughness": vehicle.toughness}
         given = {name: value for name, value in figures.items() if value is not None}
         return given and given | listed_and_current(vehicle, said)
+
+    @property
+    def masses(self) -> list[float]:
+        return [self.mass, self.other_mass] if self.collision in TWO_VEHICLES else [self.mass]
 
     def damage(self, band: int, rules: Rules) -> Damage:
         if self.draft == "table":
             return Damage.read(self.damage_table[band])
         if self.draft == "energy":
-            mass, other = exact(self.mass), exact(self.other_mass)
-            mass = mass * other / (mass + other) if self.collision in TWO_VEHICLES else mass
-            return Damage(
-                self.damage_dice,
-                self.sides,
-                energy_steps(band, mass, exact(self.kj_per_step), rules),
-            )
+            steps = energy_steps(band, self.masses, self.kj_per_step, rules)
+            return Damage(self.damage_dice, self.sides, steps)
         return Damage(
             self.damage_dice * (band if self.draft == "per-band" else min(band, 1)), self.sides
         )
@@ -118,7 +122,7 @@ class CollisionDraft(FromVehicle):
             return kmh, [
                 step(f"The closing speed is {arithmetic}: {number(kmh, 1)} km/h.", CLOSING)
             ]
-        descent = descend(self.descent, self.listed_speed, self.current, 0, rules)
+        descent = d100.descend(self.descent, self.listed_speed, self.current, 0, rules)
         kmh = closing.with_the_ground(descent, exact(self.altitude_m), rules)
         text = (
             f"From {as_typed(self.altitude_m)} m, it meets the ground sinking at "
@@ -129,10 +133,13 @@ class CollisionDraft(FromVehicle):
     def work_out(self, rules: Rules) -> Working:
         kmh, steps = self._closing(rules)
         band, draft = band_or_top(kmh, rules), DRAFTS[self.draft]
-        damages = [self.damage(b, rules) for b in BANDS]
+        damages = [self.damage(b, rules) for b in d100.BANDS]
         verdicts = [verdict(damage, self.toughness) for damage in damages]
         odd, here = oddities(verdicts), verdicts[band]
-        table = DataTable(
+        rows = Across(
+            d100.BANDS, lambda b: Row(limits_label(b, rules), str(damages[b]), *verdicts[b])
+        )
+        table = rows.table(
             [
                 ("Closing band", band_cell),
                 "km/h",
@@ -141,8 +148,7 @@ class CollisionDraft(FromVehicle):
                 "Average",
                 "Most",
                 (f"Wrecks toughness {self.toughness:,}", percent),
-            ],
-            [(b, limits_label(b, rules), str(damages[b]), *verdicts[b]) for b in BANDS],
+            ]
         )
         return Working(
             f"In this draft, the crash closes at {number(kmh, 1)} km/h, which is "
@@ -150,11 +156,11 @@ class CollisionDraft(FromVehicle):
             f"The damage is {damages[band]}, and it wrecks the vehicle "
             f"{percent(here.p_wrecked)} of the time.",
             {
-                "p_wrecked": here.p_wrecked,
-                "mean_damage": here.mean,
-                "closing_kmh": kmh,
-                "closing_band": band,
-                "oddities": len(odd),
+                "p_wrecked": ("Chance of a wreck", here.p_wrecked),
+                "mean_damage": ("Average damage", here.mean),
+                "closing_kmh": ("Closing speed (km/h)", kmh),
+                "closing_band": ("Closing band", band),
+                "oddities": ("Oddities in the draft", len(odd)),
             },
             [
                 *steps,
@@ -166,6 +172,7 @@ class CollisionDraft(FromVehicle):
                 ),
             ],
             table,
+            partial(_chart, list(rows.values()), band, self.toughness),
             caveats=[step(f"Oddity: {text}", draft) for text in odd],
             also=[written.COLLISIONS],
             odds={band: here.p_wrecked} if damages[band].throw else {},
@@ -175,9 +182,8 @@ class CollisionDraft(FromVehicle):
 
     def _markdown(self, table: DataTable, odd: list[str], rules: Rules) -> str:
         draft = DRAFTS[self.draft]
-        masses = [self.mass, self.other_mass][: 1 + (self.collision in TWO_VEHICLES)]
         fitted = (
-            f" This table is for {' against '.join(f'{as_typed(m)} kg' for m in masses)}, at "
+            f" This table is for {' against '.join(f'{as_typed(m)} kg' for m in self.masses)}, at "
             f"{as_typed(self.kj_per_step)} kJ a step."
             if self.draft == "energy"
             else ""
@@ -203,3 +209,33 @@ class CollisionDraft(FromVehicle):
             f"{damage} comes to {dealt:,}. The vehicle {'is wrecked' if wrecked else 'survives'}."
         )
         return Play([step(text, DRAFTS[self.draft], drafts.TOUGHNESS)], [band] if wrecked else [])
+
+
+def _chart(rows: list[Row], here: int, toughness: int, sample: c.Sample) -> c.Spec:
+    colors = [c.ORANGE if band == here else c.SKY for band in d100.BANDS]
+    # Energy runs to thousands of times the toughness, which would flatten every band that matters.
+    top = min(max(toughness, *(row.most for row in rows)) * 1.1, toughness * 4)
+    spans = [f"{row.least:,} to {row.most:,}, {number(row.mean, 1)} on average" for row in rows]
+    heights = [row.most - row.least for row in rows]
+    floating: c.Spec = {"base": [row.least for row in rows], "textposition": "none", "width": 0.5}
+    means = [min(float(row.mean), top) for row in rows]
+    average = c.line(
+        "Average", d100.BANDS, means, hoverinfo="text", hovertext=spans, cliponaxis=False
+    )
+    symbols = ["triangle-up" if float(row.mean) > top else "circle" for row in rows]
+    wrecked = [as_float(row.p_wrecked) for row in rows]
+    names = [f"{band}<br>{d100.BAND_NAMES[band]}" for band in d100.BANDS]
+    ticks = {"anchor": "y2", "tickangle": 0, "tickfont": {"size": 10}}
+    return c.figure(
+        [
+            c.bars("Least to most", d100.BANDS, heights, spans, colors, **floating),
+            average | {"marker": {"symbol": symbols, "size": 9}},
+            c.dashed("Toughness", [-1, 9], [toughness] * 2, c.RED),
+            c.chance_bars("", d100.BANDS, wrecked, colors, yaxis="y2"),
+            *c.rolled(sample, [here], [here], yaxis="y2"),
+        ],
+        height=430,
+        xaxis=c.name_axis("Band of the closing speed (draft)", names, **ticks),
+        yaxis=c.axis("Damage", 0, top, domain=[0.42, 1]),
+        yaxis2=c.chance_axis("Wrecked", 1.1, domain=[0, 0.35], dtick=0.5),
+    )

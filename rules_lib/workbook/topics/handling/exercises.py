@@ -1,8 +1,7 @@
 """Exercises on Tests and Handling."""
 
+from rules_lib import d100
 from rules_lib.basics.phrases import count, percent, signed
-from rules_lib.d100.handling import handling_die
-from rules_lib.d100.operating import TASKS
 from rules_lib.workbook.topics.problem import (
     Problem,
     Setter,
@@ -64,9 +63,10 @@ def call_for_a_roll(s: Setter) -> Problem:
     answer = s.ask(
         "test-needed", vehicle_type="car", task=task, uncertain=uncertain, consequences=consequences
     )
-    needed, doing = answer.results["needs_test"], TASKS[task].label.lower()
+    needed, doing = answer.results["needs_test"], d100.TASKS[task].label.lower()
     missing = "nothing is at stake" if uncertain else "the outcome isn't in doubt"
     no_test = f"There is no Test at all, because {missing}."
+    no_die = f"It is a Test, but {doing} isn't controlling the vehicle."
     return decision(
         f"{moment} What does the GM call for?",
         answer,
@@ -78,9 +78,7 @@ def call_for_a_roll(s: Setter) -> Problem:
             ),
             (True, True): (
                 "A Test with the Handling die",
-                f"It is a Test, but {doing} isn't controlling the vehicle."
-                if needed
-                else f"The die only ever joins a Test. {no_test}",
+                no_die if needed else f"The die only ever joins a Test. {no_test}",
             ),
             (True, False): (
                 "A Test without the Handling die",
@@ -122,13 +120,12 @@ def chance_of_success(s: Setter) -> Problem:
 
 def count_the_hits(s: Setter) -> Problem:
     target, handling = s.between(45, 75, 5), s.between(3, 5)
-    die = handling_die(handling, s.rules)
+    die = d100.handling_die(handling, s.rules)
     roll, face = s.between(5, target + 20), s.between(min(4, die.sides), die.sides)
     case = {"agility": 20, "instinct": 20, "skill": target - 40, "handling": handling}
     answer = s.ask("vehicle-test", **case, dice=[roll, face])
-    plain = s.ask("vehicle-test", **case, involves_control=False, dice=[roll])
-    assert answer.roll and plain.roll
-    hits, without = (int(str(played.marks[0])) for played in (answer.roll, plain.roll))
+    hits = d100.resolve_test(target, roll, [face], s.rules).hits
+    without = d100.resolve_test(target, roll, [], s.rules).hits
     return figure(
         f"Your Target is {target}. You swerve, and roll {roll} on the d100 and {face} on the "
         f"Handling d{die.sides}. How many Hits? (A failure is 0.)",

@@ -1,7 +1,10 @@
 """One operator, and Handling 1 to 5 side by side."""
 
-from typing import ClassVar
+from fractions import Fraction
+from functools import partial
+from typing import ClassVar, NamedTuple
 
+from rules_lib import d100
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.phrases import count, number, percent
 from rules_lib.basics.rule import step
@@ -9,21 +12,25 @@ from rules_lib.d100 import assumed, written
 from rules_lib.d100.handling import (
     BONUS_RULES,
     D100,
+    HANDLINGS,
     SUCCESS_RULES,
-    handling_die,
-    hits_odds,
     hits_rules,
-    mean_hits,
-    resolve_test,
     roll_handling,
-    success_chance,
 )
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Play, Working
-from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_inputs import OperatorQuestion
 
-HANDLINGS = range(1, 6)
+SHADES = ("#c6e2f3", "#9ecae9", "#6fb0dc", "#3f93cb", "#1476b4", "#0a5c96", "#084475", "#3b2a73")
+
+
+class Row(NamedTuple):
+    die: str
+    p_success: Fraction
+    mean_hits: Fraction
+    most_hits: int
 
 
 class HandlingCompared(OperatorQuestion):
@@ -31,56 +38,77 @@ class HandlingCompared(OperatorQuestion):
     heading = "Handling 1 to 5, side by side"
     example: ClassVar = {"agility": 20, "instinct": 15, "skill": 20}
     dials = ("skill", "modifier")
-    result_labels: ClassVar = {
-        "p_success": "Chance of success",
-        "mean_hits_by_handling": "Average Hits at Handling 1 to 5",
-        "hits_gained": "Hits gained from Handling 1 to 5",
-    }
+
+    def _row(self, handling: int, rules: Rules) -> Row:
+        die, odds = d100.handling_die(handling, rules), d100.hits_odds(self.target, handling, rules)
+        mean = d100.mean_hits(self.target, handling, rules)
+        return Row(f"d{die.sides}", 1 - odds.get(0, Fraction(0)), mean, max(odds))
 
     def work_out(self, rules: Rules) -> Working:
-        dice = {handling: handling_die(handling, rules) for handling in HANDLINGS}
-        odds = {h: hits_odds(self.target, die, rules) for h, die in dice.items()}
-        means = [mean_hits(self.target, die, rules) for die in dice.values()]
-        p_success = success_chance(self.target, rules)
+        rows = Across(HANDLINGS, lambda handling: self._row(handling, rules))
+        odds = {handling: d100.hits_odds(self.target, handling, rules) for handling in rows}
+        means = [row.mean_hits for row in rows.values()]
+        p_success = d100.success_chance(self.target, rules)
         return Working(
             f"All five vehicles succeed {percent(p_success)} of the time. Average Hits go from "
             f"{number(means[0])} at Handling 1 to {number(means[-1])} at Handling 5.",
             {
-                "p_success": p_success,
-                "mean_hits_by_handling": means,
-                "hits_gained": means[-1] - means[0],
+                "p_success": ("Chance of success", p_success),
+                "mean_hits_by_handling": ("Average Hits at Handling 1 to 5", means),
+                "hits_gained": ("Hits gained from Handling 1 to 5", means[-1] - means[0]),
             },
             [
                 self.target_step(),
                 step("The d100 alone decides success, and gives the first Hits.", assumed.HITS),
                 step("Each die then adds to a success.", written.HANDLING_DIE, assumed.BONUS_HITS),
             ],
-            DataTable(
-                ["Handling", "Die", ("Success", percent), "Average Hits", "Most Hits"],
-                [
-                    (h, f"d{dice[h].sides}", 1 - odds[h].get(0, 0), mean, max(odds[h]))
-                    for h, mean in zip(HANDLINGS, means, strict=True)
-                ],
-            ),
+            rows.table(["Handling", "Die", ("Success", percent), "Average Hits", "Most Hits"]),
+            partial(_chart, rows, odds, p_success),
             also=[*SUCCESS_RULES, *hits_rules(rules), *BONUS_RULES],
             odds={(h, hits): p for h in HANDLINGS for hits, p in odds[h].items()},
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
         roll = dice.roll(D100, "the Test")
-        bare = resolve_test(self.target, roll, (), rules)
+        bare = d100.resolve_test(self.target, roll, (), rules)
         steps = bare.steps(rules)[:-1]
         marks = []
         for handling in HANDLINGS:
-            die = handling_die(handling, rules)
+            die = d100.handling_die(handling, rules)
             faces = roll_handling(die, bare.success, f"Handling {handling}", rules, dice)
-            outcome = resolve_test(self.target, roll, faces, rules)
+            outcome = d100.resolve_test(self.target, roll, faces, rules)
             ending = (
                 f"{count(outcome.hits, 'Hit')} in all" if outcome.success else "still a failure"
             )
             text = f"Handling {handling}: the d{die.sides} shows {outcome.shown}, {ending}."
-            steps.append(
-                step(text, written.HANDLING_DIE, *([assumed.BONUS_HITS] if outcome.success else []))
-            )
+            counted = [assumed.BONUS_HITS] if outcome.success else []
+            steps.append(step(text, written.HANDLING_DIE, *counted))
             marks.append((handling, outcome.hits))
         return Play(steps, marks)
+
+
+def _chart(
+    rows: Across[int, Row],
+    odds: dict[int, dict[int, Fraction]],
+    p_success: Fraction,
+    sample: c.Sample,
+) -> c.Spec:
+    traces, names = [], []
+    for place, (handling, row) in enumerate(rows.items()):
+        chances = odds[handling]
+        hits = [str(n or "Failure") for n in chances]
+        shades = [SHADES[min(n, len(SHADES)) - 1] if n else c.GREY for n in chances]
+        traces.append(c.strip(place, [float(p) for p in chances.values()], hits, shades))
+        if sample.rolls:
+            shares = [sample.share((handling, n)) for n in chances]
+            traces.append(c.strip(place, shares, hits, shades, thin=True))
+        names.append(f"<b>Handling {handling}</b> ({row.die}) <br>{number(row.mean_hits)} Hits ")
+    caption = c.caption(f"Numbers are Hits. Success starts at the line.{c.thin_bars(sample)}")
+    return c.figure(
+        traces,
+        height=350,
+        xaxis=c.axis("Share of all Tests", 0, 1, tickformat=".0%"),
+        yaxis=c.row_axis("", names),
+        shapes=[c.upright(1 - float(p_success))],
+        annotations=[caption],
+    )

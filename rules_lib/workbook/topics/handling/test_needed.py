@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
+from rules_lib import d100
 from rules_lib.basics.fields import Choice, Flag
 from rules_lib.basics.rule import step
 from rules_lib.d100 import written
-from rules_lib.d100.operating import SKILL_KINDS, TASKS, needs_test
-from rules_lib.d100.vehicles import TYPE, TYPES, Vehicle
+from rules_lib.d100.vehicles import TYPE
 from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_inputs import FromVehicle
@@ -32,31 +33,26 @@ class TestNeeded(FromVehicle):
     game = "d100"
     example: ClassVar = {"vehicle_type": "truck", "uncertain": True, "consequences": True}
     dials = ("vehicle_type", "task", "uncertain")
-    result_labels: ClassVar = {
-        "needs_test": "A Test is needed",
-        "skill": "Operating Skill",
-        "handling_applies": "The Handling die is rolled",
-        "gm_decides": "The GM must allow it",
-    }
 
     vehicle_type: Annotated[str, TYPE]
-    task: Annotated[str, Choice("What you are doing", {k: t.label for k, t in TASKS.items()})] = (
-        "steering"
-    )
+    task: Annotated[
+        str, Choice("What you are doing", {k: t.label for k, t in d100.TASKS.items()})
+    ] = "steering"
     uncertain: Annotated[bool, Flag("A hazard puts it in doubt")]
     consequences: Annotated[bool, Flag("Failing would cost something")]
     controls: Annotated[str, Choice("The controls are", CONTROLS)] = "familiar"
 
     @classmethod
-    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+    def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         return {"vehicle_type": vehicle.type}
 
     def work_out(self, rules: Rules) -> Working:
-        kind, task = TYPES[self.vehicle_type], TASKS[self.task]
-        needed = needs_test(self.uncertain, self.consequences)
-        handling = needed and task.involves_control
+        kind, task = d100.TYPES[self.vehicle_type], d100.TASKS[self.task]
+        needed = d100.needs_test(self.uncertain, self.consequences)
+        skill, helped = d100.operating_skill(self.vehicle_type), d100.handling_applies(self.task)
+        handling = needed and helped
         if handling:
-            sentence = f"Roll, normally Agility + Instinct + {kind.skill}, with the Handling die."
+            sentence = f"Roll, normally Agility + Instinct + {skill}, with the Handling die."
         elif needed:
             sentence = (
                 f"Roll without the Handling die: {task.label.lower()} isn't controlling the "
@@ -67,28 +63,36 @@ class TestNeeded(FromVehicle):
         else:
             sentence = "No roll. Nothing puts the outcome in doubt."
         both = "There is both doubt and a cost" if needed else "It takes both doubt and a cost"
-        die = "is" if task.involves_control else "normally isn't"
+        die = "is" if helped else "normally isn't"
         call = GM_CALLS.get(self.controls)
+        checklist = [
+            c.yes_no("In doubt?", self.uncertain),
+            c.yes_no("A cost to failing?", self.consequences),
+            c.yes_no("<b>So, a Test?</b>", needed),
+            ("<b>Operating Skill</b>", list(d100.SKILL_KINDS), skill),
+            c.yes_no("<b>Handling die?</b>", handling),
+        ]
         return Working(
             sentence + (" First, ask the GM about the controls." if call else ""),
             {
-                "needs_test": needed,
-                "skill": kind.skill,
-                "handling_applies": handling,
-                "gm_decides": bool(call),
+                "needs_test": ("A Test is needed", needed),
+                "skill": ("Operating Skill", skill),
+                "handling_applies": ("The Handling die is rolled", handling),
+                "gm_decides": ("The GM must allow it", bool(call)),
             },
             [
                 step(f"{both}, so there is {'a' if needed else 'no'} Test.", written.TEST_NEEDED),
                 step(
-                    f"{kind.label}: operated with {kind.skill} ({SKILL_KINDS[kind.skill]} Skill).",
+                    f"{kind.label}: operated with {skill} ({d100.SKILL_KINDS[skill]} Skill).",
                     written.OPERATING_SKILL,
                 ),
                 step(f"{task.label} {die} helped by Handling.", written.HANDLING_APPLIES),
             ],
             DataTable(
                 ["Vehicle type", "Skill", "Kind of Skill"],
-                [(t.label, t.skill, SKILL_KINDS[t.skill]) for t in TYPES.values()],
+                [(t.label, t.skill, d100.SKILL_KINDS[t.skill]) for t in d100.TYPES.values()],
             ),
+            lambda _: c.board(checklist),
             caveats=[step(call, written.UNFAMILIAR_CONTROLS)] if call else [],
             also=[written.VEHICLE_TEST],
         )

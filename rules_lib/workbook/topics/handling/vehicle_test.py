@@ -1,29 +1,24 @@
 """The chance that a Vehicle Test succeeds, and with how many Hits."""
 
 from collections.abc import Mapping
+from fractions import Fraction
+from functools import partial
 from typing import Annotated, Any, ClassVar
 
-from rules_lib.basics.dice import Dice, Throw
+from rules_lib import d100
+from rules_lib.basics.dice import Dice
 from rules_lib.basics.fields import Whole
 from rules_lib.basics.phrases import count, number, percent
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.handling import (
-    BONUS_RULES,
-    SUCCESS_RULES,
-    handling_die,
-    hits_odds,
-    hits_rules,
-    mean_hits,
-    roll_test,
-    success_chance,
-)
-from rules_lib.d100.vehicles import Vehicle
+from rules_lib.d100.handling import BONUS_RULES, SUCCESS_RULES, hits_rules
+from rules_lib.d100.operating import INVOLVES_CONTROL
 from rules_lib.workbook.asking.distribution import Distribution
 from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_inputs import FromVehicle, InvolvesControl, OperatorQuestion
+from rules_lib.workbook.topics.d100_inputs import FromVehicle, OperatorQuestion
 
 
 class VehicleTest(OperatorQuestion, FromVehicle):
@@ -31,28 +26,25 @@ class VehicleTest(OperatorQuestion, FromVehicle):
     heading = "A Vehicle Test"
     example: ClassVar = {"agility": 20, "instinct": 15, "skill": 20, "handling": 3}
     dials = ("handling", "skill", "modifier")
-    result_labels: ClassVar = {
-        "p_success": "Chance of success",
-        "mean_hits": "Average Hits, with a failure as 0",
-        "target": "Target",
-    }
 
     handling: Annotated[int, Whole("Handling", 1, 5)]
-    involves_control: InvolvesControl = True
+    involves_control: Annotated[bool, INVOLVES_CONTROL] = True
 
     @classmethod
-    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+    def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         return {"handling": vehicle.handling}
 
-    def die(self, rules: Rules) -> Throw | None:
-        return handling_die(self.handling, rules) if self.involves_control else None
+    @property
+    def applied_handling(self) -> int | None:
+        return self.handling if self.involves_control else None
 
     def work_out(self, rules: Rules) -> Working:
-        target, die = self.target, self.die(rules)
-        odds = hits_odds(target, die, rules)
-        p_success, mean = success_chance(target, rules), mean_hits(target, die, rules)
-        plain_mean = mean_hits(target, None, rules)
-        if die:
+        target, applied = self.target, self.applied_handling
+        odds = d100.hits_odds(target, applied, rules)
+        p_success, mean = d100.success_chance(target, rules), d100.mean_hits(target, applied, rules)
+        plain_mean = d100.mean_hits(target, None, rules)
+        if applied:
+            die = d100.handling_die(applied, rules)
             gain = number(mean - plain_mean)
             handling = step(
                 f"Handling {self.handling} adds a d{die.sides} to each success, which raises the "
@@ -68,7 +60,11 @@ class VehicleTest(OperatorQuestion, FromVehicle):
         return Working(
             f"With a Target of {number(target)}, the Test succeeds {percent(p_success)} of the "
             f"time. It averages {count(mean, 'Hit')}{of_which}.",
-            {"p_success": p_success, "mean_hits": mean, "target": target},
+            {
+                "p_success": ("Chance of success", p_success),
+                "mean_hits": ("Average Hits, with a failure as 0", mean),
+                "target": ("Target", target),
+            },
             [
                 self.target_step(),
                 step(f"{p_success * 100} of the d100's faces succeed.", assumed.SUCCESS),
@@ -83,11 +79,35 @@ class VehicleTest(OperatorQuestion, FromVehicle):
                 ],
                 [(n, p, sum(q for m, q in odds.items() if m >= n)) for n, p in odds.items()],
             ),
-            also=[*SUCCESS_RULES, *hits_rules(rules), *(BONUS_RULES if die else ())],
+            partial(self._chart, odds, rules),
+            also=[*SUCCESS_RULES, *hits_rules(rules), *(BONUS_RULES if applied else ())],
             odds=odds,
             distribution=Distribution.of("Hits", odds),
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
-        outcome = roll_test(self.target, self.die(rules), rules, dice)
+        outcome = d100.roll_test(self.target, self.applied_handling, dice=dice, rules=rules)
         return Play([self.target_step(), *outcome.steps(rules)], [outcome.hits])
+
+    def _chart(self, odds: dict[int, Fraction], rules: Rules, sample: c.Sample) -> c.Spec:
+        hits = [n for n in odds if n]
+        traces = [
+            c.chance_bars("Failure", [0], [odds.get(0, 0)], c.GREY),
+            c.chance_bars("Success", hits, [odds[n] for n in hits]),
+        ]
+        if self.involves_control and hits:
+            plain = d100.hits_odds(self.target, None, rules)
+            places = list(range(1, max(plain) + 2))
+            style = {"color": c.ORANGE, "width": 2, "shape": "hv"}
+            edges, heights = [n - 0.5 for n in places], [float(plain.get(n, 0)) for n in places]
+            traces.append(
+                c.line(
+                    "Without the die", edges, heights, mode="lines", line=style, hoverinfo="skip"
+                )
+            )
+        top = 0.6 if max(odds.values()) <= 0.6 else 1
+        return c.figure(
+            traces + c.rolled(sample, list(odds), list(odds), top),
+            xaxis=c.count_axis("Hits", min(0, *odds), max(10, *odds)),
+            yaxis=c.chance_axis(top=top),
+        )

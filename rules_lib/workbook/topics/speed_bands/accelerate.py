@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
+from rules_lib import d100
 from rules_lib.basics.fields import Whole
 from rules_lib.basics.phrases import count
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.speed import band_label, braking, limits_label, speed_run
-from rules_lib.d100.vehicles import Vehicle
+from rules_lib.d100.speed import band_label, limits_label
 from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 from rules_lib.workbook.topics.d100_inputs import (
     Current,
     FromVehicle,
@@ -21,18 +23,13 @@ from rules_lib.workbook.topics.d100_inputs import (
     listed_and_current,
 )
 
-NO_CHASE_RULES = step(
-    "The chapter on chases isn't available, so this is only speed, not who catches whom.",
-    written.ACCELERATION,
-)
-
 
 def speed_steps(who: str, bands: list[int], listed: int, gain: int, rules: Rules) -> list[Step]:
     steps = []
     if bands[0] > listed:
         steps.append(step(f"{who} is above its listed Speed, and must slow.", assumed.OVER_LISTED))
     if bands[-1] < bands[0]:
-        shed = count(braking(gain, rules), "band")
+        shed = count(d100.braking(gain, rules), "band")
         return [
             *steps,
             step(f"{who} sheds up to {shed} a round: {arrows(bands)}.", assumed.BRAKING),
@@ -47,7 +44,6 @@ class Accelerate(FromVehicle):
     game = "d100"
     example: ClassVar = {"current": 0, "goal": 6, "listed_speed": 5, "acceleration": 2}
     dials = ("goal", "acceleration", "current")
-    result_labels: ClassVar = {"bands": "Band, round by round", "rounds": "Rounds"}
 
     current: Current
     goal: Annotated[int, Whole("Band you want", 0, 8)]
@@ -55,11 +51,11 @@ class Accelerate(FromVehicle):
     acceleration: Annotated[int, Whole("Acceleration", 1, slider=(1, 8))]
 
     @classmethod
-    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+    def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         return listed_and_current(vehicle, said) | {"acceleration": vehicle.acceleration}
 
     def work_out(self, rules: Rules) -> Working:
-        bands = speed_run(self.current, self.goal, self.listed_speed, self.acceleration, rules)
+        bands = d100.speed_run(self.current, self.goal, self.listed_speed, self.acceleration, rules)
         rounds, end = len(bands) - 1, band_label(bands[-1])
         sentence = (
             f"It takes {count(rounds, 'round')} to reach {end}: {arrows(bands)}."
@@ -70,11 +66,17 @@ class Accelerate(FromVehicle):
             sentence += f" That is its listed Speed, so band {self.goal} is out of reach."
         return Working(
             sentence,
-            {"bands": bands, "rounds": rounds},
+            {"bands": ("Band, round by round", bands), "rounds": ("Rounds", rounds)},
             speed_steps("The vehicle", bands, self.listed_speed, self.acceleration, rules),
             DataTable(
                 ["After round", ("Band", band_cell), "km/h"],
                 [(n, band, limits_label(band, rules)) for n, band in enumerate(bands)],
             ),
+            lambda _: self._chart(bands),
             also=[written.SPEED_BANDS, written.ACCELERATION],
         )
+
+    def _chart(self, bands: list[int]) -> c.Spec:
+        cap = c.dashed("Listed Speed", [-1, 9], [self.listed_speed] * 2, c.RED)
+        traces = [band_line("Current Speed", bands), cap]
+        return c.figure(traces, xaxis=rounds_axis(8), yaxis=band_axis())

@@ -1,17 +1,29 @@
 """Two vehicles accelerating against each other."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
 from rules_lib.basics.phrases import capital, count, listing
-from rules_lib.d100 import assumed, written
-from rules_lib.d100.speed import band_after, speed_run
-from rules_lib.d100.vehicles import EXAMPLES, Vehicle
+from rules_lib.basics.rule import step
+from rules_lib.d100 import EXAMPLES, Vehicle, assumed, band_after, speed_run, written
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Question, Working
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
-from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 from rules_lib.workbook.topics.d100_inputs import Current, band_cell
-from rules_lib.workbook.topics.speed_bands.accelerate import NO_CHASE_RULES, speed_steps
+from rules_lib.workbook.topics.speed_bands.accelerate import speed_steps
+
+NO_CHASE_RULES = step(
+    "The chapter on chases isn't available, so this is only speed, not who catches whom.",
+    written.ACCELERATION,
+)
+LOOKS = ((c.BLUE, {"symbol": "circle", "size": 13}), (c.ORANGE, {"symbol": "square", "size": 7}))
+
+
+class Bands(NamedTuple):
+    first: int
+    second: int
 
 
 class DragRace(Question):
@@ -20,12 +32,6 @@ class DragRace(Question):
     game = "d100"
     example: ClassVar = {"first": "dirt-bike", "second": "sports-car"}
     dials = ("first", "second", "current")
-    result_labels: ClassVar = {
-        "first_bands": "First vehicle, round by round",
-        "second_bands": "Second vehicle, round by round",
-        "rounds": "Rounds until both settle",
-        "final_gap": "Bands that the first ends ahead by",
-    }
 
     first: Annotated[Vehicle, VehicleInput("First vehicle", Vehicle)]
     second: Annotated[Vehicle, VehicleInput("Second vehicle", Vehicle)]
@@ -55,25 +61,34 @@ class DragRace(Question):
         pair = (self.first, self.second)
         runs = [speed_run(self.current, v.speed, v.speed, v.acceleration, rules) for v in pair]
         rounds = max(map(len, runs)) - 1
-        rows = [(n, *(band_after(run, n) for run in runs)) for n in range(rounds + 1)]
-        gaps = [first - second for _, first, second in rows]
+        rows = Across(range(rounds + 1), lambda n: Bands(*(band_after(run, n) for run in runs)))
+        gaps = [bands.first - bands.second for bands in rows.values()]
         return Working(
             self._story(gaps),
             {
-                "first_bands": runs[0],
-                "second_bands": runs[1],
-                "rounds": rounds,
-                "final_gap": gaps[-1],
+                "first_bands": ("First vehicle, round by round", runs[0]),
+                "second_bands": ("Second vehicle, round by round", runs[1]),
+                "rounds": ("Rounds until both settle", rounds),
+                "final_gap": ("Bands that the first ends ahead by", gaps[-1]),
             },
             [
-                step
+                line
                 for v, run in zip(pair, runs, strict=True)
-                for step in speed_steps(f"The {v.name}", run, v.speed, v.acceleration, rules)
+                for line in speed_steps(f"The {v.name}", run, v.speed, v.acceleration, rules)
             ],
-            DataTable(["After round", *((v.name, band_cell) for v in pair)], rows),
+            rows.table(["After round", *((v.name, band_cell) for v in pair)]),
+            lambda _: self._chart(runs),
             caveats=[NO_CHASE_RULES],
             also=[
                 written.SPEED_BANDS,
                 *([assumed.EXAMPLE_VEHICLES] if any(v in EXAMPLES for v in pair) else []),
             ],
         )
+
+    def _chart(self, runs: list[list[int]]) -> c.Spec:
+        traces = []
+        for v, run, (color, marker) in zip((self.first, self.second), runs, LOOKS, strict=True):
+            name = f"{c.text(v.name)}: Speed {v.speed}, Acceleration {v.acceleration}"
+            held = [band_after(run, n) for n in range(9)]
+            traces.append(band_line(name, held, color, marker=marker))
+        return c.figure(traces, height=350, xaxis=rounds_axis(8), yaxis=band_axis())

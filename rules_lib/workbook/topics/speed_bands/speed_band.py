@@ -3,16 +3,18 @@
 from fractions import Fraction
 from typing import Annotated, ClassVar
 
+from rules_lib import d100
 from rules_lib.basics.fields import Choice, Number, exact
 from rules_lib.basics.phrases import as_typed, number
 from rules_lib.basics.rule import step
 from rules_lib.basics.units import KMH_PER_MPH
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.speed import BANDS, band_label, band_of, limits, limits_label
-from rules_lib.d100.vehicles import EXAMPLES
+from rules_lib.d100.speed import band_label, limits_label
 from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis
 from rules_lib.workbook.topics.d100_inputs import band_cell
 
 
@@ -22,17 +24,16 @@ class SpeedBand(Question):
     game = "d100"
     example: ClassVar = {"speed": 110}
     dials = ("speed", "unit")
-    result_labels: ClassVar = {"band": "Speed Band", "kmh": "km/h", "mph": "mph"}
 
     speed: Annotated[float, Number("Speed", 0, 100_000, slider=(0, 1200))]
     unit: Annotated[str, Choice("Unit", {"km/h": "km/h", "mph": "mph"})] = "km/h"
 
     @property
     def kmh(self) -> Fraction:
-        return exact(self.speed) * (KMH_PER_MPH if self.unit == "mph" else 1)
+        return d100.kmh_from_mph(self.speed) if self.unit == "mph" else exact(self.speed)
 
     def work_out(self, rules: Rules) -> Working:
-        band = band_of(self.kmh, rules)
+        band = d100.band_of(self.kmh, rules)
         mph = self.kmh / KMH_PER_MPH
         given = f"{as_typed(self.speed)} {self.unit}"
         other = f"{number(self.kmh)} km/h" if self.unit == "mph" else f"{number(mph, 1)} mph"
@@ -40,12 +41,12 @@ class SpeedBand(Question):
         steps.append(
             step(f"Band {band} covers {limits_label(band, rules)} km/h.", written.SPEED_BANDS)
         )
-        if self.kmh < limits(band, rules)[0]:
+        if self.kmh < d100.limits(band, rules)[0]:
             gap = f"This speed is between bands {band - 1} and {band}, so it takes the higher."
             steps.append(step(gap, assumed.BETWEEN_BANDS))
         return Working(
             f"{given} ({other}) is {band_label(band)}.",
-            {"band": band, "kmh": self.kmh, "mph": mph},
+            {"band": ("Speed Band", band), "kmh": ("km/h", self.kmh), "mph": ("mph", mph)},
             steps,
             DataTable(
                 [
@@ -58,11 +59,43 @@ class SpeedBand(Question):
                     (
                         b,
                         limits_label(b, rules),
-                        limits(b, rules)[1] / KMH_PER_MPH,
-                        ", ".join(v.name for v in EXAMPLES if v.speed == b) or None,
+                        d100.limits(b, rules)[1] / KMH_PER_MPH,
+                        ", ".join(v.name for v in d100.EXAMPLES if v.speed == b) or None,
                     )
-                    for b in BANDS
+                    for b in d100.BANDS
                 ],
             ),
+            lambda _: _ladder(float(self.kmh), band, rules),
             also=[assumed.EXAMPLE_VEHICLES],
         )
+
+
+def _ladder(kmh: float, lit: int, rules: Rules) -> c.Spec:
+    """Each band as a rung over its km/h, with the names of the vehicles on it beside it."""
+    spans = [d100.limits(band, rules) for band in d100.BANDS]
+    top = rules.band_limits[-1]
+    notes = []
+    for band, (low, high) in enumerate(spans):
+        names = [c.text(v.name) for v in d100.EXAMPLES if v.speed == band]
+        label = limits_label(band, rules) + (f" · <i>{', '.join(names)}</i>" if names else "")
+        left = low > top * 0.4
+        side = {"xanchor": "right", "xshift": -4} if left else {"xanchor": "left", "xshift": 6}
+        notes.append(c.note(label, low if left else high, band, font={"size": 11}, **side))
+    rungs = c.bars(
+        "",
+        list(d100.BANDS),
+        [max(high - low + 1, top / 400) for low, high in spans],
+        [f"{limits_label(band, rules)} km/h" for band in d100.BANDS],
+        [c.ORANGE if band == lit else c.SKY for band in d100.BANDS],
+        sideways=True,
+        base=[max(low - 1, 0) for low, _ in spans],
+        textposition="none",
+    )
+    marker = {"size": 11, "color": c.INK, "symbol": "diamond"}
+    return c.figure(
+        [rungs, c.line(f"{number(kmh)} km/h", [kmh], [lit], mode="markers", marker=marker)],
+        height=360,
+        xaxis=c.axis("km/h", -top / 100, top * 1.01, tickformat=",d"),
+        yaxis=band_axis() | {"showgrid": False},
+        annotations=notes,
+    )

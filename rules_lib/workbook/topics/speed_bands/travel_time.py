@@ -1,18 +1,37 @@
 """How long a trip takes in one band."""
 
+import math
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, NamedTuple
 
-from rules_lib.basics.fields import Number, Whole, exact
+from rules_lib.basics.fields import Number, Whole
 from rules_lib.basics.phrases import as_typed, duration
 from rules_lib.basics.rule import step
-from rules_lib.d100 import assumed, written
-from rules_lib.d100.speed import BANDS, band_label, limits, limits_label, travel_minutes
-from rules_lib.d100.vehicles import Vehicle
+from rules_lib.d100 import BANDS, Vehicle, assumed, limits, travel_minutes, written
+from rules_lib.d100.speed import band_label, limits_label
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Working
-from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis
 from rules_lib.workbook.topics.d100_inputs import FromVehicle, band_cell
+
+TICKS = {
+    1 / 60: "1 s",
+    1 / 6: "10 s",
+    1: "1 min",
+    10: "10 min",
+    60: "1 h",
+    600: "10 h",
+    6000: "100 h",
+}
+
+
+class Trip(NamedTuple):
+    kmh: str
+    least: Fraction
+    most: Fraction
 
 
 class TravelTime(FromVehicle):
@@ -21,10 +40,6 @@ class TravelTime(FromVehicle):
     game = "d100"
     example: ClassVar = {"distance_km": 40, "band": 3}
     dials = ("band", "distance_km")
-    result_labels: ClassVar = {
-        "least_minutes": "Minutes, at best",
-        "most_minutes": "Minutes, at worst",
-    }
 
     distance_km: Annotated[float, Number("Distance (km)", 0.01, 100_000, slider=(1, 500))]
     band: Annotated[int, Whole("Speed Band", 1, 8)]
@@ -34,13 +49,19 @@ class TravelTime(FromVehicle):
         return {"band": vehicle.speed} if vehicle.speed else {}
 
     def work_out(self, rules: Rules) -> Working:
-        km, distance = exact(self.distance_km), f"{as_typed(self.distance_km)} km"
-        least, most = travel_minutes(km, self.band, rules)
+        km, distance = self.distance_km, f"{as_typed(self.distance_km)} km"
+        trips = Across(
+            BANDS[1:], lambda b: Trip(limits_label(b, rules), *travel_minutes(km, b, rules))
+        )
+        _, least, most = trips[self.band]
         low, high = limits(self.band, rules)
         return Working(
             f"{distance} in {band_label(self.band)} takes between {duration(least)} and "
             f"{duration(most)}.",
-            {"least_minutes": least, "most_minutes": most},
+            {
+                "least_minutes": ("Minutes, at best", least),
+                "most_minutes": ("Minutes, at worst", most),
+            },
             [
                 step(f"Band {self.band} runs from {low:,} to {high:,} km/h.", written.SPEED_BANDS),
                 step(
@@ -49,8 +70,39 @@ class TravelTime(FromVehicle):
                     assumed.STEADY_TRAVEL,
                 ),
             ],
-            DataTable(
-                [("Band", band_cell), "km/h", ("At best", duration), ("At worst", duration)],
-                [(b, limits_label(b, rules), *travel_minutes(km, b, rules)) for b in BANDS[1:]],
+            trips.table(
+                [("Band", band_cell), "km/h", ("At best", duration), ("At worst", duration)]
             ),
+            lambda _: self._chart(trips),
+        )
+
+    def _chart(self, trips: Across[int, Trip]) -> c.Spec:
+        labels = [
+            f"{duration(float(t.least))} to {duration(float(t.most))}" for t in trips.values()
+        ]
+        starts = [math.log10(trip.least) for trip in trips.values()]
+        ends = [math.log10(trip.most) for trip in trips.values()]
+        spans = c.bars(
+            "",
+            list(trips),
+            [math.log10(trip.most / trip.least) for trip in trips.values()],
+            labels,
+            [c.ORANGE if band == self.band else c.SKY for band in trips],
+            sideways=True,
+            base=starts,
+            textposition="none",
+        )
+        notes = [
+            c.note(label, start, band, font={"size": 11}, xanchor="right", xshift=-4)
+            if band == 1
+            else c.note(label, end, band, font={"size": 11}, xanchor="left", xshift=4)
+            for band, label, start, end in zip(trips, labels, starts, ends, strict=True)
+        ]
+        ticks = {"tickvals": [math.log10(t) for t in TICKS], "ticktext": list(TICKS.values())}
+        low, high = min(-0.5, starts[-1] - 0.1), max(4, ends[0] + 0.1)
+        return c.figure(
+            [spans],
+            xaxis=c.axis("Time for the trip (log scale)", low, high, **ticks),
+            yaxis=band_axis() | {"range": [0.4, 8.6], "showgrid": False},
+            annotations=notes,
         )

@@ -1,14 +1,15 @@
 """What a stack of conditions comes to, for one vehicle."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, NamedTuple
 
 from rules_lib.basics.fields import Rows
 from rules_lib.basics.names import fold
-from rules_lib.basics.phrases import count, listing, signed
+from rules_lib.basics.phrases import listing, signed
 from rules_lib.basics.rule import step
-from rules_lib.d100 import assumed, written
-from rules_lib.d100.terrain import Condition, Problem, Trait, problems, total_modifier
+from rules_lib.d100 import Condition, Trait, assumed, stack_conditions, written
+from rules_lib.d100.terrain import Problem
 from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 
@@ -16,12 +17,27 @@ NEW_CONDITION = {"name": "Traffic", "problem": "room", "modifier": -10}
 NEW_TRAIT = {"name": "Off-road tires", "problem": "traction", "shift": 10}
 
 
-def _why(problem: Problem, condition: Condition) -> str:
+class Line(NamedTuple):
+    name: str
+    problem: str
+    given: int
+    counted: int
+    why: str
+
+
+def _line(problem: Problem, condition: Condition) -> Line:
+    counted = problem.modifier
     if condition is not problem.worst:
-        return f"same problem as {problem.worst.name}"
-    if problem.impassable:
-        return "impassable"
-    return f"with {listing(t.name for t in problem.traits)}" if problem.traits else "counts in full"
+        counted, why = 0, f"same problem as {problem.worst.name}"
+    elif problem.impassable:
+        why = "impassable"
+    else:
+        why = (
+            f"with {listing(t.name for t in problem.traits)}"
+            if problem.traits
+            else "counts in full"
+        )
+    return Line(condition.name, condition.problem, condition.modifier, counted, why)
 
 
 class Conditions(Question):
@@ -41,7 +57,6 @@ class Conditions(Question):
         "traits.0.shift",
         "conditions.2.modifier",
     )
-    result_labels: ClassVar = {"modifier": "Modifier", "passable": "The vehicle can get through"}
 
     conditions: Annotated[
         tuple[Condition, ...], Rows("Conditions", Condition, "condition", start=NEW_CONDITION)
@@ -51,31 +66,28 @@ class Conditions(Question):
     ] = ()
 
     def work_out(self, rules: Rules) -> Working:
-        found = problems(self.conditions, self.traits)
-        total = total_modifier(found)
-        blocked = [problem.worst.name for problem in found if problem.impassable]
+        stack = stack_conditions(self.conditions, self.traits)
+        total, passable, sentence = stack.modifier, not stack.blocked_by, str(stack)
         naive = sum(condition.modifier for condition in self.conditions)
-        sentence = f"The modifier is {signed(total)}, from {count(len(found), 'separate problem')}."
-        if naive != total:
+        if passable and naive != total:
             sentence += f" Just adding every condition would give {signed(naive)}."
-        if blocked:
-            sentence = f"This vehicle can't get through: {listing(blocked)} stops it."
+        lines = [_line(problem, cause) for problem in stack.problems for cause in problem.causes]
         present = {fold(condition.problem) for condition in self.conditions}
         return Working(
             sentence,
-            {"modifier": total, "passable": not blocked},
+            {
+                "modifier": ("Modifier", total),
+                "passable": ("The vehicle can get through", passable),
+            },
             [
-                *(s for problem in found for s in problem.steps()),
+                *(s for problem in stack.problems for s in problem.steps()),
                 step(f"Separate problems add up: {signed(total)}.", written.CONDITIONS),
             ],
             DataTable(
                 ["Condition", "Problem", ("Set by the GM", signed), ("Counts as", signed), "Why"],
-                [
-                    (c.name, c.problem, c.modifier, p.modifier * (c is p.worst), _why(p, c))
-                    for p in found
-                    for c in p.causes
-                ],
+                lines,
             ),
+            lambda _: _chart(lines, total, passable),
             caveats=[
                 step(
                     f"{trait.name} does nothing here: no condition has the problem "
@@ -86,3 +98,30 @@ class Conditions(Question):
                 if fold(trait.problem) not in present
             ],
         )
+
+
+def _chart(lines: list[Line], total: int, passable: bool) -> c.Spec:
+    places = range(len(lines))
+    given, counted = [line.given for line in lines], [line.counted for line in lines]
+    names = [f"{c.text(line.name[:24])} <br><i>{c.text(line.problem[:24])}</i> " for line in lines]
+    low, high = min(-60, total, *given, *counted), max(0, total, *given)
+    beside = {"xanchor": "left", "xshift": 6}
+    notes = [
+        c.note(f"<b>{signed(line.counted)}</b>: {c.text(line.why[:32])}", high, place, **beside)
+        for place, line in enumerate(lines)
+    ]
+    ending = signed(total) if passable else "No way through"
+    notes.append(c.note(f"<b>{ending}</b>", high, len(lines), **beside))
+    quiet: c.Spec = {"sideways": True, "textposition": "none"}
+    return c.figure(
+        [
+            c.bars("Set by the GM", places, given, [signed(n) for n in given], c.GREY, **quiet),
+            c.bars("Counts", places, counted, [signed(n) for n in counted], width=0.45, **quiet),
+            c.bars("", [len(lines)], [total], [signed(total)], c.ORANGE, **quiet),
+        ],
+        height=max(300, 90 + 40 * len(lines)),
+        margin={"l": 10, "r": 190, "t": 34, "b": 10},
+        xaxis=c.axis("Modifier to the Test", low - 2, high),
+        yaxis=c.row_axis("", [*names, "<b>Total</b> "]),
+        annotations=notes,
+    )

@@ -1,7 +1,7 @@
 """Exercises on conditions and crews."""
 
 from rules_lib.basics.phrases import listing, percent, signed
-from rules_lib.d100.crew import SYSTEMS
+from rules_lib.d100 import system_at
 from rules_lib.workbook.topics.problem import Problem, Setter, Topic, compare, decision, figure
 from rules_lib.workbook.topics.terrain_and_crew.same_ground import GROUNDS
 
@@ -97,17 +97,17 @@ def who_can_do_it(s: Setter) -> Problem:
     names, roles = ["Mara", "Osk", "Doc"], ["operator", "gunner", s.pick(["navigator", "engineer"])]
     turn = s.between(0, 2)
     seats = dict(zip(names, roles[turn:] + roles[:turn], strict=True))
-    system = SYSTEMS[s.pick(roles)]
+    system = system_at(s.pick(roles))
     answer = s.ask(
         "crew", required=roles, people=[{"name": n, "position": p} for n, p in seats.items()]
     )
-    able = next(name for name, _, _, uses, _ in answer.table.rows if uses == system)
+    able = next(name for name, position in seats.items() if system_at(position) == system)
     return decision(
         f"{listing(f'{n} is {p}' for n, p in seats.items())}. Someone must use {system} right "
         "now. Who can, without moving?",
         answer,
         able,
-        {n: (n, f"As {p}, {n} has only {SYSTEMS[p]} to hand.") for n, p in seats.items()},
+        {n: (n, f"As {p}, {n} has only {system_at(p)} to hand.") for n, p in seats.items()},
         f"{able}, who is {seats[able]}.",
     )
 

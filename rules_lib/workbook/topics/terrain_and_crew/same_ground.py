@@ -1,33 +1,42 @@
 """One stretch of ground, and three vehicles with different Traits."""
 
 from fractions import Fraction
-from typing import Annotated, ClassVar
+from functools import partial
+from typing import Annotated, ClassVar, NamedTuple
 
+from rules_lib import d100
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.fields import Choice, Whole
 from rules_lib.basics.phrases import percent, signed
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.handling import D100, SUCCESS_RULES, succeeds, success_chance, verdict_step
-from rules_lib.d100.terrain import Condition, Problem, Trait, problems
+from rules_lib.d100.handling import D100, SUCCESS_RULES, verdict_step
+from rules_lib.d100.terrain import Problem
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Play, Question, Working
-from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 
 GROUNDS = {"ice": "Ice", "mud": "Mud", "broken-ground": "Broken ground", "boulders": "Boulders"}
-TRAITS = {
-    "Tracked carrier": [
+TRACKED, ORDINARY, LOW_SLUNG = "Tracked carrier", "Family car", "Low-slung car"
+TRAITS: dict[str, list[dict[str, object]]] = {
+    TRACKED: [
         {"name": "Tracks", "problem": "mud", "shift": 10},
         {"name": "Tracks", "problem": "broken-ground", "ignore": True},
         {"name": "Tracks", "problem": "boulders", "shift": 10},
     ],
-    "Family car": [],
-    "Low-slung car": [
+    ORDINARY: [],
+    LOW_SLUNG: [
         {"name": "Low-slung", "problem": "mud", "shift": -10},
         {"name": "Low-slung", "problem": "broken-ground", "shift": -20},
         {"name": "Low-slung", "problem": "boulders", "impassable": True},
     ],
 }
+
+
+class Row(NamedTuple):
+    modifier: str
+    p_success: Fraction
 
 
 class SameGround(Question):
@@ -36,36 +45,38 @@ class SameGround(Question):
     game = "d100"
     example: ClassVar = {"ground": "broken-ground", "modifier": -20, "test_target": 65}
     dials = ("ground", "modifier", "test_target")
-    result_labels: ClassVar = {
-        "p_tracked": "The tracked carrier succeeds",
-        "p_ordinary": "The family car succeeds",
-        "p_low_slung": "The low-slung car succeeds",
-    }
 
     ground: Annotated[str, Choice("Ground", GROUNDS)]
     modifier: Annotated[int, Whole("The GM's modifier for it", slider=(-50, 0), step=5)]
     test_target: Annotated[int, Whole("Driver's Target on a good road", slider=(20, 120), step=5)]
 
     def _problems(self) -> dict[str, Problem]:
-        ground = Condition(name=GROUNDS[self.ground], problem=self.ground, modifier=self.modifier)
-        return {
-            name: problems([ground], map(Trait.read, traits))[0] for name, traits in TRAITS.items()
-        }
+        ground = d100.Condition(
+            name=GROUNDS[self.ground], problem=self.ground, modifier=self.modifier
+        )
+        stacks = {name: d100.stack_conditions([ground], traits) for name, traits in TRAITS.items()}
+        return {name: stack.problems[0] for name, stack in stacks.items()}
+
+    def _row(self, problem: Problem, rules: Rules) -> Row:
+        if problem.impassable:
+            return Row("impassable", Fraction(0))
+        target = self.test_target + problem.modifier
+        return Row(signed(problem.modifier), d100.success_chance(target, rules))
 
     def work_out(self, rules: Rules) -> Working:
         found = self._problems()
-        odds = {
-            name: Fraction(0)
-            if p.impassable
-            else success_chance(self.test_target + p.modifier, rules)
-            for name, p in found.items()
-        }
-        tracked, ordinary, low = odds.values()
-        last = "can't try" if found["Low-slung car"].impassable else percent(low)
+        rows = Across(found, lambda name: self._row(found[name], rules))
+        odds = {name: row.p_success for name, row in rows.items()}
+        tracked, ordinary, low = odds[TRACKED], odds[ORDINARY], odds[LOW_SLUNG]
+        last = "can't try" if found[LOW_SLUNG].impassable else percent(low)
         return Working(
             f"The tracked carrier succeeds {percent(tracked)} of the time and the family car "
             f"{percent(ordinary)}. The low-slung car: {last}.",
-            {"p_tracked": tracked, "p_ordinary": ordinary, "p_low_slung": low},
+            {
+                "p_tracked": ("The tracked carrier succeeds", tracked),
+                "p_ordinary": ("The family car succeeds", ordinary),
+                "p_low_slung": ("The low-slung car succeeds", low),
+            },
             [
                 step(f"The GM sets {signed(self.modifier)} for the ground.", written.CONDITIONS),
                 *(
@@ -74,13 +85,8 @@ class SameGround(Question):
                     for s in p.steps()[1:]
                 ),
             ],
-            DataTable(
-                ["Vehicle", "Modifier", ("Success", percent)],
-                [
-                    (n, "impassable" if p.impassable else signed(p.modifier), odds[n])
-                    for n, p in found.items()
-                ],
-            ),
+            rows.table(["Vehicle", "Modifier", ("Success", percent)]),
+            partial(_chart, rows),
             caveats=[step("These Traits and their figures are our own.", assumed.EXAMPLE_VEHICLES)],
             also=[written.TRAITS, *SUCCESS_RULES],
             odds=odds,
@@ -96,6 +102,17 @@ class SameGround(Question):
                 )
                 continue
             steps.append(verdict_step(f"{name}:", target, roll, rules))
-            if succeeds(target, roll, rules):
+            if d100.succeeds(target, roll, rules):
                 marks.append(name)
         return Play(steps, marks)
+
+
+def _chart(rows: Across[str, Row], sample: c.Sample) -> c.Spec:
+    places, chances = range(len(rows)), [row.p_success for row in rows.values()]
+    names = [f"{name}<br>{row.modifier}" for name, row in rows.items()]
+    bars = c.chance_bars("The Test succeeds", places, chances, width=0.6)
+    return c.figure(
+        [bars, *c.rolled(sample, places, list(rows))],
+        xaxis=c.name_axis("Vehicle, and its modifier", names),
+        yaxis=c.chance_axis(),
+    )

@@ -1,19 +1,19 @@
 """An Uncontrolled vehicle on ground or water."""
 
 from collections.abc import Mapping
-from itertools import accumulate
+from fractions import Fraction
 from typing import Annotated, Any, ClassVar
 
-from rules_lib.basics.fields import Choice, exact
+from rules_lib import d100
+from rules_lib.basics.fields import Choice
 from rules_lib.basics.phrases import count, number
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.speed import metres_covered, until_settled
-from rules_lib.d100.uncontrolled import coast
-from rules_lib.d100.vehicles import Vehicle
 from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 from rules_lib.workbook.topics.d100_inputs import (
     NO_COLLISION_RULE,
     Current,
@@ -25,7 +25,7 @@ from rules_lib.workbook.topics.d100_inputs import (
 INTERRUPTIONS = {"ground": "Terrain, an obstacle", "water": "A current, an obstacle"}
 
 
-def _metres(value: float) -> str:
+def _metres(value: float | Fraction) -> str:
     return number(value, 0)
 
 
@@ -35,37 +35,32 @@ class Coasting(FromVehicle):
     game = "d100"
     example: ClassVar = {"current": 4}
     dials = ("current", "round_seconds")
-    result_labels: ClassVar = {
-        "bands": "Band, round by round",
-        "rounds": "Rounds to stop",
-        "least_metres": "Metres covered, at least (assumed)",
-        "most_metres": "Metres covered, at most (assumed)",
-    }
 
     current: Current
     surface: Annotated[str, Choice("It is on", {"ground": "Ground", "water": "Water"})] = "ground"
 
     @classmethod
-    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
-        return (
-            {}
-            if vehicle.surface == "air"
-            else {"current": vehicle.speed, "surface": vehicle.surface}
-        )
+    def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+        if vehicle.surface == "air":
+            return {}
+        return {"current": vehicle.speed, "surface": vehicle.surface}
 
     def work_out(self, rules: Rules) -> Working:
-        bands = until_settled(self.current, coast)
-        rounds = len(bands) - 1
-        legs = [metres_covered(band, exact(rules.round_seconds), rules) for band in bands[:-1]]
-        least = list(accumulate((low for low, _ in legs), initial=0))
-        most = list(accumulate((high for _, high in legs), initial=0))
-        distance = f"{_metres(float(least[-1]))} to {_metres(float(most[-1]))} m"
+        bands, metres = d100.coast_to_stop(self.current, rules)
+        rounds, (least, most) = len(bands) - 1, metres[-1]
+        distance = f"{_metres(least)} to {_metres(most)} m"
+        sooner = f"{INTERRUPTIONS[self.surface]} or damage may turn it or stop it sooner."
         return Working(
             f"It holds its course and stops after {count(rounds, 'round')}: {arrows(bands)}. "
             f"By our assumed clock, it covers {distance}."
             if rounds
             else "It is already stopped, so it isn't Uncontrolled.",
-            {"bands": bands, "rounds": rounds, "least_metres": least[-1], "most_metres": most[-1]},
+            {
+                "bands": ("Band, round by round", bands),
+                "rounds": ("Rounds to stop", rounds),
+                "least_metres": ("Metres covered, at least (assumed)", least),
+                "most_metres": ("Metres covered, at most (assumed)", most),
+            },
             [
                 step("A vehicle can be Uncontrolled only while it moves.", written.UNCONTROLLED),
                 step(f"It loses a band as each round ends: {arrows(bands)}.", written.COASTING),
@@ -82,14 +77,22 @@ class Coasting(FromVehicle):
                     ("Metres so far, at least", _metres),
                     ("At most", _metres),
                 ],
-                zip(range(rounds + 1), bands, least, most, strict=True),
+                [(n, band, *metres[n]) for n, band in enumerate(bands)],
             ),
-            caveats=[
-                step(
-                    f"{INTERRUPTIONS[self.surface]} or damage may turn it or stop it sooner.",
-                    written.COASTING,
-                ),
-                NO_COLLISION_RULE,
-            ],
+            lambda _: _chart(bands, metres),
+            caveats=[step(sooner, written.COASTING), NO_COLLISION_RULE],
             also=[written.SPEED_BANDS],
         )
+
+
+def _chart(bands: list[int], metres: list[d100.Span]) -> c.Spec:
+    labels = [f"{_metres(least)}–{_metres(most)} m" for least, most in metres]
+    trace = band_line(
+        "Current Speed, with the distance so far (assumed)",
+        bands,
+        mode="lines+markers+text",
+        text=["", *labels[1:]],
+        textposition="top right",
+        textfont={"size": 11},
+    )
+    return c.figure([trace], xaxis=rounds_axis(8) | {"range": [-0.4, 9.9]}, yaxis=band_axis())

@@ -3,22 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar
+from functools import partial
+from typing import Annotated, Any, ClassVar, NamedTuple
 
+from rules_lib import d100
 from rules_lib.basics.dice import Dice
-from rules_lib.basics.fields import Choice, Flag, Whole, exact
+from rules_lib.basics.fields import Choice, Flag, Whole
 from rules_lib.basics.phrases import as_typed, count, number, percent, signed
 from rules_lib.basics.rule import Step, step
-from rules_lib.d100 import assumed, uncontrolled, written
-from rules_lib.d100.handling import D100, SUCCESS_RULES, succeeds, success_chance, verdict_step
-from rules_lib.d100.height import MOST_ROUNDS, height_after, height_rules, impact_round
-from rules_lib.d100.recovery import attempt_rounds, band_entering, recovery_chance, recovery_target
-from rules_lib.d100.speed import band_after, band_label
-from rules_lib.d100.uncontrolled import AIRCRAFT, FALLS, descend, descent_kind
-from rules_lib.d100.vehicles import Vehicle
-from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.d100 import assumed, written
+from rules_lib.d100.handling import SUCCESS_RULES, verdict_step
+from rules_lib.d100.height import MOST_ROUNDS, height_rules
+from rules_lib.d100.recovery import RECOVERY_RULES, band_entering
+from rules_lib.d100.speed import band_label
+from rules_lib.workbook.asking.question import Odds, Play, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, rounds_axis
 from rules_lib.workbook.topics.d100_inputs import (
     NO_COLLISION_RULE,
     Altitude,
@@ -34,13 +36,22 @@ VERBS = {"drift": "drifts", "autorotation": "autorotates", "glide": "glides"}
 LIFT = {"lighter-than-air": "envelope", "rotorcraft": "rotor", "fixed-wing": "wings"}
 MOST_ROWS = 200
 MOST_TRIES_SHOWN = 10
-RECOVERY_RULES = (written.REGAINING_CONTROL, assumed.RECOVERY_PER_BAND, assumed.SUCCESS)
+EARTH = "rgba(140,100,50,0.55)"
 HEIGHT_IS_OURS = step("Height isn't in the rules. Only the bands are written.", assumed.HEIGHT)
 NO_LIFT = step("With no lift, regaining control won't stop the fall.", assumed.RECOVERY_TIMING)
 
 
+class Heights(NamedTuple):
+    """Metres left after each of some rounds, the last of which is the impact."""
+
+    rounds: list[int]
+    metres: list[float]
+    without_lift: list[float]
+    """The same for an aircraft that has lost its lift. Empty if this one is falling anyway."""
+
+
 def _kind(values: Mapping[str, Any]) -> str:
-    return descent_kind(
+    return d100.descent_kind(
         values["aircraft"],
         values.get("lift_intact", True),
         values.get("can_autorotate", True),
@@ -52,20 +63,19 @@ def _tries(values: Mapping[str, Any]) -> bool:
     return values.get("test_target") is not None
 
 
+def _shown(rounds: range) -> list[int]:
+    """The tries that get a bar: the first few, and the last."""
+    return sorted({*rounds[:MOST_TRIES_SHOWN], *rounds[-1:]})
+
+
 class Descent(FromVehicle):
     question = "descent"
     heading = "An Uncontrolled aircraft"
     game = "d100"
     example: ClassVar = {"aircraft": "fixed-wing", "listed_speed": 7, "current": 7}
     dials = ("altitude_m", "current", "attempts", "lift_intact", "aircraft")
-    result_labels: ClassVar = {
-        "target": "Target Speed",
-        "bands": "Band, round by round",
-        "impact_round": "Round of impact (assumed)",
-        "p_recovered": "Chance to regain control (assumed)",
-    }
 
-    aircraft: Annotated[str, Choice("Aircraft", AIRCRAFT)]
+    aircraft: Annotated[str, Choice("Aircraft", d100.AIRCRAFT)]
     listed_speed: Listed
     current: Current
     lift_intact: Annotated[
@@ -77,9 +87,9 @@ class Descent(FromVehicle):
             "Built to autorotate", when=lambda v: v["aircraft"] == "rotorcraft" and v["lift_intact"]
         ),
     ] = True
-    fall: Annotated[str, Choice("How it falls", FALLS, when=lambda v: _kind(v) in FALLS)] = (
-        "uncontrolled"
-    )
+    fall: Annotated[
+        str, Choice("How it falls", d100.FALLS, when=lambda v: _kind(v) in d100.FALLS)
+    ] = "uncontrolled"
     wind: Annotated[
         int, Whole("Wind (bands)", slider=(-2, 7), when=lambda v: _kind(v) == "drift")
     ] = 0
@@ -103,24 +113,34 @@ class Descent(FromVehicle):
     ] = 1
 
     @classmethod
-    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+    def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         if vehicle.surface != "air" or not vehicle.design:
             return {}
         return listed_and_current(vehicle, said) | {"aircraft": vehicle.design}
 
-    def descent(self, rules: Rules, **changes: Any) -> uncontrolled.Descent:
-        kind = _kind(dict(self) | changes)
-        return descend(kind, self.listed_speed, self.current, self.wind, rules)
+    def _descent(self, rules: Rules, lift_intact: bool) -> d100.Descent:
+        kind = d100.descent_kind(self.aircraft, lift_intact, self.can_autorotate, self.fall)
+        return d100.descend(kind, self.listed_speed, self.current, self.wind, rules)
 
     def work_out(self, rules: Rules) -> Working:
-        descent = self.descent(rules)
+        descent = self._descent(rules, self.lift_intact)
+        impact = heights = odds = p_recovered = None
         working = self._bands(descent)
         if self.altitude_m is not None:
-            impact = impact_round(descent, exact(self.altitude_m), rules)
-            working = self._with_height(working, descent, exact(self.altitude_m), impact, rules)
+            impact = d100.impact_round(descent, self.altitude_m, rules)
+            heights = self._heights(descent, self.altitude_m, impact, rules)
+            working = self._with_height(working, descent, heights)
             if self.test_target is not None:
                 working = self._with_recovery(working, descent, self.test_target, impact, rules)
-        return working
+                odds = working.odds
+                p_recovered = max(odds.values(), default=Fraction(0))
+        results = {
+            "target": ("Target Speed", descent.target),
+            "bands": ("Band, round by round", descent.bands),
+            "impact_round": ("Round of impact (assumed)", impact),
+            "p_recovered": ("Chance to regain control (assumed)", p_recovered),
+        }
+        return replace(working, results=results, chart=partial(self._chart, descent, heights, odds))
 
     def _why_it_falls(self) -> list[Step]:
         if self.aircraft not in LIFT:
@@ -132,7 +152,7 @@ class Descent(FromVehicle):
         rule = assumed.WIND if self.aircraft == "lighter-than-air" else written.DESCENT_TARGET
         return [step(f"With its {LIFT[self.aircraft]} gone, it falls.", rule)]
 
-    def _bands(self, descent: uncontrolled.Descent) -> Working:
+    def _bands(self, descent: d100.Descent) -> Working:
         bands, rounds = descent.bands, len(descent.bands) - 1
         verb, target = VERBS.get(descent.kind, "falls"), band_label(descent.target)
         steps = [*(self._why_it_falls() if descent.is_fall else []), descent.reason]
@@ -145,112 +165,159 @@ class Descent(FromVehicle):
             f"It {verb}, and needs {count(rounds, 'round')} to settle at {target}."
             if rounds
             else f"It {verb}, and is already at its target of {target}.",
-            {"target": descent.target, "bands": bands},
+            {},
             steps,
             DataTable(["After round", ("Band", band_cell)], enumerate(bands)),
+            partial(self._chart, descent, None, None),
             also=[written.UNCONTROLLED],
         )
 
-    def _with_height(
-        self,
-        working: Working,
-        descent: uncontrolled.Descent,
-        altitude: Fraction,
-        impact: int,
-        rules: Rules,
-    ) -> Working:
-        descents = {"Height (m, assumed)": descent}
-        if not descent.is_fall:
-            lost = f"With the {LIFT[self.aircraft]} gone"
-            descents[lost] = self.descent(rules, lift_intact=False)
+    def _heights(
+        self, descent: d100.Descent, altitude: float, impact: int, rules: Rules
+    ) -> Heights:
         # A long descent is a straight line once it settles, so a sample of its rounds tells all.
         early = range(min(impact, 20))
-        shown = sorted({*early, *range(0, impact, impact // MOST_ROWS + 1), impact})
-        start = f"From {as_typed(float(altitude))} m"
+        rounds = sorted({*early, *range(0, impact, impact // MOST_ROWS + 1), impact})
+
+        def left(way_down: d100.Descent) -> list[float]:
+            return [float(d100.height_after(way_down, altitude, n, rules)) for n in rounds]
+
+        without_lift = [] if descent.is_fall else left(self._descent(rules, lift_intact=False))
+        return Heights(rounds, left(descent), without_lift)
+
+    @property
+    def _lift_gone(self) -> str:
+        return f"With the {LIFT[self.aircraft]} gone"
+
+    def _with_height(self, working: Working, descent: d100.Descent, heights: Heights) -> Working:
+        impact, start = heights.rounds[-1], f"From {as_typed(heights.metres[0])} m"
+        bands = [d100.band_after(descent.bands, n) for n in heights.rounds]
+        metres = {"Height (m, assumed)": heights.metres}
+        if heights.without_lift:
+            metres[self._lift_gone] = heights.without_lift
+        columns = [(heading, partial(number, places=1)) for heading in metres]
         return replace(
             working,
             sentence=f"{working.sentence} {start}, we assume that it is down in round {impact:,}.",
-            results={**working.results, "impact_round": impact},
             steps=[
                 *working.steps,
                 step(f"{start}, it reaches 0 m in round {impact:,}.", *height_rules(descent)),
                 step("It lands or crashes. The text doesn't say which.", written.DESCENT),
             ],
             table=DataTable(
-                [
-                    "After round",
-                    ("Band", band_cell),
-                    *((heading, lambda metres: number(metres, 1)) for heading in descents),
-                ],
-                [
-                    (
-                        n,
-                        band_after(descent.bands, n),
-                        *(height_after(d, altitude, n, rules) for d in descents.values()),
-                    )
-                    for n in shown
-                ],
+                ["After round", ("Band", band_cell), *columns],
+                zip(heights.rounds, bands, *metres.values(), strict=True),
             ),
             caveats=[HEIGHT_IS_OURS, NO_COLLISION_RULE],
             also=[*working.also, written.SPEED_BANDS],
         )
 
     def _with_recovery(
-        self, working: Working, descent: uncontrolled.Descent, base: int, impact: int, rules: Rules
+        self, working: Working, descent: d100.Descent, base: int, impact: int, rules: Rules
     ) -> Working:
-        rounds = attempt_rounds(self.first_attempt_round, self.attempts, impact)
-        shown = sorted({*rounds[:MOST_TRIES_SHOWN], *rounds[-1:]})
+        rounds = d100.attempt_rounds(self.first_attempt_round, self.attempts, impact)
         odds = {
-            n: recovery_chance(base, descent.bands, range(rounds.start, n + 1), rules)
-            for n in shown
+            n: d100.recovery_chance(base, descent.bands, range(rounds.start, n + 1), rules)
+            for n in _shown(rounds)
         }
-        p_recovered = odds[rounds[-1]] if rounds else Fraction(0)
         tries = count(len(rounds), "try", "tries")
         verdict = (
-            f"With {tries}, the chance to regain control is {percent(p_recovered)}."
+            f"With {tries}, the chance to regain control is {percent(odds[rounds[-1]])}."
             if rounds
             else "That is before the first try, so nobody regains control."
         )
         steps = []
         for n in rounds[:MOST_TRIES_SHOWN]:
             band = band_entering(descent.bands, n)
-            target = recovery_target(base, band, rules)
+            target = d100.recovery_target(base, band, rules)
             text = (
                 f"Round {n:,}, band {band}: the Target is {number(base)}, {signed(target - base)} "
-                f"for Speed, so {percent(success_chance(target, rules))} succeed."
+                f"for Speed, so {percent(d100.success_chance(target, rules))} succeed."
             )
-            steps.append(step(text, *RECOVERY_RULES))
+            steps.append(step(text, written.REGAINING_CONTROL, *RECOVERY_RULES, assumed.SUCCESS))
+        futile = " Control won't stop the fall." if rounds and not self.lift_intact else ""
         return replace(
             working,
-            sentence=f"{working.sentence} {verdict}"
-            + (" Control won't stop the fall." if not self.lift_intact and bool(rounds) else ""),
-            results={**working.results, "p_recovered": p_recovered},
+            sentence=f"{working.sentence} {verdict}{futile}",
             steps=[*working.steps, *steps, step(verdict, assumed.RECOVERY_TIMING)],
-            caveats=[*([NO_LIFT] if not self.lift_intact else []), *working.caveats],
+            caveats=working.caveats if self.lift_intact else [NO_LIFT, *working.caveats],
             also=[*working.also, written.REGAINING_CONTROL, *SUCCESS_RULES],
             odds=odds,
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
         assert self.altitude_m is not None and self.test_target is not None
-        descent = self.descent(rules)
-        impact = impact_round(descent, exact(self.altitude_m), rules)
-        rounds = attempt_rounds(self.first_attempt_round, self.attempts, impact)
+        descent = self._descent(rules, self.lift_intact)
+        impact = d100.impact_round(descent, self.altitude_m, rules)
+        rounds = d100.attempt_rounds(self.first_attempt_round, self.attempts, impact)
+        attempts = d100.regain_control(
+            self.test_target, descent.bands, rounds, dice=dice, rules=rules
+        )
         steps = []
-        for n in rounds:
-            band = band_entering(descent.bands, n)
-            target = recovery_target(self.test_target, band, rules)
-            roll = dice.roll(D100, f"the try in round {n}")
+        for n, band, target, roll, success in attempts:
             tried = verdict_step(f"Round {n:,}, band {band}:", target, roll, rules)
-            steps.append(
-                step(tried.text, written.REGAINING_CONTROL, assumed.RECOVERY_PER_BAND, *tried.rules)
-            )
-            if succeeds(target, roll, rules):
+            steps.append(step(tried.text, written.REGAINING_CONTROL, *RECOVERY_RULES, *tried.rules))
+            if success:
                 steps.append(step("Control is regained.", written.REGAINING_CONTROL))
-                marks = {*rounds[:MOST_TRIES_SHOWN], rounds[-1]}
-                return Play(
-                    [*steps, *([NO_LIFT] if not self.lift_intact else [])],
-                    [m for m in marks if m >= n],
-                )
+                marks = [later for later in _shown(rounds) if later >= n]
+                return Play(steps if self.lift_intact else [*steps, NO_LIFT], marks)
         down = f"It is down in round {impact:,}. The text doesn't say whether it lands or crashes."
         return Play([*steps, step(down, written.DESCENT, assumed.HEIGHT)], [])
+
+    def _chart(
+        self, descent: d100.Descent, heights: Heights | None, odds: Odds | None, sample: c.Sample
+    ) -> c.Spec:
+        rounds = heights.rounds if heights else list(range(9))
+        last = max(rounds[-1], 8)
+        spec = c.figure(
+            [
+                c.dashed("Target Speed", [-1, last + 1], [descent.target] * 2, c.GREY),
+                c.line(
+                    "Current Speed", rounds, [d100.band_after(descent.bands, n) for n in rounds]
+                ),
+            ],
+            xaxis=rounds_axis(last),
+            yaxis=band_axis("Band (written)"),
+        )
+        domains = [(0.0, 1.0)]
+        if heights:
+            self._add_height_panel(spec, heights)
+            spec["layout"]["height"], domains = 440, [(0.56, 1), (0, 0.52)]
+        if odds is not None:
+            _add_recovery_panel(spec, odds, sample)
+            spec["layout"]["height"], domains = 560, [(0.7, 1), (0.34, 0.67), (0, 0.22)]
+        for name, domain in zip(("yaxis", "yaxis2", "yaxis3"), domains, strict=False):
+            spec["layout"][name]["domain"] = list(domain)
+        return spec
+
+    def _add_height_panel(self, spec: c.Spec, heights: Heights) -> None:
+        rounds, metres, falling = heights
+        fill = {"fill": "tozeroy", "fillcolor": "rgba(86,180,233,0.15)"}
+        spec["data"].append(c.line("Height", rounds, metres, c.GREEN, yaxis="y2", **fill))
+        if falling:
+            end = falling.index(0) + 1 if 0 in falling else len(falling)
+            fall = c.dashed(self._lift_gone, rounds[:end], falling[:end], c.RED, yaxis="y2")
+            spec["data"].append(fall)
+        depth, top = -metres[0] * 0.14, metres[0] * 1.06
+        ground = {"x0": 0, "x1": 1, "xref": "paper", "y0": depth, "y1": 0, "yref": "y2"}
+        paint = {"fillcolor": EARTH, "line": {"width": 0}, "layer": "below"}
+        reached = f"The ground, reached in round {rounds[-1]:,}"
+        spec["layout"] |= {
+            "yaxis2": c.axis("Height in m (assumed)", depth, top, tickformat=",~f"),
+            "shapes": [{"type": "rect", **ground, **paint}],
+            "annotations": [c.note(reached, 0.5, depth / 2, xref="paper", yref="y2")],
+        }
+        spec["layout"]["xaxis"]["anchor"] = "y2"
+
+
+def _add_recovery_panel(spec: c.Spec, odds: Odds, sample: c.Sample) -> None:
+    where: c.Spec = {"xaxis": "x3", "yaxis": "y3"}
+    places = list(range(len(odds)))
+    spec["data"].append(c.chance_bars("", places, list(odds.values()), c.ORANGE, **where))
+    spec["data"] += c.rolled(sample, places, list(odds), **where)
+    title = "Control regained by the try in round" if odds else "No try comes in time"
+    names = [f"{n:,}" for n in odds] + [""] * (5 - len(odds))
+    spec["layout"] |= {
+        "xaxis3": c.name_axis(title, names, anchor="y3"),
+        "yaxis3": c.chance_axis(anchor="x3", top=1.1, dtick=0.5),
+    }

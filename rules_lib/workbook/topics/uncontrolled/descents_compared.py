@@ -1,28 +1,39 @@
 """All six descents from the same start."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar
+from typing import Any, ClassVar
 
-from rules_lib.basics.fields import Whole, exact
+from rules_lib import d100
 from rules_lib.basics.phrases import as_typed, count
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.height import height_rules, impact_round
-from rules_lib.d100.uncontrolled import DESCENTS, descend
-from rules_lib.d100.vehicles import Vehicle
+from rules_lib.d100.height import height_rules
+from rules_lib.workbook.asking.across import Across
 from rules_lib.workbook.asking.question import Working
-from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.showing.data_table import Column, DataTable
 from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 from rules_lib.workbook.topics.d100_inputs import (
     Altitude,
     Current,
     FromVehicle,
     Listed,
+    Wind,
     arrows,
     band_cell,
     listed_and_current,
 )
 from rules_lib.workbook.topics.uncontrolled.descent import HEIGHT_IS_OURS
+
+LOOKS = (
+    (c.SKY, "circle"),
+    (c.GREEN, "x"),
+    (c.BLUE, "triangle-right"),
+    (c.PINK, "square"),
+    (c.ORANGE, "diamond"),
+    (c.RED, "triangle-down"),
+)
 
 
 class DescentsCompared(FromVehicle):
@@ -31,56 +42,78 @@ class DescentsCompared(FromVehicle):
     game = "d100"
     example: ClassVar = {"listed_speed": 4, "current": 4}
     dials = ("current", "listed_speed", "wind")
-    result_labels: ClassVar = {
-        "targets": "Target Speeds, in the table's order",
-        "speeding_up": "Descents that speed up",
-        "impact_rounds": "Rounds of impact (assumed)",
-    }
 
     listed_speed: Listed
     current: Current
-    wind: Annotated[int, Whole("Wind (bands)", slider=(-2, 7))] = 0
+    wind: Wind = 0
     altitude_m: Altitude = None
 
     @classmethod
-    def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
+    def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         return listed_and_current(vehicle, said) if vehicle.surface == "air" else {}
 
     def work_out(self, rules: Rules) -> Working:
-        six = [descend(k, self.listed_speed, self.current, self.wind, rules) for k in DESCENTS]
-        faster = sum(descent.target > self.current for descent in six)
-        slower = sum(descent.target < self.current for descent in six)
+        six = Across(
+            d100.DESCENTS,
+            lambda kind: d100.descend(kind, self.listed_speed, self.current, self.wind, rules),
+        )
+        targets = [descent.target for descent in six.values()]
+        faster = sum(target > self.current for target in targets)
+        slower = sum(target < self.current for target in targets)
         sentence = (
             f"From band {self.current}, {count(faster, 'descent speeds', 'descents speed')} up, "
             f"{count(slower, 'slows', 'slow')} down and "
             f"{count(len(six) - faster - slower, 'holds', 'hold')} steady."
         )
-        rows = [[DESCENTS[d.kind], d.target, d.bands] for d in six]
-        impacts = None
+        columns: list[Column] = ["Descent", ("Target", band_cell), ("Round by round", arrows)]
+        rows = [[d100.DESCENTS[kind], d.target, d.bands] for kind, d in six.items()]
+        impacts, also = None, [assumed.AIRBORNE]
         if self.altitude_m is not None:
-            impacts = [impact_round(descent, exact(self.altitude_m), rules) for descent in six]
+            impacts = [
+                d100.impact_round(descent, self.altitude_m, rules) for descent in six.values()
+            ]
+            columns.append("Down in round (assumed)")
             rows = [[*row, impact] for row, impact in zip(rows, impacts, strict=True)]
             sentence += (
                 f" From {as_typed(self.altitude_m)} m, we assume that the first is down in round "
                 f"{min(impacts):,} and the last in round {max(impacts):,}."
             )
-        heights = [rule for d in six for rule in height_rules(d)] + [written.SPEED_BANDS]
+            also += [*(rule for d in six.values() for rule in height_rules(d)), written.SPEED_BANDS]
         return Working(
             sentence,
-            {"targets": [d.target for d in six], "speeding_up": faster, "impact_rounds": impacts},
+            {
+                "targets": ("Target Speeds, in the table's order", targets),
+                "speeding_up": ("Descents that speed up", faster),
+                "impact_rounds": ("Rounds of impact (assumed)", impacts),
+            },
             [
-                *(descent.reason for descent in six),
+                *(descent.reason for descent in six.values()),
                 step("Each moves one band toward its target as a round ends.", written.DESCENT),
             ],
-            DataTable(
-                [
-                    "Descent",
-                    ("Target", band_cell),
-                    ("Round by round", arrows),
-                    *(["Down in round (assumed)"] if impacts else []),
-                ],
-                rows,
-            ),
+            DataTable(columns, rows),
+            lambda _: _chart(six, impacts),
             caveats=[HEIGHT_IS_OURS] if impacts else [],
-            also=[assumed.AIRBORNE, *heights * bool(impacts)],
+            also=also,
         )
+
+
+def _chart(six: Across[str, d100.Descent], impacts: list[int] | None) -> c.Spec:
+    traces = []
+    for place, (descent, (color, symbol)) in enumerate(zip(six.values(), LOOKS, strict=True)):
+        name, last, down = d100.DESCENTS[descent.kind], 8, ""
+        if impacts:
+            last, down = min(last, impacts[place]), f", down in round {impacts[place]:,}"
+        held = [d100.band_after(descent.bands, n) for n in range(last + 1)]
+        traces.append(
+            band_line(
+                f"{name}: {descent.target}{down}",
+                # Set slightly apart, since several often share a band.
+                [band + (place - 2.5) * 0.09 for band in held],
+                color,
+                marker={"symbol": symbol, "size": 8},
+                line={"color": color, "width": 2},
+                hoverinfo="text",
+                hovertext=[f"{name}: band {band}" for band in held],
+            )
+        )
+    return c.figure(traces, height=400, xaxis=rounds_axis(8), yaxis=band_axis())

@@ -1,7 +1,6 @@
 """Exercises on Uncontrolled vehicles."""
 
-from rules_lib.d100.speed import band_after
-from rules_lib.d100.uncontrolled import FALLS
+from rules_lib.d100 import FALLS, band_after, descent_kind
 from rules_lib.workbook.topics.problem import (
     Problem,
     Setter,
@@ -11,7 +10,6 @@ from rules_lib.workbook.topics.problem import (
     figure,
     odds,
 )
-from rules_lib.workbook.topics.uncontrolled.descent import Descent
 
 MISHAPS = (
     ("A driver faints in a parked van.", 0, False, "unconscious"),
@@ -93,8 +91,7 @@ def which_descent(s: Setter) -> Problem:
         lift_intact=intact,
         can_autorotate=can,
     )
-    assert isinstance(answer.asked, Descent)
-    kind = answer.asked.descent(s.rules).kind
+    kind = descent_kind(aircraft, intact, can)
     return decision(
         f"{story} Nobody is flying it. How does it come down?",
         answer,

@@ -2,11 +2,12 @@
 
 from typing import Annotated, ClassVar
 
+from rules_lib import d100
 from rules_lib.basics.fields import Choice, Flag
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.uncontrolled import OPERATOR_STATES, is_uncontrolled
 from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_inputs import Current
@@ -18,32 +19,40 @@ class Uncontrolled(Question):
     game = "d100"
     example: ClassVar = {"current": 3, "operator": "cannot-act"}
     dials = ("operator", "current", "airborne")
-    result_labels: ClassVar = {"uncontrolled": "Uncontrolled"}
 
     current: Current
     airborne: Annotated[bool, Flag("It is in the air")] = False
-    operator: Annotated[str, Choice("The operator", OPERATOR_STATES)]
+    operator: Annotated[str, Choice("The operator", d100.OPERATOR_STATES)]
 
     def work_out(self, rules: Rules) -> Working:
-        lost = is_uncontrolled(self.current, self.airborne, self.operator)
+        lost = d100.is_uncontrolled(self.current, self.operator, self.airborne)
+        operated = d100.in_control(self.operator)
         if lost:
-            sentence = "It is Uncontrolled, and begins to " + (
-                "descend." if self.airborne else "coast."
+            sentence = (
+                f"It is Uncontrolled, and begins to {'descend' if self.airborne else 'coast'}."
             )
-        elif self.operator == "in-control":
+        elif operated:
             sentence = "It isn't Uncontrolled: someone is operating it."
         else:
             sentence = "It isn't Uncontrolled: it isn't moving."
-        hover = [step("A hover counts as moving.", assumed.AIRBORNE)]
+        steps = [step(sentence, written.UNCONTROLLED)]
+        if self.airborne and not self.current:
+            steps.insert(0, step("A hover counts as moving.", assumed.AIRBORNE))
+        checklist = [
+            c.yes_no("Moving?", d100.is_moving(self.current, self.airborne)),
+            c.yes_no("Nobody in control?", not operated),
+            c.yes_no("<b>So, Uncontrolled?</b>", lost),
+        ]
         return Working(
             sentence,
-            {"uncontrolled": lost},
-            [*hover * (self.airborne and not self.current), step(sentence, written.UNCONTROLLED)],
+            {"uncontrolled": ("Uncontrolled", lost)},
+            steps,
             DataTable(
                 ["The operator", "Uncontrolled"],
                 [
-                    (label, is_uncontrolled(self.current, self.airborne, state))
-                    for state, label in OPERATOR_STATES.items()
+                    (label, d100.is_uncontrolled(self.current, state, self.airborne))
+                    for state, label in d100.OPERATOR_STATES.items()
                 ],
             ),
+            lambda _: c.board(checklist),
         )

@@ -7,10 +7,9 @@ from rules_lib.basics.fields import exact
 from rules_lib.basics.phrases import number
 from rules_lib.basics.rule import Rule
 from rules_lib.basics.units import KMH_PER_MPS
-from rules_lib.d100.height import GRAVITY, height_lost, impact_round
-from rules_lib.d100.rules import Rules
+from rules_lib.d100 import Descent, Rules, impact_round
+from rules_lib.d100.height import GRAVITY, drop_in_round
 from rules_lib.d100.speed import metres_per_second
-from rules_lib.d100.uncontrolled import Descent
 
 COLLISIONS = {
     "head-on": "Head-on",
@@ -50,6 +49,5 @@ def with_the_ground(descent: Descent, altitude: Fraction, rules: Rules) -> Fract
     if descent.is_fall:
         free_fall = exact(math.sqrt(2 * GRAVITY * altitude))
         return min(free_fall, metres_per_second(descent.target, rules)) * KMH_PER_MPS
-    last = impact_round(descent, altitude, rules)
-    drop = height_lost(descent, last, rules) - height_lost(descent, last - 1, rules)
+    drop = drop_in_round(descent, impact_round(descent, altitude, rules), rules)
     return drop / exact(rules.round_seconds) * KMH_PER_MPS

@@ -1,18 +1,18 @@
 """Candidate damage rules. Each comes down to one formula for each band of closing speed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from rules_lib.basics.dice import Throw, totals, weigh
-from rules_lib.basics.fields import Field
+from rules_lib.basics.fields import Field, exact
 from rules_lib.basics.rule import Rule
 from rules_lib.basics.units import KMH_PER_MPS
-from rules_lib.d100.rules import Rules
-from rules_lib.d100.speed import BANDS, metres_per_second
+from rules_lib.d100 import BANDS, Rules
+from rules_lib.d100.speed import metres_per_second
 from rules_lib.errors import InputError
 from rules_lib.workbook.table import Table
 
@@ -103,8 +103,11 @@ class Formulas(Field):
         return ", ".join(value)
 
 
-def energy_steps(band: int, mass: Fraction, kj_per_step: Fraction, rules: Rules) -> int:
-    return int(mass * metres_per_second(band, rules) ** 2 / 2000 / kj_per_step + Fraction(1, 2))
+def energy_steps(band: int, masses: Sequence[float], kj_per_step: float, rules: Rules) -> int:
+    """The crash's energy, in whole steps. `masses` is one vehicle's, or both vehicles'."""
+    mass = 1 / sum((1 / exact(kg) for kg in masses), Fraction(0))
+    kj = mass * metres_per_second(band, rules) ** 2 / 2000
+    return int(kj / exact(kj_per_step) + Fraction(1, 2))
 
 
 def damage_table(

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rules_lib.basics.phrases import percent
-from rules_lib.d100.speed import BAND_NAMES
+from rules_lib.d100 import BAND_NAMES
 from rules_lib.workbook.topics.collisions.workshop.drafts import Damage, damage_odds
 
 

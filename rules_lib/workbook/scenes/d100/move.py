@@ -1,0 +1,22 @@
+"""One step of a d100 scene."""
+
+from typing import Annotated
+
+from rules_lib.basics.fields import Choice, Text, Whole
+from rules_lib.d100.crew import POSITION
+from rules_lib.d100.operating import INVOLVES_CONTROL
+from rules_lib.workbook.scenes.question import SceneStep
+
+COSTS = {"nothing": "Nothing", "movement": "Movement", "action": "An action", "test": "A Test"}
+STAKES = {"control": "Control is lost", "other": "Something else, told by the GM"}
+
+
+class D100Move(SceneStep):
+    band: Annotated[int, Whole("To band", 0, 8)] = 0
+    position: Annotated[str, POSITION] = "operator"
+    cost: Annotated[str, Choice("GM: what does it cost?", COSTS)] = "action"
+    name: Annotated[str, Text("Condition", blank=True)] = ""
+    problem: Annotated[str, Text("Its problem", blank=True)] = ""
+    modifier: Annotated[int, Whole("GM's modifier", slider=(-50, 20), step=5)] = 0
+    involves_control: Annotated[bool, INVOLVES_CONTROL] = True
+    stake: Annotated[str, Choice("GM: on a failure", STAKES)] = "control"
