@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from fractions import Fraction
 
+from rules_lib.basics.arguments import amount, whole
 from rules_lib.basics.fields import exact
 from rules_lib.basics.rule import Rule
 from rules_lib.d100 import assumed
-from rules_lib.d100.arguments import amount, whole
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.speed import metres_per_second
 from rules_lib.d100.uncontrolled import Descent

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import flag, one_of
 from rules_lib.basics.fields import Flag
-from rules_lib.d100.arguments import flag, one_of
 from rules_lib.d100.vehicles import TYPES
 
 SKILL_KINDS = {"Driving": "Core", "Boating": "Expertise", "Piloting": "Expertise"}

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import whole
 from rules_lib.basics.dice import Rolls, as_dice
 from rules_lib.d100 import assumed
-from rules_lib.d100.arguments import whole
 from rules_lib.d100.handling import D100, succeeds, success_chance
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.speed import a_band, band_after

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from rules_lib.basics.arguments import amount, flag, whole
 from rules_lib.basics.phrases import number
-from rules_lib.d100.arguments import amount, flag, whole
 from rules_lib.d100.height import drop_in_round
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.speed import Span, a_band, band_label, change_speed, metres_in_round

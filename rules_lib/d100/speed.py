@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import amount, whole
 from rules_lib.basics.fields import exact
 from rules_lib.basics.phrases import number
 from rules_lib.basics.units import KMH_PER_MPH, KMH_PER_MPS
-from rules_lib.d100.arguments import amount, whole
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.errors import InputError
 

@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import flag, one_of, whole
 from rules_lib.basics.phrases import count, signed
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
-from rules_lib.d100.arguments import flag, one_of, whole
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.speed import BANDS, Span, a_band, band_label, metres_in_round, until_settled
 

@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import check_whole
 from rules_lib.basics.dice import Dice, Rolls, Throw, as_dice, chance, totals
 from rules_lib.basics.phrases import added, number
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.red import core
-from rules_lib.red.arguments import check_whole
 from rules_lib.red.rules import DEFAULT, Rules
 
 D10 = Throw(1, 10)

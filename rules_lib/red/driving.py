@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import check_whole
 from rules_lib.basics.dice import Rolls
 from rules_lib.basics.fields import Choice
 from rules_lib.basics.names import find
@@ -10,7 +11,6 @@ from rules_lib.basics.phrases import listing
 from rules_lib.basics.rule import step
 from rules_lib.errors import InputError
 from rules_lib.red import written
-from rules_lib.red.arguments import check_whole
 from rules_lib.red.checks import Check, check_chance, roll_check
 from rules_lib.red.rules import DEFAULT, Rules
 from rules_lib.red.vehicles import Vehicle

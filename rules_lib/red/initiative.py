@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import check_whole
 from rules_lib.basics.dice import MissingRoll, Rolls, as_dice
 from rules_lib.basics.phrases import added, listing, number
 from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
-from rules_lib.red.arguments import check_whole
 from rules_lib.red.checks import roll_check_die
 from rules_lib.red.rules import DEFAULT, Rules
 

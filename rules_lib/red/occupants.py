@@ -5,13 +5,13 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import check_whole
 from rules_lib.basics.dice import ALMOST_NEVER, Rolls, as_dice, chance, from_the_smaller_side, weigh
 from rules_lib.basics.fields import Choice
 from rules_lib.basics.phrases import added
 from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core
-from rules_lib.red.arguments import check_whole
 from rules_lib.red.checks import CheckDie, check_dice, resolve_check, roll_check, roll_check_die
 from rules_lib.red.damage import strike
 from rules_lib.red.rules import DEFAULT, Rules

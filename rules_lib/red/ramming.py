@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import check_whole
 from rules_lib.basics.dice import Dice, Rolls, Throw, as_dice, totals, weigh
 from rules_lib.basics.names import find
 from rules_lib.basics.phrases import percent
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
-from rules_lib.red.arguments import check_whole
 from rules_lib.red.checks import Check, check_chance, roll_check
 from rules_lib.red.damage import Blow, is_down, strike
 from rules_lib.red.rules import DEFAULT, Rules

@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from rules_lib.basics.arguments import check_whole
 from rules_lib.basics.dice import Dice, Rolls, as_dice, totals, weigh
 from rules_lib.basics.names import quoted
 from rules_lib.basics.phrases import signed
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
-from rules_lib.red.arguments import check_whole
 from rules_lib.red.checks import Check, check_chance, check_dice, resolve_check, roll_check
 from rules_lib.red.damage import Blow, subtract_armor, vehicle_state
 from rules_lib.red.rules import DEFAULT, Rules

@@ -3,11 +3,11 @@
 from fractions import Fraction
 from typing import Annotated
 
+from rules_lib.basics.arguments import check_whole
 from rules_lib.basics.fields import Choice, Number, Whole
 from rules_lib.basics.units import KMH_PER_MPH, KMH_PER_MPS
 from rules_lib.basics.vehicle import NamedVehicle, Notes
 from rules_lib.errors import InputError
-from rules_lib.red.arguments import check_whole
 
 MOST_HP = 10_000
 MOST_SP = 100

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from rules_lib.basics.arguments import check_whole
 from rules_lib.basics.dice import SLACK, totals
-from rules_lib.red.arguments import check_whole
 from rules_lib.red.ramming import ram_throw, rammer_blow
 from rules_lib.red.rules import DEFAULT, Rules
 from rules_lib.red.shooting import Attack, attack_blow, damage_rolls, hit_chance

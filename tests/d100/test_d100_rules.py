@@ -60,9 +60,11 @@ def test_handling_applies_only_to_control():
 
 def test_handling_dice():
     table = ask("handling-compared", **DRIVER).table
-    assert table.column(1) == ["d4", "d6", "d8", "d10", "d12"]
+    assert table.frame().iloc[:, 1].tolist() == ["d4", "d6", "d8", "d10", "d12"]
     # The d100 gives 180 Hits over its 55 good faces. The dice give 1/4, 3/6, 6/8, 10/10 and 15/12.
-    assert table.column(3) == pytest.approx([1.8 + 0.55 * b for b in (0.25, 0.5, 0.75, 1, 1.25)])
+    assert table.frame().iloc[:, 3].tolist() == pytest.approx(
+        [1.8 + 0.55 * b for b in (0.25, 0.5, 0.75, 1, 1.25)]
+    )
 
 
 @pytest.mark.parametrize(
@@ -192,10 +194,12 @@ def test_six_descents():
 def test_heights():
     glide = ask("descent", aircraft="fixed-wing", listed_speed=4, current=0, altitude_m=20)
     # Band 0 counts as band 1, so two rounds at 10.5 km/h, then 35.5: a tenth of it, for 6 s.
-    assert glide.table.column(2)[:4] == pytest.approx([20, 18.25, 16.5, 16.5 - 35.5 / 6])
+    assert glide.table.frame().iloc[:, 2].tolist()[:4] == pytest.approx(
+        [20, 18.25, 16.5, 16.5 - 35.5 / 6]
+    )
     fall = ask("descent", aircraft="other", listed_speed=4, current=4, altitude_m=1000)
     top = Fraction(2505, 36)
-    assert fall.table.column(2)[1:3] == pytest.approx(
+    assert fall.table.frame().iloc[:, 2].tolist()[1:3] == pytest.approx(
         [1000 - 176.4, 1000 - 12 * top + top**2 / 19.6]
     )
 
@@ -242,8 +246,11 @@ def test_crew(second, crewed, uses):
     people = [{"name": "A", "position": "operator"}, {"name": "B", "exposed": True, **second}]
     answer = ask("crew", required=["operator", "gunner"], people=people)
     assert answer.results == {"crewed": crewed, "crew_working": 1 + crewed, "exposed": 1}
-    assert answer.table.column(3) == ["the controls", uses]
-    assert answer.table.column(4) == ["has the bodywork and its Cover", "can be targeted normally"]
+    assert answer.table.frame().iloc[:, 3].tolist() == ["the controls", uses]
+    assert answer.table.frame().iloc[:, 4].tolist() == [
+        "has the bodywork and its Cover",
+        "can be targeted normally",
+    ]
 
 
 @pytest.mark.parametrize(

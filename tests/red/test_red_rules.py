@@ -101,7 +101,7 @@ def test_modifiers_change_the_roll_but_not_the_need_for_it():
 def test_maneuver_dvs_and_skills():
     names = ["swerve", "sharp-turn", "emergency-stop", "landing", "drift", "jump", "aerobatics"]
     answer = ask("maneuvers", vehicle="av-4", ref=5, skill=5, maneuvers=names)
-    assert answer.table.column(2) == [13, 13, 13, 13, 17, 17, 17]
+    assert answer.table.frame().iloc[:, 2].tolist() == [13, 13, 13, 13, 17, 17, 17]
     for vehicle, skill in [
         ("av-9", "Pilot Air"),
         ("jetski", "Pilot Sea"),

@@ -1,1 +1,19 @@
-"""A question, a case of it and its answer, written once for every topic."""
+"""A question, a case of it and its answer. These names are what a question is written with."""
+
+from rules_lib.workbook.asking.across import Across
+from rules_lib.workbook.asking.distribution import Distribution
+from rules_lib.workbook.asking.question import Play, Question, Results, Working
+from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.showing.data_table import Column, DataTable
+
+__all__ = [
+    "Across",
+    "Column",
+    "DataTable",
+    "Distribution",
+    "Play",
+    "Question",
+    "Results",
+    "VehicleInput",
+    "Working",
+]

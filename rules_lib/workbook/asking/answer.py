@@ -93,18 +93,12 @@ class Answer(Charted):
 
     @cached_property
     def results(self) -> dict[str, Any]:
-        return {name: simple(v) for name, (_, v) in self._declared.items() if v is not None}
-
-    @property
-    def _declared(self) -> Any:  # INTERIM: becomes self.working.results
-        if old := getattr(self.asked, "result_labels", None):
-            return {n: (label, self.working.results.get(n)) for n, label in old.items()}
-        return self.working.results
+        return {name: simple(v) for name, (_, v) in self.working.results.items() if v is not None}
 
     @cached_property
     def labels(self) -> dict[str, str]:
         """What each result means, those that don't apply to this case included."""
-        return {name: label for name, (label, _) in self._declared.items()}
+        return {name: label for name, (label, _) in self.working.results.items()}
 
     @property
     def table(self) -> DataTable:
@@ -161,10 +155,6 @@ class Answer(Charted):
 
     def chart(self, sample: Sample | None = None) -> Spec:
         sample = sample or Sample()
-        if self.working.chart is None:  # INTERIM
-            from rules_lib.workbook.old_charts import old_chart
-
-            return under_rolls(old_chart(self, sample), sample)
         return under_rolls(self.working.chart(sample), sample)
 
     def written_results(self) -> list[tuple[str, str, str]]:

@@ -14,7 +14,7 @@ from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 
 Odds = Mapping[Any, float | Fraction]
-Results = Mapping[str, Any]  # INTERIM: becomes Mapping[str, tuple[str, object]]
+Results = Mapping[str, tuple[str, object]]
 """Each result's name, with its label and value. A value of None doesn't apply to this case."""
 
 
@@ -24,7 +24,7 @@ class Working:
     results: Results
     steps: Sequence[Step]
     table: DataTable
-    chart: Callable[[Sample], Spec] | None = None  # INTERIM: becomes required
+    chart: Callable[[Sample], Spec]
     """Draws the answer, with the rolls so far over it."""
     caveats: Sequence[Step] = ()
     """What the reader must know before trusting the answer."""

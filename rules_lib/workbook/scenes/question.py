@@ -7,10 +7,9 @@ from rules_lib.basics.fields import Text, Whole
 from rules_lib.basics.names import fold
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Rule, Step
-from rules_lib.workbook.asking.question import Question, Results, Working
+from rules_lib.workbook.asking import DataTable, Question, Results, Working
 from rules_lib.workbook.scenes.play import FURTHEST_M, NAME, Action, Move, StageT, play
 from rules_lib.workbook.showing.charts import Spec
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 
 MENTIONS = ("aboard", "driver", "target", "other")
@@ -95,7 +94,13 @@ class SceneQuestion(Question, Generic[StageT]):
 
     def _snapshot(self, stage: StageT, log: Sequence[Step], latest: Sequence[Step]) -> Working:
         results, table = self.status(stage)
-        chart = None if hasattr(self, "result_labels") else lambda _: self.chart(stage)  # INTERIM
         return Working(
-            stage.headline(), results, log, table, chart, latest, self.relies_on, stage=stage
+            stage.headline(),
+            results,
+            log,
+            table,
+            lambda _: self.chart(stage),
+            latest,
+            self.relies_on,
+            stage=stage,
         )

@@ -44,9 +44,6 @@ class DataTable(Shown):
         self._writers = [writer for _, writer in pairs]
         self.rows: list[list[Any]] = [simple(tuple(row)) for row in rows]
 
-    def column(self, index: int) -> list[Any]:
-        return [row[index] for row in self.rows]
-
     def written(self) -> list[list[str]]:
         return [
             ["–" if v is None else writer(v) for writer, v in zip(self._writers, row, strict=True)]

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from rules_lib.basics.names import find
+from rules_lib.workbook.asking import Question
 from rules_lib.workbook.asking.answer import Answer, answer_to
 from rules_lib.workbook.asking.case import Case
-from rules_lib.workbook.asking.question import Question
 from rules_lib.workbook.table import Table
 
 TOPICS = (

@@ -7,7 +7,7 @@ from rules_lib.basics.fields import Number, Whole
 from rules_lib.basics.phrases import added, number
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import BAND_NAMES, Vehicle, assumed, target_number, written
-from rules_lib.workbook.asking.question import Question
+from rules_lib.workbook.asking import Question
 
 MOST_ALTITUDE = 100_000
 Current = Annotated[int, Whole("Current Speed (band)", 0, 8)]

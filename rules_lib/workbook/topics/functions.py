@@ -8,8 +8,8 @@ from typing import Any
 
 from rules_lib.basics.fields import Field, Rows
 from rules_lib.basics.record import Record
+from rules_lib.workbook.asking import VehicleInput
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.asking.vehicle_input import VehicleInput
 from rules_lib.workbook.topics import ask, question_named
 
 

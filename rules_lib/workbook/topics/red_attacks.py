@@ -1,6 +1,9 @@
 """What the RED questions about attacks share: their inputs, and the steps that explain one."""
 
-from typing import Annotated
+from dataclasses import fields
+from typing import Annotated, Self
+
+from pydantic import model_validator
 
 from rules_lib import red
 from rules_lib.basics.fields import Choice, Flag, Number, Whole
@@ -10,6 +13,7 @@ from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.shooting import ARMOR_RULES, burst_rules
 from rules_lib.red.weapons import between_brackets
+from rules_lib.workbook.asking import Question
 
 WeaponName = Annotated[str, Choice("Weapon", {name: w.label for name, w in red.WEAPONS.items()})]
 Base = Annotated[int, Whole("Attacker's stat + skill + modifiers", slider=(0, 25))]
@@ -43,6 +47,20 @@ ArmorPiercing = Annotated[
         usual=lambda v: red.WEAPONS[v["weapon"]].explosive,
     ),
 ]
+
+
+class AttackQuestion(Question):
+    """A question with some of an attack's inputs, under the same names."""
+
+    @property
+    def attack(self) -> red.Attack:
+        names = {field.name for field in fields(red.Attack)}
+        return red.Attack(**{name: value for name, value in self if name in names})
+
+    @model_validator(mode="after")
+    def _can_be_made(self) -> Self:
+        _ = self.attack  # An illegal one refuses to be made.
+        return self
 
 
 def burst_steps(attack: red.Attack, rules: red.Rules) -> list[Step]:

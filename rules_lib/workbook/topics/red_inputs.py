@@ -10,8 +10,7 @@ from rules_lib.basics.rule import Step, step
 from rules_lib.red import core, written
 from rules_lib.red.ramming import hits_plow_first
 from rules_lib.red.vehicles import HEAVY_CHASSIS_HP, MOST_HP, MOST_SP
-from rules_lib.workbook.asking.question import Question
-from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.asking import Question, VehicleInput
 
 MOST_TURNS = 1_000
 RedVehicle = Annotated[red.Vehicle, VehicleInput("Vehicle", red.Vehicle)]

@@ -157,7 +157,7 @@ def test_distributions():
 
 def test_ranking_the_rulings():
     close = ask("ram", **CAR, hp=22, target="vehicle", target_hp=20)
-    assert rank_rulings(close, "p_keeps_going").table.column(0) == [
+    assert rank_rulings(close, "p_keeps_going").table.frame().iloc[:, 0].tolist() == [
         "A wrecked rammer",
         "One roll or two",
     ]

@@ -29,7 +29,12 @@ def do(action, target="", **details):
 
 
 def test_a_driver_leads_the_queue_and_starting_takes_the_lead():
-    assert scene("red", BEGIN).table.column(1)[:4] == ["Sarge", "Jolt", "Vex", "Guard"]
+    assert scene("red", BEGIN).table.frame().iloc[:, 1].tolist()[:4] == [
+        "Sarge",
+        "Jolt",
+        "Vex",
+        "Guard",
+    ]
     assert "Round 1. Vex" in scene("red", *STARTED, END).sentence
     assert "Round 2. Jolt" in scene("red", *STARTED, END, END, END).sentence
 

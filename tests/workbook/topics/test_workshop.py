@@ -30,7 +30,7 @@ def test_closing_speed_is_worked_out_in_kmh(inputs, kmh, band):
 
 
 def test_the_three_drafts():
-    assert crash(draft="flat").table.column(2) == ["0", *["2d6"] * 8]
+    assert crash(draft="flat").table.frame().iloc[:, 2].tolist() == ["0", *["2d6"] * 8]
     assert crash(toughness=25).results["p_wrecked"] == 9604 / 46656
     # Half of 2,000 kg at 75.5 km/h is 440 kJ, and between two such cars the mass is half that.
     assert crash(draft="energy", mass=2000).table.rows[3][2] == "2d6 x 4"

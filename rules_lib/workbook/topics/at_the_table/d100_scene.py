@@ -26,8 +26,7 @@ from rules_lib.d100.height import HEIGHT_RULES
 from rules_lib.d100.recovery import RECOVERY_RULES
 from rules_lib.d100.uncontrolled import TARGET_RULES
 from rules_lib.errors import InputError
-from rules_lib.workbook.asking.question import Results
-from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.asking import DataTable, Results, VehicleInput
 from rules_lib.workbook.scenes.d100 import ACTIONS
 from rules_lib.workbook.scenes.d100.move import D100Move
 from rules_lib.workbook.scenes.d100.stage import Craft, Hand, Stage, gap_words
@@ -35,7 +34,6 @@ from rules_lib.workbook.scenes.line_chart import Piece, line_chart
 from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
 from rules_lib.workbook.scenes.question import Aboard, Name, Position, SceneQuestion
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_inputs import MOST_ALTITUDE, Current, Wind, band_cell
 from rules_lib.workbook.topics.terrain_and_crew.conditions import NEW_CONDITION, NEW_TRAIT

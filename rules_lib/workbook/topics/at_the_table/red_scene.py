@@ -17,7 +17,7 @@ from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.occupants import GLASS
 from rules_lib.red.ramming import RAM_RULINGS
 from rules_lib.red.vehicles import MOST_HP, MOST_SP
-from rules_lib.workbook.asking.question import Results
+from rules_lib.workbook.asking import DataTable, Results
 from rules_lib.workbook.scenes.line_chart import Piece, line_chart
 from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
 from rules_lib.workbook.scenes.question import (
@@ -33,7 +33,6 @@ from rules_lib.workbook.scenes.red.move import RedMove
 from rules_lib.workbook.scenes.red.stage import Person, Ride, Stage
 from rules_lib.workbook.scenes.red.turns import on_the_line
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.topics.red_attacks import Base, WeaponName
 from rules_lib.workbook.topics.red_inputs import (
     CombatPlow,

@@ -15,11 +15,8 @@ from rules_lib.d100 import written
 from rules_lib.d100.height import height_rules
 from rules_lib.d100.speed import band_label, band_or_top, limits_label
 from rules_lib.d100.vehicles import MASS, TOUGHNESS
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.distribution import Distribution
-from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.asking import Across, DataTable, Distribution, Play, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.collisions.workshop import closing, drafts
 from rules_lib.workbook.topics.collisions.workshop.closing import CLOSING, COLLISIONS, TWO_VEHICLES
@@ -97,7 +94,11 @@ class CollisionDraft(FromVehicle):
     @classmethod
     def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         figures = {"mass": vehicle.mass, "toughness": vehicle.toughness}
-        given = {name: value for name, value in figures.items() if value is not None}
+        given: dict[str, Any] = {
+            name: value for name, value in figures.items() if value is not None
+        }
+        if given and vehicle.design:
+            given["descent"] = d100.descent_kind(vehicle.design)
         return given and given | listed_and_current(vehicle, said)
 
     @property

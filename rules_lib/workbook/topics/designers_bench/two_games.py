@@ -11,8 +11,7 @@ from rules_lib.d100.written import SPEED_BANDS
 from rules_lib.red import core
 from rules_lib.red import written as red
 from rules_lib.red.vehicles import STOCK, Vehicle
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.asking import Across, Question, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_inputs import band_cell

@@ -1,8 +1,6 @@
 """One vehicle ranked against the stock ones."""
 
-from typing import ClassVar, NamedTuple, Self
-
-from pydantic import model_validator
+from typing import ClassVar, NamedTuple
 
 from rules_lib import red
 from rules_lib.basics.phrases import count, number, ordinal
@@ -11,10 +9,10 @@ from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.ramming import RAM_ARMOR_RULES
 from rules_lib.red.wearing_down import likely_survived, turns_to_even_chance
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.asking import Across, Working
 from rules_lib.workbook.topics.red_attacks import (
     ArmorPiercing,
+    AttackQuestion,
     Autofire,
     Base,
     Range,
@@ -37,7 +35,7 @@ def _capped(value: float) -> str:
     return f"{HORIZON}+" if value >= HORIZON else str(value)
 
 
-class VehicleCard(Question):
+class VehicleCard(AttackQuestion):
     question = "vehicle-card"
     heading = "Vehicle card"
     game = "RED"
@@ -50,21 +48,6 @@ class VehicleCard(Question):
     range_m: Range = 0
     autofire: Autofire = False
     armor_piercing: ArmorPiercing = None
-
-    @model_validator(mode="after")
-    def _is_legal(self) -> Self:
-        _ = self.attack  # An illegal one refuses to be made.
-        return self
-
-    @property
-    def attack(self) -> red.Attack:
-        return red.Attack(
-            self.weapon,
-            self.base,
-            self.range_m,
-            autofire=self.autofire,
-            armor_piercing=self.armor_piercing,
-        )
 
     def _row(self, v: red.Vehicle, rules: red.Rules) -> Row:
         rams = likely_survived(red.running_by_ram(v.hp, v.sp, HORIZON, rules=rules))

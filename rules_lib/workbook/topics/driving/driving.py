@@ -11,10 +11,8 @@ from rules_lib.basics.rule import step
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.driving import CONTROL_LOST
-from rules_lib.workbook.asking.distribution import Distribution
-from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.asking import DataTable, Distribution, Play, Question, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.topics.red_inputs import Modifier, Ref, Skill, Turns
 
 

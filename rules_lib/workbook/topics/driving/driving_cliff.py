@@ -10,8 +10,7 @@ from rules_lib.basics.phrases import count, number, percent
 from rules_lib.basics.rule import step
 from rules_lib.red import assumed, written
 from rules_lib.red.checks import CHECK_RULES, resolve_check, roll_check_die
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.asking import Across, Play, Question, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.topics.red_inputs import Modifier, Turns
 

@@ -9,8 +9,7 @@ from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
 from rules_lib.red.boarding import HANDS, steers_by_hand
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.asking import Across, Question, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.topics.red_inputs import RedVehicle, Ref, Skill
 

@@ -12,8 +12,7 @@ from rules_lib.basics.phrases import number, percent, signed
 from rules_lib.basics.rule import step
 from rules_lib.red import core, written
 from rules_lib.red.checks import CHECK_RULES, resolve_check, roll_check_die
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.asking import Across, Play, Question, Working
 from rules_lib.workbook.showing import charts as c
 
 WOUND_LABELS = {"none": "At half HP or more", "serious": "Below half HP", "mortal": "Below 1 HP"}

@@ -121,7 +121,8 @@ def chance_of_success(s: Setter) -> Problem:
 def count_the_hits(s: Setter) -> Problem:
     target, handling = s.between(45, 75, 5), s.between(3, 5)
     die = d100.handling_die(handling, s.rules)
-    roll, face = s.between(5, target + 20), s.between(min(4, die.sides), die.sides)
+    top = die.sides - 1 if s.rules.bonus_rerolls else die.sides  # Or it would want another roll.
+    roll, face = s.between(5, target + 20), s.between(min(4, top), top)
     case = {"agility": 20, "instinct": 20, "skill": target - 40, "handling": handling}
     answer = s.ask("vehicle-test", **case, dice=[roll, face])
     hits = d100.resolve_test(target, roll, [face], s.rules).hits

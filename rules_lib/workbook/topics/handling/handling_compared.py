@@ -17,8 +17,7 @@ from rules_lib.d100.handling import (
     hits_rules,
     roll_handling,
 )
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.asking import Across, Play, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_inputs import OperatorQuestion

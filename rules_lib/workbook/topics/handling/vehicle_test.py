@@ -13,10 +13,8 @@ from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.handling import BONUS_RULES, SUCCESS_RULES, hits_rules
 from rules_lib.d100.operating import INVOLVES_CONTROL
-from rules_lib.workbook.asking.distribution import Distribution
-from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_inputs import FromVehicle, OperatorQuestion
 

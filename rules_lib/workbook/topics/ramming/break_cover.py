@@ -11,8 +11,7 @@ from rules_lib.basics.rule import step
 from rules_lib.red import core, ramming, written
 from rules_lib.red.cover import COVER
 from rules_lib.red.ramming import RAM_DAMAGE_RULES, STOPPING_RULES
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.asking import Across, Play, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.topics.red_inputs import RammerQuestion
 

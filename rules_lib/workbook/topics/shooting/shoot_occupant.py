@@ -13,17 +13,22 @@ from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.occupants import DODGING_REF, GLASS
-from rules_lib.workbook.asking.distribution import Distribution
-from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
-from rules_lib.workbook.topics.red_attacks import ArmorPiercing, Autofire, Base, Range, burst_steps
+from rules_lib.workbook.topics.red_attacks import (
+    ArmorPiercing,
+    AttackQuestion,
+    Autofire,
+    Base,
+    Range,
+    burst_steps,
+)
 from rules_lib.workbook.topics.red_inputs import Turns
 
 GUNS = {name: weapon.label for name, weapon in red.WEAPONS.items() if not weapon.melee}
 
 
-class ShootOccupant(Question):
+class ShootOccupant(AttackQuestion):
     question = "shoot-occupant"
     heading = "Shooting the driver"
     game = "RED"
@@ -45,22 +50,11 @@ class ShootOccupant(Question):
     turns: Turns
 
     @model_validator(mode="after")
-    def _is_legal(self) -> Self:
-        _ = self.attack  # An illegal one refuses to be made.
+    def _can_dodge(self) -> Self:
         if self.dodge_base is not None and not red.can_dodge_shots(self.ref):
             problem = f"dodging a shot takes REF {DODGING_REF} or more, and this is {self.ref}."
             raise InputError("ref", problem)
         return self
-
-    @property
-    def attack(self) -> red.Attack:
-        return red.Attack(
-            self.weapon,
-            self.base,
-            self.range_m,
-            autofire=self.autofire,
-            armor_piercing=self.armor_piercing,
-        )
 
     @property
     def exposure(self) -> red.Exposure:

@@ -1,8 +1,6 @@
 """Attacking a vehicle, turn after turn."""
 
-from typing import Annotated, ClassVar, Self
-
-from pydantic import model_validator
+from typing import Annotated, ClassVar
 
 from rules_lib import red
 from rules_lib.basics.dice import Dice
@@ -11,12 +9,11 @@ from rules_lib.basics.phrases import as_typed, count, percent
 from rules_lib.basics.rule import step
 from rules_lib.red import assumed, core, written
 from rules_lib.red.wearing_down import turns_to_even_chance
-from rules_lib.workbook.asking.distribution import Distribution
-from rules_lib.workbook.asking.question import Play, Working
+from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.topics.red_attacks import (
     ArmorPiercing,
+    AttackQuestion,
     Autofire,
     Base,
     Moving,
@@ -34,7 +31,7 @@ def opening(attack: red.Attack) -> str:
     return "Each burst hits" if attack.autofire else "Each attack hits"
 
 
-class Shooting(VehicleQuestion):
+class Shooting(VehicleQuestion, AttackQuestion):
     question = "shooting"
     heading = "Attacking a vehicle"
     example: ClassVar = {
@@ -44,7 +41,7 @@ class Shooting(VehicleQuestion):
         "range_m": 20,
         "turns": 10,
     }
-    dials = ("base", "sp", "weak_spot")
+    dials = ("base", "sp", "weak_spot", "autofire")
 
     weapon: WeaponName
     base: Base
@@ -54,23 +51,6 @@ class Shooting(VehicleQuestion):
     armor_piercing: ArmorPiercing = None
     moving: Moving = True
     turns: Turns
-
-    @model_validator(mode="after")
-    def _is_legal(self) -> Self:
-        _ = self.attack  # An illegal one refuses to be made.
-        return self
-
-    @property
-    def attack(self) -> red.Attack:
-        return red.Attack(
-            self.weapon,
-            self.base,
-            self.range_m,
-            self.weak_spot,
-            self.moving,
-            self.autofire,
-            self.armor_piercing,
-        )
 
     def work_out(self, rules: red.Rules) -> Working:
         attack, name = self.attack, self.vehicle.name

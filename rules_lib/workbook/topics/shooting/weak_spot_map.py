@@ -11,10 +11,8 @@ from rules_lib.errors import InputError
 from rules_lib.red import core, written
 from rules_lib.red.shooting import ARMOR_RULES
 from rules_lib.red.wearing_down import wrecked_by_base
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.asking import Across, DataTable, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.topics.red_attacks import (
     ArmorPiercing,
     Autofire,

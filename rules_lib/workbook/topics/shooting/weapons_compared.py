@@ -13,10 +13,8 @@ from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.shooting import burst_rules
 from rules_lib.red.wearing_down import turns_to_even_chance
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.asking import Across, Column, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import Column
 from rules_lib.workbook.topics.red_attacks import Base
 from rules_lib.workbook.topics.red_inputs import Turns, VehicleQuestion
 

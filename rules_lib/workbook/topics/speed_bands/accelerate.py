@@ -9,9 +9,8 @@ from rules_lib.basics.phrases import count
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.speed import band_label, limits_label
-from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.asking import DataTable, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 from rules_lib.workbook.topics.d100_inputs import (

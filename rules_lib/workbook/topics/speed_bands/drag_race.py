@@ -5,9 +5,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from rules_lib.basics.phrases import capital, count, listing
 from rules_lib.basics.rule import step
 from rules_lib.d100 import EXAMPLES, Vehicle, assumed, band_after, speed_run, written
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Question, Working
-from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.asking import Across, Question, VehicleInput, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis

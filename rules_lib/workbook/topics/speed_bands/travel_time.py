@@ -10,8 +10,7 @@ from rules_lib.basics.phrases import as_typed, duration
 from rules_lib.basics.rule import step
 from rules_lib.d100 import BANDS, Vehicle, assumed, limits, travel_minutes, written
 from rules_lib.d100.speed import band_label, limits_label
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.asking import Across, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_charts import band_axis

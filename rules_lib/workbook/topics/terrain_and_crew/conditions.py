@@ -8,9 +8,8 @@ from rules_lib.basics.phrases import listing, signed
 from rules_lib.basics.rule import step
 from rules_lib.d100 import Condition, Trait, assumed, stack_conditions, written
 from rules_lib.d100.terrain import Problem
-from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.asking import DataTable, Question, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 
 NEW_CONDITION = {"name": "Traffic", "problem": "room", "modifier": -10}

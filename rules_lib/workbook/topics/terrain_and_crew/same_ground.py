@@ -12,8 +12,7 @@ from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.handling import D100, SUCCESS_RULES, verdict_step
 from rules_lib.d100.terrain import Problem
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Play, Question, Working
+from rules_lib.workbook.asking import Across, Play, Question, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 

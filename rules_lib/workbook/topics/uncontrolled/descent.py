@@ -16,9 +16,9 @@ from rules_lib.d100.handling import SUCCESS_RULES, verdict_step
 from rules_lib.d100.height import MOST_ROUNDS, height_rules
 from rules_lib.d100.recovery import RECOVERY_RULES, band_entering
 from rules_lib.d100.speed import band_label
+from rules_lib.workbook.asking import DataTable
 from rules_lib.workbook.asking.question import Odds, Play, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_charts import band_axis, rounds_axis
 from rules_lib.workbook.topics.d100_inputs import (

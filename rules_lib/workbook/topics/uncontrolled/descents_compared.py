@@ -8,10 +8,8 @@ from rules_lib.basics.phrases import as_typed, count
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.height import height_rules
-from rules_lib.workbook.asking.across import Across
-from rules_lib.workbook.asking.question import Working
+from rules_lib.workbook.asking import Across, Column, DataTable, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import Column, DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 from rules_lib.workbook.topics.d100_inputs import (

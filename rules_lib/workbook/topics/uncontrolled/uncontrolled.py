@@ -6,9 +6,8 @@ from rules_lib import d100
 from rules_lib.basics.fields import Choice, Flag
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
-from rules_lib.workbook.asking.question import Question, Working
+from rules_lib.workbook.asking import DataTable, Question, Working
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_inputs import Current
 

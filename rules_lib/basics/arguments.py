@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from rules_lib.basics.fields import Field, Flag, Number, Whole, exact
-from rules_lib.basics.names import find
+from rules_lib.basics.names import find, quoted
 from rules_lib.errors import InputError
 
 VAST = 10**12
@@ -37,3 +37,10 @@ def flag(name: str, value: bool) -> bool:
 
 def one_of(name: str, value: str, known: Collection[str]) -> str:
     return find(value, known, name, "such choice as")
+
+
+def check_whole(least: int = -VAST, **values: int) -> None:
+    """For arguments that are used as they were given, so that text such as "3" won't do."""
+    for name, value in values.items():
+        if whole(name, value, least) != value:
+            raise InputError(name, f"{quoted(value)} is text. Give a whole number.")
