@@ -139,12 +139,18 @@ class Options(TypedDict, total=False):
 """
 
 
+def _in_order(parameter: str) -> str:
+    """Python caches unions as equal in any order, so theirs depends on what was loaded first."""
+    name, kinds = parameter.split(": ")
+    return f"{name}: {' | '.join(sorted(kinds.split(' | '), key=lambda k: (k == 'None', k)))}"
+
+
 def stub() -> Iterator[str]:
     for name in QUESTIONS:
         function = as_function(name)
         parameters = inspect.signature(function).parameters
         inputs = [str(parameters[n]).split(" = ") for n in question_named(name).fields()]
-        typed = [f"{text} = ..." if default else text for text, *default in inputs]
+        typed = [_in_order(text) + (" = ..." if default else "") for text, *default in inputs]
         # A tilde holds each parameter together on its line.
         listed = ", ".join(p.replace(" ", "~") for p in (*typed, "**options: Unpack[Options]"))
         line = f"def {function.__name__}(*, {listed})~->~Answer:~..."

@@ -243,8 +243,8 @@ GAP_RANGE = _rule(
     "Gaps in a scene",
     "Speed Bands",
     "A scene puts its vehicles on one line. Each covers ground for the band that it ends the round "
-    "in, before the round's end changes it, so a gap is a range that widens until the GM sets it. A "
-    "falling craft gains no ground. This is bookkeeping: it is not the game's chase rules.",
+    "in, before the round's end changes it, so a gap is a range that widens until the GM sets it. "
+    "A falling craft gains no ground. This is bookkeeping: it is not the game's chase rules.",
     why="A GM needs some idea of who is where, and the chase rules aren't available.",
     asked_as="How far behind is the pursuer in d100?",
 )

@@ -14,7 +14,7 @@ class Rulings(Record):
     initiative_ties: Annotated[
         str,
         Choice(
-            "Tied Initiative", {"reroll": "is rolled again", "listed": "goes to the first listed"}
+            "Tied Initiative", {"reroll": "roll again", "listed": "the first listed goes first"}
         ),
     ] = "reroll"
     blast: Annotated[

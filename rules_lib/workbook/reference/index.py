@@ -16,7 +16,7 @@ from rules_lib.workbook.showing.shown import Shown
 class Entry(NamedTuple):
     rule: Rule
     chapter: str = ""
-    """Empty for a ruling that only the Reference lists."""
+    """Empty until a chapter states the rule."""
     heading: str = ""
     cell_id: str = ""
 

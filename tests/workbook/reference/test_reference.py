@@ -11,7 +11,7 @@ from rules_lib.workbook.reference.search import search
 
 
 def test_every_rule_is_in_the_index():
-    assert [entry.rule.id for entry in entries()] == list(CATALOGUE)
+    assert [entry.rule.id for entry in entries() if entry.heading] == list(CATALOGUE)
     assert all(rule.asked_as for rule in CATALOGUE.values())
 
 
