@@ -246,7 +246,7 @@ def test_crew(second, crewed, uses):
     people = [{"name": "A", "position": "operator"}, {"name": "B", "exposed": True, **second}]
     answer = ask("crew", required=["operator", "gunner"], people=people)
     assert answer.results == {"crewed": crewed, "crew_working": 1 + crewed, "exposed": 1}
-    assert answer.table.frame().iloc[:, 3].tolist() == ["the controls", uses]
+    assert [row[3] for row in answer.table.rows] == ["the controls", uses]
     assert answer.table.frame().iloc[:, 4].tolist() == [
         "has the bodywork and its Cover",
         "can be targeted normally",
