@@ -19,7 +19,11 @@ class Figure(NamedTuple):
 
     def __str__(self) -> str:
         def ratio(value: float) -> str:
-            return f"{1 / value:.0f}× faster" if self.most < 1 else f"{value:.2f}×"
+            return (
+                f"{1 / value:.{0 if value < 0.1 else 1}f}× faster"
+                if self.most < 1
+                else f"{value:.2f}×"
+            )
 
         cells = [
             self.what,

@@ -11,7 +11,7 @@ from typing import Any
 import icepool
 from figure import Figure, side_by_side
 
-from rules_lib import ask
+from rules_lib import ask, question
 from rules_lib.workbook.topics import question_named
 
 RIFLE: dict[str, Any] = {"weapon": "assault-rifle", "range_m": 30}
@@ -31,11 +31,27 @@ def by_icepool(hp: int, sp: int, base: int, turns: int, aimed: bool) -> float:
     return float(end.probability((0, 0)))
 
 
+def damage_of(test: int, handling: int, rolled: int) -> int:
+    hits = 0 if test > 55 else 1 + (55 - test) // 10 + handling // 4
+    return max(0, rolled - 3 * hits)
+
+
+def as_played(dice: Any) -> dict[str, int]:
+    return {"damage": damage_of(dice.roll("d100"), dice.roll("d8"), dice.roll("8d6"))}
+
+
 JOBS: dict[str, Callable[[], list[float]]] = {
     "fire": lambda: [
         ask("shooting", vehicle="av-4", sp=13, base=13, turns=30, **RIFLE).results["p_wrecked"]
     ],
     "fire-icepool": lambda: [by_icepool(100, 13, 13, 30, False)],
+    "own": lambda: list(ask(question(as_played)).odds("damage").values()),
+    "own-icepool": lambda: [
+        float(chance)
+        for chance in icepool.map(
+            damage_of, icepool.d100, icepool.d8, 8 @ icepool.d6
+        ).probabilities()
+    ],
     "map": lambda: [
         gain
         for row in ask(
@@ -67,6 +83,7 @@ def _measure(job: str, what: str, most: float, runs: int) -> Figure:
 def figures() -> Iterator[Figure]:
     yield _measure("fire", "Thirty turns of rifle fire at 100 HP, SP 13", 1 / 50, 7)
     yield _measure("map", "The 16 × 16 weak-spot map", 1 / 100, 3)
+    yield _measure("own", "A designer's rule of d100, d8 and 8d6: 32,800 paths", 0.999, 7)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 `d100` and `red` are the two games' rules, as plain functions. `questions` has a function for each
 question that the workbook answers, and `ask` takes one by name. `Workbook` makes the labs.
+`@question` makes one of your own rule.
 """
 
 from importlib import import_module
@@ -20,9 +21,11 @@ if TYPE_CHECKING:
     from rules_lib.workbook.files.scenario import load, save
     from rules_lib.workbook.files.vehicle_list import read_vehicles
     from rules_lib.workbook.labs.live_book import Workbook
+    from rules_lib.workbook.own.decorator import question
     from rules_lib.workbook.table import Table
     from rules_lib.workbook.topics import ask
     from rules_lib.workbook.topics.collisions.workshop.drafts import damage_table
+    from rules_lib.workbook.web.export import save_page
 else:
     # Each is loaded on first use, so that the rules bring no machinery and the command starts fast.
     _HOMES = {
@@ -34,9 +37,11 @@ else:
         "compare": "workbook.bench.compare",
         "damage_table": "workbook.topics.collisions.workshop.drafts",
         "load": "workbook.files.scenario",
+        "question": "workbook.own.decorator",
         "rank_rulings": "workbook.bench.sensitivity",
         "read_vehicles": "workbook.files.vehicle_list",
         "save": "workbook.files.scenario",
+        "save_page": "workbook.web.export",
         "solve": "workbook.bench.solve",
         "sweep": "workbook.bench.sweep",
     }
@@ -60,11 +65,13 @@ __all__ = [
     "d100",
     "damage_table",
     "load",
+    "question",
     "questions",
     "rank_rulings",
     "read_vehicles",
     "red",
     "save",
+    "save_page",
     "solve",
     "sweep",
 ]

@@ -65,16 +65,17 @@ def ram(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = .
 def rams_survived(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
     sp: int | str | None = ..., combat_plow: bool = ..., frontal: bool = ..., rams: int = ...,
     **options: Unpack[Options]) -> Answer: ...
-def shoot_occupant(*, weapon: str, base: int, range_m: float = ..., autofire: bool = ...,
-    armor_piercing: bool | str | None = ..., glass: str = ..., dodge_base: int | None = ...,
-    ref: int = ..., turns: int, **options: Unpack[Options]) -> Answer: ...
-def shooting(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
-    sp: int | str | None = ..., weapon: str, base: int, range_m: float = ..., weak_spot: bool = ...,
-    autofire: bool = ..., armor_piercing: bool | str | None = ..., moving: bool = ..., turns: int,
+def shoot_occupant(*, weapon: Mapping[str, object] | str, base: int, range_m: float = ...,
+    autofire: bool = ..., armor_piercing: bool | str | None = ..., glass: str = ...,
+    dodge_base: int | None = ..., ref: int = ..., turns: int,
     **options: Unpack[Options]) -> Answer: ...
+def shooting(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
+    sp: int | str | None = ..., weapon: Mapping[str, object] | str, base: int, range_m: float = ...,
+    weak_spot: bool = ..., autofire: bool = ..., armor_piercing: bool | str | None = ...,
+    moving: bool = ..., turns: int, **options: Unpack[Options]) -> Answer: ...
 def weak_spot_map(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
-    sp: int | str | None = ..., weapon: str, base: int, range_m: float = ..., autofire: bool = ...,
-    armor_piercing: bool | str | None = ..., moving: bool = ..., turns: int,
+    sp: int | str | None = ..., weapon: Mapping[str, object] | str, base: int, range_m: float = ...,
+    autofire: bool = ..., armor_piercing: bool | str | None = ..., moving: bool = ..., turns: int,
     **options: Unpack[Options]) -> Answer: ...
 def weapons_compared(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
     sp: int | str | None = ..., base: int, range_m: float = ..., moving: bool = ...,
@@ -86,11 +87,11 @@ def d100_scene(*, vehicles: Sequence[Mapping[str, object]], people: Sequence[Map
 def red_scene(*, vehicles: Sequence[Mapping[str, object]], people: Sequence[Mapping[str, object]],
     steps: Sequence[Mapping[str, object]] = ..., **options: Unpack[Options]) -> Answer: ...
 def two_games(*, vehicle: Vehicle, **options: Unpack[Options]) -> Answer: ...
-def vehicle_card(*, vehicle: Vehicle, weapon: str = ..., base: int = ..., range_m: float = ...,
-    autofire: bool = ..., armor_piercing: bool | str | None = ...,
+def vehicle_card(*, vehicle: Vehicle, weapon: Mapping[str, object] | str = ..., base: int = ...,
+    range_m: float = ..., autofire: bool = ..., armor_piercing: bool | str | None = ...,
     **options: Unpack[Options]) -> Answer: ...
 def collision_draft(*, draft: str, damage_dice: int = ..., sides: int = ...,
     kj_per_step: float = ..., damage_table: Sequence[str] = ..., toughness: int = ...,
-    mass: float = ..., collision: str, current: int, other_current: int = ...,
+    collision: str, current: int, mass: float = ..., other_current: int = ...,
     other_mass: float = ..., descent: str = ..., listed_speed: int = ..., altitude_m: float = ...,
     **options: Unpack[Options]) -> Answer: ...

@@ -51,7 +51,8 @@ def questions() -> Iterator[str]:
         "A list of bands starts with the Current Speed, gives the band after each round, and ends "
         "when it settles. An `hp` that is left out is the vehicle's full HP, an `sp` its own, "
         "and `armor_piercing` is true for the two launchers. An input that doesn't apply to a "
-        "case, such as the SP of cover, is kept but not used."
+        "case, such as the SP of cover, is kept but not used. A weapon of "
+        "[your own figures](red.md#a-weapon-of-your-own) can stand for any `weapon`."
     )
     for name in QUESTIONS:
         model = question_named(name)

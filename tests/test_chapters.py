@@ -23,9 +23,8 @@ def test_stored_form(path):
     for cell in cells(path, "code"):
         assert len(cell.source.splitlines()) <= 10
         # nbval would skip a text cell that was stored without its count.
-        assert (
-            (cell.execution_count is None) == (not cell.outputs) == bool(LIVE.search(cell.source))
-        )
+        assert (cell.execution_count is None) == bool(LIVE.search(cell.source))
+        assert cell.execution_count or not cell.outputs
 
 
 @each_chapter

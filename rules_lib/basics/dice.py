@@ -112,9 +112,12 @@ class RecordedDice:
 @cache
 def totals(throw: Throw) -> Mapping[int, int]:
     """In how many ways each total can come up."""
-    import icepool  # Questions without dice shouldn't wait for it to load.
-
-    return dict((throw.number @ icepool.d(throw.sides)).items())
+    ways, none = [1], [0] * (throw.sides - 1)
+    for _ in range(throw.number):
+        # With one more die, a total is reached from any of the `sides` totals before it.
+        below = list(itertools.accumulate([0, *none, *ways, *none]))
+        ways = [high - low for low, high in zip(below, below[throw.sides :], strict=False)]
+    return dict(enumerate(ways, throw.number))
 
 
 def weigh(rule: Callable[..., Outcome], *throws: Mapping[Any, int]) -> dict[Outcome, Fraction]:

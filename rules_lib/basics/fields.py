@@ -11,7 +11,8 @@ from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, SchemaValidator, core_schema
 
 from rules_lib.basics.names import fold, nearest, offer, quoted
-from rules_lib.basics.phrases import as_typed, number
+from rules_lib.basics.phrases import as_typed, listing, number
+from rules_lib.errors import InputError
 
 MOST_ITEMS = 1_000
 MOST_STAT = 1_000
@@ -69,6 +70,8 @@ class Field:
             return None
         try:
             return self.parse(value)
+        except InputError:
+            raise  # It already says which part is wrong.
         except (ValueError, OverflowError):
             problem = f"{quoted(value)} is not allowed.{self.hint(value)} Give {self.allowed}."
             raise ValueError(problem) from None
@@ -186,6 +189,12 @@ class Text(Field):
         )
 
 
+def _spelling(value: object) -> str:
+    """A minus sign is no hyphen: −2 must not pass for 2."""
+    is_word = isinstance(value, str) and not re.fullmatch(r"-[\d.]+", value)
+    return fold(value) if is_word else quoted(value).strip("'")
+
+
 @dataclass(frozen=True, eq=False)
 class Choice(Field):
     options: Mapping[Any, str]
@@ -199,13 +208,13 @@ class Choice(Field):
 
     @cached_property
     def _spellings(self) -> dict[str, Any]:
-        by_label = {fold(label): option for option, label in self.options.items()}
-        return by_label | {fold(option): option for option in self.options}
+        by_label = {_spelling(label): option for option, label in self.options.items()}
+        return by_label | {_spelling(option): option for option in self.options}
 
     def parse(self, value: Any) -> Any:
-        # A minus sign is no hyphen: −2 must not pass for 2.
-        spelling = fold(value) if isinstance(value, str) else quoted(value)
-        if spelling in self._spellings:
+        if isinstance(value, str) and value in self.options:
+            return value
+        if (spelling := _spelling(value)) in self._spellings:
             return self._spellings[spelling]
         if self.other:
             return self.other.parse(value)
@@ -215,9 +224,28 @@ class Choice(Field):
         return nearest(value, self.options) if isinstance(value, str) else ""
 
     def describe(self, value: Any) -> str:
-        if self.other and value not in self.options:
+        if self.other and value not in list(self.options):
             return f"{self.other.label}: {self.other.describe(value)}"
         return self.options[value]
+
+
+@dataclass(frozen=True, eq=False)
+class Figures(Field):
+    """One record. `start` is what its controls open on."""
+
+    model: type[Any]
+
+    @property
+    def allowed(self) -> str:
+        return f"a table of {listing(self.model.fields())}"
+
+    def parse(self, value: Any) -> Any:
+        if not isinstance(value, Mapping | self.model):
+            raise ValueError
+        return self.model.read(value)
+
+    def describe(self, value: Any) -> str:
+        return str(self.parse(value).describe())
 
 
 @dataclass(frozen=True, eq=False)

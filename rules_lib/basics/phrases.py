@@ -5,8 +5,21 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 
+class Estimate(float):
+    """A figure from a sample. It is written with its 95% margin, wherever it appears."""
+
+    margin: float
+
+    def __new__(cls, value: float, margin: float = 0) -> "Estimate":
+        estimate = super().__new__(cls, value)
+        estimate.margin = margin
+        return estimate
+
+
 def percent(chance: float | Fraction) -> str:
     """A chance, never rounded to "0%" or "100%" unless it is impossible or certain."""
+    if isinstance(chance, Estimate):
+        return f"{percent(float(chance))} ± {percent(chance.margin)}"
     if 0.001 < (near := float(chance)) < 0.999:  # Comparing fractions is slow, and sweeps add up.
         return f"{number(near * 100, 1)}%"
     if 0 < chance < 1e-6:
@@ -20,6 +33,9 @@ def percent(chance: float | Fraction) -> str:
 
 def number(value: float | Fraction, places: int = 2) -> str:
     """A number rounded as at school, with halves going up, and no trailing zeros."""
+    if isinstance(value, Estimate):
+        margin = math.ceil(value.margin * 10**places) / 10**places
+        return f"{number(float(value), places)} ± {number(margin, places)}"
     # The nudge keeps float noise from deciding which way an exact half goes.
     rounded = math.floor(abs(value) * 10**places + 0.5 + 1e-9) / 10**places
     text = f"{rounded:,.{places}f}"

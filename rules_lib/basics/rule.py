@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from rules_lib.basics.record import Record
 
-Game = Literal["d100", "RED", "d100 draft", "d100 beside RED"]
-Origin = Literal["written", "core", "assumed", "draft", "house rule"]
+Game = Literal["d100", "RED", "d100 draft", "d100 beside RED", "Designer's own"]
+Origin = Literal["written", "core", "assumed", "draft", "house rule", "own rule"]
 
 
 @dataclass(frozen=True, eq=False)

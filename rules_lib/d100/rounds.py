@@ -48,10 +48,10 @@ def end_round(
     metres = metres_in_round(0 if descent and descent.is_fall else current, rules)
     if descent:
         drop = drop_in_round(descent, whole("rounds_descended", rounds_descended, 0) + 1, rules)
-        band = toward(current, descent.target)
+        band = toward(current, descent.target, rules)
         return RoundEnd("descends", band, metres, max(Fraction(0), altitude - drop))
     if flag("uncontrolled", uncontrolled):
-        return RoundEnd("coasts", coast(current), metres, altitude)
+        return RoundEnd("coasts", coast(current, rules), metres, altitude)
     if current > listed and not flag("changed_speed", changed_speed):
         band = change_speed(current, listed, listed, acceleration, rules)
         return RoundEnd("brakes", band, metres, altitude)

@@ -105,6 +105,8 @@ class Numbers(Record):
     band_limits: Annotated[
         tuple[int, ...], Wholes("Top km/h of bands 1 to 8", 1, 100_000, 8, rising=True)
     ] = (20, 50, 100, 200, 300, 500, 800, 1200)
+    coast_loss: Annotated[int, Whole("Bands lost in a round of coasting", 1, 8)] = 1
+    descent_step: Annotated[int, Whole("Bands that a descent shifts in a round", 1, 8)] = 1
     buoyant_target: Annotated[int, Whole("Lighter-than-air target", 1, 8)] = 1
     autorotation_targets: Annotated[
         tuple[int, ...], Wholes("Autorotation targets", 1, 8, 2, rising=True)

@@ -44,6 +44,10 @@ def band_label(band: int) -> str:
     return f"band {band} ({BAND_NAMES[band]})"
 
 
+def in_bands(change: int) -> str:
+    return "one band" if change == 1 else f"{change} bands"
+
+
 def limits(band: int, rules: Rules = DEFAULT) -> tuple[int, int]:
     """The band's lowest and highest km/h, as the table lists them (D7, written)."""
     band, tops = a_band("band", band), (-1, 0, *rules.band_limits)

@@ -48,9 +48,9 @@ def is_uncontrolled(current: int, operator: str, airborne: bool = False) -> bool
     return not in_control(operator) and moving
 
 
-def coast(current: int) -> int:
+def coast(current: int, rules: Rules = DEFAULT) -> int:
     """On ground or water, an Uncontrolled vehicle loses a band as a round ends (D15, written)."""
-    return max(0, a_band("current", current) - 1)
+    return max(0, a_band("current", current) - rules.coast_loss)
 
 
 class Coast(NamedTuple):
@@ -65,20 +65,21 @@ class Coast(NamedTuple):
 
 def coast_to_stop(current: int, rules: Rules = DEFAULT) -> Coast:
     """`coast` until Stopped (D15, written). A round is spent in its opening band (assumed)."""
-    bands, metres = until_settled(current, coast), [Span(Fraction(0), Fraction(0))]
+    bands = until_settled(current, lambda band: coast(band, rules))
+    metres = [Span(Fraction(0), Fraction(0))]
     for band in bands[:-1]:
         so_far, leg = metres[-1], metres_in_round(band, rules)
         metres.append(Span(so_far.least + leg.least, so_far.most + leg.most))
     return Coast(bands, metres)
 
 
-def toward(current: int, target: int) -> int:
+def toward(current: int, target: int, rules: Rules) -> int:
     """An aircraft moves one band toward its target as a round ends, up or down (D17, written)."""
-    return current + (target > current) - (target < current)
+    return min(max(target, current - rules.descent_step), current + rules.descent_step)
 
 
-def bands_toward(current: int, target: int) -> list[int]:
-    return until_settled(current, lambda band: toward(band, target))
+def bands_toward(current: int, target: int, rules: Rules) -> list[int]:
+    return until_settled(current, lambda band: toward(band, target, rules))
 
 
 def descent_kind(
@@ -143,4 +144,4 @@ def descend(kind: str, listed: int, current: int, wind: int = 0, rules: Rules = 
     kind, wind = one_of("kind", kind, DESCENTS), whole("wind", wind)
     listed, current = a_band("listed", listed), a_band("current", current)
     target, reason = _target(kind, listed, current, wind, rules)
-    return Descent(kind, target, bands_toward(current, target), reason)
+    return Descent(kind, target, bands_toward(current, target, rules), reason)

@@ -4,6 +4,7 @@ from functools import partial
 
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.rule import Rule
+from rules_lib.d100.speed import in_bands
 
 _rule = partial(Rule, "d100", "written")
 
@@ -147,8 +148,12 @@ COASTING = _rule(
     "D15",
     "Coasting on ground and water",
     "Uncontrolled Vehicles",
-    "On ground or water, an Uncontrolled vehicle holds its course and drops one band as each round "
-    "ends, down to a stop. Terrain, a current, an obstacle or damage may turn or halt it sooner.",
+    lambda r: (
+        "On ground or water, an Uncontrolled vehicle holds its course and drops "
+        f"{in_bands(r.coast_loss)} as each round ends, down to a stop. Terrain, a current, an "
+        "obstacle or damage may turn or halt it sooner."
+    ),
+    numbers=("coast_loss",),
     asked_as="coast; How long until a driverless car or boat stops?",
 )
 DESCENT_TARGET = _rule(
@@ -179,8 +184,12 @@ DESCENT = _rule(
     "D17",
     "One band a round",
     "Uncontrolled Vehicles",
-    "As each round ends, the aircraft shifts one band toward its target, whether that is slower or "
-    "faster. It keeps coming down until someone regains control, or it lands or crashes.",
+    lambda r: (
+        f"As each round ends, the aircraft shifts {in_bands(r.descent_step)} toward its target, "
+        "whether that is slower or faster. It keeps coming down until someone regains control, or "
+        "it lands or crashes."
+    ),
+    numbers=("descent_step",),
     asked_as="descent; Does a falling aircraft speed up or slow down?; Does it land or crash?",
 )
 REGAINING_CONTROL = _rule(

@@ -8,7 +8,7 @@ from rules_lib.basics.names import find
 from rules_lib.red.driving import needs_check
 from rules_lib.red.rules import DEFAULT, Rules
 from rules_lib.red.vehicles import metres_a_turn
-from rules_lib.red.weapons import weapon_named
+from rules_lib.red.weapons import AnyWeapon, weapon_named
 
 HANDS = 2
 REACH_M = 2
@@ -31,7 +31,7 @@ def steers_by_hand(jacked_in: bool) -> bool:
     return free_hands(jacked_in) < HANDS
 
 
-def lets_go(weapon: str, jacked_in: bool = False, rules: Rules = DEFAULT) -> bool:
+def lets_go(weapon: AnyWeapon, jacked_in: bool = False, rules: Rules = DEFAULT) -> bool:
     """A driver without the free hands for a weapon lets go to use it (core: `two_hands`)."""
     return weapon_named(weapon).hands > free_hands(jacked_in) and rules.two_hands
 

@@ -105,9 +105,9 @@ def roll_shot(
     A bulletproof window (core) takes every shot until it breaks (assumed).
     """
     _check_shot(attack, target)
-    dice, dv, steps, rule = as_dice(dice), attack.dv(rules), [], core.WEAPONS
+    dice, dv, steps, rule = as_dice(dice), attack.dv(rules), [], attack.source
     if dv is None:
-        return Shot(target, False, 0, [step(f"{what}: out of range.", core.WEAPONS)])
+        return Shot(target, False, 0, [step(f"{what}: out of range.", attack.source)])
     if target.window_hp:
         what, rule = f"{what}, at the window", assumed.WINDOWS
     elif target.dodge_base is not None:
@@ -131,7 +131,7 @@ def roll_shot(
         if not past:
             return Shot(target, False, 0, steps)
     blow = strike(damage, target.sp, target.sp, attack.wear)
-    rule = core.ARMOR if target.sp else core.WEAPONS
+    rule = core.ARMOR if target.sp else attack.source
     steps.append(step(f"{who} takes {blow}.", rule, *attack.wear_rules(blow)))
     return Shot(target._replace(sp=blow.sp_after), True, blow.hp_lost, steps)
 

@@ -17,7 +17,7 @@ from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import Check, check_chance, check_dice, resolve_check, roll_check
 from rules_lib.red.damage import Blow, subtract_armor, vehicle_state
 from rules_lib.red.rules import DEFAULT, Rules
-from rules_lib.red.weapons import Weapon, weapon_named
+from rules_lib.red.weapons import AnyWeapon, OwnWeapon, Weapon, weapon_named
 
 ARMOR_RULES = (core.ARMOR, assumed.VEHICLE_ABLATION)
 PLAIN_EXPLOSIVES = Rule(
@@ -28,6 +28,14 @@ PLAIN_EXPLOSIVES = Rule(
     "Shooting at vehicles",
     "This launcher takes 1 off SP. In the core rules it is armor-piercing, and takes 2.",
 )
+OWN_WEAPON = Rule(
+    "RED",
+    "house rule",
+    "own-weapon",
+    "The GM's own weapon",
+    "Shooting at vehicles",
+    "This weapon's figures are the GM's own. It isn't in the game's weapon table.",
+)
 
 
 def burst_rules(rules: Rules) -> tuple[Rule, ...]:
@@ -36,9 +44,9 @@ def burst_rules(rules: Rules) -> tuple[Rule, ...]:
 
 @dataclass(frozen=True)
 class Attack:
-    """A weapon from WEAPONS, by name, and how it is used. `base` is everything but the d10."""
+    """A weapon, by name or as its figures, and how it is used. `base` is everything but the d10."""
 
-    weapon: str
+    weapon: AnyWeapon
     base: int
     range_m: float = 0
     weak_spot: bool = False
@@ -50,6 +58,8 @@ class Attack:
 
     def __post_init__(self) -> None:
         weapon = weapon_named(self.weapon)
+        if weapon.own:  # So that the attack can be a key, as a mapping can't.
+            object.__setattr__(self, "weapon", OwnWeapon.read(self.weapon))
         check_whole(base=self.base)
         if not self.range_m >= 0:
             raise InputError("range_m", f"{quoted(self.range_m)} is not allowed. Give 0 or more.")
@@ -76,6 +86,11 @@ class Attack:
         """The figures that it uses, which for a burst are the weapon's autofire ones."""
         weapon = weapon_named(self.weapon)
         return weapon.burst if self.autofire and weapon.burst else weapon
+
+    @property
+    def source(self) -> Rule:
+        """Where the weapon's figures come from."""
+        return OWN_WEAPON if self.fired.own else core.WEAPONS
 
     @property
     def per_turn(self) -> int:
@@ -206,7 +221,7 @@ def roll_attack(
     check_whole(0, sp=sp)
     dice, dv, check = as_dice(dice), attack.dv(rules), None
     if dv is None:
-        return AttackRoll(hp, sp, [step(f"{what}: out of range.", core.WEAPONS)])
+        return AttackRoll(hp, sp, [step(f"{what}: out of range.", attack.source)])
     if attack.automatic:
         steps = [step(f"{what}: it is standing still, so the blow lands.", attack.rule)]
     else:

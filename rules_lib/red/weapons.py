@@ -1,10 +1,16 @@
 """Weapons and the range table."""
 
 from bisect import bisect_left
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import model_validator
 
 from rules_lib.basics.dice import Throw
+from rules_lib.basics.fields import Flag, Text, Whole, Wholes
 from rules_lib.basics.names import find
+from rules_lib.basics.record import Record
+from rules_lib.errors import InputError, within
 
 RANGES_M = (6, 12, 25, 50, 100, 200, 400, 800)
 
@@ -22,6 +28,8 @@ class Weapon(NamedTuple):
     burst: "Weapon | None" = None
     """Its figures on autofire, if it has that."""
     most_multiplier: int = 1
+    own: bool = False
+    """Whether the figures are a GM's own."""
 
     @property
     def melee(self) -> bool:
@@ -68,8 +76,57 @@ WEAPONS = {
 }
 
 
-def weapon_named(name: str) -> Weapon:
-    return WEAPONS[find(name, WEAPONS, "weapon", "weapon")]
+def _dvs(label: str) -> Wholes:
+    return Wholes(f"{label} at {', '.join(map(str, RANGES_M))} m", 1, 100)
+
+
+class OwnWeapon(Record):
+    """A GM's own line for the weapon table. With no DVs, it is a melee weapon."""
+
+    name: Annotated[str, Text("Its name", 80)]
+    d6: Annotated[int, Whole("d6 of damage", 1, 20, slider=(1, 10))]
+    attacks: Annotated[int, Whole("Attacks in a turn", 1, 4)] = 1
+    dvs: Annotated[tuple[int, ...], _dvs("DVs (none for melee)")] = ()
+    hands: Annotated[int, Whole("Hands", 1, 2)] = 1
+    explosive: Annotated[bool, Flag("Explosive")] = False
+    autofire_dvs: Annotated[tuple[int, ...], _dvs("Autofire DVs, if it has any,")] = ()
+    autofire_multiplier: Annotated[
+        int, Whole("Highest autofire multiplier", 1, 6, when=lambda v: bool(v["autofire_dvs"]))
+    ] = 3
+
+    @model_validator(mode="after")
+    def _fits_the_table(self) -> Self:
+        for name in ("dvs", "autofire_dvs"):
+            if len(getattr(self, name)) > len(RANGES_M):
+                raise InputError(name, f"has more DVs than the {len(RANGES_M)} ranges.")
+        if not self.dvs and (self.explosive or self.autofire_dvs):
+            raise InputError("dvs", "is missing. Only a ranged weapon explodes or has autofire.")
+        if self.explosive and self.autofire_dvs:
+            raise InputError("autofire_dvs", "no rule covers a burst of explosives. Leave it out.")
+        return self
+
+    @property
+    def line(self) -> Weapon:
+        single = Weapon(self.name, self.d6, self.attacks, self.dvs, self.hands, self.explosive)
+        burst = _SMG_BURST._replace(
+            label=f"{self.name} on autofire",
+            dvs=self.autofire_dvs,
+            hands=self.hands,
+            most_multiplier=self.autofire_multiplier,
+            own=True,
+        )
+        return single._replace(burst=burst if self.autofire_dvs else None, own=True)
+
+
+AnyWeapon = str | OwnWeapon | Mapping[str, object]
+"""A name from WEAPONS, or a GM's own figures."""
+
+
+def weapon_named(weapon: AnyWeapon) -> Weapon:
+    if isinstance(weapon, str) or not isinstance(weapon, OwnWeapon | Mapping):
+        return WEAPONS[find(weapon, WEAPONS, "weapon", "weapon")]
+    with within("weapon"):
+        return OwnWeapon.read(weapon).line
 
 
 def between_brackets(range_m: float) -> bool:

@@ -11,6 +11,7 @@ from rules_lib.basics.phrases import count, listing
 from rules_lib.basics.rule import Game, Step
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.catalogue import look_up
 from rules_lib.workbook.files.table_file import load_table, save_table
 from rules_lib.workbook.reference.index import Entries, entries
@@ -72,10 +73,10 @@ class Book(Shown):
         save_table(self.table, self.path, replace=True)
         self._on_disk, self._saved = load_table(self.path), self.table
 
-    def ask(self, question: str, /, **inputs: Any) -> Answer:
+    def ask(self, question: Named, /, **inputs: Any) -> Answer:
         return ask(question, table=self.table, **inputs)
 
-    def replay(self, question: str, /, *, dice: Sequence[int], **inputs: Any) -> Steps:
+    def replay(self, question: Named, /, *, dice: Sequence[int], **inputs: Any) -> Steps:
         """The steps of a worked example. If this table rolls other dice, the defaults are used."""
         answer = self.ask(question, **inputs)
         try:

@@ -20,7 +20,7 @@ NUMBERS = d100.Numbers.fields() | red.Numbers.fields()
 
 def settings_of(game: Game) -> list[str]:
     """The rulings and written numbers that can bear on a question about that game."""
-    games = {"RED": [red], "d100 beside RED": [d100, red]}.get(game, [d100])
+    games = {"RED": [red], "d100": [d100], "d100 draft": [d100]}.get(game, [d100, red])
     return [name for each in games for name in each.Rules.fields()]
 
 

@@ -4,26 +4,29 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from rules_lib.basics.dice import Dice, SeededDice, TypedDice
 from rules_lib.basics.fields import Text, Whole, Wholes
+from rules_lib.basics.names import find
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.record import Record, plain
-from rules_lib.basics.rule import Rule, Step
+from rules_lib.basics.rule import Origin, Rule, Step
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.case import Case, Path, restated
+from rules_lib.workbook.asking.job import Job, finish
 from rules_lib.workbook.asking.question import Question, Working
 from rules_lib.workbook.showing.charts import Sample, Spec, under_rolls
-from rules_lib.workbook.showing.data_table import DataTable, simple, writer
+from rules_lib.workbook.showing.data_table import DataTable, as_markdown, simple, writer
 from rules_lib.workbook.showing.parts import Steps
 from rules_lib.workbook.showing.shown import Charted
 from rules_lib.workbook.table import Rules
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 MOST_SHOWN = 12
-
-
-DICE = Wholes("What you rolled", 1, 1_000, switch="Type your own dice")
+DICE = Wholes("What you rolled", 1, 20_000, switch="Type your own dice")
 
 
 class Story(Record):
@@ -101,6 +104,37 @@ class Answer(Charted):
         return {name: label for name, (label, _) in self.working.results.items()}
 
     @property
+    def exact(self) -> bool:
+        """False if the figures are from a sample. Each then has a `margin`."""
+        return self.working.exact
+
+    def odds(self, result: str) -> dict[Any, float]:
+        """The chance of each value of something that a designer's own rule returns."""
+        spreads = self.working.spreads
+        if not spreads:
+            raise InputError("odds", "is for a designer's own rule. This answer has a table.")
+        chances = spreads[find(result, spreads, "result", "result")]
+        return {value: chance for value, chance in chances.items() if chance}
+
+    def frame(self) -> "pd.DataFrame":
+        return self.table.frame()
+
+    def markdown(self) -> str:
+        """For a manuscript."""
+        return self.working.document or self.page(self.sentence, self.table)
+
+    def page(self, sentence: str, table: DataTable, varied: Collection[str] = ()) -> str:
+        """A table about this case, with all that a reader needs to know of it, as Markdown."""
+        fixed = [f"{k}: {words}" for n, k, words in self.asked.described() if n not in varied]
+        stated = [rule.statement(self.in_force) for rule in self.rules if rule.origin == "own rule"]
+        said = [text for text in stated if text.rstrip(".") != self.asked.heading]
+        parts = [*said, f"{'; '.join(fixed)}." if fixed else "", sentence]
+        heading = f"## {as_markdown(self.title or self.asked.heading)} ({self.game})"
+        notes = as_markdown(" ".join(self.small_print()))
+        lines = [heading, *map(as_markdown, parts), table.markdown(), notes]
+        return "\n\n".join(filter(None, lines)) + "\n"
+
+    @property
     def table(self) -> DataTable:
         return self.working.table
 
@@ -116,7 +150,7 @@ class Answer(Charted):
     def rules(self) -> tuple[Rule, ...]:
         """Every rule that it relies on: written first, then core, then assumed."""
         cited = [rule for s in (*self.working.steps, *self.working.caveats) for rule in s.rules]
-        order = ("written", "core", "assumed", "draft", "house rule")
+        order = get_args(Origin)
         unique = dict.fromkeys([*cited, *self.working.also])
         return tuple(sorted(unique, key=lambda rule: order.index(rule.origin)))
 
@@ -185,6 +219,8 @@ class Answer(Charted):
             "Also assumed": [
                 r.title for r in self.rules if r.origin == "assumed" and r not in said
             ],
+            "A designer's own rule, not a game's": [self.asked.heading] if self.asked.own else [],
+            "Each ± is a 95% margin": [] if self.exact else ["the figures are from a sample"],
             "Draft": [r.title for r in self.rules if r.origin == "draft"],
         }
         return [f"{name}: {'; '.join(items)}." for name, items in groups.items() if items]
@@ -205,11 +241,15 @@ class Answer(Charted):
         return "\n".join(filter(None, lines))
 
 
-def answer_to(case: Case, insisted: Collection[Path] = (), **story: Any) -> Answer:
+def answering(case: Case, insisted: Collection[Path] = (), **story: Any) -> Job[Answer]:
     told, rules = Story.read(story), case.table.rules
     asked = case.asked(insisted).completed(rules, told.seed)
     if told.seed is not None and told.dice is not None:
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
-    answer = Answer(asked, case, asked.work_out(rules), **dict(told))
+    answer = Answer(asked, case, (yield from asked.working(rules)), **dict(told))
     _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
     return answer
+
+
+def answer_to(case: Case, insisted: Collection[Path] = (), **story: Any) -> Answer:
+    return finish(answering(case, insisted, **story))

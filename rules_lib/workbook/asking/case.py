@@ -68,6 +68,8 @@ def _put(field: Field | None, old: Any, path: Sequence[str], new: Any) -> Any:
         return new
     if isinstance(old, NamedVehicle):
         return old.read(dict(old) | {path[0]: new})
+    if isinstance(old, Record | Mapping):
+        return dict(old) | {path[0]: new}
     items, at = list(old), int(path[0])
     if isinstance(field, Rows) and not isinstance(field.item, Field) and path[1:]:
         items[at] = changed(field.item, dict(items[at]), path[1:], new)
@@ -152,6 +154,10 @@ class Case:
         if insisted and (judged := applying(self.question, self.said, insisted)) != used:
             self.question.read(judged, self.table)
         return self.question.read(used, self.table)
+
+    @property
+    def hidden(self) -> set[str]:
+        return self.said.keys() - applying(self.question, self.said).keys()
 
     @property
     def set_aside(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from rules_lib.basics.dice import Dice
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Game, Rule, Step
 from rules_lib.workbook.asking.distribution import Distribution
+from rules_lib.workbook.asking.job import Job
 from rules_lib.workbook.showing.charts import Sample, Spec
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules
@@ -37,6 +38,11 @@ class Working:
     """The answer as a Markdown page, for a question that has one."""
     stage: Any = None
     """For a scene, the state of play."""
+    spreads: Mapping[str, Mapping[Any, float]] = field(default_factory=dict)
+    """For a designer's rule, the chance of each value of each thing that it returns."""
+    exact: bool = True
+    open_ended: tuple[str, ...] = ()
+    """How the names begin of chances that are left out where they are 0."""
 
 
 class Play(NamedTuple):
@@ -54,6 +60,12 @@ class Question(Record):
     dials: ClassVar[Sequence[str]] = ()
     """The inputs that an exported page lets its reader move, most telling first."""
     has_document: ClassVar[bool] = False
+    own: ClassVar[bool] = False
+
+    @classmethod
+    def known_as(cls) -> str:
+        """Its name in a file, where a designer's `ram` must never pass for RED's."""
+        return f"own:{cls.question}" if cls.own else cls.question
 
     def completed(self, rules: Rules, seed: int | None) -> Self:
         """The same case, with whatever was left to be worked out or rolled filled in."""
@@ -61,6 +73,11 @@ class Question(Record):
 
     def work_out(self, rules: Rules) -> Working:
         raise NotImplementedError
+
+    def working(self, rules: Rules) -> Job[Working]:
+        """For a question that may take long to give in place of `work_out`."""
+        yield from ()
+        return self.work_out(rules)
 
     def play(self, rules: Rules, dice: Dice) -> Play:
         """Roll the case once. Only called when its working has odds."""

@@ -1,10 +1,12 @@
 """Two cases of one question, and the difference between them."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rules_lib.basics.names import find
-from rules_lib.basics.phrases import listing, number
+from rules_lib.basics.phrases import Estimate, listing, number
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.distribution import MODES, Distribution
@@ -27,11 +29,15 @@ class Row(NamedTuple):
 def _difference(name: str, before: Any, after: Any) -> str:
     if before == after:
         return "same"
-    if not all(type(value) in (int, float) for value in (before, after)):
+    if not all(isinstance(v, int | float) and not isinstance(v, bool) for v in (before, after)):
         return "changed"
     chance = name.startswith("p_")
     rose: bool = after > before
-    change = number((after - before) * 100, 1) if chance else number(after - before)
+    scale, places = (100, 1) if chance else (1, 2)
+    moved = (after - before) * scale
+    if margin := math.hypot(*(getattr(value, "margin", 0) for value in (before, after))):
+        moved = Estimate(moved, margin * scale)
+    change = number(moved, places)
     if change == "0":
         return "slightly up" if rose else "slightly down"
     return ("+" if rose else "") + change + (" points" if chance else "")
@@ -41,6 +47,8 @@ def _changes(pinned: Answer, now: Answer) -> Iterator[str]:
     before, after = (
         {name: (label, words) for name, label, words in a.asked.described()} for a in (pinned, now)
     )
+    if pinned.case.question is not now.case.question:
+        yield "the rule itself"
     for name, (label, _) in (before | after).items():
         old, new = (side.get(name, ("", "not set"))[1] for side in (before, after))
         if old != new:
@@ -53,12 +61,23 @@ def _changes(pinned: Answer, now: Answer) -> Iterator[str]:
             yield f"{field.label} ({old} → {new}{', a house rule' if house else ''})"
 
 
+def _beside(answer: Answer, other: Answer) -> Answer:
+    """With a chance of 0 for each text that a designer's rule gives only in the other case."""
+    working = answer.working
+    texts = [n for n in other.labels if n.startswith(working.open_ended) and n not in answer.labels]
+    results = {**working.results, **{name: (other.labels[name], 0.0) for name in texts}}
+    return replace(answer, working=replace(working, results=results)) if texts else answer
+
+
 class Comparison(Study):
     def __init__(self, pinned: Answer, now: Answer, mode: str = "exactly") -> None:
-        if pinned.question != now.question:
+        both_own = pinned.asked.own and now.asked.own
+        if pinned.case.question is not now.case.question and not both_own:
             raise InputError(
                 "pinned", f"is a case of {pinned.question}. Give one of {now.question}."
             )
+        pinned, now = _beside(pinned, now), _beside(now, pinned)
+        self._labels = now.labels | pinned.labels | now.labels
         self.pinned, self.answer, self.mode = pinned, now, find(mode, MODES, "mode", "mode")
         before, after = (
             {name: words for _, name, words in a.written_results()} for a in (pinned, now)
@@ -70,7 +89,7 @@ class Comparison(Study):
                 after.get(name),
                 _difference(name, pinned.results.get(name), now.results.get(name)),
             )
-            for name, label in now.labels.items()
+            for name, label in self._labels.items()
             if name in before or name in after
         ]
         # A number that moves says more than a list that does.
@@ -88,7 +107,9 @@ class Comparison(Study):
             else "This is the pinned case. Change something."
         )
         old, new = pinned.working.distribution, now.working.distribution
-        if old and new:
+        self._spreads = None
+        if old and new and (not both_own or old.label == new.label):
+            self._spreads = old, new
             summaries = zip(old.summary().items(), new.summary().values(), strict=True)
             rows += [
                 Row(f"{new.label}: {name}", a, b, _difference("", _figure(a), _figure(b)))
@@ -97,8 +118,7 @@ class Comparison(Study):
         self.table = DataTable(["Result", "Pinned", "Now", "Difference"], rows)
 
     def chart(self) -> c.Spec:
-        old, new = self.pinned.working.distribution, self.answer.working.distribution
-        return self._distributions(old, new) if old and new else self._results()
+        return self._distributions(*self._spreads) if self._spreads else self._results()
 
     def _distributions(self, old: Distribution, new: Distribution) -> c.Spec:
         traces = []
@@ -114,7 +134,7 @@ class Comparison(Study):
         chance = f"Chance of {MODES[self.mode].lower()} that"
         return c.figure(
             traces,
-            xaxis=c.count_axis(new.label, min(values), max(values)),
+            xaxis=c.count_axis(c.text(new.label), min(values), max(values)),
             yaxis=c.axis(chance, tickformat=".0%", rangemode="tozero"),
         )
 
@@ -137,7 +157,7 @@ class Comparison(Study):
             xaxis=c.axis(
                 "Each pair on its own scale", 0, 1.2, showticklabels=False, showgrid=False
             ),
-            yaxis=c.row_axis("", [f"{self.answer.labels[name]} " for name in tops]),
+            yaxis=c.row_axis("", [f"{c.text(self._labels[name])} " for name in tops]),
         )
 
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from rules_lib.basics.fields import Choice, Field, Flag, Number, Rows, Whole, Wholes, exact
 from rules_lib.basics.names import find, quoted
 from rules_lib.basics.record import Record
-from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
-from rules_lib.workbook.asking.answer import Answer, answer_to
+from rules_lib.workbook.asking.answer import Answer, answering
 from rules_lib.workbook.asking.case import Path
+from rules_lib.workbook.asking.job import Job, finish
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
 from rules_lib.workbook.table import NUMBERS, RULINGS
 
@@ -36,12 +36,12 @@ class Knob:
     def describe(self, value: Any) -> str:
         if value is None:
             return self.field.unset or "none"
-        return value.name if isinstance(value, NamedVehicle) else self.field.describe(value)
+        return str(dict(value)["name"]) if isinstance(value, Record) else self.field.describe(value)
 
 
 class Cell(NamedTuple):
     values: tuple[Any, ...]
-    results: Mapping[str, Any]
+    results: dict[str, Any]
     reason: str = ""
     """Why it is empty, if it is."""
 
@@ -71,6 +71,7 @@ def _top(answer: Answer) -> dict[str, Knob]:
         Knob((name,), field, f"{field.label} ({kind})", getattr(answer.in_force, name))
         for kind, fields in (("ruling", RULINGS), ("house rule", NUMBERS))
         for name, field in fields.items()
+        if name not in answer.asked.fields()
     )
     return {knob.name: knob for knob in (*inputs, *settings)}
 
@@ -83,7 +84,7 @@ def knob_named(answer: Answer, name: str) -> Knob:
             raise InputError(name, f"there is no part {quoted(part)} in it to vary.")
         knob = known[find(part, known, name, "input or ruling")]
         known = {child.path[-1]: child for child in _parts(knob)}
-    if known and not isinstance(knob.field, VehicleInput):
+    if known and not isinstance(knob.field, VehicleInput | Choice):
         raise InputError(
             name, f"holds several values. Vary one, such as {next(iter(known.values())).name}."
         )
@@ -204,11 +205,11 @@ def in_order(answer: Answer, paths: Iterable[Path]) -> list[Path]:
     return sorted(paths, key=place)
 
 
-def turned(answer: Answer, settings: Mapping[Path, Any]) -> Answer:
+def turning(answer: Answer, settings: Mapping[Path, Any]) -> Job[Answer]:
     """The same case with the knobs at those paths turned."""
     case = answer.case.changed({path: settings[path] for path in in_order(answer, settings)})
-    return answer_to(case, settings, seed=None if answer.working.odds else answer.seed)
+    return answering(case, settings, seed=None if answer.working.odds else answer.seed)
 
 
 def turned_by_name(answer: Answer, settings: Mapping[str, Any]) -> Answer:
-    return turned(answer, {knob_named(answer, name).path: v for name, v in settings.items()})
+    return finish(turning(answer, {knob_named(answer, n).path: v for n, v in settings.items()}))

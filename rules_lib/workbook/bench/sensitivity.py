@@ -8,7 +8,7 @@ from rules_lib.basics.fields import Choice, Flag, Number, Whole
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.rule import Rule
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.bench.study import Study, result_named
+from rules_lib.workbook.bench.study import Study, label_of, result_named
 from rules_lib.workbook.bench.sweep import sweep
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable, writer
@@ -53,7 +53,7 @@ class Swing(NamedTuple):
 class Ranking(Study):
     def __init__(self, answer: Answer, result: str | None = None) -> None:
         self.answer, self.result = answer, result_named(answer, result)
-        self.label, show = answer.labels[self.result], writer(self.result)
+        self.label, show = label_of(answer, self.result), writer(self.result)
         self._assumed = [r for r in answer.rules if r.origin == "assumed" and r.id in RULINGS]
         swings = filter(None, map(self._swing, self._assumed))
         self.swings = sorted(swings, key=lambda swing: (-swing.can_vanish, -swing.size))
@@ -96,14 +96,14 @@ class Ranking(Study):
         lows, highs = [float(s.low) for s in swings], [float(s.high) for s in swings]
         words = [
             f"{show(low)} to {show(high)}" if high != low else "no effect"
-            for low, high in zip(lows, highs, strict=True)
+            for _, low, _, high, _, _ in swings
         ]
         sizes, ticks = [s.size for s in swings], ".0%" if self.result.startswith("p_") else ""
         return c.figure(
             [c.bars("", range(len(swings)), sizes, words, c.ORANGE, True, base=lows, width=0.6)],
             110 + 34 * len(swings),
             xaxis=c.axis(
-                self.label, min([0, *lows]), max([0, *highs]) * 1.35 or 1, tickformat=ticks
+                c.text(self.label), min([0, *lows]), max([0, *highs]) * 1.35 or 1, tickformat=ticks
             ),
             yaxis=c.row_axis("", [f"{swing.label} " for swing in swings]),
             shapes=[c.upright(float(now))] if isinstance(now, int | float) else [],

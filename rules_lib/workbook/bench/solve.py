@@ -1,114 +1,183 @@
-"""Which values of one knob meet a goal. Every value is tried, since odds can rise and then fall."""
+"""Which values of one knob meet some goals. Odds can rise and then fall, so nothing is assumed.
+
+Every value on the knob's slider is tried, then doubling strides out to the ends of what is legal.
+Wherever any one goal's verdict flips, the gap is halved until the edge is found.
+"""
 
 import math
-from bisect import insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any
 
-from rules_lib.basics.dice import SLACK
-from rules_lib.basics.fields import Number
-from rules_lib.basics.phrases import as_typed, listing
+from rules_lib.basics.fields import Number, exact
+from rules_lib.basics.phrases import listing
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.case import Path
+from rules_lib.workbook.asking.job import Job
+from rules_lib.workbook.bench.goals import read_goals
 from rules_lib.workbook.bench.knobs import Cell
 from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.bench.sweep_chart import height, placed, result_axis, series
 from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.showing.data_table import writer
+
+
+def _strides(start: float, end: float, stride: float) -> Iterator[float]:
+    """From just past `start` as far as `end`."""
+    stride = stride if end > start else -stride
+    while abs(stride) < abs(end - start):
+        yield round(start + stride, 9)
+        stride *= 2
+    if start != end:
+        yield end
 
 
 class Solution(Sweep):
-    def __init__(
-        self, answer: Answer, name: str, among: Any, result: str | None, goal: Any, at_least: bool
-    ) -> None:
-        super().__init__(answer, {name: among}, result)
-        (self.knob,), self.at_least = self.knobs, at_least
-        self.numeric = isinstance(self.knob.field, Number)
-        top = 1 if self.result.startswith("p_") else 10**9
-        try:
-            self.goal: float = Number("", 0 if top == 1 else -top, top).read(goal)
-        except ValueError as error:
-            raise InputError("goal", str(error)) from None
-        if isinstance(answer.results.get(self.result), str):
-            raise InputError("result", f"{self.result} is a name, not a number. Choose another.")
-        if self.numeric:
-            self.axes[0].sort()
+    def __init__(self, answer: Answer, name: str, among: Any, goals: Sequence[Any]) -> None:
+        super().__init__(answer, {name: among})
+        (self.knob,) = self.knobs
+        self.goals = read_goals(answer, goals, self.knob)
+        self.result = self.goals[0].key
+        self._labels |= {goal.key: goal.label + goal.case for goal in self.goals}
+        self._beyond: list[list[float]] = []
+        self._sampled = False
+        field, (usual,) = self.knob.field, self.axes
+        self._number = field if isinstance(field, Number) else None
+        if self._number:
+            usual.sort()
+        if self._number and isinstance(among, str) and among.strip().lower() == "all":
+            ends = ((usual[0], self._number.low), (usual[-1], self._number.high))
+            self._beyond = [list(_strides(*way, self._number.step)) for way in ends]
+        self.size += sum(map(len, self._beyond))
+
+    def _results(self, settings: Mapping[Path, Any]) -> Job[dict[str, Any]]:
+        results: dict[str, Any] = {}
+        for when in dict.fromkeys(goal.when for goal in self.goals):
+            found = yield from super()._results({**dict(when), **settings})
+            self._sampled |= any(hasattr(value, "margin") for value in found.values())
+            results |= {} if when else found
+            for goal in self.goals:
+                unseen = goal.result.startswith(self.answer.working.open_ended)
+                if goal.when == when and (unseen or goal.result in found):
+                    results[goal.key] = found.get(goal.result, 0.0)
+        return results
+
+    def _tidy(self) -> None:
+        if self._number:
+            self.cells.sort(key=lambda cell: cell.values)
+
+    def _verdicts(self, cell: Cell) -> list[bool]:
+        return [bool(cell.reason), *(goal.is_met(cell) for goal in self.goals)]
 
     def meets(self, cell: Cell) -> bool:
-        value = cell.results.get(self.result)
-        if value is None:
-            return False
-        # The slack shrinks to nothing at 0% and 100%, which only certainty meets.
-        slack = SLACK * (min(self.goal, 1 - self.goal) if self.result.startswith("p_") else 1)
-        return bool(value >= self.goal - slack if self.at_least else value <= self.goal + slack)
+        return all(goal.is_met(cell) for goal in self.goals)
 
-    def work(self) -> Iterator[int]:
+    def work(self) -> Job[None]:
         yield from super().work()
-        if not self.numeric:
-            return
-        for low, high in pairwise(list(self.cells)):
-            # Where the verdict flips between two distant values, home in on the whole number.
-            while self.meets(low) != self.meets(high) and (
-                between := range(math.floor(low.values[0]) + 1, math.ceil(high.values[0]))
-            ):
-                middle = self.cell(between[len(between) // 2])
-                insort(self.cells, middle, key=lambda cell: cell.values)
-                low, high = (
-                    (middle, high) if self.meets(middle) == self.meets(low) else (low, middle)
-                )
-                self.size = len(self.cells)
-                yield self.size
+        for way in self._beyond:
+            for value in way:
+                if (yield from self.add_cell(value)).reason:
+                    break
+        gaps = list(pairwise(self.cells)) if self._number else []
+        grain = exact(min(self._number.step, 1) if self._number else 1)
+        while gaps:
+            low, high = gaps.pop()
+            first, last = (exact(cell.values[0]) / grain for cell in (low, high))
+            between = range(math.floor(first) + 1, math.ceil(last))
+            if between and self._verdicts(low) != self._verdicts(high):
+                self.size = len(self.cells) + 2
+                half = between[len(between) // 2] * grain
+                middle = yield from self.add_cell(int(half) if grain == 1 else float(half))
+                gaps += [(low, middle), (middle, high)]
+        self.size = len(self.cells)
+        for goal in self.goals:
+            if goal.result not in self._seen and goal.result not in self.answer.labels:
+                raise InputError("result", f"{goal.result} never comes up. Check its spelling.")
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        return super().plan | {"result": self.goals[0].result}
 
     @property
     def values(self) -> list[Any]:
-        """Every value tried that meets the goal."""
-        return [cell.values[0] for cell in self.cells if self.meets(cell)]
+        """Those that meet every goal on the slider or, if none does, of those tried past it."""
+        met = [cell.values[0] for cell in self.cells if self.meets(cell)]
+        if not self._number:
+            return met
+        return [value for value in met if self.axes[0][0] <= value <= self.axes[0][-1]] or met
 
-    def _stretches(self) -> Iterator[str]:
-        for met, group in groupby(self.cells, self.meets):
-            names = [self.knob.describe(cell.values[0]) for cell in group]
-            if met:
-                yield from [f"{names[0]} to {names[-1]}"] if self.numeric and names[1:] else names
+    @property
+    def ranges(self) -> list[tuple[Any, Any]]:
+        """The first and last value of each stretch that meets every goal."""
+        if not self._number:
+            return [(value, value) for value in self.values]
+        runs = [[c.values[0] for c in run] for met, run in groupby(self.cells, self.meets) if met]
+        return [(run[0], run[-1]) for run in runs]
+
+    def _closest(self) -> str:
+        filled = [c for c in self.cells if all(goal.key in c.results for goal in self.goals)]
+        if not filled:
+            return ""
+        best = min(filled, key=lambda c: round(max(g.shortfall(c) for g in self.goals), 12))
+        figures = listing(writer(goal.key)(best.results[goal.key]) for goal in self.goals)
+        place = f"{self.knob.name} = {self.knob.describe(best.values[0])}"
+        return f" The closest is {figures} ({place})."
 
     @cached_property
     def sentence(self) -> str:  # type: ignore[override]
-        wanted = (
-            f"{as_typed(self.goal * 100)}%" if self.result.startswith("p_") else as_typed(self.goal)
-        )
-        goal = f"“{self.label}” {'at least' if self.at_least else 'at most'} {wanted}"
-        ends = [self.knob.describe(self.cells[n].values[0]) for n in (0, -1)]
-        tried = f"Tried {len(self.cells):,} values" + (
-            f", from {ends[0]} to {ends[1]}" if self.numeric else ""
-        )
+        goals, name, describe = listing(self.goals), self.knob.name, self.knob.describe
+        ends = " to ".join(describe(self.cells[n].values[0]) for n in (0, -1))
+        tried = f"Tried {len(self.cells):,} values" + (f", from {ends}" if self._number else "")
         tried += ", and then stopped." if len(self.cells) < self.size else "."
-        if self.values:
-            return (
-                f"For {goal}, {self.knob.name} can be {listing(self._stretches(), 'or')}. {tried}"
-            )
-        filled = [cell for cell in self.cells if self.result in cell.results]
-        best = (max if self.at_least else min)(
-            filled, key=lambda c: c.results[self.result], default=None
-        )
-        closest = f" The closest is {self._at(best)}." if best else ""
-        return f"No value of {self.knob.name} makes {goal}.{closest} {tried}"
+        if self._sampled:
+            tried += " Some figures are sampled, so an edge is only as sure as their margins."
+        stretches = [" to ".join(dict.fromkeys(map(describe, ends))) for ends in self.ranges]
+        if stretches:
+            return f"For {goals}, {name} can be {listing(stretches, 'or')}. {tried}"
+        return f"No value of {name} makes {goals}.{self._closest()} {tried}"
+
+    def _in_view(self) -> list[Cell]:
+        """The slider's values, and enough beyond them to show each flip."""
+        if not self._number:
+            return self.cells
+        flips = [
+            cell.values[0]
+            for pair in pairwise(self.cells)
+            if self._verdicts(pair[0]) != self._verdicts(pair[1])
+            and not any(c.reason for c in pair)
+            for cell in pair
+        ]
+        low, high = min(*flips, *self.axes[0], math.inf), max(*flips, *self.axes[0], -math.inf)
+        low -= (high - low) * (low < self.axes[0][0])
+        high += (high - low) * (high > self.axes[0][-1])
+        return [cell for cell in self.cells if low <= cell.values[0] <= high]
 
     def chart(self) -> c.Spec:
-        places, across = placed(self.knob, [cell.values[0] for cell in self.cells])
-        met = {
-            x: height(cell, self.result)
-            for x, cell in zip(places, self.cells, strict=True)
-            if self.meets(cell)
-        }
-        marker = {"color": c.ORANGE, "size": 11, "symbol": "diamond"}
-        traces = [
-            c.dashed("Goal", [places[0], places[-1]], [self.goal] * 2, c.RED),
-            series("Tried", places, self.cells, self.knobs, self.result),
-            c.line(
-                "Meets it", [*met], [*met.values()], mode="markers", marker=marker, hoverinfo="skip"
-            ),
-        ]
-        return c.figure(traces, xaxis=across, yaxis=result_axis(self.result, self.label))
+        cells, first = self._in_view(), self.goals[0]
+        places, across = placed(self.knob, [cell.values[0] for cell in cells])
+        alike = all(goal.result == first.result for goal in self.goals)
+        title = first.label if alike else "Chance" if first.is_chance else "Value"
+        traces, axes = [], {"yaxis": result_axis(first.result, title)}
+        for n, goal in enumerate(self.goals):
+            side: c.Spec = {} if goal.is_chance == first.is_chance else {"yaxis": "y2"}
+            if side:
+                right = {"overlaying": "y", "side": "right", "showgrid": False}
+                axes["yaxis2"] = result_axis(goal.result, goal.label) | right
+            name = (goal.case.strip() if alike else goal.label + goal.case) or "Tried"
+            line = series(name, places, cells, self.knobs, goal.key, n % len(c.SERIES))
+            color = line["line"]["color"] if self.goals[1:] else c.RED
+            ends = [places[0], places[-1]]
+            traces += [c.dashed("" if n else "Goal", ends, [goal.bound] * 2, color) | side]
+            traces += [line | side]
+        met = {x: height(c, first.key) for x, c in zip(places, cells, strict=True) if self.meets(c)}
+        color, name = (c.INK, "Meets them all") if self.goals[1:] else (c.ORANGE, "Meets it")
+        marker = {"color": color, "size": 11, "symbol": "diamond"}
+        traces.append(
+            c.line(name, [*met], [*met.values()], mode="markers", marker=marker, hoverinfo="skip")
+        )
+        return c.figure(traces, 330, xaxis=across, **axes)
 
 
 def solve(
@@ -118,13 +187,16 @@ def solve(
     *,
     at_least: float | None = None,
     at_most: float | None = None,
+    goals: Sequence[Mapping[str, Any]] = (),
     among: Any = "all",
 ) -> Solution:
-    """The values of `name` that bring `result` to the goal. By default, those on its slider."""
-    if (at_least is None) == (at_most is None):
-        raise InputError("goal", "give either at_least or at_most.")
-    solution = Solution(
-        answer, name, among, result, at_most if at_least is None else at_least, at_most is None
-    )
+    """The values of `name` that bring `result` to a bound, or that meet all of several `goals`.
+
+    Each goal has a `result`, `at_least` or `at_most`, and maybe a case: `"when": {"band": 6}`.
+    """
+    if goals and (result, at_least, at_most) != (None, None, None):
+        raise InputError("goals", "hold their own results and bounds. Give them nowhere else.")
+    one = {"result": result, "at_least": at_least, "at_most": at_most}
+    solution = Solution(answer, name, among, goals or [one])
     solution.finished()
     return solution

@@ -3,35 +3,27 @@
 import csv
 import io
 import math
-import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rules_lib.basics.phrases import count, duration, listing
-from rules_lib.basics.record import plain
+from rules_lib.basics.record import Record, plain
 from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.bench.knobs import Cell, check_size, knob_named, read_values, turned
+from rules_lib.workbook.asking.case import Path
+from rules_lib.workbook.asking.job import Job, Progress, Report, print_progress
+from rules_lib.workbook.bench.knobs import Cell, check_size, knob_named, read_values, turning
 from rules_lib.workbook.bench.study import Study, result_named
 from rules_lib.workbook.bench.sweep_chart import sweep_chart
 from rules_lib.workbook.showing.charts import Spec
 from rules_lib.workbook.showing.data_table import DataTable, writer
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-
 # A sweep that will be over by the first needs no commentary. A longer one reports at the second.
 QUIET_SECONDS, REPORT_SECONDS = 20, 10
-Report = Callable[[str], None]
-
-
-def print_progress(words: str) -> None:
-    print(words, file=sys.stderr, flush=True)
 
 
 def plain_word(value: Any) -> Any:
@@ -43,6 +35,12 @@ def spreadsheet_safe(value: Any) -> Any:
     value = plain_word(value)
     risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if risky else value
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, NamedVehicle) and value.is_stock:
+        return value.id
+    return dict(value)["name"] if isinstance(value, Record) else value
 
 
 class Sweep(Study):
@@ -61,28 +59,49 @@ class Sweep(Study):
         self.size = math.prod(map(len, self.axes))
         check_size(self.size)
         self.cells: list[Cell] = []
-        self.seconds = 0.0
+        self._seen: set[str] = set()
+        self.seconds, self._labels, self._texts = 0.0, dict(answer.labels), 0
 
-    def cell(self, *values: Any) -> Cell:
+    def _results(self, settings: Mapping[Path, Any]) -> Job[dict[str, Any]]:
+        answer = yield from turning(self.answer, settings)
+        self._labels |= answer.labels
+        self._seen.update(answer.results)
+        return {name: v for name, v in answer.results.items() if not isinstance(v, list)}
+
+    def add_cell(self, *values: Any) -> Job[Cell]:
+        began, before = time.monotonic(), self.seconds
+        job = self._results({k.path: v for k, v in zip(self.knobs, values, strict=True)})
         try:
-            results = turned(
-                self.answer, {k.path: v for k, v in zip(self.knobs, values, strict=True)}
-            ).results
+            while True:
+                share, words = next(job)
+                self.seconds = before + time.monotonic() - began
+                place = f"Cell {len(self.cells) + 1:,} of {self.size:,}. {words}"
+                yield Progress((len(self.cells) + share) / self.size, place)
+        except StopIteration as end:
+            cell = Cell(values, end.value)
         except InputError as error:
-            return Cell(values, {}, str(error))
-        return Cell(values, {name: v for name, v in results.items() if not isinstance(v, list)})
+            cell = Cell(values, {}, str(error))
+        self.seconds = before + time.monotonic() - began
+        self.cells.append(cell)
+        self._tidy()
+        yield Progress(len(self.cells) / self.size, self.progress)
+        return cell
 
-    def work(self) -> Iterator[int]:
-        """Work out one cell at a time, giving the number done, so that a caller can stop."""
+    def _tidy(self) -> None:
+        """A text that a designer's rule gives in one cell has a chance of 0 in the others."""
+        starts = self.answer.working.open_ended
+        texts = [name for name in self._labels if name.startswith(starts)] if starts else []
+        for cell in self.cells if len(texts) > self._texts else self.cells[-1:]:
+            cell.results.update({n: 0.0 for n in texts if n not in cell.results and cell.results})
+        self._texts = len(texts)
+
+    def work(self) -> Job[None]:
         for values in product(*self.axes):
-            began = time.monotonic()
-            self.cells.append(self.cell(*values))
-            self.seconds += time.monotonic() - began
-            yield len(self.cells)
+            yield from self.add_cell(*values)
 
     @property
     def seconds_left(self) -> float:
-        return self.seconds * (self.size / len(self.cells) - 1)
+        return self.seconds * (self.size / max(len(self.cells), 1) - 1)
 
     @property
     def progress(self) -> str:
@@ -91,9 +110,9 @@ class Sweep(Study):
 
     def finished(self, report: Report = print_progress) -> "Sweep":
         due = 1.0
-        for _ in self.work():
+        for _, words in self.work():
             if self.seconds > due and self.seconds + self.seconds_left > QUIET_SECONDS:
-                report(self.progress)
+                report(words)
                 due = self.seconds + REPORT_SECONDS
         return self
 
@@ -107,7 +126,7 @@ class Sweep(Study):
 
     @property
     def label(self) -> str:
-        return self.answer.labels[self.result]
+        return self._labels.get(self.result, self.result)
 
     def _at(self, cell: Cell) -> str:
         places = (
@@ -124,6 +143,9 @@ class Sweep(Study):
             words = f"{self.label}: from {self._at(low)} to {self._at(high)}."
             if low is high:
                 words = f"{self.label}: always {writer(self.result)(low.results[self.result])}."
+        idle = [k.name for k in self.knobs if k.name in self.answer.case.hidden]
+        if idle and len({cell.results.get(self.result) for cell in filled}) == 1:
+            words += f" This case doesn't use {listing(idle, 'or')}."
         if illegal := sum(bool(cell.reason) for cell in self.cells):
             words += f" {count(illegal, 'combination is', 'combinations are')} not legal."
         stopped = f" Stopped after {len(self.cells):,} of {self.size:,} cells."
@@ -131,9 +153,8 @@ class Sweep(Study):
 
     @cached_property
     def table(self) -> DataTable:  # type: ignore[override]
-        seen = {name for cell in self.cells for name in cell.results}
-        names = [name for name in self.answer.labels if name in seen or name == self.result]
-        names += sorted(seen - set(names))
+        seen = {self.result, *(name for cell in self.cells for name in cell.results)}
+        names = [name for name in dict.fromkeys([*self._labels, self.result]) if name in seen]
         reasons = any(cell.reason for cell in self.cells)
         return DataTable(
             [
@@ -143,10 +164,7 @@ class Sweep(Study):
             ],
             [
                 (
-                    *(
-                        (v.id if v.is_stock else v.name) if isinstance(v, NamedVehicle) else v
-                        for v in cell.values
-                    ),
+                    *map(_listed, cell.values),
                     *map(cell.results.get, names),
                     *([cell.reason or None] if reasons else []),
                 )
@@ -157,12 +175,19 @@ class Sweep(Study):
     def chart(self) -> Spec:
         return sweep_chart(self.knobs, self.axes, self.cells, self.result, self.label)
 
-    def frame(self) -> "pd.DataFrame":
-        return self.table.frame()
+    def markdown(self) -> str:
+        """For a manuscript, so its headings are labels."""
+        knobs = [(knob.label, knob.describe) for knob in self.knobs]
+        names = [n for n in self._labels if any(n in cell.results for cell in self.cells)]
+        table = DataTable(
+            [*knobs, *((self._labels[name], writer(name)) for name in names)],
+            [(*cell.values, *map(cell.results.get, names)) for cell in self.cells],
+        )
+        return self.answer.page("", table, [knob.name for knob in self.knobs])
 
     def csv(self) -> str:
         text = io.StringIO()
-        rows = [self.table.headings, *self.table.rows]
+        rows = self.table.unrounded()
         csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_safe, row) for row in rows)
         return text.getvalue()
 

@@ -13,6 +13,7 @@ MOST_LINES = 7
 
 
 def result_axis(result: str, label: str) -> c.Spec:
+    label = c.text(label)
     return c.chance_axis(label) if result.startswith("p_") else c.axis(label, rangemode="tozero")
 
 
@@ -89,5 +90,9 @@ def sweep_chart(
     }
     plain = {"showgrid": False}
     return c.figure(
-        [heat], 400, xaxis=across | plain, yaxis=down | plain, annotations=[c.caption(label)]
+        [heat],
+        400,
+        xaxis=across | plain,
+        yaxis=down | plain,
+        annotations=[c.caption(c.text(label))],
     )

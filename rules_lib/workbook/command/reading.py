@@ -9,6 +9,7 @@ from typing import Any
 
 from jupyter_server.base.handlers import JupyterHandler
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from nbformat.v4 import new_markdown_cell
 from tornado import web
 from traitlets.config import Config
 from voila.app import Voila
@@ -49,6 +50,9 @@ def _before_running(handler: Any, notebook: Any, cwd: str) -> None:
     _ = handler.xsrf_token
     for cell in notebook.cells[:1]:
         cell.source = without_run_hint(cell.source)
+    for place, cell in reversed(list(enumerate(notebook.cells))):
+        if "shows-its-code" in cell.metadata.get("tags", ()):
+            notebook.cells.insert(place, new_markdown_cell(f"````python\n{cell.source}\n````"))
 
 
 class _Pictures(JupyterHandler, AllowListFileHandler):  # type: ignore[misc]

@@ -1,12 +1,11 @@
 """An answer as Markdown for a forum or a chat."""
 
-import re
 from dataclasses import replace
 
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.bench.study import Study
-from rules_lib.workbook.files.scenario import TOO_LONG, study_of, to_text
-from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.files.scenario import TOO_LONG, as_filed, study_of, to_text
+from rules_lib.workbook.showing.data_table import DataTable, as_markdown
 
 MOST_CHARACTERS = 1_900
 
@@ -21,8 +20,7 @@ def _words(text: str, most: int) -> str:
     text = " ".join(text.split())
     for kept in range(min(len(text), most), -1, -1):
         cut = text[:kept] + ("…" if kept < len(text) else "")
-        safe = re.sub(r"([\\`*_\[\]<>#|~$&]|^[-+=]|(?<=^\d)\.|:(?=//))", r"\\\1", cut)
-        safe = safe.replace("@", "@\u200b")
+        safe = as_markdown(cut).replace("@", "@\u200b")
         if _length(safe) <= most:
             break
     return safe
@@ -54,7 +52,7 @@ def as_post(answer: Answer, study: Study | None = None) -> str:
     tail = _words(" ".join(answer.small_print()), 600)
     room = MOST_CHARACTERS - sum(_length(part) + 2 for part in (*head, tail))
     scenario = TOO_LONG
-    for case in (answer, replace(answer, notes="")):
+    for case in (as_filed(answer), replace(as_filed(answer), notes="")):
         # Every string in it is a TOML basic string, where this escape is the same character.
         block = "```toml\n" + to_text(case).replace("`", "\\u0060") + "```"
         if _length(block) + 2 + min(_length(_table(shown.table, room)), 300) <= room:

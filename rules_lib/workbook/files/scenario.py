@@ -13,9 +13,10 @@ from rules_lib.basics.record import plain, respell
 from rules_lib.errors import InputError, within
 from rules_lib.workbook.asking.answer import Answer, Story, answer_to
 from rules_lib.workbook.asking.case import Case, restated
+from rules_lib.workbook.asking.job import Report, print_progress
 from rules_lib.workbook.bench.compare import Comparison
 from rules_lib.workbook.bench.study import Study
-from rules_lib.workbook.bench.sweep import Report, Sweep, print_progress
+from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.files import format_1, toml_file
 from rules_lib.workbook.files.disk import MEGABYTE, check_size, read_bytes, write_whole
 from rules_lib.workbook.table import RULINGS, Table, settings_of, split_settings
@@ -71,7 +72,7 @@ def _case(question: object, values: dict[str, Any], **telling: Any) -> Answer:
     case = Case.read(question_named(question), inputs, table)
     with within("set_aside"):
         case = case.with_set_aside(values.get("set_aside", {}))
-    if values["format"] == 1:
+    if values["format"] == 1 and not case.question.own:
         case = format_1.migrated(case, values.get("rulings"), "sweep" in values)
     return answer_to(case, **telling)
 
@@ -89,7 +90,7 @@ def _with_study(answer: Answer, values: dict[str, Any]) -> Answer:
             other = respell(values["pinned"], dict.fromkeys((*CASE_KEYS, "mode")))
             other["format"] = values["format"]
             return shareable(
-                Comparison(_case(answer.question, other), answer, other.get("mode", "exactly"))
+                Comparison(_case(answer.case.question, other), answer, other.get("mode", "exactly"))
             )
     return answer
 
@@ -143,14 +144,23 @@ def _case_values(answer: Answer, spelled_out: Iterable[str]) -> dict[str, Any]:
     return {key: table for key, table in values.items() if table}
 
 
+def as_filed(answer: Answer) -> Answer:
+    """Without what no file can hold: a comparison with other code than the answer's own."""
+    other_code = answer.pinned and answer.pinned.case.question is not answer.case.question
+    return changed(answer, pinned=None) if other_code else answer
+
+
 def to_text(answer: Answer) -> str:
+    if as_filed(answer) is not answer:
+        problem = "is of another rule or version, and a file holds no code. Export a page instead."
+        raise InputError("pinned", problem)
     # A comparison shows both sides' rulings, and a sweep's other cells may use any.
     rulings = [name for side in (answer, answer.pinned) if side for name in side.rulings]
     if answer.sweep:
         rulings = [name for name in settings_of(answer.asked.game) if name in RULINGS]
     return toml_file.dump(
         {
-            "question": answer.question,
+            "question": answer.asked.known_as(),
             **{name: plain(getattr(answer, name)) for name in Story.fields()},
             **_case_values(answer, rulings),
             "sweep": answer.sweep,

@@ -11,7 +11,7 @@ from rules_lib.workbook.asking.distribution import MODES
 from rules_lib.workbook.bench.compare import Comparison
 from rules_lib.workbook.bench.knobs import turned_by_name
 from rules_lib.workbook.bench.sensitivity import Ranking
-from rules_lib.workbook.bench.study import Study, result_named, single_results
+from rules_lib.workbook.bench.study import Study, label_of, result_named, single_results
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.labs.plot import Plot
 from rules_lib.workbook.showing.html import render
@@ -27,6 +27,19 @@ def offer(menu: w.Dropdown, options: Sequence[tuple[str, Any]], usual: Any) -> N
         )
         menu.options = tuple(options)
         menu.value = kept
+
+
+def offer_results(menu: w.Dropdown, answer: Answer, keep: str = "") -> None:
+    names, keep = single_results(answer), keep or menu.value or ""
+    if keep.startswith(answer.working.open_ended):
+        names.append(keep)
+    options = [(label_of(answer, name), name) for name in dict.fromkeys(names)]
+    offer(menu, options, result_named(answer, None))
+
+
+def choose_result(menu: w.Dropdown, answer: Answer, name: str | None) -> None:
+    offer_results(menu, answer, result_named(answer, name))
+    menu.value = result_named(answer, name)
 
 
 class StudyTab:
@@ -51,17 +64,10 @@ class StudyTab:
     def _configure(self, **settings: Any) -> None:
         raise NotImplementedError
 
-    def _control(self, kind: Any, label: str, **options: Any) -> Any:
+    def control(self, kind: Any, label: str, **options: Any) -> Any:
         control = self._kit.make(kind, "vrw-control", description=label, **options)
         self._kit.watch(control, self.refresh)
         return control
-
-    def _offer_results(self, menu: w.Dropdown) -> None:
-        answer, labels = self._answer, self._answer.labels
-        with self._kit.quietly():
-            offer(
-                menu, [(labels[n], n) for n in single_results(answer)], result_named(answer, None)
-            )
 
     def configure(self, **settings: Any) -> None:
         with self._kit.quietly():
@@ -124,13 +130,14 @@ class CompareTab(StudyTab):
 
 class RankingTab(StudyTab):
     def _controls(self) -> list[w.Widget]:
-        self.result = self._control(w.Dropdown, "Result")
+        self.result = self.control(w.Dropdown, "Result")
         return [self._kit.box("vrw-grid", [self.result])]
 
     def _configure(self, result: str | None = None, **more: Any) -> None:
-        self.result.value = result_named(self._answer, result)
+        choose_result(self.result, self._answer, result)
 
     def _work(self) -> None:
-        self._offer_results(self.result)
+        with self._kit.quietly():
+            offer_results(self.result, self._answer)
         self._present(ranking := Ranking(self._answer, self.result.value))
         show_if(self._plot_frame, bool(ranking.swings))

@@ -1,13 +1,14 @@
 """A control for each kind of single input."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import ipywidgets as w
 
 from rules_lib.basics.fields import Choice, Field, Flag, Number, Whole
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
-from rules_lib.workbook.labs.kit import Kit, show_if
+from rules_lib.workbook.labs.kit import Kit
 
 Changed = Callable[[Any], None]
 
@@ -136,7 +137,14 @@ class VehicleMenu(Menu):
 class Revealing(Control):
     """A switch or menu that, in one position, reveals a second control."""
 
-    def __init__(self, kit: Kit, field: Field, value: Any, changed: Changed) -> None:
+    def __init__(
+        self,
+        kit: Kit,
+        field: Field,
+        value: Any,
+        changed: Changed,
+        build: Callable[[Kit, Field, Any, Changed], Control] | None = None,
+    ) -> None:
         self._changed = changed
         inner: Field
         if isinstance(field, Choice) and field.other and not field.switch:
@@ -150,9 +158,17 @@ class Revealing(Control):
             inner, self._closed, self._open = field, [None], True
             self._gate = Plain(kit, Flag(field.switch), self._position(value), self._moved)
         self._value = inner.start if value in self._closed else value
-        self._inner = simple_control(kit, inner, self._value, self._entered)
-        self.widget = kit.box("vrw-stack", [self._gate.widget, self._inner.widget])
-        show_if(self._inner.widget, value not in self._closed)
+        self._build: Callable[[], Control]
+        self._build = lambda: (build or simple_control)(kit, inner, self._value, self._entered)
+        self.widget = kit.box("vrw-stack", [self._gate.widget])
+        self._reveal(value not in self._closed)
+
+    @cached_property
+    def _inner(self) -> Control:
+        return self._build()
+
+    def _reveal(self, opened: bool) -> None:
+        self.widget.children = [self._gate.widget, *([self._inner.widget] if opened else [])]
 
     def _position(self, value: Any) -> Any:
         if value not in self._closed:
@@ -161,7 +177,7 @@ class Revealing(Control):
 
     def _moved(self, position: Any) -> None:
         opened = position == self._open
-        show_if(self._inner.widget, opened)
+        self._reveal(opened)
         self._changed(self._value if opened else position or None)
 
     def _entered(self, value: Any) -> None:
@@ -170,7 +186,7 @@ class Revealing(Control):
 
     def show(self, value: Any) -> None:
         self._gate.show(self._position(value))
-        show_if(self._inner.widget, value not in self._closed)
+        self._reveal(value not in self._closed)
         if value not in self._closed:
             self._value = value
             self._inner.show(value)

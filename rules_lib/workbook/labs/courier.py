@@ -31,19 +31,14 @@ class Courier:
 
 class DocumentTab:
     def __init__(self, kit: Kit, courier: Courier) -> None:
-        self._answer: Answer
+        self._name = self._markdown = ""
         self._text = kit.html("vrw-scrolls")
         buttons = [
-            kit.button(
-                "Download",
-                lambda: courier.download(
-                    file_name(self._answer, ".md"), self._answer.working.document
-                ),
-            ),
-            kit.button("Copy", lambda: courier.copy(self._answer.working.document)),
+            kit.button("Download", lambda: courier.download(self._name, self._markdown)),
+            kit.button("Copy", lambda: courier.copy(self._markdown)),
         ]
         self.widget = kit.box("vrw-stack", [kit.box("vrw-bar", buttons), self._text])
 
     def show(self, answer: Answer) -> None:
-        self._answer = answer
-        self._text.value = render("verbatim", answer.working.document)
+        self._name, self._markdown = file_name(answer, ".md"), answer.markdown()
+        self._text.value = render("verbatim", self._markdown)

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from functools import partial
 from typing import Any
 
-from rules_lib.basics.fields import Field, Rows
+from rules_lib.basics.fields import Choice, Field, Figures, Rows
 from rules_lib.basics.record import Record
 from rules_lib.workbook.asking import case
-from rules_lib.workbook.labs.controls import Changed, Control, single_control
+from rules_lib.workbook.labs.controls import Changed, Control, Revealing, single_control
 from rules_lib.workbook.labs.kit import Kit
 from rules_lib.workbook.showing.html import render
 
@@ -15,6 +15,10 @@ from rules_lib.workbook.showing.html import render
 def control_for(kit: Kit, field: Field, value: Any, changed: Changed) -> Control:
     if isinstance(field, Rows):
         return RowList(kit, field, value, changed)
+    if isinstance(field, Figures):
+        return Form(kit, field.model, value, changed)
+    if isinstance(field, Choice) and isinstance(field.other, Figures):
+        return Revealing(kit, field, value, changed, control_for)
     return single_control(kit, field, value, changed)
 
 

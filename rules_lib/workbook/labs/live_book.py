@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.book import Book
 from rules_lib.workbook.labs.garage_tool import GarageTool
 from rules_lib.workbook.labs.library_tools import Gallery, Sheets
@@ -15,7 +16,7 @@ from rules_lib.workbook.labs.table_tool import TableTool
 class Workbook(Book):
     """What a chapter holds: the table's game, and the ways to show it."""
 
-    def lab(self, question: str, /, **options: Any) -> Lab:
+    def lab(self, question: Named, /, **options: Any) -> Lab:
         """A live lab. Takes inputs to open on, `rulings`, and `controls` to offer only some."""
         opened = open_lab(question, self.table, **options)
         opened.follow(self, opened.use)

@@ -11,6 +11,7 @@ import ipywidgets as w
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story, answer_to
 from rules_lib.workbook.asking.case import Case, Path, Said
+from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.files.format_1 import AS_PLAYED
 from rules_lib.workbook.labs.action_panel import ActionPanel
 from rules_lib.workbook.labs.details import Tab, TextTab
@@ -40,7 +41,7 @@ class SetUpTab:
 class SceneLab(Lab):
     def __init__(
         self,
-        question: str,
+        question: Named,
         table: Table,
         open_lab: OpenLab,
         /,
@@ -189,6 +190,11 @@ class SceneLab(Lab):
         self._enable_history()
 
 
-def open_lab(question: str, table: Table, /, **options: Any) -> Lab:
-    shell = SceneLab if issubclass(question_named(question), SceneQuestion) else Lab
+def open_lab(question: Named, table: Table, /, **options: Any) -> Lab:
+    model = question_named(question)
+    shell: type[Lab] = SceneLab if issubclass(model, SceneQuestion) else Lab
+    if model.own:
+        from rules_lib.workbook.labs.own_lab import OwnLab  # Most chapters never need it.
+
+        shell = OwnLab
     return shell(question, table, open_lab, **options)

@@ -9,6 +9,7 @@ import ipywidgets as w
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story
+from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.files.post import as_post
 from rules_lib.workbook.files.scenario import TOO_LONG, from_bytes, shareable, study_of, to_text
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from rules_lib.workbook.labs.shell import Lab
 
 
-OpenLab = Callable[[str, Table], "Lab"]
+OpenLab = Callable[[Named, Table], "Lab"]
 """Makes the right kind of lab for a question. A lab holds a shelf, which holds labs."""
 
 
@@ -168,7 +169,7 @@ class ShareTab:
         return copied
 
     def _open(self, answer: Answer) -> None:
-        if answer.question == self._lab.answer.question:
+        if answer.case.question is self._lab.answer.case.question:
             self._others.widget.children = []
             self._lab.take_on(answer)
         else:
@@ -180,11 +181,12 @@ class Shelf:
 
     def __init__(self, kit: Kit, open_lab: OpenLab) -> None:
         self._kit, self._open_lab, self.widget = kit, open_lab, kit.box("vrw-frame")
-        self._labs: dict[str, Lab] = {}
+        self._labs: dict[Named, Lab] = {}
 
     def open(self, answer: Answer) -> None:
-        if answer.question not in self._labs:
-            self._labs[answer.question] = self._open_lab(answer.question, self._kit.table)
-            self._kit.on_close.append(self._labs[answer.question].retire)
-        self._labs[answer.question].take_on(answer)
-        self.widget.children = [self._labs[answer.question]]
+        model = answer.case.question
+        if model not in self._labs:
+            self._labs[model] = self._open_lab(model, self._kit.table)
+            self._kit.on_close.append(self._labs[model].retire)
+        self._labs[model].take_on(answer)
+        self.widget.children = [self._labs[model]]

@@ -11,6 +11,7 @@ from rules_lib.basics.record import respell
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story, answer_to
 from rules_lib.workbook.asking.case import Case, Path, Said, as_said
+from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.labs.bench_tabs import CompareTab, RankingTab, StudyTab
 from rules_lib.workbook.labs.courier import Courier, DocumentTab
 from rules_lib.workbook.labs.details import Details, Tab, TextTab
@@ -22,7 +23,8 @@ from rules_lib.workbook.labs.plot import Plot
 from rules_lib.workbook.labs.roller import Roller
 from rules_lib.workbook.labs.settings import HouseRulesPanel, RulingsPanel
 from rules_lib.workbook.labs.share_tab import OpenLab, ShareTab
-from rules_lib.workbook.labs.sweep_tabs import SolveTab, SweepTab
+from rules_lib.workbook.labs.solve_tab import SolveTab
+from rules_lib.workbook.labs.sweep_tabs import SweepTab
 from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.showing.parts import Statements
 from rules_lib.workbook.table import NUMBERS, RULINGS, Table, split_settings
@@ -35,7 +37,7 @@ class Lab(Part):
 
     def __init__(
         self,
-        question: str,
+        question: Named,
         table: Table,
         open_lab: OpenLab,
         /,

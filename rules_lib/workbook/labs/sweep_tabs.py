@@ -1,38 +1,42 @@
-"""A lab's tabs for sweeping and solving, which may take long enough to need stopping."""
+"""A lab's Sweep tab, and what it shares with Solve: both may take long enough to need stopping."""
 
-import asyncio
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import ipywidgets as w
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.bench.knobs import knob_named, usual_knobs, usual_values
-from rules_lib.workbook.bench.solve import Solution
-from rules_lib.workbook.bench.study import result_named
-from rules_lib.workbook.bench.sweep import Sweep
-from rules_lib.workbook.labs.bench_tabs import StudyTab, offer
+from rules_lib.workbook.bench.knobs import Knob, knob_named, usual_knobs, usual_values
+from rules_lib.workbook.bench.sweep import Sweep, plain_word
+from rules_lib.workbook.labs.bench_tabs import StudyTab, choose_result, offer, offer_results
 from rules_lib.workbook.labs.courier import Courier, file_name
 from rules_lib.workbook.labs.kit import Kit, show_if
+from rules_lib.workbook.labs.slices import Slices
 from rules_lib.workbook.showing.html import render
 
-SLICE_SECONDS = 0.15
+
+def as_text(values: Iterable[Any]) -> str:
+    """A vehicle's figures go by its name, since text can't hold them."""
+    return ", ".join(v["name"] if isinstance(v, dict) else str(plain_word(v)) for v in values)
 
 
 class Axis:
     """A menu of knobs, and the values to try for the chosen one."""
 
-    def __init__(self, tab: "LongTab", kit: Kit, label: str, optional: bool = False) -> None:
-        self._tab, self._kit, self._optional = tab, kit, optional
+    def __init__(
+        self,
+        tab: "LongTab",
+        kit: Kit,
+        label: str,
+        nothing: str = "",
+        usual: Callable[[Knob], str] = usual_values,
+        over: str = "Over (1..9, 0..90 by 5, a,b or all)",
+    ) -> None:
+        """With words for choosing `nothing`, it is optional."""
+        self._tab, self._kit, self._nothing, self._usual = tab, kit, nothing, usual
         self.menu = kit.make(w.Dropdown, "vrw-control", description=label)
-        self.values = kit.make(
-            w.Text,
-            "vrw-control",
-            description="Over (1..9, 0..90 by 5, a,b or all)",
-            continuous_update=False,
-        )
+        self.values = kit.make(w.Text, "vrw-control", description=over, continuous_update=False)
         self._listed: Any = None
         kit.watch(self.menu, self._chosen)
         kit.watch(self.values, self._typed)
@@ -40,16 +44,12 @@ class Axis:
     def offer(self, keep: str = "") -> None:
         answer, before = self._tab.answer, self.menu.value
         knobs = {knob.name: knob for knob in usual_knobs(answer)}
-        if keep or self._listed is not None:
+        if keep or (before and self._listed is not None):
             knobs.setdefault(keep or before, knob_named(answer, keep or before))
-        options = ([("Nothing", "")] if self._optional else []) + [
-            (k.label, n) for n, k in knobs.items()
-        ]
-        usual = (
-            ""
-            if self._optional
-            else next((n for n in (*answer.asked.dials, *knobs) if n in knobs), None)
-        )
+        options = [(knob.label, name) for name, knob in knobs.items()]
+        usual = next((name for name in (*answer.asked.dials, *knobs) if name in knobs), None)
+        if self._nothing:
+            options, usual = [(self._nothing, ""), *options], ""
         with self._kit.quietly():
             offer(self.menu, options, usual)
             if self.menu.value != before:
@@ -57,7 +57,7 @@ class Axis:
 
     def _reset(self) -> None:
         name, self._listed = self.menu.value, None
-        self.values.value = usual_values(knob_named(self._tab.answer, name)) if name else ""
+        self.values.value = self._usual(knob_named(self._tab.answer, name)) if name else ""
         self.values.disabled = not name
 
     def _chosen(self) -> None:
@@ -75,9 +75,7 @@ class Axis:
         self.menu.value = name
         self._reset()
         if name and values != "all":
-            # A saved sweep may list a vehicle's figures, which text can't hold.
-            names = (v["name"] if isinstance(v, dict) else str(v).lower() for v in values)
-            self.values.value = values if isinstance(values, str) else ", ".join(names)
+            self.values.value = values if isinstance(values, str) else as_text(values)
             self._listed = values
 
     @property
@@ -87,60 +85,32 @@ class Axis:
 
 
 class LongTab(StudyTab):
-    """Works in slices, between which the kernel can hear the Stop button."""
-
     @property
     def answer(self) -> Answer:
         return self._answer
 
     def _progress_bar(self) -> w.Widget:
-        kit = self._kit
-        self._running: Sweep | None = None
-        self.progress = kit.make(w.IntProgress, "vrw-progress")
-        self.estimate = kit.html()
-        self.stop = kit.button("Stop", self._finish)
-        self._busy = kit.box("vrw-bar vrw-hidden", [self.progress, self.estimate, self.stop])
-        kit.on_close.append(self._abandon)
-        return self._busy
-
-    def _abandon(self) -> None:
-        self._running = self.study = None
+        self._sweep: Sweep
+        self.slices = Slices(self._kit, self._show_busy, self._finish)
+        return self.slices.widget
 
     def _show_busy(self, busy: bool) -> None:
-        show_if(self._busy, busy)
         (self.found.add_class if busy else self.found.remove_class)("vrw-faded")
 
     def _plan(self) -> Sweep:
         raise NotImplementedError
 
     def _work(self) -> None:
-        self._abandon()
-        self._show_busy(False)
-        sweep = self._running = self._plan()
-        self._advance(sweep, sweep.work())
-
-    def _advance(self, sweep: Sweep, cells: Iterator[int]) -> None:
-        if sweep is not self._running:
-            return
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:  # Outside a kernel there is nobody to press Stop.
-            loop = None
-        pause = time.monotonic() + SLICE_SECONDS
-        for done in cells:
-            if loop and time.monotonic() > pause:
-                self.progress.max, self.progress.value = sweep.size, done
-                self.estimate.value = render("label", sweep.progress)
-                self._show_busy(True)
-                loop.call_later(0.01, self._kit.run, lambda: self._advance(sweep, cells))
-                return
-        self._finish()
+        self.slices.drop()
+        self.study, self._sweep = None, self._plan()
+        self.slices.run(self._sweep.work(), lambda _: self._finish())
 
     def _finish(self) -> None:
-        sweep, self._running = self._running, None
-        self._show_busy(False)
-        if sweep:
-            self._present(sweep)
+        if self._sweep.cells:
+            self._present(self._sweep)
+        else:
+            self.message.value = render("notice", "Stopped before the first cell was done.")
+            show_if(self.found, False)
 
 
 class SweepTab(LongTab):
@@ -152,18 +122,13 @@ class SweepTab(LongTab):
 
     def _controls(self) -> list[w.Widget]:
         kit = self._kit
-        self.axes = [Axis(self, kit, "Vary"), Axis(self, kit, "And", optional=True)]
-        self.result = self._control(w.Dropdown, "Show")
+        self.axes = [Axis(self, kit, "Vary"), Axis(self, kit, "And", "Nothing")]
+        self.result = self.control(w.Dropdown, "Show")
         self.download = kit.button("Download CSV", self._download)
+        self.markdown = kit.button("Markdown", self._markdown, tip="A table for a manuscript")
         first, second = self.axes
-        grid = [
-            first.menu,
-            first.values,
-            self.result,
-            second.menu,
-            second.values,
-            kit.box("vrw-bar", [self.download]),
-        ]
+        bar = kit.box("vrw-bar", [self.download, self.markdown])
+        grid = [first.menu, first.values, self.result, second.menu, second.values, bar]
         return [kit.box("vrw-grid vrw-thirds", grid), self._progress_bar()]
 
     def _configure(
@@ -175,10 +140,11 @@ class SweepTab(LongTab):
             )
         for axis, (name, values) in zip(self.axes, [*vary.items(), ("", "")], strict=False):
             axis.put(name, values)
-        self.result.value = result_named(self._answer, result)
+        choose_result(self.result, self._answer, result)
 
     def _plan(self) -> Sweep:
-        self._offer_results(self.result)
+        with self._kit.quietly():
+            offer_results(self.result, self._answer)
         for axis in self.axes:
             axis.offer()
         return self.planned(self._answer)
@@ -191,7 +157,11 @@ class SweepTab(LongTab):
 
     def _show_busy(self, busy: bool) -> None:
         super()._show_busy(busy)
-        self.download.disabled = busy
+        self.download.disabled = self.markdown.disabled = busy
+
+    def _markdown(self) -> None:
+        if self.study:
+            self._courier.download(file_name(self._answer, "-sweep.md"), self.study.markdown())
 
     def _download(self) -> None:
         if isinstance(self.study, Sweep):
@@ -199,59 +169,3 @@ class SweepTab(LongTab):
             self._courier.download(
                 file_name(self._answer, "-sweep.csv"), "\ufeff" + self.study.csv()
             )
-
-
-class SolveTab(LongTab):
-    def _controls(self) -> list[w.Widget]:
-        self.axis = Axis(self, self._kit, "Find")
-        self.result = self._control(w.Dropdown, "So that")
-        self.relation = self._control(
-            w.Dropdown, "Is", options=[("at least", True), ("at most", False)]
-        )
-        self.goal = self._control(w.FloatText, "Goal (in %, for a chance)", value=50)
-        grid = [
-            self.axis.menu,
-            self.axis.values,
-            self._kit.box(""),
-            self.result,
-            self.relation,
-            self.goal,
-        ]
-        return [self._kit.box("vrw-grid vrw-thirds", grid), self._progress_bar()]
-
-    @property
-    def _scale(self) -> int:
-        return 100 if self.result.value.startswith("p_") else 1
-
-    def _configure(
-        self,
-        find: str = "",
-        result: str | None = None,
-        at_least: float | None = None,
-        at_most: float = 0,
-        among: Any = "all",
-        **more: Any,
-    ) -> None:
-        self.axis.put(find, among)
-        self.result.value, self.relation.value = (
-            result_named(self._answer, result),
-            at_least is not None,
-        )
-        self.goal.value = round((at_most if at_least is None else at_least) * self._scale, 9)
-
-    def _plan(self) -> Sweep:
-        self._offer_results(self.result)
-        self.axis.offer()
-        if not self.axis.vary:
-            raise InputError("", "This case has nothing to solve for.")
-        if self._scale > 1 and not 0 <= self.goal.value <= self._scale:
-            raise InputError("goal", "is a chance. Give a percentage from 0 to 100.")
-        ((name, among),) = self.axis.vary.items()
-        return Solution(
-            self._answer,
-            name,
-            among,
-            self.result.value,
-            self.goal.value / self._scale,
-            self.relation.value,
-        )

@@ -1,11 +1,12 @@
 """The numbers behind an answer, kept unrounded until they are shown."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from rules_lib.basics.dice import as_float
-from rules_lib.basics.phrases import number, percent
+from rules_lib.basics.phrases import Estimate, number, percent
 from rules_lib.workbook.showing.shown import Shown
 
 if TYPE_CHECKING:
@@ -32,6 +33,12 @@ def write(value: Any) -> str:
 
 def writer(result: str) -> Callable[[Any], str]:
     return percent if result.startswith("p_") else write
+
+
+def as_markdown(text: str) -> str:
+    """One line that no Markdown can take for formatting, maths or a link."""
+    marks = r"([\\`*_\[\]<>#|~$&]|^[-+=]|(?<=^\d)\.(?= )|:(?=//))"
+    return re.sub(marks, r"\\\1", " ".join(text.split()))
 
 
 class DataTable(Shown):
@@ -61,7 +68,20 @@ class DataTable(Shown):
     def frame(self) -> "pd.DataFrame":
         import pandas as pd  # The command line never needs it.
 
-        return pd.DataFrame(self.rows, columns=self.headings)
+        headings, *rows = self.unrounded()
+        return pd.DataFrame(rows, columns=headings)
+
+    def unrounded(self) -> list[list[Any]]:
+        """The headings and then the rows, with a column for the margins of each sampled one."""
+        sampled = sorted({n for r in self.rows for n, v in enumerate(r) if isinstance(v, Estimate)})
+        return [
+            [*self.headings, *(f"{self.headings[n]} ±" for n in sampled)],
+            *([*row, *(getattr(row[n], "margin", None) for n in sampled)] for row in self.rows),
+        ]
+
+    def markdown(self) -> str:
+        head, *rows = ([as_markdown(cell) for cell in r] for r in (self.headings, *self.written()))
+        return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
 
     def __repr__(self) -> str:
         lines = [self.headings, *self.written()]

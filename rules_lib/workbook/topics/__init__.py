@@ -9,10 +9,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from rules_lib.basics.names import find
+from rules_lib.basics.names import find, quoted
+from rules_lib.errors import InputError
 from rules_lib.workbook.asking import Question
 from rules_lib.workbook.asking.answer import Answer, answer_to
 from rules_lib.workbook.asking.case import Case
+from rules_lib.workbook.asking.defined import DEFINED, Defined, Named
 from rules_lib.workbook.table import Table
 
 TOPICS = (
@@ -37,6 +39,21 @@ def _question_in(module: str) -> type[Question]:
 
 
 def question_named(name: object) -> type[Question]:
+    if isinstance(name, Defined):
+        return name.model
+    if isinstance(name, type) and issubclass(name, Question):
+        return name
+    if callable(name):
+        raise InputError("question", "is a plain function. Put @rules_lib.question above its def.")
+    own = str(name).removeprefix("own:")
+    if own != name and isinstance(name, str) and own not in DEFINED:
+        raise InputError(
+            "question",
+            f"{quoted(own)} is a designer's own rule, and it isn't defined here. A file holds no "
+            "code, so run the cell that defines it first, or ask for its exported page.",
+        )
+    if own in DEFINED and (own != name or own.replace("_", "-") not in QUESTIONS):
+        return DEFINED[own]
     return _question_in(QUESTIONS[find(name, QUESTIONS, "question", "question")])
 
 
@@ -46,7 +63,7 @@ def answer_case(question: object, inputs: Any, table: Table, **story: Any) -> An
 
 
 def ask(
-    question: str,
+    question: Named,
     /,
     *,
     rulings: Mapping[str, Any] | None = None,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from rules_lib.basics.fields import Field, Rows
+from rules_lib.basics.fields import Choice, Field, Figures, Rows
 from rules_lib.basics.record import Record
 from rules_lib.workbook.asking import VehicleInput
 from rules_lib.workbook.asking.answer import Answer
@@ -18,6 +18,8 @@ def _parameter(model: type[Record], name: str, field: Field) -> inspect.Paramete
     default = model.defaults().get(name, inspect.Parameter.empty)
     if isinstance(field, VehicleInput):
         kind = "Vehicle"
+    elif isinstance(field, Choice) and isinstance(field.other, Figures):
+        kind = str | Mapping[str, object]
     elif isinstance(default, tuple) or isinstance(field, Rows):
         kind = Sequence[str] if kind == tuple[str, ...] else Sequence[Mapping[str, object]]
     elif field.usual or field.unset:

@@ -6,16 +6,21 @@ from typing import Annotated, Self
 from pydantic import model_validator
 
 from rules_lib import red
-from rules_lib.basics.fields import Choice, Flag, Number, Whole
+from rules_lib.basics.fields import Choice, Figures, Flag, Number, Whole
 from rules_lib.basics.phrases import as_typed, count, number, percent, signed
 from rules_lib.basics.rule import Step, step
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.shooting import ARMOR_RULES, burst_rules
-from rules_lib.red.weapons import between_brackets
+from rules_lib.red.weapons import OwnWeapon, between_brackets, weapon_named
 from rules_lib.workbook.asking import Question
 
-WeaponName = Annotated[str, Choice("Weapon", {name: w.label for name, w in red.WEAPONS.items()})]
+OWN_FIGURES = Figures(
+    "Your own figures", OwnWeapon, start={"name": "My gun", "d6": 4, "dvs": red.WEAPONS["smg"].dvs}
+)
+WeaponName = Annotated[
+    str | OwnWeapon, Choice("Weapon", {n: w.label for n, w in red.WEAPONS.items()}, OWN_FIGURES)
+]
 Base = Annotated[int, Whole("Attacker's stat + skill + modifiers", slider=(0, 25))]
 Range = Annotated[
     float,
@@ -24,18 +29,18 @@ Range = Annotated[
         0,
         1_000_000,
         slider=(0, 250),
-        when=lambda v: not red.WEAPONS[v["weapon"]].melee,
+        when=lambda v: not weapon_named(v["weapon"]).melee,
     ),
 ]
 Moving = Annotated[
-    bool, Flag("The vehicle is moving", when=lambda v: red.WEAPONS[v["weapon"]].melee)
+    bool, Flag("The vehicle is moving", when=lambda v: weapon_named(v["weapon"]).melee)
 ]
 Autofire = Annotated[
     bool,
     # It stays in view while it is on, so that a pistol is refused and never passes for a burst.
     Flag(
         "Autofire (base uses that skill)",
-        when=lambda v: bool(v["autofire"] or red.WEAPONS[v["weapon"]].burst),
+        when=lambda v: bool(v["autofire"] or weapon_named(v["weapon"]).burst),
     ),
 ]
 ArmorPiercing = Annotated[
@@ -43,8 +48,8 @@ ArmorPiercing = Annotated[
     Flag(
         "Armor-piercing",
         unset="standard",
-        when=lambda v: not red.WEAPONS[v["weapon"]].melee,
-        usual=lambda v: red.WEAPONS[v["weapon"]].explosive,
+        when=lambda v: not weapon_named(v["weapon"]).melee,
+        usual=lambda v: weapon_named(v["weapon"]).explosive,
     ),
 ]
 
@@ -78,7 +83,7 @@ def attack_steps(attack: red.Attack, sp: int, rules: red.Rules) -> list[Step]:
     weapon = attack.fired
     each = f"{weapon.label}: {weapon.damage}, {count(attack.per_turn, 'attack')} a turn."
     single = [core.AIMED_ATTACK] if attack.weak_spot else []
-    steps = [step(each, core.WEAPONS, *single, assumed.NO_RELOADING)]
+    steps = [step(each, attack.source, *single, assumed.NO_RELOADING)]
     if attack.automatic:
         steps.append(step("The vehicle is standing still, so every blow lands.", attack.rule))
     else:

@@ -46,7 +46,7 @@ def _run(cell: ChapterCell, names: dict[str, Any]) -> Markup:
     shown = Markup(value.html()) if isinstance(value, Shown) else value
     speaks_for_itself = isinstance(value, Markup | Statements | Entries | Source)
     source = "" if speaks_for_itself and "shows-its-code" not in cell.tags else cell.source
-    return part("cell", source, printed.getvalue(), shown or "")
+    return part("cell", source, printed.getvalue(), shown or "", "shows-its-code" in cell.tags)
 
 
 def _chapter(cells: list[ChapterCell], table: Table) -> Markup:

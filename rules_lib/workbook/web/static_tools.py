@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.bench.compare import Comparison
 from rules_lib.workbook.bench.knobs import turned_by_name
 from rules_lib.workbook.bench.sensitivity import rank_rulings
@@ -70,7 +71,7 @@ def _variant(title: str, problem: Problem) -> dict[str, Any]:
 class StaticBook(Book):
     def lab(
         self,
-        question: str,
+        question: Named,
         /,
         *,
         controls: Sequence[str] | None = None,
@@ -79,7 +80,7 @@ class StaticBook(Book):
     ) -> Markup:
         model = question_named(question)
         if issubclass(model, SceneQuestion):
-            played = next(answer for answer in examples().values() if answer.question == question)
+            played = next(answer for answer in examples().values() if answer.case.question is model)
             recorded = "Playing a scene needs Python, so here is one recorded game to step through."
             return part("lab", explore(played), recorded)
         answer = self.ask(question, **{**model.example, **inputs})

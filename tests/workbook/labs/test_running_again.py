@@ -126,13 +126,13 @@ def test_only_the_sweep_on_show_is_downloaded_or_shared(monkeypatch):
         page.configure(**LONG["Sweep"])
         page.download.click()
         assert page.download.disabled and sent == []
-        page.stop.click()
+        page.slices.stop.click()
         page.download.click()
         assert sent.pop()[1][0].count(b"\n") == len(page.study.cells) + 1 < 10_000
         return lab
 
     lab = as_in_a_kernel(stop_part_way())
-    monkeypatch.setattr(Sweep, "cell", lambda *_: pytest.fail("It worked the sweep out again."))
+    monkeypatch.setattr(Sweep, "add_cell", lambda *_: pytest.fail("It worked the sweep out again."))
     lab.open_tab("Share")
     for label in ("Save picture", "Copy for a forum", "Export"):
         lab.details.current.buttons[label].click()

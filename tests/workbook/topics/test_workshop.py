@@ -1,7 +1,8 @@
 import pytest
 from helpers import CHAPTERS
+from icepool import d4, d6
 
-from rules_lib import InputError, ask, damage_table, load, save
+from rules_lib import InputError, Workbook, ask, damage_table, load, save, solve, sweep
 from rules_lib.workbook.catalogue import CATALOGUE
 
 
@@ -78,3 +79,57 @@ def test_the_two_games_side_by_side():
     answer = ask("two-games", vehicle="superbike")
     assert answer.results == {"top_band": 6, "combat_band": 4}
     assert "not a conversion rule" in repr(answer)
+
+
+def only(formula, **more):
+    return crash(draft="table", damage_table=[0, 0, 0, formula, 0, 0, 0, 0, 0], **more)
+
+
+@pytest.mark.parametrize(
+    ("formula", "die"),
+    [
+        ("3d6 + 1d4", 3 @ d6 + d4),
+        ("3D6/2", (3 @ d6) // 2),
+        ("(2d6 − d4) × 3 ÷ 2 + 01", ((2 @ d6 - d4) * 3) // 2 + 1),
+        ("1d6 - 1d6", d6 - d6),
+    ],
+)
+def test_sums_of_dice_and_division(formula, die):
+    answer = only(formula, toughness=4)
+    assert answer.results["mean_damage"] == pytest.approx(
+        float(die.map(lambda n: max(n, 0)).mean())
+    )
+    assert answer.results["p_wrecked"] == pytest.approx(float(die.probability(">=", 4)))
+
+
+def test_each_throw_of_a_formula_is_typed_in_turn():
+    assert "comes to 8." in repr(only("(3d6 + 1d4) / 2", dice=[14, 3]).roll)
+
+
+@pytest.mark.parametrize("formula", ["3d6 +", "3d6 / 0", "2xx9", "3 3d6", "()", "1d6(2)", "d", "-"])
+def test_a_bad_formula_names_its_band(formula):
+    with pytest.raises(InputError, match=r"^damage_table: in band 3, "):
+        only(formula)
+
+
+def test_a_table_offers_no_mass():
+    lab = Workbook().lab("collision-draft", draft="table")
+    assert not {"mass", "other_mass"} & set(lab.form.shown)
+    assert "doesn't use mass" in sweep(lab.answer, {"mass": [200, 2000]}).sentence
+
+
+def test_solve_searches_past_the_slider():
+    # 1,500 kg at 400.5 km/h is 9,282 kJ, so 2d6 x 93. Over 7 x 93, only 8 or more wrecks it.
+    found = solve(crash(draft="energy", current=6), "toughness", "p_wrecked", at_most=0.5)
+    assert (found.values[0], found.ranges) == (652, [(652, 1_000_000)])
+
+
+def test_a_bike_that_meets_a_lorry():
+    meeting = {"collision": "head-on", "other_mass": 10_000}
+    energy = crash(draft="energy", mass=200, **meeting)
+    assert "200 kg is wrecked 0% of the time, and 1,500 kg 97.2%" in repr(energy.caveats)
+    # Closing at 150.5 km/h, the bike's speed changes by 147.5, and the lorry's by 3.
+    bike = crash(draft="change-of-speed", mass=200, **meeting)
+    lorry = crash(draft="change-of-speed", collision="head-on", mass=10_000, other_mass=200)
+    assert (bike.results["mean_damage"], lorry.results["mean_damage"]) == (28, 7)
+    assert "lighter" not in repr(bike.caveats)

@@ -78,7 +78,7 @@ def set_band(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft = pick(move.target, stage.crafts, "vehicle")
     craft.band, craft.crashed = move.band, False
     if (descent := craft.descent) and not descent.is_fall:
-        bands = bands_toward(craft.band, descent.target)
+        bands = bands_toward(craft.band, descent.target, stage.rules)
         craft.descent, craft.rounds_descending = descent._replace(bands=bands), 0
     if not (craft.band or craft.airborne):
         craft.stop()

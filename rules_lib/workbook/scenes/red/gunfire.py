@@ -6,6 +6,7 @@ from rules_lib.basics.phrases import count, number, percent
 from rules_lib.basics.rule import Step, step
 from rules_lib.red import assumed, core, written
 from rules_lib.red.boarding import in_reach, steers_by_hand
+from rules_lib.red.weapons import weapon_named
 from rules_lib.workbook.scenes.play import Action, forbid, pick
 from rules_lib.workbook.scenes.red.move import Actions, RedMove
 from rules_lib.workbook.scenes.red.stage import Person, Prompt, Ride, Stage, gap
@@ -93,7 +94,7 @@ def shoot(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     stage.spend_action(written.WEAK_SPOTS if move.weak_spot else core.WEAPONS)
     aimed = "a weak spot on " if move.weak_spot else ""
     opening = f"{actor.name} attacks {aimed}{target.name} from {metres:,} m: {attack.fired.label}."
-    steps = [step(opening, core.WEAPONS, assumed.ONE_LINE), *_use_hands(stage, attack.fired)]
+    steps = [step(opening, attack.source, assumed.ONE_LINE), *_use_hands(stage, attack.fired)]
     if isinstance(target, Ride):
         for _ in range(attack.per_turn):
             if not target.wrecked:
@@ -161,7 +162,7 @@ def odds_of_facing(stage: Stage, move: RedMove) -> str:
 
 
 def _plain_attack(stage: Stage, target: str) -> dict[str, bool]:
-    pierces = red.WEAPONS[stage.actor.weapon].explosive
+    pierces = weapon_named(stage.actor.weapon).explosive
     return {"weak_spot": False, "autofire": False, "armor_piercing": pierces}
 
 

@@ -58,7 +58,7 @@ class Person:
     ref: int
     skill: int
     modifier: int
-    weapon: str
+    weapon: str | red.OwnWeapon
     attack_base: int
     autofire_base: int
     dodge_base: int

@@ -147,6 +147,7 @@ class D100Scene(SceneQuestion[Stage]):
     step_type = D100Step
     relies_on = (
         *(written.HANDLING_DIE, written.SPEED_BANDS, written.DESCENT_TARGET),
+        *(written.COASTING, written.DESCENT),
         *(*SUCCESS_RULES, *HITS_RULES, *BONUS_RULES, assumed.BRAKING),
         *(*TARGET_RULES, *HEIGHT_RULES, *RECOVERY_RULES, assumed.SCENE_ROUND),
     )

@@ -17,6 +17,7 @@ from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.occupants import GLASS
 from rules_lib.red.ramming import RAM_RULINGS
 from rules_lib.red.vehicles import MOST_HP, MOST_SP
+from rules_lib.red.weapons import weapon_named
 from rules_lib.workbook.asking import DataTable, Results
 from rules_lib.workbook.scenes.line_chart import Piece, line_chart
 from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
@@ -59,7 +60,7 @@ class Character(Record):
         Whole(
             "Their base for autofire",
             slider=(0, 25),
-            when=lambda v: red.WEAPONS[v["weapon"]].burst is not None,
+            when=lambda v: weapon_named(v["weapon"]).burst is not None,
             usual=lambda v: v["base"],
         ),
     ] = None

@@ -18,16 +18,10 @@ from rules_lib.d100.vehicles import MASS, TOUGHNESS
 from rules_lib.workbook.asking import Across, DataTable, Distribution, Play, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.collisions.workshop import closing, drafts
+from rules_lib.workbook.topics.collisions.workshop import closing, drafts, formulas, review
 from rules_lib.workbook.topics.collisions.workshop.closing import CLOSING, COLLISIONS, TWO_VEHICLES
-from rules_lib.workbook.topics.collisions.workshop.drafts import (
-    DRAFTS,
-    Damage,
-    Formulas,
-    damage_odds,
-    energy_steps,
-)
-from rules_lib.workbook.topics.collisions.workshop.review import oddities, verdict, wrecks
+from rules_lib.workbook.topics.collisions.workshop.drafts import DRAFTS, dice_formula
+from rules_lib.workbook.topics.collisions.workshop.review import Verdict, verdict
 from rules_lib.workbook.topics.d100_inputs import (
     MOST_ALTITUDE,
     Current,
@@ -36,6 +30,7 @@ from rules_lib.workbook.topics.d100_inputs import (
     listed_and_current,
 )
 
+BIKE_KG, CAR_KG = 200, 1500
 STARTER_TABLE = ("0", "1d6", "2d6", "4d6", "8d6", "12d6", "16d6", "20d6", "24d6")
 
 
@@ -43,8 +38,16 @@ def _if(name: str, *values: str) -> Callable[[Mapping[str, Any]], bool]:
     return lambda inputs: inputs[name] in values
 
 
-_ROLLED, _ENERGY = _if("draft", "flat", "per-band", "energy"), _if("draft", "energy")
+_ROLLED, _ENERGY = (
+    _if("draft", "flat", "per-band", "energy", "change-of-speed"),
+    _if("draft", "energy"),
+)
 _TWO, _GROUND = _if("collision", *TWO_VEHICLES), _if("collision", "ground")
+
+
+def _weighed(inputs: Mapping[str, Any]) -> bool:
+    """Whether mass makes any difference."""
+    return _ENERGY(inputs) or (inputs["draft"] == "change-of-speed" and _TWO(inputs))
 
 
 class Row(NamedTuple):
@@ -72,15 +75,15 @@ class CollisionDraft(FromVehicle):
         Number("Energy for each × 1 (kJ)", 1, 10**9, slider=(10, 1000), step=10, when=_ENERGY),
     ] = 100
     damage_table: Annotated[
-        tuple[str, ...], Formulas("Damage in bands 0 to 8", when=_if("draft", "table"))
+        tuple[str, ...], formulas.Formulas("Damage in bands 0 to 8", when=_if("draft", "table"))
     ] = STARTER_TABLE
     toughness: Annotated[int, TOUGHNESS] = 30
-    mass: Annotated[float, replace(MASS, when=_ENERGY)] = 1500
     collision: Annotated[str, Choice("The crash", COLLISIONS)]
     current: Current
+    mass: Annotated[float, replace(MASS, when=_weighed)] = 1500
     other_current: Annotated[int, Whole("Other vehicle's band", 0, 8, when=_TWO)] = 3
     other_mass: Annotated[
-        float, replace(MASS, label="Its mass (kg)", when=lambda v: _TWO(v) and _ENERGY(v))
+        float, replace(MASS, label="Its mass (kg)", when=lambda v: _TWO(v) and _weighed(v))
     ] = 1500
     descent: Annotated[str, Choice("Descent", d100.DESCENTS, when=_GROUND)] = "glide"
     listed_speed: Annotated[
@@ -105,15 +108,34 @@ class CollisionDraft(FromVehicle):
     def masses(self) -> list[float]:
         return [self.mass, self.other_mass] if self.collision in TWO_VEHICLES else [self.mass]
 
-    def damage(self, band: int, rules: Rules) -> Damage:
+    def damage(self, band: int, rules: Rules) -> str:
         if self.draft == "table":
-            return Damage.read(self.damage_table[band])
+            return self.damage_table[band]
         if self.draft == "energy":
-            steps = energy_steps(band, self.masses, self.kj_per_step, rules)
-            return Damage(self.damage_dice, self.sides, steps)
-        return Damage(
-            self.damage_dice * (band if self.draft == "per-band" else min(band, 1)), self.sides
-        )
+            steps = drafts.energy_steps(band, self.masses, self.kj_per_step, rules)
+            return dice_formula(self.damage_dice, self.sides, steps)
+        if self.draft == "change-of-speed":
+            band = drafts.band_of_change(band, self.masses, rules)
+        bands = min(band, 1) if self.draft == "flat" else band
+        return dice_formula(self.damage_dice * bands, self.sides)
+
+    def _verdicts(self, rules: Rules) -> list[Verdict]:
+        return [verdict(self.damage(band, rules), self.toughness) for band in d100.BANDS]
+
+    def _mass_oddity(self, here: int, rules: Rules) -> list[str]:
+        """Sets this vehicle beside a car, or beside a bike if it is as heavy as a car."""
+        if self.collision not in TWO_VEHICLES or self.draft != "energy":
+            return []
+        masses = sorted([self.mass, CAR_KG if self.mass < CAR_KG else BIKE_KG])
+        light, heavy = (self.model_copy(update={"mass": kg})._verdicts(rules) for kg in masses)
+        if (band := review.lighter_is_safer(light, heavy, here)) is None:
+            return []
+        return [
+            f"The lighter vehicle is the safer. Meeting {as_typed(self.other_mass)} kg at "
+            f"{d100.BAND_NAMES[band]}, {as_typed(masses[0])} kg is wrecked "
+            f"{percent(light[band].p_wrecked)} of the time, and {as_typed(masses[1])} kg "
+            f"{percent(heavy[band].p_wrecked)}."
+        ]
 
     def _closing(self, rules: Rules) -> tuple[Fraction, list[Step]]:
         if self.collision != "ground":
@@ -135,11 +157,9 @@ class CollisionDraft(FromVehicle):
         kmh, steps = self._closing(rules)
         band, draft = band_or_top(kmh, rules), DRAFTS[self.draft]
         damages = [self.damage(b, rules) for b in d100.BANDS]
-        verdicts = [verdict(damage, self.toughness) for damage in damages]
-        odd, here = oddities(verdicts), verdicts[band]
-        rows = Across(
-            d100.BANDS, lambda b: Row(limits_label(b, rules), str(damages[b]), *verdicts[b])
-        )
+        verdicts = self._verdicts(rules)
+        odd, here = review.oddities(verdicts) + self._mass_oddity(band, rules), verdicts[band]
+        rows = Across(d100.BANDS, lambda b: Row(limits_label(b, rules), damages[b], *verdicts[b]))
         table = rows.table(
             [
                 ("Closing band", band_cell),
@@ -176,26 +196,24 @@ class CollisionDraft(FromVehicle):
             partial(_chart, list(rows.values()), band, self.toughness),
             caveats=[step(f"Oddity: {text}", draft) for text in odd],
             also=[written.COLLISIONS],
-            odds={band: here.p_wrecked} if damages[band].throw else {},
-            distribution=Distribution.of("Damage", damage_odds(damages[band])),
+            odds={band: here.p_wrecked} if formulas.has_dice(damages[band]) else {},
+            distribution=Distribution.of("Damage", formulas.damage_odds(damages[band])),
             document=self._markdown(table, odd, rules),
         )
 
     def _markdown(self, table: DataTable, odd: list[str], rules: Rules) -> str:
         draft = DRAFTS[self.draft]
-        fitted = (
-            f" This table is for {' against '.join(f'{as_typed(m)} kg' for m in self.masses)}, at "
-            f"{as_typed(self.kj_per_step)} kJ a step."
-            if self.draft == "energy"
-            else ""
-        )
-        rows = [table.headings, ["---"] * len(table.headings), *table.written()]
+        fitted = ""
+        if _weighed(dict(self)):
+            masses = " against ".join(f"{as_typed(kg)} kg" for kg in self.masses)
+            each = f", at {as_typed(self.kj_per_step)} kJ a step" if self.draft == "energy" else ""
+            fitted = f" This table is for {masses}{each}."
         parts = [
             f"## Collisions (DRAFT): {draft.title}",
             "*A draft for playtesting. It is not a rule of the game.*",
             f"**Closing speed.** {CLOSING.statement(rules)}",
             f"**Damage.** {draft.statement(rules)}{fitted} {drafts.TOUGHNESS.statement(rules)}",
-            "\n".join(f"| {' | '.join(row)} |" for row in rows),
+            table.markdown(),
             "\n".join(f"- Oddity: {text}" for text in odd),
         ]
         return "\n\n".join(filter(None, parts)) + "\n"
@@ -203,9 +221,8 @@ class CollisionDraft(FromVehicle):
     def play(self, rules: Rules, dice: Dice) -> Play:
         band = band_or_top(self._closing(rules)[0], rules)
         damage = self.damage(band, rules)
-        assert damage.throw
-        dealt = damage.dealt(dice.roll(damage.throw, "damage"))
-        wrecked = wrecks(dealt, self.toughness)
+        dealt = formulas.roll_damage(damage, dice)
+        wrecked = review.wrecks(dealt, self.toughness)
         text = (
             f"{damage} comes to {dealt:,}. The vehicle {'is wrecked' if wrecked else 'survives'}."
         )

@@ -89,6 +89,7 @@ class VehicleCard(AttackQuestion):
                 step(
                     f"Turns are counted to an even chance of a wreck, up to {HORIZON}.",
                     self.attack.rule,
+                    self.attack.source,
                     *self.attack.ammunition_rules,
                     assumed.NO_RELOADING,
                     *CHECK_RULES,

@@ -16,6 +16,7 @@ from rules_lib.red.occupants import DODGING_REF, GLASS
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.topics.red_attacks import (
+    OWN_FIGURES,
     ArmorPiercing,
     AttackQuestion,
     Autofire,
@@ -35,7 +36,7 @@ class ShootOccupant(AttackQuestion):
     example: ClassVar = {"weapon": "heavy-pistol", "base": 10, "range_m": 10, "turns": 6}
     dials = ("glass", "range_m", "dodge_base", "base")
 
-    weapon: Annotated[str, Choice("Weapon", GUNS)]
+    weapon: Annotated[str | red.OwnWeapon, Choice("Weapon", GUNS, OWN_FIGURES)]
     base: Base
     range_m: Range = 0
     autofire: Autofire = False
@@ -79,7 +80,7 @@ class ShootOccupant(AttackQuestion):
                 if dv
                 else "Out of range.",
                 written.SHOOTING,
-                core.WEAPONS,
+                attack.source,
                 *CHECK_RULES,
             ),
         ]

@@ -7,7 +7,7 @@ from rules_lib.basics.dice import Dice
 from rules_lib.basics.fields import Flag
 from rules_lib.basics.phrases import as_typed, count, percent
 from rules_lib.basics.rule import step
-from rules_lib.red import assumed, core, written
+from rules_lib.red import assumed, written
 from rules_lib.red.wearing_down import turns_to_even_chance
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
 from rules_lib.workbook.showing import charts as c
@@ -70,7 +70,7 @@ class Shooting(VehicleQuestion, AttackQuestion):
                 f"Out of range: this weapon reaches {attack.fired.reach_m} m, and the {name} is "
                 f"{as_typed(self.range_m)} m away. Nothing hits."
             )
-            steps = [step(sentence, written.SHOOTING, core.WEAPONS)]
+            steps = [step(sentence, written.SHOOTING, attack.source)]
         by_turn = dict(enumerate(wrecked, 1))
         return Working(
             sentence,

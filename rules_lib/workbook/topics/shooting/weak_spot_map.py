@@ -108,7 +108,7 @@ class WeakSpotMap(VehicleQuestion):
             otherwise = "fire bursts"
             same = "One base serves for both here, though Autofire is a skill of its own."
             notes = [step(same, core.AUTOFIRE), *burst_steps(plain, rules)]
-        too_far = step("The weapon doesn't reach that far.", core.WEAPONS)
+        too_far = step("The weapon doesn't reach that far.", aimed.source)
         return Working(
             f"{advice}: the chance of a wreck in {count(self.turns, 'turn')} is {percent(p_aimed)} "
             f"if you aim and {percent(p_plain)} if you {otherwise}."

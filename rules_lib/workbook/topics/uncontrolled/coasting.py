@@ -9,6 +9,7 @@ from rules_lib.basics.fields import Choice
 from rules_lib.basics.phrases import count, number
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
+from rules_lib.d100.speed import in_bands
 from rules_lib.workbook.asking import DataTable, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
@@ -48,6 +49,7 @@ class Coasting(FromVehicle):
         bands, metres = d100.coast_to_stop(self.current, rules)
         rounds, (least, most) = len(bands) - 1, metres[-1]
         distance = f"{_metres(least)} to {_metres(most)} m"
+        loss = in_bands(rules.coast_loss)
         sooner = f"{INTERRUPTIONS[self.surface]} or damage may turn it or stop it sooner."
         return Working(
             f"It holds its course and stops after {count(rounds, 'round')}: {arrows(bands)}. "
@@ -62,7 +64,7 @@ class Coasting(FromVehicle):
             },
             [
                 step("A vehicle can be Uncontrolled only while it moves.", written.UNCONTROLLED),
-                step(f"It loses a band as each round ends: {arrows(bands)}.", written.COASTING),
+                step(f"It loses {loss} as each round ends: {arrows(bands)}.", written.COASTING),
                 step(
                     f"Each round is spent in the band that it began in, which makes {distance}.",
                     assumed.STEADY_TRAVEL,

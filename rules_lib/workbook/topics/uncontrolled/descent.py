@@ -15,7 +15,7 @@ from rules_lib.d100 import assumed, written
 from rules_lib.d100.handling import SUCCESS_RULES, verdict_step
 from rules_lib.d100.height import MOST_ROUNDS, height_rules
 from rules_lib.d100.recovery import RECOVERY_RULES, band_entering
-from rules_lib.d100.speed import band_label
+from rules_lib.d100.speed import band_label, in_bands
 from rules_lib.workbook.asking import DataTable
 from rules_lib.workbook.asking.question import Odds, Play, Working
 from rules_lib.workbook.showing import charts as c
@@ -125,7 +125,7 @@ class Descent(FromVehicle):
     def work_out(self, rules: Rules) -> Working:
         descent = self._descent(rules, self.lift_intact)
         impact = heights = odds = p_recovered = None
-        working = self._bands(descent)
+        working = self._bands(descent, rules)
         if self.altitude_m is not None:
             impact = d100.impact_round(descent, self.altitude_m, rules)
             heights = self._heights(descent, self.altitude_m, impact, rules)
@@ -152,7 +152,7 @@ class Descent(FromVehicle):
         rule = assumed.WIND if self.aircraft == "lighter-than-air" else written.DESCENT_TARGET
         return [step(f"With its {LIFT[self.aircraft]} gone, it falls.", rule)]
 
-    def _bands(self, descent: d100.Descent) -> Working:
+    def _bands(self, descent: d100.Descent, rules: Rules) -> Working:
         bands, rounds = descent.bands, len(descent.bands) - 1
         verb, target = VERBS.get(descent.kind, "falls"), band_label(descent.target)
         steps = [*(self._why_it_falls() if descent.is_fall else []), descent.reason]
@@ -160,7 +160,8 @@ class Descent(FromVehicle):
             steps.insert(0, step("A hover counts as moving.", assumed.AIRBORNE))
         if descent.is_fall and descent.target > self.listed_speed:
             steps.append(step("A fall can pass the listed Speed.", assumed.AIRBORNE))
-        steps.append(step(f"One band as each round ends: {arrows(bands)}.", written.DESCENT))
+        shift = in_bands(rules.descent_step).capitalize()
+        steps.append(step(f"{shift} as each round ends: {arrows(bands)}.", written.DESCENT))
         return Working(
             f"It {verb}, and needs {count(rounds, 'round')} to settle at {target}."
             if rounds

@@ -8,6 +8,7 @@ from rules_lib.basics.phrases import as_typed, count
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.height import height_rules
+from rules_lib.d100.speed import in_bands
 from rules_lib.workbook.asking import Across, Column, DataTable, Working
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
@@ -86,7 +87,10 @@ class DescentsCompared(FromVehicle):
             },
             [
                 *(descent.reason for descent in six.values()),
-                step("Each moves one band toward its target as a round ends.", written.DESCENT),
+                step(
+                    f"Each moves {in_bands(rules.descent_step)} toward its target as a round ends.",
+                    written.DESCENT,
+                ),
             ],
             DataTable(columns, rows),
             lambda _: _chart(six, impacts),

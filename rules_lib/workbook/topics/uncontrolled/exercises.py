@@ -116,7 +116,7 @@ def band_in_a_while(s: Setter) -> Problem:
         answer,
         band_after(answer.results["bands"], rounds),
         "Band",
-        {current - rounds: "It can't go below Stopped."},
+        {current - rounds * s.rules.coast_loss: "It can't go below Stopped."},
     )
 
 

@@ -26,9 +26,8 @@ CLOSING = Rule(
     "Closing speed",
     "Collisions",
     "Take each vehicle's speed as the middle of its band. Head-on, add them. Rear-end, take the "
-    "difference. From the side, take the root of the sum of their squares. Against an "
-    "obstacle, use "
-    "your own. Against the ground, use only the downward speed. Then look up the band of the "
+    "difference. From the side, take the root of the sum of their squares. Against an obstacle, "
+    "use your own. Against the ground, use only the downward speed. Then look up the band of the "
     "result, using the top band for anything beyond it.",
 )
 

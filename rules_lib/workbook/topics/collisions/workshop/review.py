@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rules_lib.basics.phrases import percent
 from rules_lib.d100 import BAND_NAMES
-from rules_lib.workbook.topics.collisions.workshop.drafts import Damage, damage_odds
+from rules_lib.workbook.topics.collisions.workshop.formulas import damage_odds
 
 
 class Verdict(NamedTuple):
@@ -21,7 +21,7 @@ def wrecks(damage: int, toughness: int) -> bool:
     return damage >= toughness
 
 
-def verdict(damage: Damage, toughness: int) -> Verdict:
+def verdict(damage: str, toughness: int) -> Verdict:
     odds = damage_odds(damage)
     mean = sum((n * p for n, p in odds.items()), Fraction(0))
     wrecked = sum((p for n, p in odds.items() if wrecks(n, toughness)), Fraction(0))
@@ -50,3 +50,10 @@ def oddities(by_band: Sequence[Verdict]) -> list[str]:
                 f"A crash at {BAND_NAMES[band]} {measure} than one at {BAND_NAMES[band - 1]}."
             )
     return found
+
+
+def lighter_is_safer(light: Sequence[Verdict], heavy: Sequence[Verdict], here: int) -> int | None:
+    """A band in which the lighter vehicle is wrecked less often: this one, or else the worst."""
+    gaps = [b.p_wrecked - a.p_wrecked for a, b in zip(light, heavy, strict=True)]
+    band = here if gaps[here] > 0 else gaps.index(max(gaps))
+    return band if gaps[band] > 0 else None

@@ -1,0 +1,69 @@
+"""The lab of a designer's own rule, which may be slow, and may be rewritten while it is open."""
+
+from collections.abc import Collection
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking import Question
+from rules_lib.workbook.asking.answer import answering
+from rules_lib.workbook.asking.case import Case, Path
+from rules_lib.workbook.asking.defined import WATCHERS
+from rules_lib.workbook.labs.shell import Lab
+from rules_lib.workbook.labs.slices import Slices
+from rules_lib.workbook.own.working import OwnQuestion
+from rules_lib.workbook.showing.html import render
+
+
+def _inputs_of(model: type[Question]) -> dict[str, object]:
+    """What a control allows. Labels and the reach of a slider don't change an answer."""
+    return {name: (type(field), field.allowed) for name, field in model.fields().items()}
+
+
+class OwnLab(Lab):
+    _from_code = _outdated = False
+
+    def _above(self) -> list[w.Widget]:
+        stopped = "Stopped. Move a control to start again."
+        self.slices = Slices(self._kit, self._show_busy, lambda: self._refuse(stopped))
+        WATCHERS.append(self._redefined)
+        self._kit.on_close.append(lambda: WATCHERS.remove(self._redefined))
+        return [self.slices.widget]
+
+    def _show_busy(self, busy: bool) -> None:
+        if busy:
+            self.message.value = render("notice", "Working. The answer below is out of date.")
+            self.add_class("vrw-stale")
+            self.roller.enable(False)
+
+    def _redefined(self, model: type[Question]) -> None:
+        old = self._question
+        assert issubclass(old, OwnQuestion) and issubclass(model, OwnQuestion)
+        # One def that is run twice, as in a loop, makes a second rule and not a new version.
+        sibling = model.design.function.__code__ is old.design.function.__code__
+        if model.question == old.question and not sibling:
+            self._outdated = _inputs_of(model) != _inputs_of(old)
+            if not self._outdated:
+                self._question = model
+                self.tell(self.told)
+            self._kit.run(self._refresh)
+
+    def set(self, **changes: Any) -> None:
+        """Code goes straight on to read the answer, so it waits for it."""
+        self._from_code = True
+        try:
+            super().set(**changes)
+        finally:
+            self._from_code = False
+
+    def _refresh(self, insisted: Collection[Path] = ()) -> None:
+        self.slices.drop()
+        if self._outdated:
+            problem = "has other inputs now. Run this lab's cell again."
+            raise InputError(self._question.question, problem)
+        if self._from_code:
+            super()._refresh(insisted)
+        else:
+            case = Case(self._question, self.form.value, self.table)
+            self.slices.run(answering(case, insisted), self._show)

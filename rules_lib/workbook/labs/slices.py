@@ -1,0 +1,63 @@
+"""A progress bar that does a job in slices, between which the kernel can hear its Stop button."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib.workbook.asking.job import Job
+from rules_lib.workbook.labs.kit import Kit, show_if
+from rules_lib.workbook.showing.html import render
+
+SLICE_SECONDS = 0.15
+
+
+class Slices:
+    def __init__(self, kit: Kit, busy: Callable[[bool], None], stopped: Callable[[], None]) -> None:
+        self._kit, self._busy, self._stopped = kit, busy, stopped
+        self._job: Job[Any] | None = None
+        self.progress = kit.make(w.FloatProgress, "vrw-progress", max=1)
+        self.estimate = kit.html()
+        self.stop = kit.button("Stop", self._stop)
+        self.widget = kit.box("vrw-bar vrw-hidden", [self.progress, self.estimate, self.stop])
+        kit.on_close.append(lambda: setattr(self, "_job", None))
+
+    def drop(self) -> None:
+        self._job = None
+        show_if(self.widget, False)
+        self._busy(False)
+
+    def _stop(self) -> None:
+        if self._job:
+            self.drop()
+            self._stopped()
+
+    def run(self, job: Job[Any], done: Callable[[Any], None]) -> None:
+        """In place of any job that is running."""
+        self._job = job
+        self._advance(job, done)
+
+    def _advance(self, job: Job[Any], done: Callable[[Any], None]) -> None:
+        if job is not self._job:
+            return
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:  # Outside a kernel there is nobody to press Stop.
+            loop = None
+        pause = time.monotonic() + SLICE_SECONDS
+        try:
+            share, words = next(job)
+            while not loop or time.monotonic() < pause:
+                share, words = next(job)
+        except BaseException as end:
+            self.drop()
+            if not isinstance(end, StopIteration):
+                raise
+            done(end.value)
+        else:
+            self.progress.value, self.estimate.value = share, render("label", words)
+            show_if(self.widget, True)
+            self._busy(True)
+            loop.call_later(0.01, self._kit.run, lambda: self._advance(job, done))

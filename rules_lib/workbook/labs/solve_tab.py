@@ -1,0 +1,100 @@
+"""A lab's Solve tab."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib.basics.record import plain
+from rules_lib.errors import InputError
+from rules_lib.workbook.bench.knobs import Knob
+from rules_lib.workbook.bench.solve import Solution
+from rules_lib.workbook.labs.bench_tabs import choose_result, offer_results
+from rules_lib.workbook.labs.kit import Kit, show_if
+from rules_lib.workbook.labs.sweep_tabs import Axis, LongTab, as_text
+
+
+def _as_it_is(knob: Knob) -> str:
+    return as_text([plain(knob.value)])
+
+
+class GoalRow:
+    def __init__(self, tab: "SolveTab", kit: Kit) -> None:
+        self._tab = tab
+        self.result = tab.control(w.Dropdown, "So that")
+        self.relation = tab.control(
+            w.Dropdown, "Is", options=[("at least", True), ("at most", False)]
+        )
+        self.bound = tab.control(w.FloatText, "Goal (in %, for a chance)", value=50)
+        self.when = Axis(tab, kit, "When", "As it is set", _as_it_is, "Is (6, or 6..8)")
+        parts = [self.result, self.relation, self.bound, self.when.menu, self.when.values]
+        self.widget = kit.box("vrw-grid vrw-goal", parts)
+
+    @property
+    def _scale(self) -> int:
+        return 100 if self.result.value.startswith("p_") else 1
+
+    def put(
+        self,
+        result: str | None = None,
+        at_least: float | None = None,
+        at_most: float = 0,
+        when: Mapping[str, Any] | None = None,
+    ) -> None:
+        choose_result(self.result, self._tab.answer, result)
+        self.relation.value = at_least is not None
+        self.bound.value = round((at_most if at_least is None else at_least) * self._scale, 9)
+        (name, given), *more = (when or {"": ""}).items()
+        if more:
+            raise InputError("when", "a lab's goal sets one thing. solve() takes more.")
+        self.when.put(name, given if isinstance(given, Sequence) else [given])
+
+    def goal(self) -> dict[str, Any]:
+        offer_results(self.result, self._tab.answer)
+        self.when.offer()
+        if self._scale > 1 and not 0 <= self.bound.value <= self._scale:
+            raise InputError("goal", "is a chance. Give a percentage from 0 to 100.")
+        relation = "at_least" if self.relation.value else "at_most"
+        bound = self.bound.value / self._scale
+        return {"result": self.result.value, relation: bound, "when": self.when.vary}
+
+
+class SolveTab(LongTab):
+    def _controls(self) -> list[w.Widget]:
+        kit = self._kit
+        self.axis = Axis(self, kit, "Find", usual=lambda _: "all")
+        self.goals: list[GoalRow] = []
+        self._built: list[GoalRow] = []
+        self._rows = kit.box("vrw-stack")
+        self.add = kit.button("Add a goal", lambda: self._resize(1))
+        self.remove = kit.button("Remove the last", lambda: self._resize(-1))
+        self._show_goals(1)
+        find = [self.axis.menu, self.axis.values, kit.box("vrw-bar", [self.add, self.remove])]
+        return [kit.box("vrw-grid vrw-thirds", find), self._rows, self._progress_bar()]
+
+    def _show_goals(self, wanted: int) -> None:
+        self._built += [GoalRow(self, self._kit) for _ in range(wanted - len(self._built))]
+        self.goals = self._built[:wanted]
+        self._rows.children = [row.widget for row in self.goals]
+        show_if(self.remove, wanted > 1)
+
+    def _resize(self, by: int) -> None:
+        self._show_goals(max(1, len(self.goals) + by))
+        self.refresh()
+
+    def _configure(
+        self, find: str = "", among: Any = "all", goals: Sequence[Any] = (), **one: Any
+    ) -> None:
+        self.axis.put(find, among)
+        self._show_goals(len(goals) or 1)
+        for row, goal in zip(self.goals, goals or [one], strict=True):
+            row.put(**goal)
+
+    def _plan(self) -> Solution:
+        with self._kit.quietly():
+            self.axis.offer()
+            goals = [row.goal() for row in self.goals]
+        if not self.axis.vary:
+            raise InputError("", "This case has nothing to solve for.")
+        ((name, among),) = self.axis.vary.items()
+        return Solution(self._answer, name, among, goals)

@@ -1,0 +1,1 @@
+"""A designer's own rule: one plain function, made into a question like any other."""

@@ -1,0 +1,109 @@
+"""`@rules_lib.question`."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import partial, update_wrapper
+from typing import Annotated, Any, overload
+
+from pydantic import create_model
+
+from rules_lib.basics.dice import SeededDice, as_dice
+from rules_lib.basics.phrases import capital
+from rules_lib.basics.rule import Rule
+from rules_lib.errors import InputError, within
+from rules_lib.workbook.asking.defined import Defined
+from rules_lib.workbook.own.inputs import input_of
+from rules_lib.workbook.own.throws import OwnDice
+from rules_lib.workbook.own.working import Design, Noted, Odds, OwnQuestion
+from rules_lib.workbook.table import Rules, Table
+
+Function = Callable[..., Any]
+DEFAULT = Table().rules
+FIXED = (int, float, str, Rules, Noted, type(None))
+OPTIONS = ("dice", "seed", "table", "title", "notes", "rulings", "house_rules", "controls", "tab")
+
+
+class OwnRule(Defined):
+    """Give it to `ask` or `book.lab`. Call it, with dice, to play it inside another rule."""
+
+    def __init__(self, model: type[OwnQuestion]) -> None:
+        update_wrapper(self, model.design.function, updated=())
+        self._design = model.design
+        super().__init__(model)
+
+    def __call__(self, dice: Any, *inputs: Any, **named: Any) -> Any:
+        if "rules" in self._design.parameters[len(inputs) :]:
+            named.setdefault("rules", DEFAULT)
+
+        def play(dice: Any) -> Any:
+            return self._design.function(dice, *inputs, **named)
+
+        if isinstance(dice, Sequence | SeededDice):
+            return play(OwnDice(as_dice(dice)))
+        given = (*inputs, *named.values())
+        # Its odds can be worked out once, unless it could change something that it is given.
+        if hasattr(dice, "part") and all(isinstance(value, FIXED) for value in given):
+            return dice.part(play, (self, *named, *given))
+        return play(dice)
+
+    def __repr__(self) -> str:
+        return f"<A designer's own rule, {self.model.question}: {self.model.heading}>"
+
+
+def _check_name(name: str, takes_rules: bool) -> None:
+    kept = name in OPTIONS or name in OwnQuestion.__class_vars__ or hasattr(OwnQuestion, name)
+    if kept or name.startswith(("_", "model_")) or (takes_rules and name in Rules.fields()):
+        raise InputError(name, "is a name that the workbook uses. Call this input something else.")
+
+
+def _model(function: Function, sentence: str, chart: Function | None) -> type[OwnQuestion]:
+    if not inspect.isfunction(function) or not function.__name__.isidentifier():
+        raise InputError("question", "goes above a def. Give its options by name, as sentence=…")
+    name = function.__name__
+    dice = list(inspect.signature(function, eval_str=True).parameters.values())
+    dice, parameters = dice[:1], dice[1:]
+    if not dice or dice[0].default is not dice[0].empty or dice[0].annotation in (int, float, bool):
+        raise InputError(name, f"must take the dice first, as in: def {name}(dice, …)")
+    names, fields, example = [p.name for p in parameters], dict[str, Any](), {}
+    for p in parameters:
+        if p.name != "rules":
+            with within(name):
+                _check_name(p.name, "rules" in names)
+                field, example[p.name] = input_of(p)
+            fields[p.name] = (
+                Annotated[Any, field],
+                ... if p.default is p.empty else example[p.name],
+            )
+    words = " ".join((inspect.getdoc(function) or "").split())
+    first_line = (inspect.getdoc(function) or "").partition("\n")[0].partition(". ")[0]
+    heading = first_line.rstrip(".") or capital(name.replace("_", " "))
+    rule = Rule("Designer's own", "own rule", f"own:{name}", heading, name, words or f"{heading}.")
+    by_position = all(p.kind is p.POSITIONAL_OR_KEYWORD for p in parameters)
+    model = create_model(name, __base__=OwnQuestion, **fields)
+    model.question, model.heading, model.example, model.dials = name, heading, example, (*example,)
+    model.design = Design(function, rule, names, by_position, sentence, chart)
+    return model
+
+
+@overload
+def question(function: Function, /) -> OwnRule: ...
+@overload
+def question(
+    *, sentence: str = "", chart: Callable[[Odds], Any] | None = None
+) -> Callable[[Function], OwnRule]: ...
+def question(
+    function: Function | None = None,
+    /,
+    *,
+    sentence: str = "",
+    chart: Callable[[Odds], Any] | None = None,
+) -> Any:
+    """Make a question of a function that plays a rule once, with `dice.roll("2d6")`.
+
+    It takes the dice and then its inputs, and returns a dict of numbers, text, and True or False.
+    What it prints becomes the steps of a roll. `sentence` is text with inputs and results in
+    braces. `chart` takes each result's odds, and gives a plotly figure.
+    """
+    if function is None:
+        return partial(question, sentence=sentence, chart=chart)
+    return OwnRule(_model(function, sentence, chart))

@@ -1,0 +1,108 @@
+"""A designer's rule in labs, files and pages."""
+
+import asyncio
+import time
+
+import pytest
+from helpers import NASTY, command
+from playwright.sync_api import expect
+
+from rules_lib import InputError, Workbook, ask, compare, load, question, save, save_page, sweep
+from rules_lib.workbook.asking.defined import DEFINED
+from rules_lib.workbook.files.post import as_post
+from rules_lib.workbook.labs.picture import picture
+
+
+def define(body="dice.roll('d6') + bonus", inputs="bonus: int = 0", name="ram"):
+    """As running a cell does."""
+    names = {"question": question, "time": time, "NASTY": NASTY}
+    exec(f"@question\ndef {name}(dice, {inputs}):\n    return {{'total': {body}}}", names)
+    return names[name]
+
+
+def test_running_the_cell_again_replaces_it_everywhere(tmp_path):
+    before, lab = ask(define(name="swing"), bonus=1), Workbook().lab("swing", bonus=1)
+    save(before, tmp_path / "swing.toml")
+    lab.open_tab("Sweep")
+    define("dice.roll('d8') + bonus", name="swing")
+    assert before.results == {"mean_total": 4.5}
+    for now in (ask("swing", bonus=1), lab.answer, load(tmp_path / "swing.toml")):
+        assert now.results == {"mean_total": 5.5}
+    assert lab.details.current.study.cells[0].results == {"mean_total": 4.5}
+    both = compare(before, lab.answer)
+    assert both.sentence.startswith("Changed: the rule itself. Average total: 4.5 → 5.5")
+    with pytest.raises(InputError, match="holds no code"):
+        save(both, tmp_path / "both.toml")
+    save_page(both, tmp_path / "both.html")
+    define("1", "other: int = 0", "swing")
+    lab.set(bonus=2)
+    assert lab.stale and "Run this lab" in lab.message.value
+    lab.retire()
+
+
+def test_a_file_names_the_rule_and_says_when_it_is_not_defined(tmp_path, monkeypatch):
+    path = tmp_path / "mine.toml"
+    save(sweep(ask(define()), {"bonus": [1, 2]}), path)
+    assert 'question = "own:ram"' in path.read_text() and "dice.roll" not in path.read_text()
+    assert load(path).results == {"mean_total": 3.5}
+    assert ask("ram", vehicle="roadbike", target="cover", target_hp=5).game == "RED"
+    monkeypatch.delitem(DEFINED, "ram")
+    done = command("run", path)
+    assert done.exit_code == 2 and "'ram' is a designer's own rule, and it isn't" in done.output
+
+
+def test_it_is_marked_wherever_it_appears():
+    answer = ask(define())
+    swept = sweep(answer, {"bonus": [1, 2]})
+    drawn = picture(answer, answer.sentence, answer.chart())["layout"]["title"]["text"]
+    for shown in (answer, swept):
+        for text in (repr(shown), shown.html(), shown.markdown(), as_post(answer), drawn):
+            assert "s own" in text
+
+
+def test_every_tab_opens():
+    lab = Workbook().lab(define(name="tabs"))
+    for title in lab.details.titles.options:
+        tab = lab.details.open(title)
+        assert "refusal" not in getattr(getattr(tab, "message", None), "value", "")
+    lab.roller.roll(50)
+    assert sum(lab.roller.sample.counts["total", face] for face in range(1, 7)) == 50
+    assert not lab.stale
+
+
+def test_a_slow_rule_shows_progress_and_can_be_stopped():
+    rule = define("time.sleep(bonus / 100) or dice.roll('d100')", name="slow")
+
+    async def use():
+        lab = Workbook().lab(rule)
+        lab.form.controls["bonus"].box.value = 5
+        assert lab.stale and "Working out slow" in lab.slices.estimate.value
+        lab.slices.stop.click()
+        await asyncio.sleep(0.1)
+        assert "Stopped" in lab.message.value and lab.answer.inputs == {"bonus": 0}
+        lab.form.controls["bonus"].box.value = 1
+        while lab.stale:
+            await asyncio.sleep(0.05)
+        assert lab.answer.inputs == {"bonus": 1}
+        lab.open_tab("Sweep", vary={"bonus": [9, 10]})
+        lab.details.current.slices.stop.click()
+        assert "before the first cell" in lab.details.current.message.value
+        lab.retire()
+
+    asyncio.run(use())
+
+
+@pytest.mark.browser
+def test_its_page_works_with_no_python_and_keeps_text_as_text(browser, tmp_path):
+    rule = define("NASTY if dice.roll('d10') <= bonus else 'no'", "bonus: int = 2", "page")
+    save_page(ask(rule), tmp_path / "page.html")
+    page = browser.new_page()
+    page.on("dialog", lambda _: pytest.fail("A designer's text ran as code."))
+    page.goto((tmp_path / "page.html").as_uri())
+    expect(page.locator("h1")).to_contain_text("Designer's own")
+    expect(page.locator(".vrw-sentence")).to_contain_text(f"no 80% and {NASTY} 20%")
+    page.locator("input[type=range]").fill("7")
+    expect(page.locator(".vrw-sentence")).to_contain_text("70% and no 30%")
+    expect(page.locator(".chart .bars .point")).to_have_count(2)
+    assert page.locator("img").count() == 0
+    page.close()

@@ -1,0 +1,155 @@
+"""What a designer is told when their function is wrong."""
+
+import itertools
+import random
+import secrets
+import time
+
+import numpy as np
+import pytest
+
+from rules_lib import InputError, ask, question
+from rules_lib.workbook.own import guard
+
+
+def refusal(function, **inputs):
+    with pytest.raises(InputError) as refused:
+        ask(question(function), **inputs)
+    return str(refused.value)
+
+
+def test_a_rare_mistake_shows_the_line_and_the_dice():
+    def share(dice):
+        test = dice.roll("d100", "the Test")
+        return {"each": 60 // (abs(test - 37) + dice.roll("3d6") - 3)}
+
+    said = refusal(share)
+    assert f"Line {share.__code__.co_firstlineno + 2}, in share: “return {{" in said
+    assert "ZeroDivisionError" in said
+    assert said.endswith("1d100 for the Test shows 37 and 3d6 shows 3.")
+
+
+def test_a_mistake_in_a_part_shows_the_dice_before_it_too():
+    @question
+    def part(dice, first: int = 0):
+        return 1 / (dice.roll("d100") + first - 199)
+
+    def whole(dice):
+        return part(dice, dice.roll("d99"))
+
+    assert refusal(whole).endswith("1d99 shows 99 and 1d100 shows 100.")
+
+
+def spins(dice):
+    while True:
+        pass
+
+
+def swallows(dice):
+    while True:
+        try:  # noqa: SIM105
+            sum(range(100))
+        except Exception:
+            pass
+
+
+def rolls_for_ever(dice):
+    while True:
+        dice.roll("d6")
+
+
+def seldom_spins(dice):
+    if dice.roll("6d6") == 36:
+        spins(dice)
+    return 0
+
+
+def seldom_rolls_for_ever(dice):
+    if dice.roll("6d6") == 6:
+        rolls_for_ever(dice)
+    return 0
+
+
+@pytest.mark.parametrize("rule", [spins, swallows, rolls_for_ever, seldom_spins])
+def test_a_rule_that_never_ends(rule, monkeypatch):
+    monkeypatch.setattr(guard, "PATIENCE_SECONDS", 0.5)
+    began = time.monotonic()
+    assert "doesn't seem to end" in refusal(rule)
+    assert time.monotonic() - began < 3
+    time.sleep(0.6)  # A stray interruption would land here.
+
+
+def test_a_rule_that_seldom_rolls_for_ever_does_not_pass_for_a_sample():
+    said = refusal(seldom_rolls_for_ever)
+    assert "doesn't seem to end" in said and "6d6 shows 6" in said
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        lambda: random.random() < 1e-9,
+        lambda: np.random.random() < 1e-9,
+        lambda: secrets.randbelow(6),
+        lambda: np.random.default_rng().integers(6),
+        itertools.count().__next__,
+    ],
+)
+def test_other_randomness(other):
+    def rule(dice):
+        return {"total": dice.roll("d6") + other()}
+
+    assert "Take all chance from dice.roll" in refusal(rule)
+
+
+@pytest.mark.parametrize(
+    ("result", "words"),
+    [
+        (lambda face: None, "It returned None"),
+        (lambda face: {"all": [face]}, "as all"),
+        (lambda face: {"x": float("nan")}, "nan as x"),
+        (lambda face: {"x": 1} | ({"y": 1} if face == 99 else {}), "y only some of the time"),
+        (lambda face: {"x": "miss" if face == 99 else 3}, "as text only some"),
+        (lambda face: {"a_b": True, "a": "b"}, "same name"),
+    ],
+)
+def test_results_that_have_no_odds(result, words):
+    def rule(dice):
+        return result(dice.roll("d100"))
+
+    assert words in refusal(rule)
+
+
+@pytest.mark.parametrize("throw", ["2d6+1", "-2d6", "1.5d6", "d0", 6, "999d6"])
+def test_dice_that_cannot_be_rolled(throw):
+    def rule(dice):
+        return dice.roll(throw)
+
+    assert "dice.roll: " in refusal(rule) and "Line " in refusal(rule)
+
+
+def test_definitions_and_asks_that_are_refused():
+    def no_dice(band: int = 3): ...
+    def listed(dice, sizes: list = ()): ...
+    def seeded(dice, seed: int = 1): ...
+    def ruled(dice, rules, hits: int = 1): ...
+
+    assert "must take the dice first" in refusal(no_dice)
+    assert "listed.sizes: has no control" in refusal(listed)
+    assert "Call this input something else" in refusal(seeded)
+    assert "Call this input something else" in refusal(ruled)
+    with pytest.raises(InputError, match=r"Put @rules_lib\.question above"):
+        ask(seeded)
+
+    @question(sentence="{p_hit:.1%}")
+    def shot(dice):
+        return {"hit": dice.roll("d6") > 3}
+
+    with pytest.raises(InputError, match=r"Use \{p_hit\}"):
+        ask(shot)
+
+
+def test_wrong_typed_dice_are_not_blamed_on_the_rule():
+    def rule(dice):
+        return dice.roll("2d6")
+
+    assert refusal(rule, dice=[13]).startswith("dice: roll 1 can't be 13")
