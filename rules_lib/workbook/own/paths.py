@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from time import monotonic
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -25,6 +26,8 @@ TRIALS, TRIAL_SECONDS, SLICE_SECONDS = 32, 0.3, 0.05
 PART_SECONDS = 1
 Path = tuple[Any, ...]
 """The total of each roll so far, with a _Part for each call of another of the designer's rules."""
+Player = Callable[[Any], Callable[[], Any]]
+"""Given dice, the designer's function with nothing left to fill in."""
 Ways = Sequence[tuple[Path, float]]
 Fork = tuple[Path, float, Ways]
 """A path, its chance, and the ways on from it that are still to be played, with theirs."""
@@ -72,10 +75,8 @@ class _Thrown:
 
 
 class Paths:
-    """`play` takes dice. It is the designer's `function`, with its inputs filled in."""
-
-    def __init__(self, function: Callable[..., Any], play: Callable[[Any], Any]) -> None:
-        self._function, self._play = function, play
+    def __init__(self, function: Callable[..., Any], player: Player) -> None:
+        self._function, self._player = function, player
         self._random, self._last = random.Random(0), _Thrown(random.Random(), ())
         self._tally = Tally()
         self._firsts: dict[Outcome, _Part] = {}
@@ -102,7 +103,7 @@ class Paths:
 
     def _once(self, path: Path = ()) -> Outcome:
         self._last = _Thrown(self._random, path)
-        return outcome_of(self._play(self._last))
+        return outcome_of(self._player(self._last)())
 
     def _trials(self) -> bool:
         """Play it a few times, twice over. Gives whether playing every path might be possible."""
@@ -119,7 +120,7 @@ class Paths:
 
     def _walk(self, is_part: bool = False) -> Job[bool]:
         """Depth first. A function can't be resumed, so each path is played from the start."""
-        tally, play, weights = self._tally, self._play, self._tally.weights
+        tally, weights = self._tally, self._tally.weights
         forks: list[Fork] = [((), 1.0, [((), 1.0)])]
         unlikely: list[Fork] = []
         path: Path = ()
@@ -152,13 +153,15 @@ class Paths:
             return copy((next(script, None) or take_first(parts[key])).result)
 
         dice = SimpleNamespace(roll=roll, part=part)
+        once = self._player(dice)
         while forks:
             so_far, reached, ways = forks.pop()
+            tally.plays += len(ways)
             for way, share in ways:
                 path, chance = so_far + way, reached * share
                 script = iter(path)
                 try:
-                    result = play(dice)
+                    result = once()
                     try:  # This is most of the cost of a path, so the usual case calls nothing.
                         weights[tuple(result.items())] += chance
                     except (AttributeError, KeyError, TypeError):
@@ -169,7 +172,6 @@ class Paths:
                 except (Exception, Endless):
                     self._retrace(path)
                     raise
-                tally.plays += 1
                 if monotonic() > pause:
                     yield Progress(sum(weights.values()), f"{tally.plays:,} paths so far")
                     pause = monotonic() + SLICE_SECONDS
@@ -186,7 +188,7 @@ class Paths:
 
     def _merged(self, play: Callable[[Any], Any]) -> Ways:
         """Each different thing that a smaller rule returns. Empty if it must be played in place."""
-        inner, enough = Paths(self._function, play), monotonic() + PART_SECONDS
+        inner, enough = Paths(self._function, partial(partial, play)), monotonic() + PART_SECONDS
         walk = inner._walk(is_part=True)
         try:
             while monotonic() < enough:
@@ -212,7 +214,7 @@ class Paths:
 
         if _totals(path):
             with suppress(Exception, _TooUnlikely, Endless):
-                self._play(SimpleNamespace(roll=roll))
+                self._player(SimpleNamespace(roll=roll))()
 
     def _sample(self) -> Job[bool]:
         tally, rolled, pause = self._tally, 0, monotonic() + SLICE_SECONDS

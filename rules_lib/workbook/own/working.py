@@ -14,7 +14,7 @@ from rules_lib.workbook.asking.job import Job
 from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.own.chart import own_chart, usual_chart
 from rules_lib.workbook.own.guard import Misplay, guarded
-from rules_lib.workbook.own.paths import Paths
+from rules_lib.workbook.own.paths import Paths, Player
 from rules_lib.workbook.own.tally import Spread, Tally, as_value, outcome_of
 from rules_lib.workbook.own.throws import OwnDice, faces_of
 from rules_lib.workbook.showing.charts import Sample, Spec
@@ -92,13 +92,12 @@ class OwnQuestion(Question):
     has_document = True
     design: ClassVar[Design]
 
-    def _player(self, rules: object) -> Callable[[Any], Any]:
+    def _player(self, rules: object) -> Player:
         function, values = self.design.function, dict(self) | {"rules": rules}
         given = {name: values[name] for name in self.design.parameters}
-        if not self.design.by_position:
-            return partial(function, **given)
-        inputs = tuple(given.values())
-        return lambda dice: function(dice, *inputs)
+        if self.design.by_position:  # Which makes each call quicker.
+            return lambda dice: partial(function, dice, *given.values())
+        return lambda dice: partial(function, dice, **given)
 
     def working(self, rules: Rules) -> Job[Working]:
         design, noted = self.design, Noted(rules)
@@ -162,7 +161,7 @@ class OwnQuestion(Question):
     def play(self, rules: Rules, dice: Dice) -> Play:
         own = OwnDice(dice)
         with guarded(self.design.function, lambda: own.rolls, own.said):
-            outcome = outcome_of(self._player(rules)(own))
+            outcome = outcome_of(self._player(rules)(own)())
         ending = " ".join(f"{capital(n.replace('_', ' '))}: {_value(v)}." for n, v in outcome)
         lines = [line for line in own.said.getvalue().splitlines() if line.strip()]
         steps = [*(Step(line, ()) for line in lines), step(ending, self.design.rule)]

@@ -104,7 +104,7 @@ def test_the_first_cell_run_again_keeps_one_table(run, folder):
 def test_a_replaced_lab_stops_sweeping():
     async def sweep_then_retire():
         lab = Workbook().lab("shooting", tab=LONG)
-        cells = lab.details.current._running.cells
+        cells = lab.details.current._sweep.cells
         done = len(cells)
         await asyncio.sleep(0.05)
         assert done < len(cells) < 10_000

@@ -58,7 +58,7 @@ def test_a_lab_and_a_scene_take_a_weapons_figures():
         vehicles=[{"name": "Car", "vehicle": "roadbike", "position_m": 30}],
         people=[{"name": "Vex", "ref": 5, "weapon": RIFLE | {"d6": 9}}],
         steps=[
-            {"action": "initiative", "dice": [5]},
+            {"action": "roll-initiative", "dice": [5]},
             {"action": "shoot", "target": "Car", "dice": [9, 9]},
         ],
     )

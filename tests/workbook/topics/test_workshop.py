@@ -59,7 +59,7 @@ def test_a_function_is_saved_as_its_table(tmp_path):
     assert (table[2], table[8]) == ("2d8 + 1", "2001")
     save(crash(draft="table", damage_table=table), tmp_path / "mine.toml")
     assert load(tmp_path / "mine.toml").results["mean_damage"] == 14.5
-    with pytest.raises(InputError, match="for band 0 your function gave 'lots'"):
+    with pytest.raises(InputError, match="in band 0, 'lots' can't be read"):
         damage_table(lambda *_: "lots")
 
 
