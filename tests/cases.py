@@ -10,7 +10,7 @@ from rules_lib.basics.fields import Choice, Flag, Number, Rows, Text, Whole, Who
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
 from rules_lib.workbook.table import NUMBERS, RULINGS
 from rules_lib.workbook.topics import answer_case, question_named
-from rules_lib.workbook.topics.collisions.workshop.drafts import Formulas
+from rules_lib.workbook.topics.collisions.workshop.formulas import Formulas
 
 
 def values(field, wild=False):

@@ -72,7 +72,10 @@ class Attack:
         if self.autofire and not weapon.burst:
             raise InputError(
                 "autofire",
-                f"the {weapon.label} has none. Turn it off, or use an SMG or an assault rifle.",
+                f"{weapon.label} has none. Turn it off, or give it autofire DVs."
+                if weapon.own
+                else f"the {weapon.label} has none. Turn it off, or use an SMG or an assault "
+                "rifle.",
             )
         if self.autofire and self.weak_spot:
             raise InputError(

@@ -1,6 +1,7 @@
 """The chart of a sweep: lines for a few values, and a heat map for many."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from rules_lib.basics.fields import Number
@@ -22,7 +23,8 @@ def placed(knob: Knob, values: list[Any]) -> tuple[list[Any], c.Spec]:
     title = c.text(knob.label)
     if isinstance(knob.field, Number):
         whole = len(values) <= 16 and all(isinstance(value, int) for value in values)
-        return values, c.axis(title) | ({"tickvals": values} if whole else {})
+        even = len({b - a for a, b in pairwise(values)}) <= 1
+        return values, c.axis(title) | ({"tickvals": values} if whole and even else {})
     return list(range(len(values))), c.name_axis(
         title, [c.text(knob.describe(v)[:26]) for v in values]
     )
