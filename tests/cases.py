@@ -6,7 +6,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from rules_lib import InputError, Table
-from rules_lib.basics.fields import Choice, Flag, Number, Rows, Text, Whole, Wholes
+from rules_lib.basics.fields import Choice, Figures, Flag, Number, Rows, Text, Whole, Wholes
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
 from rules_lib.workbook.table import NUMBERS, RULINGS
 from rules_lib.workbook.topics import answer_case, question_named
@@ -27,6 +27,10 @@ def values(field, wild=False):
     if isinstance(field, Choice):
         named = st.sampled_from(list(field.options))
         return named | values(field.other, wild) if field.other else named
+    if isinstance(field, Figures):
+        dvs = st.lists(st.integers(5, 30), max_size=8)
+        weapon = {"name": st.just("é <b>&"), "d6": st.integers(1, 4), "dvs": dvs}
+        return st.fixed_dictionaries(weapon, optional={"attacks": st.integers(1, 2)})
     if isinstance(field, VehicleInput):
         return st.sampled_from(field.kind.stock())
     if isinstance(field, Rows):

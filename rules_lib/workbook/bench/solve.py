@@ -134,6 +134,9 @@ class Solution(Sweep):
         if self._sampled:
             tried += " Some figures are sampled, so an edge is only as sure as their margins."
         stretches = [" to ".join(dict.fromkeys(map(describe, ends))) for ends in self.ranges]
+        if self._beyond and stretches and not self.axes[0][0] <= self.values[0] <= self.axes[0][-1]:
+            usual = f"{describe(self.axes[0][0])} to {describe(self.axes[0][-1])}"
+            tried = f"Nothing in its usual range of {usual} will do. {tried}"
         if stretches:
             return f"For {goals}, {name} can be {listing(stretches, 'or')}. {tried}"
         return f"No value of {name} makes {goals}.{self._closest()} {tried}"

@@ -114,7 +114,9 @@ def test_text_in_a_csv_is_never_a_formula():
 
 def test_solve_finds_the_values_or_says_that_none_works():
     assert solve(example("maneuvers"), "skill", at_least=0.75).values == [9, 10]
-    hopeless = solve(example("maneuvers"), "skill", at_least=0.9)
+    far = solve(example("maneuvers"), "skill", at_least=0.9)
+    assert far.ranges == [(14, 1000)] and "Nothing in its usual range of 0 to 10" in far.sentence
+    hopeless = solve(example("maneuvers"), "skill", at_least=0.9, among="0..10")
     assert hopeless.values == []
     assert "No value of skill" in hopeless.sentence
     assert "closest is 79.5% (skill = 10)" in hopeless.sentence

@@ -22,7 +22,7 @@ def on_screen(control):
     if isinstance(control, RowList):
         return [on_screen(c) for c, row in control._rows if row in control._list.children]
     if isinstance(control, Revealing):
-        if "vrw-hidden" in control._inner.widget._dom_classes:
+        if len(control.widget.children) == 1:
             return on_screen(control._gate) or None
         return on_screen(control._inner)
     if isinstance(control, Slider):
