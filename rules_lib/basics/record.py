@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
 
-from rules_lib.basics.fields import Field, Wholes
+from rules_lib.basics.fields import Field
 from rules_lib.basics.names import find, offer, quoted
 from rules_lib.errors import InputError
 
@@ -93,7 +93,6 @@ class Record(BaseModel):
             (name, field.label, field.describe(value))
             for name, field in self.fields().items()
             if (value := values[name]) not in (None, "")
-            and (value != () or not isinstance(field, Wholes))
             and (field.when is None or field.when(values) or value != defaults[name])
         ]
 

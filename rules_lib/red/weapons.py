@@ -9,6 +9,7 @@ from pydantic import model_validator
 from rules_lib.basics.dice import Throw
 from rules_lib.basics.fields import Flag, Text, Whole, Wholes
 from rules_lib.basics.names import find
+from rules_lib.basics.phrases import count
 from rules_lib.basics.record import Record
 from rules_lib.errors import InputError, within
 
@@ -104,6 +105,14 @@ class OwnWeapon(Record):
         if self.explosive and self.autofire_dvs:
             raise InputError("autofire_dvs", "no rule covers a burst of explosives. Leave it out.")
         return self
+
+    def describe(self) -> str:
+        facts = [f"{self.d6}d6", count(self.attacks, "attack"), count(self.hands, "hand")]
+        facts.append(f"DV {'/'.join(map(str, self.dvs))}" if self.dvs else "melee")
+        facts += ["explosive"] if self.explosive else []
+        if bursts := "/".join(map(str, self.autofire_dvs)):
+            facts.append(f"autofire DV {bursts} up to × {self.autofire_multiplier}")
+        return f"{self.name} ({', '.join(facts)})"
 
     @property
     def line(self) -> Weapon:

@@ -51,6 +51,7 @@ class Answer(Charted):
     """The inputs that apply, with everything that was left unsaid filled in."""
     case: Case
     working: Working
+    version: object
     seed: int | None = None
     dice: tuple[int, ...] | None = None
     title: str = ""
@@ -116,6 +117,12 @@ class Answer(Charted):
         chances = spreads[find(result, spreads, "result", "result")]
         return {value: chance for value, chance in chances.items() if chance}
 
+    def check_current(self) -> None:
+        """Before working out more cases like it, which must be under the same rule."""
+        if self.version != self.asked.version():
+            problem = "uses something that has changed since this answer was given. Ask it again."
+            raise InputError(self.question, problem)
+
     def frame(self) -> "pd.DataFrame":
         return self.table.frame()
 
@@ -125,7 +132,8 @@ class Answer(Charted):
 
     def page(self, sentence: str, table: DataTable, varied: Collection[str] = ()) -> str:
         """A table about this case, with all that a reader needs to know of it, as Markdown."""
-        fixed = [f"{k}: {words}" for n, k, words in self.asked.described() if n not in varied]
+        moved = {name.partition(".")[0] for name in varied}
+        fixed = [f"{k}: {words}" for n, k, words in self.asked.described() if n not in moved]
         stated = [rule.statement(self.in_force) for rule in self.rules if rule.origin == "own rule"]
         said = [text for text in stated if text.rstrip(".") != self.asked.heading]
         parts = [*said, f"{'; '.join(fixed)}." if fixed else "", sentence]
@@ -246,7 +254,8 @@ def answering(case: Case, insisted: Collection[Path] = (), **story: Any) -> Job[
     asked = case.asked(insisted).completed(rules, told.seed)
     if told.seed is not None and told.dice is not None:
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
-    answer = Answer(asked, case, (yield from asked.working(rules)), **dict(told))
+    working = yield from asked.working(rules)
+    answer = Answer(asked, case, working, asked.version(), **dict(told))
     _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
     return answer
 

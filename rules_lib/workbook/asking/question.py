@@ -67,6 +67,11 @@ class Question(Record):
         """Its name in a file, where a designer's `ram` must never pass for RED's."""
         return f"own:{cls.question}" if cls.own else cls.question
 
+    @classmethod
+    def version(cls) -> object:
+        """Changes if its rule does, as only a designer's own can."""
+        return cls
+
     def completed(self, rules: Rules, seed: int | None) -> Self:
         """The same case, with whatever was left to be worked out or rolled filled in."""
         return self

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rules_lib.basics.names import find
@@ -10,7 +9,7 @@ from rules_lib.basics.phrases import Estimate, listing, number
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.distribution import MODES, Distribution
-from rules_lib.workbook.bench.study import Study
+from rules_lib.workbook.bench.study import Study, beside
 from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable, writer
@@ -47,7 +46,7 @@ def _changes(pinned: Answer, now: Answer) -> Iterator[str]:
     before, after = (
         {name: (label, words) for name, label, words in a.asked.described()} for a in (pinned, now)
     )
-    if pinned.case.question is not now.case.question:
+    if pinned.version != now.version:
         yield "the rule itself"
     for name, (label, _) in (before | after).items():
         old, new = (side.get(name, ("", "not set"))[1] for side in (before, after))
@@ -61,14 +60,6 @@ def _changes(pinned: Answer, now: Answer) -> Iterator[str]:
             yield f"{field.label} ({old} → {new}{', a house rule' if house else ''})"
 
 
-def _beside(answer: Answer, other: Answer) -> Answer:
-    """With a chance of 0 for each text that a designer's rule gives only in the other case."""
-    working = answer.working
-    texts = [n for n in other.labels if n.startswith(working.open_ended) and n not in answer.labels]
-    results = {**working.results, **{name: (other.labels[name], 0.0) for name in texts}}
-    return replace(answer, working=replace(working, results=results)) if texts else answer
-
-
 class Comparison(Study):
     def __init__(self, pinned: Answer, now: Answer, mode: str = "exactly") -> None:
         both_own = pinned.asked.own and now.asked.own
@@ -76,7 +67,8 @@ class Comparison(Study):
             raise InputError(
                 "pinned", f"is a case of {pinned.question}. Give one of {now.question}."
             )
-        pinned, now = _beside(pinned, now), _beside(now, pinned)
+        pinned = beside(pinned, now)
+        now = beside(now, pinned)
         self._labels = now.labels | pinned.labels | now.labels
         self.pinned, self.answer, self.mode = pinned, now, find(mode, MODES, "mode", "mode")
         before, after = (

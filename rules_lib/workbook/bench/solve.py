@@ -6,11 +6,12 @@ Wherever any one goal's verdict flips, the gap is halved until the edge is found
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any
 
-from rules_lib.basics.fields import Number, exact
+from rules_lib.basics.fields import Number, Whole, exact
 from rules_lib.basics.phrases import listing
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
@@ -74,14 +75,26 @@ class Solution(Sweep):
     def meets(self, cell: Cell) -> bool:
         return all(goal.is_met(cell) for goal in self.goals)
 
+    def _grain(self) -> Fraction:
+        """How finely an edge is found. The games' speeds and distances go by whole numbers."""
+        number = self._number
+        if not number or isinstance(number, Whole) or (number.step >= 1 and not self.whose):
+            return Fraction(1)
+        return exact(number.step) / 1000
+
     def work(self) -> Job[None]:
         yield from super().work()
         for way in self._beyond:
+            before = None
             for value in way:
-                if (yield from self.add_cell(value)).reason:
+                cell = yield from self.add_cell(value)
+                # Ever larger samples of a result that has stopped moving would take minutes.
+                figures = [cell.results.get(goal.key) for goal in self.goals]
+                if cell.reason or (figures == before and hasattr(figures[0], "margin")):
                     break
+                before = figures
         gaps = list(pairwise(self.cells)) if self._number else []
-        grain = exact(min(self._number.step, 1) if self._number else 1)
+        grain = self._grain()
         while gaps:
             low, high = gaps.pop()
             first, last = (exact(cell.values[0]) / grain for cell in (low, high))
@@ -116,6 +129,22 @@ class Solution(Sweep):
         runs = [[c.values[0] for c in run] for met, run in groupby(self.cells, self.meets) if met]
         return [(run[0], run[-1]) for run in runs]
 
+    def _stretch(self, low: Any, high: Any) -> str:
+        describe, (first,), (last,) = (
+            self.knob.describe,
+            self.cells[0].values,
+            self.cells[-1].values,
+        )
+        below, above = (bool(way) for way in self._beyond or ([], []))
+        down, up = below and low == first, above and high == last
+        if up != down and len(self.cells) == self.size:
+            return f"{describe(low)} or more" if up else f"{describe(high)} or less"
+        return " to ".join(dict.fromkeys([describe(low), describe(high)]))
+
+    def markdown(self) -> str:
+        varied = [self.knob.name, *(path[0] for goal in self.goals for path, _ in goal.when)]
+        return self.answer.page(self.sentence, self._labelled(self._in_view()), varied)
+
     def _closest(self) -> str:
         filled = [c for c in self.cells if all(goal.key in c.results for goal in self.goals)]
         if not filled:
@@ -123,7 +152,7 @@ class Solution(Sweep):
         best = min(filled, key=lambda c: round(max(g.shortfall(c) for g in self.goals), 12))
         figures = listing(writer(goal.key)(best.results[goal.key]) for goal in self.goals)
         place = f"{self.knob.name} = {self.knob.describe(best.values[0])}"
-        return f" The closest is {figures} ({place})."
+        return f" The closest tried is {figures} ({place})."
 
     @cached_property
     def sentence(self) -> str:  # type: ignore[override]
@@ -133,7 +162,11 @@ class Solution(Sweep):
         tried += ", and then stopped." if len(self.cells) < self.size else "."
         if self._sampled:
             tried += " Some figures are sampled, so an edge is only as sure as their margins."
-        stretches = [" to ".join(dict.fromkeys(map(describe, ends))) for ends in self.ranges]
+        stretches = [self._stretch(*ends) for ends in self.ranges]
+        for pair in pairwise(self.cells) if self._number else ():
+            for met, past in (pair, pair[::-1]):
+                if past.reason and self.meets(met):
+                    tried += f" At {describe(past.values[0])} there is no answer: {past.reason}"
         if self._beyond and stretches and not self.axes[0][0] <= self.values[0] <= self.axes[0][-1]:
             usual = f"{describe(self.axes[0][0])} to {describe(self.axes[0][-1])}"
             tried = f"Nothing in its usual range of {usual} will do. {tried}"

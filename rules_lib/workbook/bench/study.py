@@ -1,5 +1,7 @@
 """What the bench's tools give back."""
 
+from dataclasses import replace
+from itertools import permutations
 from typing import TYPE_CHECKING
 
 from rules_lib.basics.names import find
@@ -54,3 +56,23 @@ def result_named(answer: Answer, name: str | None) -> str:
 
 def label_of(answer: Answer, result: str) -> str:
     return answer.labels.get(result, result)
+
+
+def beside(answer: Answer, other: Answer) -> Answer:
+    """With the results that a designer's rule has in the other case, where it can have them.
+
+    A text that doesn't come up has a chance of 0. What is only ever 0 or 1 can be a number in one
+    case and True or False in another, as with `hit and damage`, and its average is its chance.
+    """
+    working = answer.working
+    if not working.spreads:
+        return answer
+    results = dict(working.results)
+    for name, label in other.labels.items():
+        if name.startswith(working.open_ended):
+            results.setdefault(name, (label, 0.0))
+    for name, odds in working.spreads.items():
+        for ours, theirs in permutations((f"p_{name}", f"mean_{name}")):
+            if odds.keys() <= {0, 1} and ours in results and theirs in other.labels:
+                results[theirs] = other.labels[theirs], results.pop(ours)[1]
+    return replace(answer, working=replace(working, results=results))

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -17,7 +17,7 @@ from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.case import Path
 from rules_lib.workbook.asking.job import Job, Progress, Report, print_progress
 from rules_lib.workbook.bench.knobs import Cell, check_size, knob_named, read_values, turning
-from rules_lib.workbook.bench.study import Study, result_named
+from rules_lib.workbook.bench.study import Study, beside, result_named
 from rules_lib.workbook.bench.sweep_chart import sweep_chart
 from rules_lib.workbook.showing.charts import Spec
 from rules_lib.workbook.showing.data_table import DataTable, writer
@@ -49,6 +49,7 @@ class Sweep(Study):
     def __init__(self, answer: Answer, vary: Mapping[str, Any], result: str | None = None) -> None:
         if not isinstance(vary, Mapping) or not vary:
             raise InputError("vary", "give at least one input or ruling, with its values.")
+        answer.check_current()
         self.answer, self.result = answer, result_named(answer, result)
         self.knobs = [knob_named(answer, name) for name in vary]
         if len({knob.path for knob in self.knobs}) < len(self.knobs):
@@ -63,7 +64,7 @@ class Sweep(Study):
         self.seconds, self._labels, self._texts = 0.0, dict(answer.labels), 0
 
     def _results(self, settings: Mapping[Path, Any]) -> Job[dict[str, Any]]:
-        answer = yield from turning(self.answer, settings)
+        answer = beside((yield from turning(self.answer, settings)), self.answer)
         self._labels |= answer.labels
         self._seen.update(answer.results)
         return {name: v for name, v in answer.results.items() if not isinstance(v, list)}
@@ -176,14 +177,15 @@ class Sweep(Study):
         return sweep_chart(self.knobs, self.axes, self.cells, self.result, self.label)
 
     def markdown(self) -> str:
-        """For a manuscript, so its headings are labels."""
+        return self.answer.page("", self._labelled(self.cells), [k.name for k in self.knobs])
+
+    def _labelled(self, cells: Sequence[Cell]) -> DataTable:
         knobs = [(knob.label, knob.describe) for knob in self.knobs]
-        names = [n for n in self._labels if any(n in cell.results for cell in self.cells)]
-        table = DataTable(
+        names = [n for n in self._labels if any(n in cell.results for cell in cells)]
+        return DataTable(
             [*knobs, *((self._labels[name], writer(name)) for name in names)],
-            [(*cell.values, *map(cell.results.get, names)) for cell in self.cells],
+            [(*cell.values, *map(cell.results.get, names)) for cell in cells],
         )
-        return self.answer.page("", table, [knob.name for knob in self.knobs])
 
     def csv(self) -> str:
         text = io.StringIO()

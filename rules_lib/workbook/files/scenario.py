@@ -146,7 +146,7 @@ def _case_values(answer: Answer, spelled_out: Iterable[str]) -> dict[str, Any]:
 
 def as_filed(answer: Answer) -> Answer:
     """Without what no file can hold: a comparison with other code than the answer's own."""
-    other_code = answer.pinned and answer.pinned.case.question is not answer.case.question
+    other_code = answer.pinned and answer.pinned.version != answer.version
     return changed(answer, pinned=None) if other_code else answer
 
 

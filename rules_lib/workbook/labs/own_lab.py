@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 import ipywidgets as w
+from IPython.core.getipython import get_ipython
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking import Question
@@ -29,7 +30,18 @@ class OwnLab(Lab):
         self.slices = Slices(self._kit, self._show_busy, lambda: self._refuse(stopped))
         WATCHERS.append(self._redefined)
         self._kit.on_close.append(lambda: WATCHERS.remove(self._redefined))
+        self._version = self._question.version()
+        if shell := get_ipython():
+            shell.events.register("post_run_cell", self._after_a_cell)
+            self._kit.on_close.append(
+                lambda: shell.events.unregister("post_run_cell", self._after_a_cell)
+            )
         return [self.slices.widget]
+
+    def _after_a_cell(self, _: object) -> None:
+        """It may have changed a helper or a number that the rule uses."""
+        if self._version != self._question.version():
+            self._kit.run(self._refresh)
 
     def _show_busy(self, busy: bool) -> None:
         if busy:
@@ -59,6 +71,7 @@ class OwnLab(Lab):
 
     def _refresh(self, insisted: Collection[Path] = ()) -> None:
         self.slices.drop()
+        self._version = self._question.version()
         if self._outdated:
             problem = "has other inputs now. Run this lab's cell again."
             raise InputError(self._question.question, problem)

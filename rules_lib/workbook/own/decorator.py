@@ -60,7 +60,10 @@ def _model(function: Function, sentence: str, chart: Function | None) -> type[Ow
     if not inspect.isfunction(function) or not function.__name__.isidentifier():
         raise InputError("question", "goes above a def. Give its options by name, as sentence=…")
     name = function.__name__
-    dice = list(inspect.signature(function, eval_str=True).parameters.values())
+    try:
+        dice = list(inspect.signature(function, eval_str=True).parameters.values())
+    except NameError as error:
+        raise InputError(name, f"has an annotation that can't be read: {error}.") from None
     dice, parameters = dice[:1], dice[1:]
     if not dice or dice[0].default is not dice[0].empty or dice[0].annotation in (int, float, bool):
         raise InputError(name, f"must take the dice first, as in: def {name}(dice, …)")

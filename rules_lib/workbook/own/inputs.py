@@ -52,6 +52,8 @@ def _field(name: str, annotation: Any, default: Any) -> Field:
                 "in Annotated[int, 'Speed', range(1, 9)] or Annotated[float, 'Grip', (0, 1)]."
             )
     if get_origin(kind) is Literal:
+        if not all(isinstance(option, str | int | float) for option in get_args(kind)):
+            raise ValueError("has a choice that no file could hold. Use text or numbers.")
         return Choice(label, {option: str(option) for option in get_args(kind)})
     if kind in (int, float):
         return _number(label, kind, span, default)

@@ -140,7 +140,10 @@ class Tally:
         sample = self.plays if self.sampled else 0
         # Python's `and` and `or` can give 0 for False, so any True or False among them decides.
         if name in self._flags and weights.keys() <= {0, 1}:
-            return Spread(name, "flag", {v: weights.get(v, 0.0) for v in (False, True)}, sample)
+            unseen = (
+                ALMOST_NEVER if self.left_out else 0.0
+            )  # It may be on a path that was left out.
+            return Spread(name, "flag", {v: weights.get(v, unseen) for v in (False, True)}, sample)
         if self._is_text[name] and len(weights) > MOST_TEXTS:
             raise Misplay(f"{name} has over {MOST_TEXTS} different texts. Print them instead.")
         kind: Literal["text", "number"] = "text" if self._is_text[name] else "number"

@@ -7,7 +7,7 @@ from string import Formatter
 from typing import Any, ClassVar, NamedTuple
 
 from rules_lib.basics.dice import Dice, Throw
-from rules_lib.basics.phrases import capital, count, listing, number, percent
+from rules_lib.basics.phrases import capital, count, listing, percent
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Question, Working
 from rules_lib.workbook.asking.job import Job
@@ -17,6 +17,7 @@ from rules_lib.workbook.own.guard import Misplay, guarded
 from rules_lib.workbook.own.paths import Paths, Player
 from rules_lib.workbook.own.tally import Spread, Tally, as_value, outcome_of
 from rules_lib.workbook.own.throws import OwnDice, faces_of
+from rules_lib.workbook.own.version import Version
 from rules_lib.workbook.showing.charts import Sample, Spec
 from rules_lib.workbook.showing.data_table import write, writer
 from rules_lib.workbook.table import Rules
@@ -61,7 +62,7 @@ def _summary(spread: Spread) -> str:
         more = [f"{len(odds) - MOST_NAMED} more"] if len(odds) > MOST_NAMED else []
         return f"{name}: {listing(named + more)}."
     verb = "is" if len(odds) == 1 and not spread.sample else "averages"
-    return f"{name} {verb} {number(spread.mean())}."
+    return f"{name} {verb} {write(spread.mean())}."
 
 
 def _rows(spread: Spread) -> Iterator[tuple[str, Any, float, float | None]]:
@@ -91,6 +92,10 @@ class OwnQuestion(Question):
     own = True
     has_document = True
     design: ClassVar[Design]
+
+    @classmethod
+    def version(cls) -> Version:
+        return Version(cls.design.function)
 
     def _player(self, rules: object) -> Player:
         function, values = self.design.function, dict(self) | {"rules": rules}

@@ -28,7 +28,9 @@ def simple(value: Any) -> Any:
 def write(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return value if isinstance(value, str) else number(value)
+    if isinstance(value, str):
+        return value
+    return number(value, 6 if 0 < abs(value) < 0.005 else 2)
 
 
 def writer(result: str) -> Callable[[Any], str]:

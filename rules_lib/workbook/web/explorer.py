@@ -159,6 +159,7 @@ def _axes(answer: Answer, knobs: Sequence[Knob], most: int) -> list[list[Any]]:
 
 
 def _case(answer: Answer, most: int, offered: Collection[str] | None) -> Explorer:
+    answer.check_current()
     said = dict(answer.in_force) | answer.case.said
     knobs = [
         replace(knob, value=None) if _at(said, knob.path) is None else knob

@@ -119,7 +119,7 @@ def test_solve_finds_the_values_or_says_that_none_works():
     hopeless = solve(example("maneuvers"), "skill", at_least=0.9, among="0..10")
     assert hopeless.values == []
     assert "No value of skill" in hopeless.sentence
-    assert "closest is 79.5% (skill = 10)" in hopeless.sentence
+    assert "closest tried is 79.5% (skill = 10)" in hopeless.sentence
 
 
 def test_solve_does_not_assume_that_more_is_better():

@@ -4,7 +4,9 @@ import asyncio
 import time
 
 import pytest
+from browser import jupyterlab
 from helpers import NASTY, command
+from IPython.core.interactiveshell import InteractiveShell
 from playwright.sync_api import expect
 
 from rules_lib import InputError, Workbook, ask, compare, load, question, save, save_page, sweep
@@ -106,3 +108,35 @@ def test_its_page_works_with_no_python_and_keeps_text_as_text(browser, tmp_path)
     expect(page.locator(".chart .bars .point")).to_have_count(2)
     assert page.locator("img").count() == 0
     page.close()
+
+
+@pytest.mark.browser
+def test_read_shows_the_chapters_rule_and_its_live_lab(browser, tmp_path):
+    with jupyterlab(tmp_path, "read") as server:
+        page = browser.new_page()
+        page.goto(f"{server.url}/voila/render/10_collision_workshop.ipynb?token={server.token}")
+        expect(page.locator("pre", has_text="def crash(dice").first).to_be_visible(timeout=60_000)
+        lab = page.locator(".vrw-lab").first
+        lab.locator(".noUi-handle").first.press("Home", timeout=60_000)
+        expect(lab.locator(".vrw-answer")).to_contain_text("Damage is 0.")
+        assert page.locator(".cm-content[contenteditable=true]:visible").count() == 0
+        page.close()
+
+
+def test_a_lab_follows_a_helper_that_another_cell_changes():
+    shell = InteractiveShell.instance()
+    try:
+        shell.run_cell(
+            "import rules_lib\ndef bonus(): return 1\n@rules_lib.question\n"
+            "def helped(dice, k: int = 0): return dice.roll('d6') + bonus()\n"
+            "lab, before = rules_lib.Workbook().lab(helped), rules_lib.ask(helped)"
+        ).raise_error()
+        lab, before = shell.user_ns["lab"], shell.user_ns["before"]
+        shell.run_cell("def bonus(): return 5")
+        assert (before.results, lab.answer.results) == ({"mean_result": 4.5}, {"mean_result": 8.5})
+        assert "the rule itself" in compare(before, lab.answer).sentence
+        with pytest.raises(InputError, match="Ask it again"):
+            sweep(before, {"k": [1]})
+        lab.retire()
+    finally:
+        InteractiveShell.clear_instance()

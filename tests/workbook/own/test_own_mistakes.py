@@ -4,6 +4,7 @@ import itertools
 import random
 import secrets
 import time
+from typing import Literal
 
 import numpy as np
 import pytest
@@ -133,6 +134,11 @@ def test_definitions_and_asks_that_are_refused():
     def seeded(dice, seed: int = 1): ...
     def ruled(dice, rules, hits: int = 1): ...
 
+    def blank(dice, edge: Literal[None, "up"] = None): ...
+    def misspelt(dice, edge: "Litral" = 1): ...  # noqa: F821
+
+    assert "no file could hold" in refusal(blank)
+    assert "'Litral' is not defined" in refusal(misspelt)
     assert "must take the dice first" in refusal(no_dice)
     assert "listed.sizes: has no control" in refusal(listed)
     assert "Call this input something else" in refusal(seeded)

@@ -236,3 +236,36 @@ def test_a_designers_sentence_steps_and_chart(capsys):
     ]
     assert answer.figure().data[0].values == (0.75, 0.25)
     assert capsys.readouterr().out == ""
+
+
+def test_a_result_that_is_0_or_false_keeps_one_name_across_a_study():
+    @question
+    def blow(dice, armor: int = 3):
+        return {"damage": dice.roll("d20") > 10 and max(0, dice.roll("d6") - armor)}
+
+    frame = sweep(ask(blow), {"armor": [4, 5, 6]}).frame()
+    assert frame.columns.tolist() == ["armor", "mean_damage"]
+    assert frame["mean_damage"].tolist() == pytest.approx([3 / 12, 1 / 12, 0])
+    assert "can be 5 or more" in solve(ask(blow), "armor", at_most=0.1).sentence
+
+
+def test_solve_finds_a_float_between_two_steps_and_names_a_limit():
+    @question
+    def scaled(dice, factor: float = 1.5, size: int = 1):
+        return dice.roll(f"{2 * size}d6") * factor
+
+    found = solve(ask(scaled), "factor", goals=[{"at_least": 10}, {"at_most": 10.4}])
+    assert found.ranges == [pytest.approx((10 / 7, 10.4 / 7), abs=1e-4)]
+    assert "At 101 there is no answer" in solve(ask(scaled), "size", at_least=50).sentence
+    assert ask(scaled, factor=0.00025).sentence == "Result averages 0.00175."
+
+
+def test_what_exploding_dice_leave_out_is_not_called_impossible():
+    @question
+    def huge(dice):
+        sixes = 0
+        while dice.roll("d6") == 6:
+            sixes += 1
+        return sixes > 40
+
+    assert 0 < ask(huge).results["p_result"] < 1e-12
