@@ -174,7 +174,7 @@ def figures() -> Iterator[Figure]:
         chapters = [
             Chapter(path.name, len(charts))
             for path in sorted(server.folder.glob("[0-9]*.ipynb"))
-            if (charts := re.findall(r"book\.lab\(|book\.gallery\(|tab=", path.read_text("utf-8")))
+            if (charts := re.findall(r'"book\.(?:lab|gallery)\(|tab=', path.read_text("utf-8")))
         ]
         yield from _key_to_chart(browser, server, chapters)
         yield _run_all(browser, server, chapters)
