@@ -69,7 +69,8 @@ class StudyTab:
         self._kit.watch(control, self.refresh)
         return control
 
-    def configure(self, **settings: Any) -> None:
+    def configure(self, answer: Answer | None = None, /, **settings: Any) -> None:
+        self._answer = answer or self._answer
         with self._kit.quietly():
             self._configure(**settings)
         self.refresh()

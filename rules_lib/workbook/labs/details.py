@@ -40,6 +40,11 @@ class Details:
     def current(self) -> Tab:
         return self.built[self.titles.value]
 
+    def build(self, title: str) -> Tab:
+        if title not in self.built:
+            self.built[title] = self._builders[title]()
+        return self.built[title]
+
     def open(self, title: str) -> Tab:
         self.titles.value = title
         return self.built[title]
@@ -54,7 +59,5 @@ class Details:
     def show(self, answer: Answer) -> None:
         self._answer, title = answer, self.titles.value
         self.left, self._open = self.built.get(self._open) if self._open != title else None, title
-        if title not in self.built:
-            self.built[title] = self._builders[title]()
-        self._frame.children = [self.built[title].widget]
+        self._frame.children = [self.build(title).widget]
         self.built[title].show(answer)

@@ -10,23 +10,28 @@ from rules_lib.errors import InputError
 from rules_lib.workbook.table import Table
 
 HIDDEN = "vrw-hidden"
+_SHARED: dict[type, w.Widget] = {}
 
 
 def show_if(widget: w.DOMWidget, shown: bool) -> None:
     (widget.remove_class if shown else widget.add_class)(HIDDEN)
 
 
+def _shared(kind: type[w.Widget]) -> w.Widget:
+    """A layout and a style for each widget would triple what the page loads. See lab.css."""
+    if kind not in _SHARED or _SHARED[kind].comm is None:
+        _SHARED[kind] = kind()
+    return _SHARED[kind]
+
+
 class Kit:
     def __init__(self, table: Table, on_error: Callable[[str], None]) -> None:
         self.table = table
         self._on_error = on_error
-        # Each widget would otherwise bring a layout and a style of its own, which triples the
-        # models that the page must load. All sizing is in lab.css.
-        self.layout = w.Layout()
-        self._styles: dict[type, w.Widget] = {}
+        self.layout = _shared(w.Layout)
         self._quiet = 0
         self.on_table: list[Callable[[], None]] = []
-        self.on_close: list[Callable[[], None]] = [self.layout.close]
+        self.on_close: list[Callable[[], None]] = []
 
     def close(self) -> None:
         """Latest first, so that a box goes before what it holds."""
@@ -41,10 +46,7 @@ class Kit:
 
     def make(self, kind: Any, *classes: str, **options: Any) -> Any:
         if style := getattr(kind, "style", None):
-            if style.klass not in self._styles:
-                self._styles[style.klass] = style.klass()
-                self.on_close.append(self._styles[style.klass].close)
-            options["style"] = self._styles[style.klass]
+            options["style"] = _shared(style.klass)
         widget = kind(layout=self.layout, _dom_classes=classes, **options)
         self.on_close.append(widget.close)
         return widget

@@ -58,7 +58,9 @@ function attend(model, el) {
   const timer = setInterval(() => {
     const lab = el.closest(".vrw-lab");
     const shown = lab?.querySelector(":scope > .vrw-cut-off");
-    if (!shutDown && canAnswer(model)) shown?.remove();
+    const cutOff = shutDown || !canAnswer(model);
+    lab?.toggleAttribute("data-cut-off", cutOff);
+    if (!cutOff) shown?.remove();
     else if (!shown) lab?.append(warning());
   }, 500);
   const listening = new AbortController();

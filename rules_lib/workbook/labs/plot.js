@@ -38,7 +38,7 @@ function keepAsking(feed) {
   return () => clearInterval(timer);
 }
 
-// Swaps the two placeholder colours of charts/parts.py for the theme's own.
+// Swaps the two placeholder colours of showing/charts.py for the theme's own.
 function themed(json, el) {
   const style = getComputedStyle(el);
   const swaps = {

@@ -158,9 +158,10 @@ class Lab(Part):
         self._kit.run(move)
 
     def open_tab(self, title: str, /, **settings: Any) -> None:
-        opened = self.details.open(find(title, self.details.titles.options, "tab", "tab"))
-        if settings and isinstance(opened, StudyTab):
-            opened.configure(**settings)
+        title = find(title, self.details.titles.options, "tab", "tab")
+        if settings and isinstance(tab := self.details.build(title), StudyTab):
+            tab.configure(self.answer, **settings)  # First, or it would work out its usual study.
+        self.details.open(title)
 
     @property
     def stale(self) -> bool:
