@@ -1,5 +1,7 @@
 """What the tests of several rooms share."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -46,3 +48,9 @@ NASTY = "</script><img src=x onerror=alert(1)> {{7*7}} $5 and $6 é🚗 ``` @all
 def nasty_answer():
     van = {"name": NASTY, "type": "land", "hp": 60, "seats": 2, "move": 9, "mph": 9}
     return ask("vehicle-card", vehicle=van, title=NASTY, notes=f"{NASTY}\n```toml\nformat = 9\n```")
+
+
+def as_in_a_kernel(coroutine):
+    """In an event loop. It needs a thread, since Playwright keeps a loop running on this one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, coroutine).result()

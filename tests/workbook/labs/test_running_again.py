@@ -2,10 +2,10 @@
 
 import asyncio
 import json
-from concurrent.futures import ThreadPoolExecutor
 
 import ipywidgets as w
 import pytest
+from helpers import as_in_a_kernel
 from IPython.core.interactiveshell import InteractiveShell
 
 from rules_lib import Workbook
@@ -36,12 +36,6 @@ def run(folder, monkeypatch):
     run("first", "from rules_lib import Workbook\nbook = Workbook.open()")
     yield run
     InteractiveShell.clear_instance()
-
-
-def as_in_a_kernel(coroutine):
-    """In an event loop. It needs a thread, since Playwright keeps a loop running on this one."""
-    with ThreadPoolExecutor() as pool:
-        return pool.submit(asyncio.run, coroutine).result()
 
 
 def is_open(widget):

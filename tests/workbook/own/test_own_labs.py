@@ -5,7 +5,7 @@ import time
 
 import pytest
 from browser import jupyterlab
-from helpers import NASTY, command
+from helpers import NASTY, as_in_a_kernel, command
 from IPython.core.interactiveshell import InteractiveShell
 from playwright.sync_api import expect
 
@@ -91,7 +91,7 @@ def test_a_slow_rule_shows_progress_and_can_be_stopped():
         assert "before the first cell" in lab.details.current.message.value
         lab.retire()
 
-    asyncio.run(use())
+    as_in_a_kernel(use())
 
 
 @pytest.mark.browser

@@ -36,7 +36,7 @@ def test_the_first_example():
     assert answer.exact
     assert answer.frame().shape == (41 + 2, 4)
     assert "Damage: 22. Wrecked: no." in repr(ask(crash, dice=[22]).roll)
-    assert ask("crash", band=0).results == {"mean_damage": 0, "p_wrecked": 0}
+    assert ask(crash, band=0).results == {"mean_damage": 0, "p_wrecked": 0}
     assert ask(crash, band=15).results["p_wrecked"] == 1
     assert ask(crash, band=15, toughness=31).results["p_wrecked"] < 1
     assert 0 < ask(crash, band=15, toughness=180).results["p_wrecked"] < 1e-23
