@@ -1,1 +1,1 @@
-"""Chapter 9: a vehicle's rank, and the games side by side."""
+"""Chapter 9's vehicle card, and the Reference's two games side by side."""
