@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
+Z_95 = 1.96
+
 
 class Estimate(float):
     """A figure from a sample. It is written with its 95% margin, wherever it appears."""
@@ -14,6 +16,17 @@ class Estimate(float):
         estimate = super().__new__(cls, value)
         estimate.margin = margin
         return estimate
+
+    @classmethod
+    def of_chance(cls, p: float, plays: int) -> "Estimate":
+        """By Wilson's interval, which keeps a margin on a chance that never came up."""
+        pull = Z_95**2 / plays
+        half = math.sqrt(pull * p * (1 - p) + pull**2 / 4) / (1 + pull)
+        return cls(p, half + abs((p + pull / 2) / (1 + pull) - p))
+
+    @classmethod
+    def of_mean(cls, mean: float, variance: float, plays: int) -> "Estimate":
+        return cls(mean, Z_95 * math.sqrt(max(variance, 0) / max(plays - 1, 1)))
 
 
 def percent(chance: float | Fraction) -> str:

@@ -19,16 +19,16 @@ Job = Generator[Progress, None, Made]
 
 
 def print_progress(words: str) -> None:
-    print(words, file=sys.stderr, flush=True)
+    print(f"{words} Interrupt to stop.", file=sys.stderr, flush=True)
 
 
-def finish(job: Job[Made]) -> Made:
+def finish(job: Job[Made], report: Report = print_progress) -> Made:
     due = time.monotonic() + QUIET_SECONDS
     try:
         while True:
             words = next(job).words
             if time.monotonic() > due:
-                print_progress(f"{words} Interrupt to stop.")
+                report(words)
                 due = time.monotonic() + REPORT_SECONDS
     except StopIteration as end:
         made: Made = end.value

@@ -15,15 +15,12 @@ from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.case import Path
-from rules_lib.workbook.asking.job import Job, Progress, Report, print_progress
+from rules_lib.workbook.asking.job import Job, Progress, Report, finish, print_progress
 from rules_lib.workbook.bench.knobs import Cell, check_size, knob_named, read_values, turning
 from rules_lib.workbook.bench.study import Study, beside, result_named
 from rules_lib.workbook.bench.sweep_chart import sweep_chart
 from rules_lib.workbook.showing.charts import Spec
 from rules_lib.workbook.showing.data_table import DataTable, writer
-
-# A sweep that will be over by the first needs no commentary. A longer one reports at the second.
-QUIET_SECONDS, REPORT_SECONDS = 20, 10
 
 
 def plain_word(value: Any) -> Any:
@@ -101,20 +98,12 @@ class Sweep(Study):
             yield from self.add_cell(*values)
 
     @property
-    def seconds_left(self) -> float:
-        return self.seconds * (self.size / max(len(self.cells), 1) - 1)
-
-    @property
     def progress(self) -> str:
-        left = duration(math.ceil(self.seconds_left) / 60)
+        left = duration(math.ceil(self.seconds * (self.size / len(self.cells) - 1)) / 60)
         return f"Swept {len(self.cells):,} of {self.size:,} cells. About {left} to go."
 
     def finished(self, report: Report = print_progress) -> "Sweep":
-        due = 1.0
-        for _, words in self.work():
-            if self.seconds > due and self.seconds + self.seconds_left > QUIET_SECONDS:
-                report(words)
-                due = self.seconds + REPORT_SECONDS
+        finish(self.work(), report)
         return self
 
     @property

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from rules_lib.d100.vehicles import Vehicle
+from rules_lib.workbook.inputs.d100 import FromVehicle
 from rules_lib.workbook.labs.controls import Menu
 from rules_lib.workbook.labs.form import Form
 from rules_lib.workbook.labs.kit import Kit, show_if
-from rules_lib.workbook.topics.d100_inputs import FromVehicle
 
 
 class Filler(Menu):

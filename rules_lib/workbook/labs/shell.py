@@ -12,6 +12,7 @@ from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story, answer_to
 from rules_lib.workbook.asking.case import Case, Path, Said, as_said
 from rules_lib.workbook.asking.defined import Named
+from rules_lib.workbook.inputs.d100 import FromVehicle
 from rules_lib.workbook.labs.bench_tabs import CompareTab, RankingTab, StudyTab
 from rules_lib.workbook.labs.courier import Courier, DocumentTab
 from rules_lib.workbook.labs.details import Details, Tab, TextTab
@@ -29,7 +30,6 @@ from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.showing.parts import Statements
 from rules_lib.workbook.table import NUMBERS, RULINGS, Table, split_settings
 from rules_lib.workbook.topics import question_named
-from rules_lib.workbook.topics.d100_inputs import FromVehicle
 
 
 class Lab(Part):

@@ -16,7 +16,7 @@ Panel = tuple[list[c.Spec], c.Spec, c.Spec, int]
 
 
 def _number_panel(spread: Spread, sample: c.Sample) -> Panel:
-    odds = spread.chances()
+    odds = spread.chances
     # Exploding dice have a tail far longer than anything that can be seen.
     tails = zip(odds, spread.at_least(), strict=True)
     values = [value for value, tail in tails if tail > UNSEEN_TAIL]
@@ -38,7 +38,7 @@ def _chance_panel(spreads: Sequence[Spread], sample: c.Sample) -> Panel:
     rows = [
         (s.words if s.kind == "flag" else f"{s.words}: {value}", (s.name, value), chance)
         for s in spreads
-        for value, chance in s.chances().items()
+        for value, chance in s.chances.items()
         if value is not False
     ]
     likeliest = sorted(rows, key=lambda row: -row[2])[:MOST_ROWS]

@@ -166,7 +166,8 @@ class Paths:
                         weights[tuple(result.items())] += chance
                     except (AttributeError, KeyError, TypeError):
                         tally.add(outcome := outcome_of(result), chance)
-                        self._firsts.setdefault(outcome, _Part(result, path))
+                        if is_part:
+                            self._firsts.setdefault(outcome, _Part(result, path))
                 except _TooUnlikely:
                     pass
                 except (Exception, Endless):

@@ -4,10 +4,12 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from rules_lib.basics.dice import ALMOST_NEVER, Throw, from_the_smaller_side
 from rules_lib.basics.names import quoted
@@ -16,7 +18,6 @@ from rules_lib.workbook.own.guard import Misplay
 
 Outcome = tuple[tuple[str, Any], ...]
 """The results of one play, each with its name."""
-Z_95 = 1.96
 MOST_TEXTS = 200
 
 
@@ -45,7 +46,8 @@ def _tidy(value: float, scale: float) -> float:
     return round(value, 13 - math.floor(math.log10(scale))) + 0.0 if scale else 0.0
 
 
-class Spread(NamedTuple):
+@dataclass(frozen=True)
+class Spread:
     """One result. Its weights are chances, or in a sample how often each value came up."""
 
     name: str
@@ -62,11 +64,9 @@ class Spread(NamedTuple):
         p, q = weight / (weight + opposite), opposite / (weight + opposite)
         if not self.sample:
             return from_the_smaller_side(_tidy(p, p), _tidy(q, q))
-        # Wilson's interval, which keeps a margin on a chance that never came up.
-        pull = Z_95**2 / self.sample
-        half = math.sqrt(pull * p * q + pull**2 / 4) / (1 + pull)
-        return Estimate(p, half + abs((p + pull / 2) / (1 + pull) - p))
+        return Estimate.of_chance(p, self.sample)
 
+    @cached_property
     def chances(self) -> dict[Any, float]:
         weights, whole = self.weights, math.fsum(self.weights.values())
 
@@ -92,16 +92,16 @@ class Spread(NamedTuple):
         if not self.sample:
             return _tidy(mean, self._average(map(abs, self.weights)))
         variance = self._average((value - mean) ** 2 for value in self.weights)
-        return Estimate(mean, Z_95 * math.sqrt(variance / (self.sample - 1)))
+        return Estimate.of_mean(mean, variance, self.sample)
 
     def results(self) -> Iterator[tuple[str, str, float]]:
         """The name, label and value of each figure that sums it up."""
         if self.kind == "number":
             yield f"mean_{self.name}", f"Average {self.words}", self.mean()
         elif self.kind == "flag":
-            yield f"p_{self.name}", f"Chance: {self.words}", self.chances()[True]
+            yield f"p_{self.name}", f"Chance: {self.words}", self.chances[True]
         else:
-            for value, chance in self.chances().items():
+            for value, chance in self.chances.items():
                 name = "_".join(["p", self.name, *re.findall(r"\S+", value)])
                 yield name, f"Chance: {self.words} is {value}", chance
 

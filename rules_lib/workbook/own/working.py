@@ -53,7 +53,7 @@ class Noted:
 
 
 def _summary(spread: Spread) -> str:
-    name, odds = capital(spread.words), spread.chances()
+    name, odds = capital(spread.words), spread.chances
     if spread.kind == "flag":
         return f"{name}: {percent(odds[True])}."
     if spread.kind == "text":
@@ -66,7 +66,7 @@ def _summary(spread: Spread) -> str:
 
 
 def _rows(spread: Spread) -> Iterator[tuple[str, Any, float, float | None]]:
-    odds = spread.chances()
+    odds = spread.chances
     tails = spread.at_least() if spread.kind == "number" else [None] * len(odds)
     for (value, chance), tail in zip(odds.items(), tails, strict=True):
         yield capital(spread.words), value, chance, tail
@@ -113,8 +113,9 @@ class OwnQuestion(Question):
             results = {name: (label, value) for name, label, value in figures}
             if len(results) < len(figures):
                 raise Misplay("Two of its results would have the same name. Rename one.")
-            sentence = self._sentence(spreads, results)
-        odds = {spread.name: spread.chances() for spread in spreads}
+            texts = tuple(f"p_{s.name}_" for s in spreads if s.kind == "text")
+            sentence = self._sentence(results, texts) or " ".join(map(_summary, spreads))
+        odds = {spread.name: spread.chances for spread in spreads}
         method, read = step(_method(tally), design.rule), noted.read_so_far()
         caveats = [step("This is a designer's own rule, and not a game's.", design.rule)]
         if "rules" not in design.parameters and any(isinstance(t, Throw) for t in tally.throws):
@@ -138,15 +139,12 @@ class OwnQuestion(Question):
             distribution=spread and Distribution.of(capital(spread.words), odds[spread.name]),
             spreads=odds,
             exact=not tally.sampled,
-            open_ended=tuple(f"p_{s.name}_" for s in spreads if s.kind == "text"),
+            open_ended=texts,
         )
 
-    def _sentence(self, spreads: Sequence[Spread], results: dict[str, tuple[str, float]]) -> str:
-        if not self.design.sentence:
-            return " ".join(map(_summary, spreads))
+    def _sentence(self, results: dict[str, tuple[str, float]], texts: tuple[str, ...]) -> str:
         words = {name: self.fields()[name].describe(value) for name, value in self}
         words |= {name: writer(name)(value) for name, (_, value) in results.items()}
-        texts = tuple(f"p_{s.name}_" for s in spreads if s.kind == "text")
         for _, name, layout, _ in Formatter().parse(self.design.sentence):
             if name and name.startswith(texts):
                 words.setdefault(name, percent(0))

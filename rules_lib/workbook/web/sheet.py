@@ -8,9 +8,9 @@ from rules_lib.red.cover import COVERS
 from rules_lib.red.vehicles import STOCK
 from rules_lib.red.weapons import RANGES_M, WEAPONS
 from rules_lib.workbook.catalogue import CATALOGUE
+from rules_lib.workbook.inputs.d100 import band_cell
 from rules_lib.workbook.showing.data_table import DataTable
 from rules_lib.workbook.table import Rules, Table
-from rules_lib.workbook.topics.d100_inputs import band_cell
 from rules_lib.workbook.web.html import asset, page, style
 
 GAMES = ("d100", "RED")

@@ -27,6 +27,7 @@ from rules_lib.d100.recovery import RECOVERY_RULES
 from rules_lib.d100.uncontrolled import TARGET_RULES
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking import DataTable, Results, VehicleInput
+from rules_lib.workbook.inputs.d100 import MOST_ALTITUDE, Current, Wind, band_cell
 from rules_lib.workbook.scenes.d100 import ACTIONS
 from rules_lib.workbook.scenes.d100.move import D100Move
 from rules_lib.workbook.scenes.d100.stage import Craft, Hand, Stage, gap_words
@@ -35,7 +36,6 @@ from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pi
 from rules_lib.workbook.scenes.question import Aboard, Name, Position, SceneQuestion
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_inputs import MOST_ALTITUDE, Current, Wind, band_cell
 from rules_lib.workbook.topics.terrain_and_crew.conditions import NEW_CONDITION, NEW_TRAIT
 
 

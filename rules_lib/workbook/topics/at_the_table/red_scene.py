@@ -19,6 +19,16 @@ from rules_lib.red.ramming import RAM_RULINGS
 from rules_lib.red.vehicles import MOST_HP, MOST_SP
 from rules_lib.red.weapons import weapon_named
 from rules_lib.workbook.asking import DataTable, Results
+from rules_lib.workbook.inputs.attacks import Base, WeaponName
+from rules_lib.workbook.inputs.red import (
+    CombatPlow,
+    CurrentHp,
+    HeavyChassis,
+    RedVehicle,
+    Ref,
+    Skill,
+    VehicleSp,
+)
 from rules_lib.workbook.scenes.line_chart import Piece, line_chart
 from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
 from rules_lib.workbook.scenes.question import (
@@ -34,16 +44,6 @@ from rules_lib.workbook.scenes.red.move import RedMove
 from rules_lib.workbook.scenes.red.stage import Person, Ride, Stage
 from rules_lib.workbook.scenes.red.turns import on_the_line
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_attacks import Base, WeaponName
-from rules_lib.workbook.topics.red_inputs import (
-    CombatPlow,
-    CurrentHp,
-    HeavyChassis,
-    RedVehicle,
-    Ref,
-    Skill,
-    VehicleSp,
-)
 
 
 class Character(Record):

@@ -16,19 +16,19 @@ from rules_lib.d100.height import height_rules
 from rules_lib.d100.speed import band_label, band_or_top, limits_label
 from rules_lib.d100.vehicles import MASS, TOUGHNESS
 from rules_lib.workbook.asking import Across, DataTable, Distribution, Play, Working
-from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.collisions.workshop import closing, drafts, formulas, review
-from rules_lib.workbook.topics.collisions.workshop.closing import CLOSING, COLLISIONS, TWO_VEHICLES
-from rules_lib.workbook.topics.collisions.workshop.drafts import DRAFTS, dice_formula
-from rules_lib.workbook.topics.collisions.workshop.review import Verdict, verdict
-from rules_lib.workbook.topics.d100_inputs import (
+from rules_lib.workbook.inputs.d100 import (
     MOST_ALTITUDE,
     Current,
     FromVehicle,
     band_cell,
     listed_and_current,
 )
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.collisions.workshop import closing, drafts, formulas, review
+from rules_lib.workbook.topics.collisions.workshop.closing import CLOSING, COLLISIONS, TWO_VEHICLES
+from rules_lib.workbook.topics.collisions.workshop.drafts import DRAFTS, dice_formula
+from rules_lib.workbook.topics.collisions.workshop.review import Verdict, verdict
 
 BIKE_KG, CAR_KG = 200, 1500
 STARTER_TABLE = ("0", "1d6", "2d6", "4d6", "8d6", "12d6", "16d6", "20d6", "24d6")

@@ -12,10 +12,10 @@ from rules_lib.red import core
 from rules_lib.red import written as red
 from rules_lib.red.vehicles import STOCK, Vehicle
 from rules_lib.workbook.asking import Across, Question, Working
+from rules_lib.workbook.inputs.d100 import band_cell
+from rules_lib.workbook.inputs.red import RedVehicle
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_inputs import band_cell
-from rules_lib.workbook.topics.red_inputs import RedVehicle
 
 
 class Speeds(NamedTuple):

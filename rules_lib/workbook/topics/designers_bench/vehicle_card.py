@@ -10,7 +10,7 @@ from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.ramming import RAM_ARMOR_RULES
 from rules_lib.red.wearing_down import likely_survived, turns_to_even_chance
 from rules_lib.workbook.asking import Across, Working
-from rules_lib.workbook.topics.red_attacks import (
+from rules_lib.workbook.inputs.attacks import (
     ArmorPiercing,
     AttackQuestion,
     Autofire,
@@ -19,7 +19,7 @@ from rules_lib.workbook.topics.red_attacks import (
     WeaponName,
     burst_steps,
 )
-from rules_lib.workbook.topics.red_inputs import RedVehicle
+from rules_lib.workbook.inputs.red import RedVehicle
 from rules_lib.workbook.topics.red_line_up import Panel, among_the_stock, line_up
 
 HORIZON = 100

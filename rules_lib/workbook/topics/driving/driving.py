@@ -12,8 +12,8 @@ from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.driving import CONTROL_LOST
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Question, Working
+from rules_lib.workbook.inputs.red import Modifier, Ref, Skill, Turns
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_inputs import Modifier, Ref, Skill, Turns
 
 
 class Driving(Question):

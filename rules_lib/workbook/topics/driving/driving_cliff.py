@@ -11,8 +11,8 @@ from rules_lib.basics.rule import step
 from rules_lib.red import assumed, written
 from rules_lib.red.checks import CHECK_RULES, resolve_check, roll_check_die
 from rules_lib.workbook.asking import Across, Play, Question, Working
+from rules_lib.workbook.inputs.red import Modifier, Turns
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_inputs import Modifier, Turns
 
 
 class Row(NamedTuple):

@@ -10,8 +10,8 @@ from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
 from rules_lib.red.boarding import HANDS, steers_by_hand
 from rules_lib.workbook.asking import Across, Question, Working
+from rules_lib.workbook.inputs.red import RedVehicle, Ref, Skill
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_inputs import RedVehicle, Ref, Skill
 
 STARTS = {"outside": "Beside it", "aboard": "In it, engine off", "running": "In it, engine running"}
 TURNS_SHOWN = 5

@@ -12,8 +12,8 @@ from rules_lib.basics.rule import step
 from rules_lib.red import assumed, core, written
 from rules_lib.red.initiative import MOST_PEOPLE, UnbrokenTie
 from rules_lib.workbook.asking import DataTable, Play, Question, Working
+from rules_lib.workbook.inputs.red import Ref
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_inputs import Ref
 
 TIE_BREAKS = {"reroll": "is rolled again", "listed": "goes to whoever is listed first"}
 

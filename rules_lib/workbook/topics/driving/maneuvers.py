@@ -16,8 +16,8 @@ from rules_lib.red import assumed, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.driving import CONTROL_LOST, MANEUVER, check_maneuver
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Question, Working
+from rules_lib.workbook.inputs.red import Modifier, RedVehicle, Ref, Skill
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_inputs import Modifier, RedVehicle, Ref, Skill
 
 
 class Row(NamedTuple):

@@ -18,9 +18,9 @@ from rules_lib.d100.handling import (
     roll_handling,
 )
 from rules_lib.workbook.asking import Across, Play, Working
+from rules_lib.workbook.inputs.d100 import OperatorQuestion
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_inputs import OperatorQuestion
 
 SHADES = ("#c6e2f3", "#9ecae9", "#6fb0dc", "#3f93cb", "#1476b4", "#0a5c96", "#084475", "#3b2a73")
 

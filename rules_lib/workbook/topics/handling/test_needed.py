@@ -9,9 +9,9 @@ from rules_lib.basics.rule import step
 from rules_lib.d100 import written
 from rules_lib.d100.vehicles import TYPE
 from rules_lib.workbook.asking import DataTable, Working
+from rules_lib.workbook.inputs.d100 import FromVehicle
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_inputs import FromVehicle
 
 CONTROLS = {
     "familiar": "Familiar",

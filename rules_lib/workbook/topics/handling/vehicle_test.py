@@ -14,9 +14,9 @@ from rules_lib.d100 import assumed, written
 from rules_lib.d100.handling import BONUS_RULES, SUCCESS_RULES, hits_rules
 from rules_lib.d100.operating import INVOLVES_CONTROL
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
+from rules_lib.workbook.inputs.d100 import FromVehicle, OperatorQuestion
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_inputs import FromVehicle, OperatorQuestion
 
 
 class VehicleTest(OperatorQuestion, FromVehicle):

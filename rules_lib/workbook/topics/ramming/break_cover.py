@@ -12,8 +12,8 @@ from rules_lib.red import core, ramming, written
 from rules_lib.red.cover import COVER
 from rules_lib.red.ramming import RAM_DAMAGE_RULES, STOPPING_RULES
 from rules_lib.workbook.asking import Across, Play, Working
+from rules_lib.workbook.inputs.red import RammerQuestion
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_inputs import RammerQuestion
 
 STRONGEST_FIRST = sorted(red.COVERS.values(), key=lambda cover: -cover.hp)
 NO_RAM = step("With no HP, it isn't a ram: no damage and no Whiplash.", written.RAMMING, core.COVER)

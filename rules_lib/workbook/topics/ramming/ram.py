@@ -17,8 +17,8 @@ from rules_lib.red import assumed, core, ramming, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.vehicles import MOST_HP, MOST_SP
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
+from rules_lib.workbook.inputs.red import RammerQuestion
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_inputs import RammerQuestion
 
 ENDINGS = {
     "dodged": ("Dodged", c.GREY),

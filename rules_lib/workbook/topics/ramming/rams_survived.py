@@ -12,8 +12,8 @@ from rules_lib.red.damage import vehicle_state
 from rules_lib.red.ramming import ram_throw, rammer_armor_rules, rammer_blow
 from rules_lib.red.wearing_down import likely_survived, ram_can_hurt
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
+from rules_lib.workbook.inputs.red import MOST_TURNS, RammerQuestion
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_inputs import MOST_TURNS, RammerQuestion
 
 
 class RamsSurvived(RammerQuestion):

@@ -14,8 +14,7 @@ from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.occupants import DODGING_REF, GLASS
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
-from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_attacks import (
+from rules_lib.workbook.inputs.attacks import (
     OWN_FIGURES,
     ArmorPiercing,
     AttackQuestion,
@@ -24,7 +23,8 @@ from rules_lib.workbook.topics.red_attacks import (
     Range,
     burst_steps,
 )
-from rules_lib.workbook.topics.red_inputs import Turns
+from rules_lib.workbook.inputs.red import Turns
+from rules_lib.workbook.showing import charts as c
 
 GUNS = {name: weapon.label for name, weapon in red.WEAPONS.items() if not weapon.melee}
 

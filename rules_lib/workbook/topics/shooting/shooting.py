@@ -10,8 +10,7 @@ from rules_lib.basics.rule import step
 from rules_lib.red import assumed, written
 from rules_lib.red.wearing_down import turns_to_even_chance
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
-from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_attacks import (
+from rules_lib.workbook.inputs.attacks import (
     ArmorPiercing,
     AttackQuestion,
     Autofire,
@@ -22,7 +21,8 @@ from rules_lib.workbook.topics.red_attacks import (
     attack_steps,
     standing,
 )
-from rules_lib.workbook.topics.red_inputs import Turns, VehicleQuestion
+from rules_lib.workbook.inputs.red import Turns, VehicleQuestion
+from rules_lib.workbook.showing import charts as c
 
 
 def opening(attack: red.Attack) -> str:

@@ -12,8 +12,7 @@ from rules_lib.red import core, written
 from rules_lib.red.shooting import ARMOR_RULES
 from rules_lib.red.wearing_down import wrecked_by_base
 from rules_lib.workbook.asking import Across, DataTable, Working
-from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_attacks import (
+from rules_lib.workbook.inputs.attacks import (
     ArmorPiercing,
     Autofire,
     Base,
@@ -24,7 +23,8 @@ from rules_lib.workbook.topics.red_attacks import (
     burst_steps,
     standing,
 )
-from rules_lib.workbook.topics.red_inputs import Turns, VehicleQuestion
+from rules_lib.workbook.inputs.red import Turns, VehicleQuestion
+from rules_lib.workbook.showing import charts as c
 
 BASES, SPS = range(8, 24), range(16)
 TOO_CLOSE = 0.005

@@ -14,9 +14,9 @@ from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.shooting import burst_rules
 from rules_lib.red.wearing_down import turns_to_even_chance
 from rules_lib.workbook.asking import Across, Column, Working
+from rules_lib.workbook.inputs.attacks import Base
+from rules_lib.workbook.inputs.red import Turns, VehicleQuestion
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.topics.red_attacks import Base
-from rules_lib.workbook.topics.red_inputs import Turns, VehicleQuestion
 
 
 class Row(NamedTuple):

@@ -10,10 +10,7 @@ from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.speed import band_label, limits_label
 from rules_lib.workbook.asking import DataTable, Working
-from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
-from rules_lib.workbook.topics.d100_inputs import (
+from rules_lib.workbook.inputs.d100 import (
     Current,
     FromVehicle,
     Listed,
@@ -21,6 +18,9 @@ from rules_lib.workbook.topics.d100_inputs import (
     band_cell,
     listed_and_current,
 )
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 
 
 def speed_steps(who: str, bands: list[int], listed: int, gain: int, rules: Rules) -> list[Step]:

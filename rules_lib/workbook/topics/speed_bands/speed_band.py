@@ -11,10 +11,10 @@ from rules_lib.basics.units import KMH_PER_MPH
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.speed import band_label, limits_label
 from rules_lib.workbook.asking import DataTable, Question, Working
+from rules_lib.workbook.inputs.d100 import band_cell
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_charts import band_axis
-from rules_lib.workbook.topics.d100_inputs import band_cell
 
 
 class SpeedBand(Question):

@@ -11,10 +11,10 @@ from rules_lib.basics.rule import step
 from rules_lib.d100 import BANDS, Vehicle, assumed, limits, travel_minutes, written
 from rules_lib.d100.speed import band_label, limits_label
 from rules_lib.workbook.asking import Across, Working
+from rules_lib.workbook.inputs.d100 import FromVehicle, band_cell
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
 from rules_lib.workbook.topics.d100_charts import band_axis
-from rules_lib.workbook.topics.d100_inputs import FromVehicle, band_cell
 
 TICKS = {
     1 / 60: "1 s",

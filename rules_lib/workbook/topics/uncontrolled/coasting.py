@@ -11,16 +11,16 @@ from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.speed import in_bands
 from rules_lib.workbook.asking import DataTable, Working
-from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
-from rules_lib.workbook.topics.d100_inputs import (
+from rules_lib.workbook.inputs.d100 import (
     NO_COLLISION_RULE,
     Current,
     FromVehicle,
     arrows,
     band_cell,
 )
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 
 INTERRUPTIONS = {"ground": "Terrain, an obstacle", "water": "A current, an obstacle"}
 

@@ -18,10 +18,7 @@ from rules_lib.d100.recovery import RECOVERY_RULES, band_entering
 from rules_lib.d100.speed import band_label, in_bands
 from rules_lib.workbook.asking import DataTable
 from rules_lib.workbook.asking.question import Odds, Play, Working
-from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_charts import band_axis, rounds_axis
-from rules_lib.workbook.topics.d100_inputs import (
+from rules_lib.workbook.inputs.d100 import (
     NO_COLLISION_RULE,
     Altitude,
     Current,
@@ -31,6 +28,9 @@ from rules_lib.workbook.topics.d100_inputs import (
     band_cell,
     listed_and_current,
 )
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, rounds_axis
 
 VERBS = {"drift": "drifts", "autorotation": "autorotates", "glide": "glides"}
 LIFT = {"lighter-than-air": "envelope", "rotorcraft": "rotor", "fixed-wing": "wings"}

@@ -10,10 +10,7 @@ from rules_lib.d100 import assumed, written
 from rules_lib.d100.height import height_rules
 from rules_lib.d100.speed import in_bands
 from rules_lib.workbook.asking import Across, Column, DataTable, Working
-from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
-from rules_lib.workbook.topics.d100_inputs import (
+from rules_lib.workbook.inputs.d100 import (
     Altitude,
     Current,
     FromVehicle,
@@ -23,6 +20,9 @@ from rules_lib.workbook.topics.d100_inputs import (
     band_cell,
     listed_and_current,
 )
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.table import Rules
+from rules_lib.workbook.topics.d100_charts import band_axis, band_line, rounds_axis
 from rules_lib.workbook.topics.uncontrolled.descent import HEIGHT_IS_OURS
 
 LOOKS = (

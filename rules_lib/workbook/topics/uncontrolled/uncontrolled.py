@@ -7,9 +7,9 @@ from rules_lib.basics.fields import Choice, Flag
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
 from rules_lib.workbook.asking import DataTable, Question, Working
+from rules_lib.workbook.inputs.d100 import Current
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.d100_inputs import Current
 
 
 class Uncontrolled(Question):

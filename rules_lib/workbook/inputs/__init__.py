@@ -1,0 +1,1 @@
+"""Inputs that the questions and scenes of one game share."""
