@@ -36,11 +36,30 @@ def _scene(steps: int) -> object:
     return ask("red-scene", **question_named("red-scene").example, steps=moves[:steps])
 
 
+def _pursuit(fights: int, aims_at: str = "vehicle") -> object:
+    """Two armored cars of equal speed, with three people firing from each."""
+    car = {"vehicle": "compact-groundcar", "sp": 13}
+    person = {"ref": 6, "skill": 5, "sp": 11, "base": 12, "aims_at": aims_at}
+    guns = ("heavy-pistol", "assault-rifle", "heavy-smg")
+    return ask(
+        "red-encounter",
+        vehicles=[
+            car | {"name": s, "driver": s + guns[0], "position_m": m}
+            for s, m in (("A", 20), ("B", 0))
+        ],
+        people=[
+            person | {"name": s + gun, "aboard": s, "weapon": gun} for s in "AB" for gun in guns
+        ],
+        fights=fights,
+    )
+
+
 SIZES: dict[str, tuple[Callable[[int], object], int]] = {
     "HP": (lambda hp: _fire(hp, 30), 100),
     "turns": (lambda turns: _fire(100, turns), 30),
     "rows in a vehicle list": (_list, 1_000),
     "steps in a scene": (_scene, 100),
+    "fights in a pursuit": (_pursuit, 200),
 }
 
 
@@ -82,6 +101,14 @@ def figures() -> Iterator[Figure]:
             f"{what}: time", *side_by_side(partial(_time, large), partial(_time, small), 9), 12
         )
         yield Figure(f"{what}: memory", _memory(large), _memory(small), 12, "kB")
+    replay = partial(_time, partial(_scene, 1000))
+    for aim, words in (
+        ("vehicle", "at the cars"),
+        ("weak-spot", "at weak spots, mostly to round 20"),
+    ):
+        fights = partial(_time, partial(_pursuit, 2000, aim))
+        what = f"2,000 fights of six people firing {words}, beside a 1,000-step scene"
+        yield Figure(what, *side_by_side(fights, replay, 5), 250)
     workbook = shutil.which("vehicle-workbook", path=Path(sys.executable).parent)
     pandas = partial(_command, sys.executable, "-c", "import pandas")
     for name, file in (

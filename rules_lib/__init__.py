@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rules_lib import d100, questions, red
     from rules_lib.basics.dice import SeededDice
     from rules_lib.workbook.asking.answer import Answer
+    from rules_lib.workbook.bench.best_move import best_move
     from rules_lib.workbook.bench.compare import compare
     from rules_lib.workbook.bench.sensitivity import rank_rulings
     from rules_lib.workbook.bench.solve import solve
@@ -34,6 +35,7 @@ else:
         "Table": "workbook.table",
         "Workbook": "workbook.labs.live_book",
         "ask": "workbook.topics",
+        "best_move": "workbook.bench.best_move",
         "compare": "workbook.bench.compare",
         "damage_table": "workbook.topics.collisions.workshop.drafts",
         "load": "workbook.files.scenario",
@@ -61,6 +63,7 @@ __all__ = [
     "Table",
     "Workbook",
     "ask",
+    "best_move",
     "compare",
     "d100",
     "damage_table",

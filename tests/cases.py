@@ -6,8 +6,19 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from rules_lib import InputError, Table
-from rules_lib.basics.fields import Choice, Figures, Flag, Number, Rows, Text, Whole, Wholes
+from rules_lib.basics.fields import (
+    Changes,
+    Choice,
+    Figures,
+    Flag,
+    Number,
+    Rows,
+    Text,
+    Whole,
+    Wholes,
+)
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
+from rules_lib.workbook.scenes.red.sheets import Character, SceneVehicle
 from rules_lib.workbook.table import NUMBERS, RULINGS
 from rules_lib.workbook.topics import answer_case, question_named
 from rules_lib.workbook.topics.collisions.workshop.formulas import Formulas
@@ -38,6 +49,9 @@ def values(field, wild=False):
         return st.lists(item, max_size=4)
     if isinstance(field, Formulas):
         return st.lists(st.sampled_from(["0", "7", "d4 - 2", "2d6 x 3"]), min_size=9, max_size=9)
+    if isinstance(field, Changes):
+        some = {name: values(part, wild) for name, part in field.model.fields().items()}
+        return st.none() | st.fixed_dictionaries({}, optional=some)
     if isinstance(field, Text):
         return st.sampled_from(["Fog", "mud", "Mud ", "grip", "é <b>&"])
     assert isinstance(field, Flag)
@@ -69,7 +83,8 @@ def house_rules(wild=False):
 def moves(draw, answer):
     """A step that the scene is offering. It may still be forbidden."""
     stage, step_type = answer.working.stage, answer.asked.step_type
-    name = draw(st.sampled_from(stage.offered()))
+    played = [name for name in stage.offered() if step_type.actions[name].kind != "edit"]
+    name = draw(st.sampled_from(played))
     action, move = step_type.actions[name], {"action": name}
     for need in action.needs:
         if need in ("target", "other"):
@@ -102,11 +117,30 @@ def scenes(draw, question):
 
 
 @st.composite
+def encounters(draw):
+    example = question_named("red-encounter").example
+    vehicles, people = (
+        [
+            row
+            | draw(
+                st.fixed_dictionaries({}, optional={n: values(model.fields()[n]) for n in names})
+            )
+            for row in example[key]
+        ]
+        for key, model, names in (
+            ("vehicles", SceneVehicle, ("vehicle", "plan", "sp", "glass", "position_m")),
+            ("people", Character, ("ref", "skill", "aims_at", "base", "plugs")),
+        )
+    )
+    return {"vehicles": vehicles, "people": people, "fights": 5, "rounds": draw(st.integers(1, 6))}
+
+
+@st.composite
 def answers(draw, question, most=None):
     """Answers to legal cases. `most` caps the inputs that make brute force slow."""
     if question.endswith("scene"):
         return draw(scenes(question))
-    chosen = draw(inputs(question_named(question)))
+    chosen = draw(encounters() if "encounter" in question else inputs(question_named(question)))
     for name, cap in (most or {}).items():
         if chosen.get(name) is not None:
             chosen[name] = (

@@ -67,7 +67,7 @@ def test_a_chapter_loads_table_toml(tmp_path, monkeypatch):
     assert Workbook.open().table == Table()
     monkeypatch.delenv("VEHICLE_WORKBOOK_TABLE")
     book = Workbook.open()
-    assert "ties = meet" in repr(book)
+    assert "A check must: meet or beat the DV" in repr(book)
     assert "(house rule)" in repr(book.rules("ties"))
     (tmp_path / "table.toml").write_text('format = 1\n[rulings]\nties = "met"')
     with pytest.raises(InputError, match=r"table\.toml: rulings\.ties: .* Did you mean meet"):
@@ -91,5 +91,5 @@ def test_a_chapter_runs_under_a_table_of_house_rules(path, tmp_path, monkeypatch
     monkeypatch.setenv("VEHICLE_WORKBOOK_TABLE", str(tmp_path / "table.toml"))
     names = {}
     exec("\n".join(cell.source for cell in cells(path, "code")), names)
-    assert "ram_dice = 3" in repr(names["book"])
+    assert "d6 in a ram: 3" in repr(names["book"])
     assert "3d6" in repr(names["book"].rules("R9"))

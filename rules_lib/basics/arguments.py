@@ -42,5 +42,6 @@ def one_of(name: str, value: str, known: Collection[str]) -> str:
 def check_whole(least: int = -VAST, **values: int) -> None:
     """For arguments that are used as they were given, so that text such as "3" won't do."""
     for name, value in values.items():
-        if whole(name, value, least) != value:
+        usual = type(value) is int and least <= value <= VAST  # A simulation asks at every roll.
+        if not usual and whole(name, value, least) != value:
             raise InputError(name, f"{quoted(value)} is text. Give a whole number.")

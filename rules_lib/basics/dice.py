@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from rules_lib.errors import InputError
 
@@ -60,12 +60,15 @@ class SeededDice:
 class MissingRoll(InputError):
     """The typed dice ran out."""
 
+    throw: Throw
+    wanted: str
+
 
 class TypedDice:
     """Totals read off real dice, one for each throw, in the order that the rule asks for them."""
 
-    def __init__(self, totals: Iterable[int]) -> None:
-        self._totals = tuple(totals)
+    def __init__(self, totals: Iterable[int], then: Dice | None = None) -> None:
+        self._totals, self._then = tuple(totals), then
         self._purposes: list[str] = []
 
     @property
@@ -80,8 +83,14 @@ class TypedDice:
         low, high = throw.number, throw.number * throw.sides
         wanted = f"{throw} for {purpose}: a total from {low} to {high}"
         if self._used == len(self._totals):
+            if self._then:
+                return self._then.roll(throw, purpose)
             so_far = f" So far: {'; '.join(self._purposes[-8:])}." if self._purposes else ""
-            raise MissingRoll("dice", f"roll {self._used + 1} is missing. Add {wanted}.{so_far}")
+            missing = MissingRoll(
+                "dice", f"roll {self._used + 1} is missing. Add {wanted}.{so_far}"
+            )
+            missing.throw, missing.wanted = throw, wanted
+            raise missing
         total = self._totals[self._used]
         self._purposes.append(f"{total} for {purpose}")
         if not low <= total <= high:
@@ -94,7 +103,7 @@ Rolls = Dice | Sequence[int]
 
 
 def as_dice(dice: Rolls) -> Dice:
-    return TypedDice(dice) if isinstance(dice, Sequence) else dice
+    return cast(Dice, dice) if hasattr(dice, "roll") else TypedDice(dice)
 
 
 class RecordedDice:

@@ -156,6 +156,17 @@ class Wholes(Field):
 
 
 @dataclass(frozen=True, eq=False)
+class Totals(Wholes):
+    """Dice as people call them out: "3+4+5" is one total, and percentile dice show 100 as 00."""
+
+    def parse(self, value: Any) -> tuple[int, ...]:
+        if isinstance(value, str):
+            throws = re.findall(r"[^\s,;]+", re.sub(r"\s*\+\s*", "+", value))
+            value = [100 if each == "00" else sum(map(int, each.split("+"))) for each in throws]
+        return super().parse(value)
+
+
+@dataclass(frozen=True, eq=False)
 class Flag(Field):
     @property
     def allowed(self) -> str:
@@ -187,6 +198,14 @@ class Text(Field):
             pattern=r"^[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]*$",
             coerce_numbers_to_str=True,
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Mention(Text):
+    """The name of a vehicle or a person. A lab offers it as a menu."""
+
+    nobody: str = ""
+    """What a blank means, if one is allowed."""
 
 
 def _spelling(value: object) -> str:
@@ -246,6 +265,22 @@ class Figures(Field):
 
     def describe(self, value: Any) -> str:
         return str(self.parse(value).describe())
+
+
+@dataclass(frozen=True, eq=False)
+class Changes(Field):
+    """Some of a record's inputs."""
+
+    model: type[Any]
+
+    @property
+    def allowed(self) -> str:
+        return f"a table of any of {listing(self.model.fields(), 'or')}"
+
+    def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.with_info_plain_validator_function(
+            lambda value, info: self.model.read_some(value or {}, info.context) or None
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,6 +46,8 @@ def percent(chance: float | Fraction) -> str:
 
 def number(value: float | Fraction, places: int = 2) -> str:
     """A number rounded as at school, with halves going up, and no trailing zeros."""
+    if type(value) is int:
+        return f"{value:,}" if value >= 0 else f"−{-value:,}"
     if isinstance(value, Estimate):
         margin = math.ceil(value.margin * 10**places) / 10**places
         return f"{number(float(value), places)} ± {number(margin, places)}"

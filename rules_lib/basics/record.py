@@ -119,4 +119,6 @@ class Record(BaseModel):
 def plain(value: Any) -> Any:
     if isinstance(value, Record):
         return value.plain()
+    if isinstance(value, dict):
+        return {name: plain(item) for name, item in value.items() if item is not None}
     return [plain(item) for item in value] if isinstance(value, tuple) else value

@@ -26,6 +26,8 @@ class Rule:
     """For an assumption, the reason for the default."""
     asked_as: str = ""
     """For the search: the terms that it defines and the questions that it answers, between "; "."""
+    settled: Record | None = None
+    """The values that it was applied under, where a scene has changed them since it began."""
 
     @property
     def phrases(self) -> list[str]:
@@ -36,6 +38,7 @@ class Rule:
 
     def statement(self, rules: Record) -> str:
         """The rule in words, with the values in force."""
+        rules = self.settled or rules
         text = self.says if isinstance(self.says, str) else self.says(rules)
         if not self.is_ruling(rules):
             return text
@@ -47,6 +50,7 @@ class Rule:
 
     def standing(self, rules: Record) -> str:
         """Its origin, or "house rule" once the table has changed what the game says."""
+        rules = self.settled or rules
         settings = (self.id,) if self.origin == "core" and self.is_ruling(rules) else self.numbers
         changed = any(getattr(rules, name) != rules.defaults()[name] for name in settings)
         return "house rule" if changed else self.origin
@@ -66,4 +70,4 @@ class Step(NamedTuple):
 
 
 def step(text: str, rule: Rule, *more: Rule) -> Step:
-    return Step(text, (rule, *more))
+    return tuple.__new__(Step, (text, (rule, *more)))  # Step(…) takes twice as long.

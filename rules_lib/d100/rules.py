@@ -126,7 +126,7 @@ class Rules(Numbers, Rulings):
             raise InputError(
                 "always_succeeds_to",
                 f"a roll of {self.always_fails_from} would always succeed and always fail. Keep it "
-                "below always_fails_from.",
+                "below the roll that always fails.",
             )
         if isinstance(self.bonus_hits, tuple) and max(self.handling_dice) > len(self.bonus_hits):
             raise InputError(

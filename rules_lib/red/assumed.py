@@ -166,3 +166,34 @@ TAKING_OVER = _rule(
     why="Starting costs an Action, and the GM has the vehicle only for this turn.",
     asked_as="Can a passenger take the wheel?; What if the driver bails out?",
 )
+LATECOMERS = _rule(
+    "latecomers",
+    "Joining and leaving a fight",
+    "Boarding and starting",
+    "Someone who joins rolls Initiative, and goes after anyone who rolled as much. If that place "
+    "has passed, they wait for the next round. The GM says when someone is out of the fight, and a "
+    "driver who goes out has let go of the wheel.",
+    why="It leaves everyone else's turn where it was.",
+    asked_as="reinforcements; What if someone joins late?; What if the driver is killed?",
+)
+PLANS = _rule(
+    "plans",
+    "Plans in a pursuit",
+    "Ordinary driving",
+    "Each driver moves by their vehicle's plan, and then everyone with an Action attacks what they "
+    "aim at, on the nearest enemy vehicle. They do so even if it means letting go of the wheel. "
+    "The best driver aboard takes an empty seat. Whoever may dodge a shot does, if that makes it "
+    "likelier to miss. People on foot, or in a vehicle that is out, take no part.",
+    why="Thousands of fights need players, and these ones are easy to predict.",
+    asked_as="Will they get away?; Is this fight fair?; What is my best move?",
+)
+STAND_IN_GM = _rule(
+    "stand-in-gm",
+    "The GM's calls in a pursuit",
+    "Maneuvers",
+    "A skid hits nothing, and gains no ground. A person is out below 1 HP, and a vehicle when it "
+    "is a wreck or has nobody left to drive it. The quarry escapes if a round ends with every "
+    "pursuer beyond the escape distance. If both sides go out together, the quarry is caught.",
+    why="These are the GM's to decide, and there is no GM in a simulation.",
+    asked_as="When does a pursuit end?",
+)

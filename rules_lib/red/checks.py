@@ -32,8 +32,11 @@ class CheckDie(NamedTuple):
         return self.face + self.extra
 
 
+_PLAIN = {face: CheckDie(face) for face in totals(D10)}
+
+
 def _rolls_again(face: int, rules: Rules) -> bool:
-    return rules.criticals and face in (1, D10.sides)
+    return face in (1, 10) and rules.criticals
 
 
 def check_die(face: int, second: int, rules: Rules) -> CheckDie:
@@ -45,8 +48,9 @@ def check_die(face: int, second: int, rules: Rules) -> CheckDie:
 
 def roll_check_die(purpose: str, rules: Rules, dice: Dice) -> CheckDie:
     face = dice.roll(D10, purpose)
-    second = dice.roll(D10, f"the extra die after a {face}") if _rolls_again(face, rules) else 0
-    return check_die(face, second, rules)
+    if not _rolls_again(face, rules):
+        return _PLAIN[face]
+    return check_die(face, dice.roll(D10, f"the extra die after a {face}"), rules)
 
 
 @lru_cache(maxsize=64)
@@ -75,14 +79,19 @@ class Check(NamedTuple):
         return f"{total} against DV {number(self.dv)}: {tie}{verdict}"
 
     def step(self, what: str, rule: Rule) -> Step:
-        cited = [core.CRITICALS] if self.die.extra else []
-        cited += [core.TIES] if self.total == self.dv else []
-        return step(f"{what}: {self}.", rule, *cited)
+        return _in_words(self, what, rule)
+
+
+@lru_cache(maxsize=4096)  # A simulation rolls the same few checks over and over.
+def _in_words(check: Check, what: str, rule: Rule) -> Step:
+    cited = [core.CRITICALS] if check.die.extra else []
+    cited += [core.TIES] if check.total == check.dv else []
+    return step(f"{what}: {check}.", rule, *cited)
 
 
 def resolve_check(base: int, die: CheckDie, dv: int, rules: Rules) -> Check:
     """The total must beat the DV (core: `ties`)."""
-    total = base + die.total
+    total = base + die.face + die.extra
     return Check(base, die, dv, total >= dv if rules.ties == "meet" else total > dv)
 
 

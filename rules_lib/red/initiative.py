@@ -1,20 +1,23 @@
 """The Initiative Queue."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import MissingRoll, Rolls, as_dice
+from rules_lib.basics.dice import Dice, MissingRoll, Rolls, as_dice
 from rules_lib.basics.phrases import added, listing, number
 from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
-from rules_lib.red.checks import roll_check_die
+from rules_lib.red.checks import CheckDie, roll_check_die
 from rules_lib.red.rules import DEFAULT, Rules
 
 MOST_PEOPLE = 20
-Ranks = dict[int, tuple[bool, int]]
-"""By each person's index: whether they drive, and their total. The higher rank acts first."""
+Rank = tuple[bool, int]
+"""Whether someone drives, and their total. The higher rank acts first."""
+Ranks = dict[int, Rank]
+"""By each person's index."""
 
 
 class Entrant(NamedTuple):
@@ -39,7 +42,7 @@ class UnbrokenTie(MissingRoll):
 
     def __init__(self, missing: MissingRoll, steps: list[Step]) -> None:
         super().__init__(missing.field, missing.problem)
-        self.steps = steps
+        self.throw, self.wanted, self.steps = missing.throw, missing.wanted, steps
 
 
 def _check_people(people: Sequence[Entrant]) -> None:
@@ -56,6 +59,32 @@ def roll_queue(people: Sequence[Entrant], *, dice: Rolls, rules: Rules = DEFAULT
 
     Drivers go to the front (R3, written), in the order of their rolls (assumed).
     """
+    return roll_ranks(people, dice, rules)[0]
+
+
+def roll_rank(person: Entrant, again: bool, dice: Dice, rules: Rules) -> tuple[Rank, Step]:
+    purpose = f"{person.name}'s Initiative" + (", again after a tie" if again else "")
+    return _rank(person, roll_check_die(purpose, rules, dice), again)
+
+
+@lru_cache(maxsize=1024)
+def _rank(person: Entrant, die: CheckDie, again: bool) -> tuple[Rank, Step]:
+    name, ref, driving = person
+    text = f"{name} rolls {added(ref, *die.terms)} = {number(ref + die.total)}"
+    told = step(f"{text}.", core.INITIATIVE)
+    if driving and not again:
+        front = f"{text}, but has an engine running, and goes to the front."
+        told = step(front, core.INITIATIVE, written.RUNNING)
+    return (driving, ref + die.total), told
+
+
+def late_place(queue: Sequence[Rank], rank: Rank) -> int:
+    """A latecomer goes ahead of the first who ranks lower, and a driver first (assumed)."""
+    return 0 if rank[0] else next((n for n, other in enumerate(queue) if other < rank), len(queue))
+
+
+def roll_ranks(people: Sequence[Entrant], dice: Rolls, rules: Rules) -> tuple[Queue, Ranks]:
+    """The queue, and everyone's first roll."""
     _check_people(people)
     thrown = as_dice(dice)
     steps: list[Step] = []
@@ -63,16 +92,8 @@ def roll_queue(people: Sequence[Entrant], *, dice: Rolls, rules: Rules = DEFAULT
     def roll(among: Iterable[int], again: bool) -> Ranks:
         ranks = {}
         for index in among:
-            name, ref, driving = people[index]
-            purpose = f"{name}'s Initiative" + (", again after a tie" if again else "")
-            die = roll_check_die(purpose, rules, thrown)
-            ranks[index] = driving, ref + die.total
-            text = f"{name} rolls {added(ref, *die.terms)} = {number(ref + die.total)}"
-            if driving and not again:
-                front = f"{text}, but has an engine running, and goes to the front."
-                steps.append(step(front, core.INITIATIVE, written.RUNNING))
-            else:
-                steps.append(step(f"{text}.", core.INITIATIVE))
+            ranks[index], told = roll_rank(people[index], again, thrown, rules)
+            steps.append(told)
         return ranks
 
     def put_in_order(ranks: Ranks) -> list[int]:
@@ -94,10 +115,11 @@ def roll_queue(people: Sequence[Entrant], *, dice: Rolls, rules: Rules = DEFAULT
             raise UnbrokenTie(missing, steps) from None
         return put_in_order(ranks)
 
-    order = put_in_order(roll(range(len(people)), again=False))
+    first = roll(range(len(people)), again=False)
+    order = put_in_order(first)
     names = listing((people[index].name for index in order), "then")
     steps.append(step(f"The queue is {names}.", core.INITIATIVE, assumed.QUEUE_ORDER))
-    return Queue(order, steps)
+    return Queue(order, steps), first
 
 
 def place_odds(people: Sequence[Entrant], rules: Rules = DEFAULT) -> list[list[float]]:

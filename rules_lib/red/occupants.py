@@ -1,21 +1,30 @@
 """A shot at a person, who may be behind a window and may dodge."""
 
+import operator
 from collections import defaultdict
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
 from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import ALMOST_NEVER, Rolls, as_dice, chance, from_the_smaller_side, weigh
+from rules_lib.basics.dice import (
+    ALMOST_NEVER,
+    Rolls,
+    as_dice,
+    chance,
+    from_the_smaller_side,
+    totals,
+    weigh,
+)
 from rules_lib.basics.fields import Choice
 from rules_lib.basics.phrases import added
 from rules_lib.basics.rule import Step, step
 from rules_lib.errors import InputError
 from rules_lib.red import assumed, core
 from rules_lib.red.checks import CheckDie, check_dice, resolve_check, roll_check, roll_check_die
-from rules_lib.red.damage import strike
+from rules_lib.red.damage import is_down, strike, subtract_armor, wound_modifier
 from rules_lib.red.rules import DEFAULT, Rules
-from rules_lib.red.shooting import Attack, damage_rolls, hit_chance, roll_damage
+from rules_lib.red.shooting import Attack, burst_multiplier, damage_rolls, hit_chance, roll_damage
 
 DODGING_REF = 8
 GLASS_HP = {"ordinary": 0, "bulletproof": 15, "double-bulletproof": 30}
@@ -57,7 +66,8 @@ def can_dodge_shots(ref: int) -> bool:
 
 def _check_shot(attack: Attack, target: Exposure) -> None:
     check_whole(0, window_hp=target.window_hp, sp=target.sp)
-    check_whole(dodge_base=target.dodge_base or 0)
+    if target.dodge_base is not None:
+        check_whole(dodge_base=target.dodge_base)
     if attack.fired.melee:
         raise InputError("weapon", "melee between people isn't a vehicle rule. Give a ranged one.")
     if attack.weak_spot:
@@ -113,7 +123,7 @@ def roll_shot(
     elif target.dodge_base is not None:
         die = roll_check_die("the dodge", rules, dice)
         dv = _dodge_dv(target.dodge_base, die)
-        dodge = f"{who} dodges: {added(target.dodge_base, *die.terms)} = {dv}, which is now the DV."
+        dodge = f"{who} tries to dodge: {added(target.dodge_base, *die.terms)} = {dv}, the new DV."
         steps.append(step(dodge, core.DODGING_SHOTS))
     check = roll_check(attack.base, dv, dice=dice, purpose="the attack", rules=rules)
     steps.append(check.step(what, rule))
@@ -165,3 +175,49 @@ def struck_by_turn(
         windows = {hp: max(p, ALMOST_NEVER) for hp, p in after.items() if hp is not None and p}
         by_attack.append(from_the_smaller_side(struck, sum(windows.values())))
     return attack.at_turn_ends(by_attack)
+
+
+def _rolls_past_a_dodge(attack: Attack, dodge_base: int, rules: Rules) -> dict[int, Fraction]:
+    def multiplier(shot: CheckDie, dodge: CheckDie) -> int:
+        check = resolve_check(attack.base, shot, _dodge_dv(dodge_base, dodge), rules)
+        return burst_multiplier(attack, check) if check.passed else 0
+
+    times = weigh(multiplier, check_dice(rules), check_dice(rules))
+    ways = {factor: int(p * 10_000) for factor, p in times.items()}
+    return weigh(operator.mul, ways, totals(attack.fired.damage))
+
+
+def down_by_turn(
+    attack: Attack, hp: int, target: Exposure = IN_THE_OPEN, turns: int = 1, rules: Rules = DEFAULT
+) -> list[float]:
+    """The chance that an unhurt person is below 1 HP after 1, 2, … turns (R14 and R15, written).
+
+    Their armor wears, and their wounds slow any dodge (core).
+    """
+    from rules_lib.red.attrition import ended_by_attempt  # It loads numpy.
+
+    _check_shot(attack, target)
+    check_whole(1, hp=hp, turns=turns)
+
+    @cache
+    def rolls(dodge_base: int | None) -> list[tuple[int, float]]:
+        """Each damage before armor, with its chance. A miss is 0."""
+        if dodge_base is None or attack.dv(rules) is None:
+            p_hit, hits = hit_chance(attack, rules), weigh(int, damage_rolls(attack, rules))
+            odds = {0: 1 - p_hit} | {rolled: p * p_hit for rolled, p in hits.items()}
+        else:
+            odds = _rolls_past_a_dodge(attack, dodge_base, rules)
+        return [(rolled, float(p)) for rolled, p in odds.items() if p]
+
+    def outcomes(state: tuple[int, int, int]) -> dict[tuple[int, int, int] | None, float]:
+        (window, left, sp), dodge = state, target.dodge_base
+        dodge = None if window or dodge is None else dodge + wound_modifier(left, hp)
+        odds: defaultdict[tuple[int, int, int] | None, float] = defaultdict(float)
+        for rolled, p in rolls(dodge):
+            glass, past = hit_window(rolled, window, attack.fired.explosive, rules)
+            lost, worn = subtract_armor(past if window else rolled, sp, sp, attack.wear)
+            odds[None if is_down(left - lost) else (glass, left - lost, worn)] += p
+        return odds
+
+    start = target.window_hp, hp, target.sp
+    return attack.at_turn_ends(ended_by_attempt(start, outcomes, turns * attack.per_turn))

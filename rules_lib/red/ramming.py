@@ -235,7 +235,7 @@ def roll_ram(ram: Ram, *, dice: Rolls, rules: Rules = DEFAULT) -> RamRoll:
     dice, steps = as_dice(dice), []
     if ram.dodge_base is not None:
         dodge = roll_dodge(ram.dodge_base, dice=dice, rules=rules)
-        steps.append(dodge.step("The pedestrian dodges", written.DODGING))
+        steps.append(dodge.step("The pedestrian tries to dodge", written.DODGING))
         if dodge.passed:
             return RamRoll(None, [*steps, DODGED])
     crash = resolve_crash(ram, *roll_damage(ram, rules, dice), rules)

@@ -90,12 +90,12 @@ class Attack:
         weapon = weapon_named(self.weapon)
         return weapon.burst if self.autofire and weapon.burst else weapon
 
-    @property
+    @cached_property
     def source(self) -> Rule:
         """Where the weapon's figures come from."""
         return OWN_WEAPON if self.fired.own else core.WEAPONS
 
-    @property
+    @cached_property
     def per_turn(self) -> int:
         """An aimed attack is a single one, however fast the weapon (core)."""
         return 1 if self.weak_spot else self.fired.attacks
@@ -103,7 +103,7 @@ class Attack:
     def at_turn_ends(self, by_attack: list[float]) -> list[float]:
         return by_attack[self.per_turn - 1 :: self.per_turn]
 
-    @property
+    @cached_property
     def automatic(self) -> bool:
         """Melee can't miss a vehicle that is standing still (R16, written; unaimed, assumed)."""
         return self.fired.melee and not self.moving
@@ -117,7 +117,7 @@ class Attack:
         """What armor loses when this gets through it (core)."""
         return 2 if self.pierces else 1
 
-    @property
+    @cached_property
     def rule(self) -> Rule:
         """The rule that says how this attack hits."""
         if self.weak_spot:
@@ -135,7 +135,11 @@ class Attack:
 
     def dv(self, rules: Rules) -> int | None:
         """A vehicle never dodges, so a shot uses the range table (R14). None if out of range."""
-        return rules.melee_dv if self.fired.melee else self.fired.range_dv(self.range_m)
+        return self._range_dv if self.fired.dvs else rules.melee_dv
+
+    @cached_property
+    def _range_dv(self) -> int | None:
+        return self.fired.range_dv(self.range_m)
 
     def aimed_base(self, rules: Rules) -> int:
         """A weak spot is at −8 (R16, written)."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
-from rules_lib.basics.phrases import count, listing
+from rules_lib.basics.phrases import count
 from rules_lib.basics.rule import Game, Step
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
@@ -104,7 +104,7 @@ class Book(Shown):
     def __repr__(self) -> str:
         table = self.table
         parts = [
-            f"{title}: {listing(f'{name} = {value}' for name, value in changed.items())}."
+            f"{title}. {'; '.join(map(table.rules.in_words, changed))}."
             for title, names in (("Rulings", RULINGS), ("House rules", NUMBERS))
             if (changed := table.changed(names))
         ]

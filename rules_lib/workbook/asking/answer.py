@@ -1,20 +1,22 @@
 """An answer: the sentence, the numbers, and the rules and rulings behind them."""
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
-from rules_lib.basics.dice import Dice, SeededDice, TypedDice
-from rules_lib.basics.fields import Text, Whole, Wholes
+from rules_lib.basics.dice import Dice, MissingRoll, SeededDice, TypedDice
+from rules_lib.basics.fields import Text, Totals, Whole
 from rules_lib.basics.names import find
-from rules_lib.basics.phrases import listing
+from rules_lib.basics.phrases import count, listing
 from rules_lib.basics.record import Record, plain
 from rules_lib.basics.rule import Origin, Rule, Step
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.case import Case, Path, restated
-from rules_lib.workbook.asking.job import Job, finish
+from rules_lib.workbook.asking.job import Job, finish, then
 from rules_lib.workbook.asking.question import Question, Working
 from rules_lib.workbook.showing.charts import Sample, Spec, under_rolls
 from rules_lib.workbook.showing.data_table import DataTable, as_markdown, simple, writer
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_SHOWN = 12
-DICE = Wholes("What you rolled", 1, 20_000, switch="Type your own dice")
+DICE = Totals("What you rolled", 1, 20_000, switch="Type your own dice")
 
 
 class Story(Record):
@@ -64,6 +66,19 @@ class Answer(Charted):
     @property
     def in_force(self) -> Rules:
         return self.case.table.rules
+
+    @property
+    def in_force_now(self) -> Rules:
+        """For a scene, with the changes made in play."""
+        return self.working.stage.rules if self.working.stage else self.in_force
+
+    @property
+    def rests_on(self) -> str:
+        standings = Counter(rule.standing(self.in_force) for rule in self.rules)
+        nouns = {"assumed": "assumption", "house rule": "house rule", "draft": "draft"}
+        parts = [count(standings[key], noun) for key, noun in nouns.items() if standings[key]]
+        parts += ["a designer's own rule"] if self.asked.own else []
+        return f"Rests on {listing(parts) or 'no assumptions'}"
 
     @property
     def question(self) -> str:
@@ -116,6 +131,11 @@ class Answer(Charted):
             raise InputError("odds", "is for a designer's own rule. This answer has a table.")
         chances = spreads[find(result, spreads, "result", "result")]
         return {value: chance for value, chance in chances.items() if chance}
+
+    def fight(self, number: int) -> "Answer":
+        """One of an encounter's fights, counted from 1, as a scene."""
+        scene, inputs = self.asked.fight(self.in_force, number)
+        return answer_to(Case.read(scene, inputs, self.case.table), title=f"Fight {number:,}")
 
     def check_current(self) -> None:
         """Before working out more cases like it, which must be under the same rule."""
@@ -195,6 +215,18 @@ class Answer(Charted):
         spare = Step(f"Dice not needed: {listing(dice.unused)}.", ())
         return Roll([*roll.steps, spare], self.in_force, roll.marks)
 
+    def replay_so_far(self, totals: Sequence[int]) -> tuple[Steps, MissingRoll | None]:
+        """The steps that those dice settle, and what is to be rolled next, if anything is."""
+        try:
+            return self.replay(totals), None
+        except MissingRoll as missing:
+            # A step is settled if it reads the same whichever way the next roll goes.
+            low, high = missing.throw.number, missing.throw.number * missing.throw.sides
+            ways = [[*totals, total] for total in (low, (low + high) // 2, high)]
+            plays = zip(*(self.play(TypedDice(way, SeededDice(0))) for way in ways), strict=False)
+            settled = takewhile(lambda steps: len({each.text for each in steps}) == 1, plays)
+            return Steps([steps[0] for steps in settled], self.in_force), missing
+
     def chart(self, sample: Sample | None = None) -> Spec:
         sample = sample or Sample()
         return under_rolls(self.working.chart(sample), sample)
@@ -211,7 +243,7 @@ class Answer(Charted):
 
     def written_rulings(self) -> list[tuple[Rule, str]]:
         rules = self.in_force
-        return [(rule, rules.in_words(rule.id)) for rule in self.rules if rule.is_ruling(rules)]
+        return [(r, (r.settled or rules).in_words(r.id)) for r in self.rules if r.is_ruling(rules)]
 
     def written_house_rules(self) -> list[str]:
         return [self.in_force.in_words(name) for name in self.house_rules]
@@ -220,7 +252,8 @@ class Answer(Charted):
         """What is not the game's own rule, for a copy that has no room for the working."""
         rules, said = self.in_force, dict(self.written_rulings())
         house = [said[r] for r in said if r.standing(rules) == "house rule"]
-        house += [r.title for r in self.rules if r.origin == "house rule"]
+        others = [r for r in self.rules if r not in said and (r.settled or not r.numbers)]
+        house += [r.title for r in others if r.standing(rules) == "house rule"]
         groups = {
             "House rules": [*house, *self.written_house_rules()],
             "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
@@ -254,8 +287,11 @@ def answering(case: Case, insisted: Collection[Path] = (), **story: Any) -> Job[
     asked = case.asked(insisted).completed(rules, told.seed)
     if told.seed is not None and told.dice is not None:
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
-    working = yield from asked.working(rules)
-    answer = Answer(asked, case, working, asked.version(), **dict(told))
+
+    def answered(working: Working) -> Answer:
+        return Answer(asked, case, working, asked.version(), **dict(told))
+
+    answer = yield from then(asked.working(rules), answered)
     _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
     return answer
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from rules_lib.basics.fields import Field, Rows
+from rules_lib.basics.fields import Field, Mention, Rows
 from rules_lib.basics.names import find
 from rules_lib.basics.record import Record, plain
 from rules_lib.basics.vehicle import NamedVehicle
@@ -26,9 +26,10 @@ Path = tuple[str, ...]
 
 @cache
 def _row_model(field: Field) -> type[Record] | None:
-    """What a list's rows are, if they too can hide inputs or leave them unsaid."""
+    """What a list's rows are, if they too can hide inputs, leave them unsaid, or name others."""
     if isinstance(field, Rows) and not isinstance(item := field.item, Field):
-        return item if any(f.when or f.usual for f in item.fields().values()) else None
+        loose = any(f.when or f.usual or isinstance(f, Mention) for f in item.fields().values())
+        return item if loose else None
     return None
 
 

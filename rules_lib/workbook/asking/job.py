@@ -3,9 +3,11 @@
 import sys
 import time
 from collections.abc import Callable, Generator
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 Made = TypeVar("Made")
+Next = TypeVar("Next")
 Report = Callable[[str], None]
 QUIET_SECONDS, REPORT_SECONDS = 2, 5
 
@@ -13,9 +15,22 @@ QUIET_SECONDS, REPORT_SECONDS = 2, 5
 class Progress(NamedTuple):
     share: float
     words: str
+    rough: Callable[[], Any] | None = None
+    """Gives the result so far, for a job that only gets more exact."""
 
 
 Job = Generator[Progress, None, Made]
+
+
+def then(job: Job[Made], make: Callable[[Made], Next]) -> Job[Next]:
+    """A job whose result, rough or final, is made into something else."""
+    try:
+        while True:
+            share, words, rough = next(job)
+            yield Progress(share, words, rough and partial(lambda so_far: make(so_far()), rough))
+    except StopIteration as end:
+        made = end.value
+    return make(made)
 
 
 def print_progress(words: str) -> None:

@@ -1,6 +1,6 @@
 """What every question is: typed inputs, a way to work them out, and maybe a way to roll them."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, Self
@@ -8,10 +8,12 @@ from typing import Any, ClassVar, NamedTuple, Self
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Game, Rule, Step
+from rules_lib.errors import InputError
 from rules_lib.workbook.asking.distribution import Distribution
 from rules_lib.workbook.asking.job import Job
 from rules_lib.workbook.showing.charts import Sample, Spec
 from rules_lib.workbook.showing.data_table import DataTable
+from rules_lib.workbook.showing.shown import Shown
 from rules_lib.workbook.table import Rules
 
 Odds = Mapping[Any, float | Fraction]
@@ -33,14 +35,20 @@ class Working:
     """Rules that the answer, its table or a roll of it relies on, but no step cites."""
     odds: Odds = field(default_factory=dict)
     """The exact chance of each mark that a roll can score. Empty if nothing is rolled."""
+    counted: Mapping[str, Collection[Hashable]] = field(default_factory=dict)
+    """What a tally of rolls reports, each with its marks, of which a roll has at most one."""
     distribution: Distribution | None = None
     document: str = ""
     """The answer as a Markdown page, for a question that has one."""
     stage: Any = None
     """For a scene, the state of play."""
+    board: Shown | None = None
+    """For a scene, what a page shows in place of the chart."""
     spreads: Mapping[str, Mapping[Any, float]] = field(default_factory=dict)
     """For a designer's rule, the chance of each value of each thing that it returns."""
     exact: bool = True
+    fights: Mapping[str, int] = field(default_factory=dict)
+    """For a simulation, the first fight that ended in each way."""
     open_ended: tuple[str, ...] = ()
     """How the names begin of chances that are left out where they are 0."""
 
@@ -61,6 +69,7 @@ class Question(Record):
     """The inputs that an exported page lets its reader move, most telling first."""
     has_document: ClassVar[bool] = False
     own: ClassVar[bool] = False
+    sampled: ClassVar[bool] = False
 
     @classmethod
     def known_as(cls) -> str:
@@ -83,6 +92,10 @@ class Question(Record):
         """For a question that may take long to give in place of `work_out`."""
         yield from ()
         return self.work_out(rules)
+
+    def fight(self, rules: Rules, number: int) -> tuple[type["Question"], dict[str, Any]]:
+        """For a simulation: the scene that one of its fights is, and that scene's inputs."""
+        raise InputError("fight", "is for a red-encounter. This answer plays no fights.")
 
     def play(self, rules: Rules, dice: Dice) -> Play:
         """Roll the case once. Only called when its working has odds."""

@@ -27,11 +27,12 @@ class Goal(NamedTuple):
     when: tuple[tuple[Path, Any], ...]
     case: str
     """`when` in words, to follow the label."""
+    keyed: str
 
     @property
     def key(self) -> str:
         """Its column in the table."""
-        return self.result + self.case
+        return self.result + self.keyed
 
     @property
     def is_chance(self) -> bool:
@@ -57,7 +58,7 @@ def _cases(answer: Answer, when: Any, solved: Knob) -> Iterator[list[tuple[Knob,
     axes = []
     for name, given in when.items():
         if (knob := knob_named(answer, name)).path == solved.path:
-            raise InputError("when", f"can't set {name}, which is what is being found.")
+            raise InputError("when", f"can't set “{knob.label}”, which is what is being found.")
         listed = given if isinstance(given, str | Sequence) else [given]
         axes.append([(knob, value) for value in read_values(knob, listed, answer)])
     return map(list, product(*axes))
@@ -69,17 +70,28 @@ def _goals(answer: Answer, given: Any, solved: Knob) -> Iterator[Goal]:
         raise InputError("goal", "give either at_least or at_most.")
     result, at_least = result_named(answer, said["result"]), said["at_most"] is None
     if isinstance(answer.results.get(result), str):
-        raise InputError("result", f"{result} is a name, not a number. Choose another.")
+        raise InputError(
+            "result", f"“{label_of(answer, result)}” is a name, not a number. Choose another."
+        )
     allowed = Number("", 0, 1) if result.startswith("p_") else Number("", -(10**9), 10**9)
     try:
         bound = allowed.read(said["at_least" if at_least else "at_most"])
     except ValueError as error:
         raise InputError("goal", str(error)) from None
     for case in _cases(answer, said["when"] or {}, solved):
-        words = listing(f"{knob.name} = {knob.describe(value)}" for knob, value in case)
+        keyed = listing(f"{knob.name} = {knob.describe(value)}" for knob, value in case)
+        words = listing(f"“{knob.label}” is {knob.describe(value)}" for knob, value in case)
         when = tuple((knob.path, value) for knob, value in case)
         label = label_of(answer, result)
-        yield Goal(result, label, bound, at_least, when, words and f" when {words}")
+        yield Goal(
+            result,
+            label,
+            bound,
+            at_least,
+            when,
+            words and f" when {words}",
+            keyed and f" when {keyed}",
+        )
 
 
 def read_goals(answer: Answer, given: Sequence[Any], solved: Knob) -> list[Goal]:

@@ -33,6 +33,9 @@ class Knob:
     def name(self) -> str:
         return ".".join(self.path)
 
+    def at(self, value: Any) -> str:
+        return f"{self.label}: {self.describe(value)}"
+
     def describe(self, value: Any) -> str:
         if value is None:
             return self.field.unset or "none"
@@ -44,6 +47,8 @@ class Cell(NamedTuple):
     results: dict[str, Any]
     reason: str = ""
     """Why it is empty, if it is."""
+    why: str = ""
+    """The same, by the labels on screen."""
 
 
 def _parts(knob: Knob) -> Iterator[Knob]:

@@ -8,8 +8,9 @@ from rules_lib.basics.fields import Choice, Flag, Number, Whole
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.rule import Rule
 from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.job import Job, finish
 from rules_lib.workbook.bench.study import Study, label_of, result_named
-from rules_lib.workbook.bench.sweep import sweep
+from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.showing.data_table import DataTable, writer
 from rules_lib.workbook.table import RULINGS
@@ -53,19 +54,27 @@ class Swing(NamedTuple):
 class Ranking(Study):
     def __init__(self, answer: Answer, result: str | None = None) -> None:
         self.answer, self.result = answer, result_named(answer, result)
-        self.label, show = label_of(answer, self.result), writer(self.result)
+        self.label = label_of(answer, self.result)
         self._assumed = [r for r in answer.rules if r.origin == "assumed" and r.id in RULINGS]
-        swings = filter(None, map(self._swing, self._assumed))
+
+    def work(self) -> Job["Ranking"]:
+        swings, show = [], writer(self.result)
+        for rule in self._assumed:
+            if swing := (yield from self._swing(rule)):
+                swings.append(swing)
         self.swings = sorted(swings, key=lambda swing: (-swing.can_vanish, -swing.size))
         self.sentence = self._sentence()
         self.table = DataTable(
             ["Ruling", ("Lowest", show), "With", ("Highest", show), "With "],
             [(s.label, s.low, s.low_with, s.high, s.high_with) for s in self.swings],
         )
+        return self
 
-    def _swing(self, rule: Rule) -> Swing | None:
+    def _swing(self, rule: Rule) -> Job[Swing | None]:
         values = alternatives(rule.id, getattr(self.answer.in_force, rule.id))
-        cells = sweep(self.answer, {rule.id: values}, self.result).cells
+        swept = Sweep(self.answer, {rule.id: values}, self.result)
+        yield from swept.work()
+        cells = swept.cells
         ends = [
             (cell.results[self.result], RULINGS[rule.id].describe(cell.values[0]))
             for cell in cells
@@ -113,4 +122,4 @@ class Ranking(Study):
 
 def rank_rulings(answer: Answer, result: str | None = None) -> Ranking:
     """Rank an answer's assumed rulings by how far each one alone can move `result`."""
-    return Ranking(answer, result)
+    return finish(Ranking(answer, result).work())

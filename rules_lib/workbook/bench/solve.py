@@ -151,12 +151,12 @@ class Solution(Sweep):
             return ""
         best = min(filled, key=lambda c: round(max(g.shortfall(c) for g in self.goals), 12))
         figures = listing(writer(goal.key)(best.results[goal.key]) for goal in self.goals)
-        place = f"{self.knob.name} = {self.knob.describe(best.values[0])}"
+        place = self.knob.at(best.values[0])
         return f" The closest tried is {figures} ({place})."
 
     @cached_property
     def sentence(self) -> str:  # type: ignore[override]
-        goals, name, describe = listing(self.goals), self.knob.name, self.knob.describe
+        goals, name, describe = listing(self.goals), f"“{self.knob.label}”", self.knob.describe
         ends = " to ".join(describe(self.cells[n].values[0]) for n in (0, -1))
         tried = f"Tried {len(self.cells):,} values" + (f", from {ends}" if self._number else "")
         tried += ", and then stopped." if len(self.cells) < self.size else "."
@@ -166,7 +166,7 @@ class Solution(Sweep):
         for pair in pairwise(self.cells) if self._number else ():
             for met, past in (pair, pair[::-1]):
                 if past.reason and self.meets(met):
-                    tried += f" At {describe(past.values[0])} there is no answer: {past.reason}"
+                    tried += f" At {describe(past.values[0])} there is no answer: {past.why}"
         if self._beyond and stretches and not self.axes[0][0] <= self.values[0] <= self.axes[0][-1]:
             usual = f"{describe(self.axes[0][0])} to {describe(self.axes[0][-1])}"
             tried = f"Nothing in its usual range of {usual} will do. {tried}"

@@ -25,6 +25,11 @@ class Study(Charted):
         asked = self.answer.asked
         return f"[{asked.game}] {asked.heading}" if asked.own else ""
 
+    @property
+    def labelled(self) -> DataTable:
+        """The table as a reader sees it. `table` has the keys that programs and files use."""
+        return self.table
+
     def frame(self) -> "pd.DataFrame":
         return self.table.frame()
 

@@ -16,7 +16,8 @@ from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.case import Path
 from rules_lib.workbook.asking.job import Job, Progress, Report, finish, print_progress
-from rules_lib.workbook.bench.knobs import Cell, check_size, knob_named, read_values, turning
+from rules_lib.workbook.asking.labels import in_words
+from rules_lib.workbook.bench.knobs import Cell, Knob, check_size, knob_named, read_values, turning
 from rules_lib.workbook.bench.study import Study, beside, result_named
 from rules_lib.workbook.bench.sweep_chart import sweep_chart
 from rules_lib.workbook.showing.charts import Spec
@@ -67,18 +68,18 @@ class Sweep(Study):
         return {name: v for name, v in answer.results.items() if not isinstance(v, list)}
 
     def add_cell(self, *values: Any) -> Job[Cell]:
-        began, before = time.monotonic(), self.seconds
+        began, before, case = time.monotonic(), self.seconds, self.answer.case
         job = self._results({k.path: v for k, v in zip(self.knobs, values, strict=True)})
         try:
             while True:
-                share, words = next(job)
+                share, words, _ = next(job)
                 self.seconds = before + time.monotonic() - began
                 place = f"Cell {len(self.cells) + 1:,} of {self.size:,}. {words}"
                 yield Progress((len(self.cells) + share) / self.size, place)
         except StopIteration as end:
             cell = Cell(values, end.value)
         except InputError as error:
-            cell = Cell(values, {}, str(error))
+            cell = Cell(values, {}, str(error), in_words(error, case.question, case.said))
         self.seconds = before + time.monotonic() - began
         self.cells.append(cell)
         self._tidy()
@@ -119,10 +120,8 @@ class Sweep(Study):
         return self._labels.get(self.result, self.result)
 
     def _at(self, cell: Cell) -> str:
-        places = (
-            f"{k.name} = {k.describe(v)}" for k, v in zip(self.knobs, cell.values, strict=True)
-        )
-        return f"{writer(self.result)(cell.results[self.result])} ({listing(places)})"
+        places = map(Knob.at, self.knobs, cell.values)
+        return f"{writer(self.result)(cell.results[self.result])} ({'; '.join(places)})"
 
     @cached_property
     def sentence(self) -> str:  # type: ignore[override]
@@ -133,7 +132,7 @@ class Sweep(Study):
             words = f"{self.label}: from {self._at(low)} to {self._at(high)}."
             if low is high:
                 words = f"{self.label}: always {writer(self.result)(low.results[self.result])}."
-        idle = [k.name for k in self.knobs if k.name in self.answer.case.hidden]
+        idle = [f"“{k.label}”" for k in self.knobs if k.name in self.answer.case.hidden]
         if idle and len({cell.results.get(self.result) for cell in filled}) == 1:
             words += f" This case doesn't use {listing(idle, 'or')}."
         if illegal := sum(bool(cell.reason) for cell in self.cells):
@@ -165,15 +164,20 @@ class Sweep(Study):
     def chart(self) -> Spec:
         return sweep_chart(self.knobs, self.axes, self.cells, self.result, self.label)
 
+    @property
+    def labelled(self) -> DataTable:
+        return self._labelled(self.cells)
+
     def markdown(self) -> str:
-        return self.answer.page("", self._labelled(self.cells), [k.name for k in self.knobs])
+        return self.answer.page("", self.labelled, [k.name for k in self.knobs])
 
     def _labelled(self, cells: Sequence[Cell]) -> DataTable:
         knobs = [(knob.label, knob.describe) for knob in self.knobs]
         names = [n for n in self._labels if any(n in cell.results for cell in cells)]
+        why = ["Why not"] if any(cell.why for cell in cells) else []
         return DataTable(
-            [*knobs, *((self._labels[name], writer(name)) for name in names)],
-            [(*cell.values, *map(cell.results.get, names)) for cell in cells],
+            [*knobs, *((self._labels[name], writer(name)) for name in names), *why],
+            [(*c.values, *map(c.results.get, names), *(c.why or None for _ in why)) for c in cells],
         )
 
     def csv(self) -> str:

@@ -40,7 +40,7 @@ def _hover(cell: Cell | None, knobs: Sequence[Knob], result: str) -> str:
         return "not worked out"
     place = ", ".join(k.describe(v) for k, v in zip(knobs, cell.values, strict=True))
     value = cell.results.get(result)
-    return c.text(f"{place}: {cell.reason or ('none' if value is None else writer(result)(value))}")
+    return c.text(f"{place}: {cell.why or ('none' if value is None else writer(result)(value))}")
 
 
 def series(
@@ -71,7 +71,7 @@ def sweep_chart(
     seconds = [(value,) for value in axes[1]] if axes[1:] else [()]
     grid = [[by_values.get((first, *second)) for first in axes[0]] for second in seconds]
     if len(grid) <= MOST_LINES or any(isinstance(height(cell, result), str) for cell in cells):
-        names = ["".join(f"{knobs[1].name} = {knobs[1].describe(v)}" for v in s) for s in seconds]
+        names = ["".join(knobs[1].at(v) for v in s) for s in seconds]
         traces = [
             series(name, places, row, knobs, result, n % MOST_LINES)
             for n, (name, row) in enumerate(zip(names, grid, strict=True))

@@ -30,6 +30,6 @@ def migrated(case: Case, rulings: Any, is_swept: bool) -> Case:
             "steps": tuple(map(_plain_ammunition, said["steps"])),
         }
         table = table.with_rulings(AS_PLAYED | respell(rulings or {}, RULINGS))
-    elif "sp" in said and not is_swept:
+    elif said.keys() >= {"sp", "vehicle"} and not is_swept:
         said = _own_sp(said)
     return replace(case, said=said, table=table)

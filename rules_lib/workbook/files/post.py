@@ -44,6 +44,7 @@ def _table(table: DataTable, room: int) -> str:
 
 def as_post(answer: Answer, study: Study | None = None) -> str:
     shown = study or study_of(answer) or answer
+    figures = shown.table if isinstance(shown, Answer) else shown.labelled
     head = [
         f"**{_words(answer.title or answer.asked.heading, 150)}** ({answer.game})",
         _words(answer.notes, 250),
@@ -55,8 +56,8 @@ def as_post(answer: Answer, study: Study | None = None) -> str:
     for case in (as_filed(answer), replace(as_filed(answer), notes="")):
         # Every string in it is a TOML basic string, where this escape is the same character.
         block = "```toml\n" + to_text(case).replace("`", "\\u0060") + "```"
-        if _length(block) + 2 + min(_length(_table(shown.table, room)), 300) <= room:
+        if _length(block) + 2 + min(_length(_table(figures, room)), 300) <= room:
             scenario = block
             break
-    table = _table(shown.table, room - _length(scenario) - 4)
+    table = _table(figures, room - _length(scenario) - 4)
     return "\n\n".join(filter(None, [*head, table, tail, scenario]))

@@ -10,6 +10,8 @@ from rules_lib.d100 import BAND_NAMES, Vehicle, assumed, target_number, written
 from rules_lib.workbook.asking import Question
 
 MOST_ALTITUDE = 100_000
+NEW_CONDITION = {"name": "Traffic", "problem": "room", "modifier": -10}
+NEW_TRAIT = {"name": "Off-road tires", "problem": "traction", "shift": 10}
 Current = Annotated[int, Whole("Current Speed (band)", 0, 8)]
 Listed = Annotated[int, Whole("Listed Speed (band)", 0, 8)]
 Altitude = Annotated[

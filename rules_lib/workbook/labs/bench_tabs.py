@@ -1,6 +1,6 @@
 """A lab's tabs for comparing two cases and for ranking rulings, and what all bench tabs share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets as w
@@ -8,12 +8,14 @@ import ipywidgets as w
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.distribution import MODES
+from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.bench.compare import Comparison
 from rules_lib.workbook.bench.knobs import turned_by_name
 from rules_lib.workbook.bench.sensitivity import Ranking
 from rules_lib.workbook.bench.study import Study, label_of, result_named, single_results
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.labs.plot import Plot
+from rules_lib.workbook.labs.slices import Slices
 from rules_lib.workbook.showing.html import render
 
 MOST_ROWS = 300
@@ -53,7 +55,21 @@ class StudyTab:
         self.plot = kit.make(Plot, "vrw-study-plot")
         self._plot_frame = kit.box("vrw-stack", [self.plot])
         self.found = kit.box("vrw-stack", [self.sentence, self._plot_frame, self._table])
-        self.widget = kit.box("vrw-stack vrw-study", [*self._controls(), self.message, self.found])
+        self.slices = Slices(kit, self._show_busy, self._stopped)
+        parts = [*self._controls(), self.slices.widget, self.message, self.found]
+        self.widget = kit.box("vrw-stack vrw-study", parts)
+
+    @property
+    def answer(self) -> Answer:
+        return self._answer
+
+    def _show_busy(self, busy: bool) -> None:
+        (self.found.add_class if busy else self.found.remove_class)("vrw-faded")
+
+    def _stopped(self) -> None:
+        if not self.study:
+            self.message.value = render("notice", "Stopped before there was anything to show.")
+            show_if(self.found, False)
 
     def _controls(self) -> list[w.Widget]:
         raise NotImplementedError
@@ -81,21 +97,21 @@ class StudyTab:
             self.refresh()
 
     def refresh(self) -> None:
-        self._attempt(self._work)
-
-    def _attempt(self, work: Callable[[], None]) -> None:
         """A bad setting here is no fault of the lab's own case, so it is reported here."""
+        self.study = None
+        self.slices.drop()
         try:
-            work()
+            self._work()
         except InputError as error:
-            self.study, self.message.value = None, render("refusal", str(error), False)
+            case = self._answer.case
+            self.message.value = render("refusal", in_words(error, case.question, case.said), False)
             show_if(self.found, False)
 
     def _present(self, study: Study) -> None:
         self.study = study
         self.plot.draw(study.chart(), study.sentence)
         self.sentence.value = render("sentence", study.sentence)
-        self._table.value = study.table.head(MOST_ROWS)
+        self._table.value = study.labelled.head(MOST_ROWS)
         self.message.value = ""
         show_if(self.found, True)
 
@@ -140,5 +156,8 @@ class RankingTab(StudyTab):
     def _work(self) -> None:
         with self._kit.quietly():
             offer_results(self.result, self._answer)
-        self._present(ranking := Ranking(self._answer, self.result.value))
+        self.slices.run(Ranking(self._answer, self.result.value).work(), self._ranked)
+
+    def _ranked(self, ranking: Ranking) -> None:
+        self._present(ranking)
         show_if(self._plot_frame, bool(ranking.swings))

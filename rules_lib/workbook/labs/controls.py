@@ -1,12 +1,12 @@
 """A control for each kind of single input."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import ipywidgets as w
 
-from rules_lib.basics.fields import Choice, Field, Flag, Number, Whole
+from rules_lib.basics.fields import Choice, Field, Flag, Mention, Number, Whole
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
 from rules_lib.workbook.labs.kit import Kit
 
@@ -62,6 +62,7 @@ class Slider(Control):
             max=self._high,
             step=field.step,
             readout=False,
+            continuous_update=kit.follows_drags,
         )
         self.box = kit.make(w.FloatText, description=field.label, value=value, step=field.step)
         self.widget = kit.box("vrw-number", [self.slider, self.box])
@@ -101,6 +102,29 @@ class Menu(Control):
         kit.watch(self.widget, lambda: changed(self.widget.value))
 
     def show(self, value: Any) -> None:
+        self.widget.value = value
+
+
+class NameMenu(Menu):
+    """Someone or something in a scene. The scene's form says who there is to choose from."""
+
+    def __init__(self, kit: Kit, field: Mention, value: str, changed: Changed) -> None:
+        self._blank = [(field.nobody, "")] if field.nobody else []
+        self._names: Sequence[str] = ()
+        super().__init__(kit, field.label, self._options(value), value, changed)
+
+    def _options(self, value: str) -> list[tuple[str, str]]:
+        options = [*self._blank, *((name, name) for name in dict.fromkeys(self._names) if name)]
+        listed = value in (name for _, name in options)
+        return options if listed else [*options, (value or "Choose one", value)]
+
+    def offer(self, names: Sequence[str], value: str) -> None:
+        self._names = names
+        self.show(value)
+
+    def show(self, value: str) -> None:
+        if (options := tuple(self._options(value))) != self.widget.options:
+            self.widget.options = options
         self.widget.value = value
 
 
@@ -203,6 +227,8 @@ def simple_control(kit: Kit, field: Field, value: Any, changed: Changed) -> Cont
         return Menu(kit, field.label, menu_options(field), value, changed)
     if isinstance(field, VehicleInput):
         return VehicleMenu(kit, field, value, changed)
+    if isinstance(field, Mention):
+        return NameMenu(kit, field, value, changed)
     return Plain(kit, field, value, changed)
 
 

@@ -1,7 +1,11 @@
 """Hands files to the browser, so that they reach the reader wherever the server is."""
 
 import re
+from collections.abc import Callable
 
+import ipywidgets as w
+
+from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.labs.kit import Kit
 from rules_lib.workbook.labs.plot import Feed
@@ -18,6 +22,17 @@ class Courier:
     """Sends its errands through a chart, which already has a line to the page."""
 
     carrier: Feed
+    current: Callable[[], Answer]
+    """The lab's answer. Refuses if what is on screen is out of date."""
+
+    def offer(self, outcome: w.HTML, suffix: str, write: Callable[[], str]) -> None:
+        """Download a file, or say in `outcome` why not."""
+        try:
+            name = file_name(self.current(), suffix)
+            self.download(name, write())
+            outcome.value = render("notice", f"{name} is in your browser's downloads.")
+        except InputError as error:
+            outcome.value = render("refusal", str(error), False)
 
     def download(self, name: str, text: str) -> None:
         self.carrier.send({"download": name}, [text.encode()])
@@ -31,14 +46,16 @@ class Courier:
 
 class DocumentTab:
     def __init__(self, kit: Kit, courier: Courier) -> None:
-        self._name = self._markdown = ""
-        self._text = kit.html("vrw-scrolls")
+        self._markdown = ""
+        self._text, self._sent = kit.html("vrw-scrolls"), kit.html()
         buttons = [
-            kit.button("Download", lambda: courier.download(self._name, self._markdown)),
+            kit.button(
+                "Download", lambda: courier.offer(self._sent, ".md", lambda: self._markdown)
+            ),
             kit.button("Copy", lambda: courier.copy(self._markdown)),
         ]
-        self.widget = kit.box("vrw-stack", [kit.box("vrw-bar", buttons), self._text])
+        self.widget = kit.box("vrw-stack", [kit.box("vrw-bar", buttons), self._sent, self._text])
 
     def show(self, answer: Answer) -> None:
-        self._name, self._markdown = file_name(answer, ".md"), answer.markdown()
+        self._sent.value, self._markdown = "", answer.markdown()
         self._text.value = render("verbatim", self._markdown)

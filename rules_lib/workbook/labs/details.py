@@ -1,6 +1,6 @@
 """The tabs under a lab. Each is built when first opened, and only the open one is updated."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Protocol
 
 import ipywidgets as w
@@ -24,17 +24,20 @@ class TextTab:
 
 
 class Details:
-    def __init__(self, kit: Kit, builders: Mapping[str, Callable[[], Tab]]) -> None:
-        self._answer: Answer
-        self._kit, self._builders, self._open = kit, builders, ""
+    def __init__(
+        self, kit: Kit, builders: Mapping[str, Callable[[], Tab]], unlisted: Collection[str] = ()
+    ) -> None:
+        """An `unlisted` tab gets a title only if a file or a program opens it."""
+        self.answer: Answer
+        self._kit, self.builders, self._open = kit, builders, ""
         self.left: Tab | None = None
         """The tab that the reader has just come from, if they have just changed tabs."""
         self.built: dict[str, Tab] = {}
         self._frame = kit.box("vrw-frame")
-        self.widget = kit.box("vrw-stack vrw-tabs")
-        self.titles = kit.make(w.ToggleButtons, "vrw-actions", options=list(builders))
-        self.widget.children = [self.titles, self._frame]
-        kit.watch(self.titles, lambda: self.show(self._answer))
+        listed = [title for title in builders if title not in unlisted]
+        self.titles = kit.make(w.ToggleButtons, "vrw-actions", options=listed, value=None)
+        self.widget = kit.box("vrw-stack vrw-tabs", [self.titles, self._frame])
+        kit.watch(self.titles, lambda: self.show(self.answer))
 
     @property
     def current(self) -> Tab:
@@ -42,10 +45,14 @@ class Details:
 
     def build(self, title: str) -> Tab:
         if title not in self.built:
-            self.built[title] = self._builders[title]()
+            self.built[title] = self.builders[title]()
         return self.built[title]
 
     def open(self, title: str) -> Tab:
+        if title not in self.titles.options:
+            with self._kit.quietly():
+                self.titles.options = (*self.titles.options, title)
+                self.titles.value = None
         self.titles.value = title
         return self.built[title]
 
@@ -54,10 +61,11 @@ class Details:
         self.built = {t: tab for t, tab in self.built.items() if not isinstance(tab, kind)}
         if self.titles.value not in self.built:
             with self._kit.quietly():
-                self.titles.index, self._open = 0, ""
+                self.titles.value, self._open = None, ""
 
     def show(self, answer: Answer) -> None:
-        self._answer, title = answer, self.titles.value
+        self.answer, title = answer, self.titles.value
         self.left, self._open = self.built.get(self._open) if self._open != title else None, title
-        self._frame.children = [self.build(title).widget]
-        self.built[title].show(answer)
+        self._frame.children = [self.build(title).widget] if title else []
+        if title:
+            self.built[title].show(answer)

@@ -1,8 +1,10 @@
 """The controls for a whole record, and for lists of records."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
+
+import ipywidgets as w
 
 from rules_lib.basics.fields import Choice, Field, Figures, Rows
 from rules_lib.basics.record import Record
@@ -38,6 +40,7 @@ class Form(Control):
         self.value: case.Said = model.defaults() | dict(values)
         self.controls: dict[str, Control] = {}
         self._on_screen: dict[str, Any] = {}
+        self._fault: dict[str, list[w.Widget]] = {}
         self.widget = kit.box("vrw-stack")
         self._arrange()
 
@@ -59,6 +62,16 @@ class Form(Control):
         self.offered = names
         self._arrange()
 
+    def mark(self, path: Sequence[str], fault: w.Widget) -> "Form":
+        """Put `fault` under the control that `path` leads to. Gives the form that now has it."""
+        control = self.controls.get(path[0]) if path else None
+        if isinstance(control, RowList) and path[2:] and path[1].isdecimal():
+            for row in control.forms[int(path[1]) :][:1]:
+                return row.mark(path[2:], fault)
+        self._fault = {name: [fault] for name in path[:1]}
+        self._lay_out()
+        return self
+
     def _entered(self, name: str, value: Any) -> None:
         self._on_screen[name], usual = value, self._model.fields()[name].usual
         # Put back to the vehicle's own figure, an input follows the vehicle again.
@@ -79,7 +92,14 @@ class Form(Control):
                 with self._kit.quietly():
                     self.controls[name].show(value)
             self._on_screen[name] = value
-        self.widget.children = [self.controls[name].widget for name in self.shown]
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.widget.children = [
+            widget
+            for name in self.shown
+            for widget in (self.controls[name].widget, *self._fault.get(name, ()))
+        ]
 
 
 class RowList(Control):
@@ -94,6 +114,10 @@ class RowList(Control):
         label = kit.html(value=render("label", field.label))
         self.widget = kit.box("vrw-stack vrw-list", [label, self._list, add])
         self.show(value)
+
+    @property
+    def forms(self) -> list[Form]:
+        return [row for row, _ in self._rows[: len(self._items)] if isinstance(row, Form)]
 
     def _new_row(self, index: int) -> tuple[Control, Any]:
         kit, item, value = self._kit, self._field.item, self._items[index]

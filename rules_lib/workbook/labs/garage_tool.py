@@ -1,11 +1,13 @@
 """Bringing in your own vehicles: by upload, by path or by hand."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
 import ipywidgets as w
 
 from rules_lib.basics.phrases import count
 from rules_lib.basics.vehicle import NamedVehicle
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.book import Book
 from rules_lib.workbook.files.list_columns import KINDS
 from rules_lib.workbook.files.remarks import some
@@ -48,6 +50,9 @@ class GarageTool(Tool):
         self.add = kit.button("Add this vehicle", self._add_typed, "vrw-primary vrw-hidden")
         self.listing = kit.html("vrw-scrolls")
         self.save = kit.button(f"Keep them in {book.path.name}", self._save)
+        self.chosen = kit.make(w.Dropdown, "vrw-dice", description="Your vehicles")
+        self.remove = kit.button("Remove this one", self._remove)
+        self._removal = kit.box("vrw-bar", [self.chosen, self.remove])
         self.clear = kit.button("Remove them all", self._clear)
         self._list(book.table)
         self.follow(book, self._list)
@@ -60,6 +65,7 @@ class GarageTool(Tool):
                 kit.box("vrw-bar", [self.add]),
                 self.message,
                 self.listing,
+                self._removal,
                 kit.box("vrw-bar", [self.save, self.clear]),
             ],
         )
@@ -73,7 +79,11 @@ class GarageTool(Tool):
         show_if(self.add, bool(kind))
 
     def _add_typed(self) -> None:
-        self._add(VehicleList([self.kind.value.read(self.forms[self.kind.value].value)], []))
+        try:
+            vehicle = self.kind.value.read(self.forms[self.kind.value].value)
+        except InputError as error:
+            raise InputError("", in_words(error, self.kind.value)) from None
+        self._add(VehicleList([vehicle], []))
 
     def _add(self, found: VehicleList) -> None:
         vehicles, remarks = found
@@ -87,13 +97,19 @@ class GarageTool(Tool):
         )
         self.message.value += "".join(render("notice", remark) for remark in remarks)
 
-    def _clear(self) -> None:
-        self._book.use(replace(self._book.table, vehicles=Table().vehicles))
+    def _remove(self) -> None:
+        self._clear(kept=[v for v in self._book.table.own_vehicles if v is not self.chosen.value])
+
+    def _clear(self, kept: Iterable[NamedVehicle] = ()) -> None:
+        self._book.use(Table(self._book.table.rules).with_vehicles(kept))
         self.tell("Removed from this chapter. A saved table isn't changed until you keep this.")
 
     def _list(self, table: Table) -> None:
         own = table.own_vehicles
         self.listing.value = as_table(own[-MOST_SHOWN:]).html() if own else ""
+        self.chosen.options = [(f"{v.name} ({v.game})", v) for v in own]
+        self.chosen.index = 0 if own else None
+        show_if(self._removal, bool(own))
 
     def _save(self) -> None:
         self._book.save()

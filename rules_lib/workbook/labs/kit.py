@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as w
 
 from rules_lib.errors import InputError
+from rules_lib.workbook.book import Book
 from rules_lib.workbook.table import Table
 
 HIDDEN = "vrw-hidden"
@@ -25,11 +26,14 @@ def _shared(kind: type[w.Widget]) -> w.Widget:
 
 
 class Kit:
-    def __init__(self, table: Table, on_error: Callable[[str], None]) -> None:
+    def __init__(self, table: Table, on_error: Callable[[InputError], None]) -> None:
         self.table = table
         self._on_error = on_error
         self.layout = _shared(w.Layout)
         self._quiet = 0
+        self.book: Book | None = None
+        self.follows_drags = True
+        """Whether a slider reports each step of a drag, or only where it is let go."""
         self.on_table: list[Callable[[], None]] = []
         self.on_close: list[Callable[[], None]] = []
 
@@ -64,6 +68,12 @@ class Kit:
         button.on_click(lambda _: self.run(action))
         return button
 
+    def toggle(self, label: str, action: Callable[[], object]) -> w.ToggleButton:
+        """A line that opens something when it is clicked."""
+        toggle = self.make(w.ToggleButton, "vrw-opens", description=label)
+        self.watch(toggle, action)
+        return toggle
+
     def watch(self, widget: w.Widget, action: Callable[[], object], name: str = "value") -> None:
         widget.observe(lambda _: None if self._quiet else self.run(action), name)
 
@@ -81,7 +91,7 @@ class Kit:
         try:
             action()
         except InputError as error:
-            self._on_error(str(error))
+            self._on_error(error)
         except Exception as error:
-            self._on_error(f"The workbook has a fault, not your input: {error!r}.")
+            self._on_error(InputError("", f"The workbook has a fault, not your input: {error!r}."))
             raise

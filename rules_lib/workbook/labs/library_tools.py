@@ -7,8 +7,8 @@ import ipywidgets as w
 from rules_lib.workbook.book import Book
 from rules_lib.workbook.files.examples import examples
 from rules_lib.workbook.labs.courier import Courier
+from rules_lib.workbook.labs.opening import open_lab
 from rules_lib.workbook.labs.plot import Plot
-from rules_lib.workbook.labs.scene_lab import open_lab
 from rules_lib.workbook.labs.share_tab import Opener, Shelf
 from rules_lib.workbook.labs.tool import Tool
 
@@ -17,6 +17,8 @@ class Gallery(Tool):
     def __init__(self, book: Book) -> None:
         super().__init__(book.table)
         kit = self._kit
+        kit.book = book
+        self.follow(book, kit.use)
         options = [
             (f"{a.title} ({a.game}, chapter {int(name[:2])})", name)
             for name, a in examples().items()

@@ -6,8 +6,8 @@ from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.book import Book
 from rules_lib.workbook.labs.garage_tool import GarageTool
 from rules_lib.workbook.labs.library_tools import Gallery, Sheets
+from rules_lib.workbook.labs.opening import open_lab
 from rules_lib.workbook.labs.quizzes import Quiz
-from rules_lib.workbook.labs.scene_lab import open_lab
 from rules_lib.workbook.labs.search_box import Search
 from rules_lib.workbook.labs.shell import Lab
 from rules_lib.workbook.labs.table_tool import TableTool
@@ -19,18 +19,18 @@ class Workbook(Book):
     def lab(self, question: Named, /, **options: Any) -> Lab:
         """A live lab. Takes inputs to open on, `rulings`, and `controls` to offer only some."""
         opened = open_lab(question, self.table, **options)
-        opened.follow(self, opened.use)
+        opened.join(self)
         return opened
 
     def guess(self, topic: str) -> Quiz:
         """One question to commit to before a lab gives the answer away."""
-        return Quiz(topic, self.table, guess=True)
+        return Quiz(topic, self, guess=True)
 
     def exercises(self, topic: str) -> Quiz:
-        return Quiz(topic, self.table, guess=False)
+        return Quiz(topic, self, guess=False)
 
     def search(self) -> Search:
-        return Search(self.table)
+        return Search(self)
 
     def table_editor(self) -> TableTool:
         return TableTool(self)

@@ -9,7 +9,7 @@ from IPython.core.getipython import get_ipython
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking import Question
 from rules_lib.workbook.asking.answer import answering
-from rules_lib.workbook.asking.case import Case, Path
+from rules_lib.workbook.asking.case import Path
 from rules_lib.workbook.asking.defined import WATCHERS
 from rules_lib.workbook.labs.shell import Lab
 from rules_lib.workbook.labs.slices import Slices
@@ -27,7 +27,9 @@ class OwnLab(Lab):
 
     def _above(self) -> list[w.Widget]:
         stopped = "Stopped. Move a control to start again."
-        self.slices = Slices(self._kit, self._show_busy, lambda: self._refuse(stopped))
+        self.slices = Slices(
+            self._kit, self._show_busy, lambda: self._refuse(InputError("", stopped))
+        )
         WATCHERS.append(self._redefined)
         self._kit.on_close.append(lambda: WATCHERS.remove(self._redefined))
         self._version = self._question.version()
@@ -78,5 +80,4 @@ class OwnLab(Lab):
         if self._from_code:
             super()._refresh(insisted)
         else:
-            case = Case(self._question, self.form.value, self.table)
-            self.slices.run(answering(case, insisted), self._show)
+            self.slices.run(answering(self._case(), insisted), self._show)

@@ -14,6 +14,11 @@ globalThis.vehicleWorkbookKeys ??= document.addEventListener("focusin", ({ targe
   if (label) target.setAttribute("aria-label", label.textContent);
 }) ?? true;
 
+// The first click has already played a step, and the second would play whatever comes next.
+globalThis.vehicleWorkbookClicks ??= document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest?.(".vrw-once")) event.stopImmediatePropagation();
+}, true) ?? true;
+
 // ipywidgets would send a file of any size, and the server drops the socket at a large one. One
 // byte past the limit is enough for the kernel to refuse it in the usual words.
 function chooseFile(manager, button) {

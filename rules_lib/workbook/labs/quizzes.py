@@ -2,6 +2,7 @@
 
 import ipywidgets as w
 
+from rules_lib.workbook.book import Book
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.labs.tool import Tool
 from rules_lib.workbook.showing.html import render
@@ -40,6 +41,14 @@ class Card:
                 break
         self._pose()
 
+    def follow(self) -> None:
+        """Under new rules, the same numbers may have another answer."""
+        before, self.problem = self.problem, pose(self._exercise, self._variant, self._kit.table)
+        if (before.prompt, [*before.choices]) == (self.problem.prompt, [*self.problem.choices]):
+            self._check()
+        else:
+            self._pose()
+
     def _pose(self) -> None:
         self.prompt.value = render("prompt", self._title, self.problem.prompt)
         self.verdict.value = ""
@@ -58,8 +67,14 @@ class Card:
 
 
 class Quiz(Tool):
-    def __init__(self, topic: str, table: Table, guess: bool) -> None:
-        super().__init__(table)
+    def __init__(self, topic: str, book: Book, guess: bool) -> None:
+        super().__init__(book.table)
         posed = exercises_of(topic, guess).items()
         self.cards = [Card(self._kit, exercise, title, not guess) for title, exercise in posed]
         self.frame("vrw-quiz", [self.message, *(card.widget for card in self.cards)])
+        self.follow(book, self._use)
+
+    def _use(self, table: Table) -> None:
+        self._kit.use(table)
+        for card in self.cards:
+            self._kit.run(card.follow)

@@ -6,7 +6,7 @@ import ipywidgets as w
 
 from rules_lib.basics.dice import RecordedDice, SeededDice
 from rules_lib.basics.fields import MOST_ITEMS
-from rules_lib.basics.phrases import count
+from rules_lib.basics.phrases import capital, count, percent
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story
 from rules_lib.workbook.labs.kit import Kit, show_if
@@ -19,7 +19,7 @@ class Roller:
         self._kit, self._redraw = kit, redraw
         self._dice = SeededDice(seed)
         self._answer: Answer
-        self.sample = Sample()
+        self.sample, self.unfinished = Sample(), False
         self.last_dice: tuple[int, ...] | None = None
         """The totals of the roll whose steps are showing, to be saved with the case."""
         self.buttons = [
@@ -57,9 +57,18 @@ class Roller:
             self.sample.add(last.marks)
         self.last_dice = tuple(dice.totals) if 0 < len(dice.totals) <= MOST_ITEMS else None
         self._forget_typed()
-        caption = f"{count(self.sample.rolls, 'roll')} so far. The last one:"
-        self.steps.value = render("roll", caption, last)
+        self.unfinished = False
+        self.steps.value = render("roll", self._tally(), "The last one:", last)
         self._redraw()
+
+    def _tally(self) -> str:
+        rolls, working = self.sample.rolls, self._answer.working
+        said = [f"{count(rolls, 'roll')} so far."]
+        for words, marks in working.counted.items():
+            came = sum(self.sample.counts[mark] for mark in marks)
+            odds = percent(sum(working.odds.get(mark, 0) for mark in marks))
+            said.append(f"{words}: {came:,} of {rolls:,} (the odds are {odds}).")
+        return " ".join(said)
 
     def put(self, answer: Answer) -> None:
         """Take on a scenario's own roll, as typed dice."""
@@ -79,13 +88,15 @@ class Roller:
         self._redraw()
 
     def _replay(self) -> None:
-        self.last_dice = None
+        self.last_dice, self.unfinished = None, False
         if not (self.typed.value.strip() and self._answer.working.odds):
             self.steps.value = ""
             return
         try:
             totals = Story.read({"dice": self.typed.value}).dice or ()
-            self.steps.value = render("roll", "With your dice:", self._answer.replay(totals))
-            self.last_dice = totals
+            steps, missing = self._answer.replay_so_far(totals)
+            self.last_dice, self.unfinished = None if missing else totals, bool(missing)
+            wanted = f"To go on, add {missing.wanted}." if missing else ""
+            self.steps.value = render("roll", wanted, "With your dice:", steps)
         except InputError as error:
-            self.steps.value = render("refusal", str(error), False)
+            self.steps.value = render("refusal", capital(error.problem), False)

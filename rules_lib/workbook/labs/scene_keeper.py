@@ -47,7 +47,7 @@ class SceneKeeper:
         try:
             answer = load(self.menu.value)
             if answer.question != self._question:
-                raise InputError("", f"isn't a {self._question}.", self.menu.value.name)
+                raise InputError("", "isn't a scene of this game.", self.menu.value.name)
         except InputError as error:
             self.message.value = render("refusal", str(error), False)
         else:

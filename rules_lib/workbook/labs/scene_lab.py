@@ -1,9 +1,14 @@
-"""The lab shell, with buttons that play a scene in place of sliders."""
+"""The lab shell, with buttons that play a scene in place of sliders.
+
+Until the first step, the form and the rulings are the scene's set-up. After it they show how things
+stand, and a change to either is one more step, so that what has been played stays as it was.
+"""
 
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import ipywidgets as w
@@ -11,81 +16,112 @@ import ipywidgets as w
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story, answer_to
 from rules_lib.workbook.asking.case import Case, Path, Said
-from rules_lib.workbook.asking.defined import Named
+from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.files.format_1 import AS_PLAYED
 from rules_lib.workbook.labs.action_panel import ActionPanel
+from rules_lib.workbook.labs.best_move_panel import BestMovePanel
+from rules_lib.workbook.labs.cast_form import CastForm, SetUpTab
 from rules_lib.workbook.labs.details import Tab, TextTab
-from rules_lib.workbook.labs.form import Form
-from rules_lib.workbook.labs.kit import Kit
+from rules_lib.workbook.labs.kit import show_if
 from rules_lib.workbook.labs.scene_keeper import SceneKeeper
-from rules_lib.workbook.labs.share_tab import OpenLab
 from rules_lib.workbook.labs.shell import Lab
+from rules_lib.workbook.scenes import cast
 from rules_lib.workbook.scenes.question import SceneQuestion, SceneStep
 from rules_lib.workbook.showing.html import render
-from rules_lib.workbook.table import Table
-from rules_lib.workbook.topics import question_named
+from rules_lib.workbook.showing.parts import Statements
+from rules_lib.workbook.table import settings_of, split_settings
 
-
-class SetUpTab:
-    def __init__(self, kit: Kit, form: Form) -> None:
-        form.offer([name for name in form.value if name != "steps"])
-        hint = "Steps already played are played again, with the same dice, from the new set-up."
-        self.widget = kit.box(
-            "vrw-stack vrw-setup", [kit.html(value=render("notice", hint)), form.widget]
-        )
-
-    def show(self, answer: Answer) -> None:
-        pass
+HINTS = (
+    "This is how the scene begins.",
+    "This is how things stand. A change goes in the log, and applies from now on.",
+)
 
 
 class SceneLab(Lab):
-    def __init__(
-        self,
-        question: Named,
-        table: Table,
-        open_lab: OpenLab,
-        /,
-        *,
-        seed: int | None = None,
-        **options: Any,
-    ) -> None:
+    form_type = CastForm
+    form: CastForm
+    unlisted_tabs = ("Compare", "Sweep", "Solve", "Do rulings matter?")
+
+    def __init__(self, *given: Any, seed: int | None = None, **options: Any) -> None:
         self._seed = secrets.randbits(32) if seed is None else seed
         self._undone: list[SceneStep] = []
-        self._played: tuple[SceneStep, ...] = ()
+        self.played: tuple[SceneStep, ...] = ()
         self._untouched: object = None
         self._words = Story.model_construct()
         options["controls"] = ()
-        super().__init__(question, table, open_lab, seed=self._seed, **options)
+        super().__init__(*given, seed=self._seed, **options)
         self.add_class("vrw-scene")
         self._untouched = self._state()
 
+    @property
+    def _scene(self) -> type[SceneQuestion[Any]]:
+        assert issubclass(self._question, SceneQuestion)
+        return self._question
+
     def _inputs(self) -> w.Widget:
-        kit, self._named = self._kit, self.form.value
-        self.panel = ActionPanel(kit, self._question_of_scenes.step_type, self.take)
+        kit = self._kit
+        kit.follows_drags = False  # Or one drag would be a dozen lines of the log.
+        self.panel = ActionPanel(kit, self._scene.step_type, self.take)
         self.keeper = SceneKeeper(kit, self._question.question, self.take_on)
         self.undo_button = kit.button("Undo", lambda: self.undo(1))
         self.redo_button = kit.button("Redo", self.redo)
-        self.restart_button = kit.button(
-            "Restart", self.restart, tip="Undo every step, and roll afresh"
-        )
-        history = kit.box("vrw-bar", [self.undo_button, self.redo_button, self.restart_button])
-        return kit.box("vrw-stack vrw-wide", [self.panel.widget, history])
+        tip = "Go back to the set-up, and roll afresh"
+        self.restart_button = kit.button("Restart", self.restart, tip=tip)
+        self.best_button = kit.button("Best move?", self._rank_moves)
+        self.new_button = kit.button("New scene", self.start_new, tip="This one stays on disk")
+        self._hint, self._advice = kit.html(), kit.box("vrw-frame")
+        buttons = [self.undo_button, self.redo_button, self.restart_button, self.best_button]
+        return kit.box("vrw-stack vrw-wide", [self.panel.widget, kit.box("vrw-bar", buttons)])
+
+    def _outputs(self) -> list[w.Widget]:
+        self.board = self._kit.html("vrw-picture")
+        show_if(self.plot, False)  # It still carries downloads.
+        return [self.board, self.plot]
+
+    def _above(self) -> list[w.Widget]:
+        return [self.keeper.widget]
+
+    def _beneath(self) -> list[w.Widget]:
+        return [self._advice, self.local_rules.widget, self.details.widget]
+
+    def _unfold(self) -> None:
+        """Its tabs are always in view."""
 
     def _tabs(self) -> dict[str, Callable[[], Tab]]:
-        tabs = super()._tabs()
-        del tabs["Working"], tabs["Solve"]
-        return {
+        kit, tabs = self._kit, super()._tabs()
+        del tabs["Working"]
+        first: dict[str, Callable[[], Tab]] = {
+            "Log": lambda: TextTab(kit, lambda answer: answer.steps.html()),
+            "Set-up": lambda: SetUpTab(
+                kit, self.form, kit.box("vrw-bar", [self.new_button, self._hint])
+            ),
             "Who is where": tabs.pop("Table"),
-            "Log": lambda: TextTab(self._kit, lambda answer: answer.steps.html()),
-            "Set-up": lambda: SetUpTab(self._kit, self.form),
             "Rulings": lambda: self.rulings,
-        } | tabs
+            "House rules": tabs.pop("House rules"),
+            "Rules used": lambda: TextTab(kit, lambda a: Statements(a.rules, a.in_force).html()),
+        }
+        return first | tabs
 
     def _offer_everything(self) -> None:
         """The set-up has a tab of its own."""
 
+    def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
+        return []
+
+    def _draw(self) -> None:
+        assert self._shown.working.board
+        self.board.value = self._shown.working.board.html()
+
+    @cached_property
+    def best_move(self) -> BestMovePanel:
+        return BestMovePanel(self._kit)
+
+    def _rank_moves(self) -> None:
+        self._advice.children = [self.best_move.widget]
+        self.best_move.ask(self._shown)
+
     def take_on(self, answer: Answer) -> None:
-        self._named, self._untouched, self._undone = answer.case.said, None, []
+        self.played, self._untouched, self._undone = (), None, []
         self.keeper.start_afresh()
         super().take_on(answer)
         self._untouched = self._state()
@@ -93,44 +129,56 @@ class SceneLab(Lab):
     def _opening(self, answer: Answer) -> Said:
         return answer.case.said | {"steps": dict(answer.asked)["steps"]}
 
-    def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
-        return []
+    def start_new(self) -> None:
+        self.take_on(answer_to(Case.read(self._scene, self._scene.blank, self._kit.table)))
+
+    def set(self, **changes: Any) -> None:
+        if self.played and "steps" in changes:  # A whole new game, from the same beginning.
+            self.played = ()
+            self.form.show(self._shown.case.said)
+        super().set(**changes)
 
     def _state(self) -> object:
-        return self.form.value, dict(self.rulings.chosen), dict(self.house_rules.chosen), self.told
+        case = self._shown.case
+        steps = (*self.played, *reversed(self._undone))
+        return case.said | {"steps": steps}, case.table.rules, self.told
 
     def _keep(self) -> None:
         """A scene that has only been looked at isn't worth a file."""
         if self.keeper.file or self._untouched not in (None, self._state()):
             with suppress(InputError):  # The Share tab says what is wrong with a title.
                 self._words = Story.read({"title": self.told.title, "notes": self.told.notes})
-            self.keeper.keep(replace(self.answer, title=self._words.title, notes=self._words.notes))
+            self.keeper.keep(replace(self._shown, title=self._words.title, notes=self._words.notes))
 
     def tell(self, told: Story) -> None:
         super().tell(told)
         self._keep()
 
-    def _above(self) -> list[w.Widget]:
-        return [self.keeper.widget]
-
-    def _beneath(self) -> list[w.Widget]:
-        return [self.details.widget]
-
-    @property
-    def _steps(self) -> tuple[SceneStep, ...]:
-        return tuple(self.form.value["steps"])
-
-    def _answer(self, said: Said, insisted: Collection[Path] = ()) -> Answer:
-        return answer_to(Case(self._question, said, self.table), insisted, seed=self._seed)
+    def _after(self, steps: Sequence[object]) -> Answer:
+        began = self._shown.case
+        table = replace(self._kit.table, rules=began.table.rules)
+        return answer_to(Case(self._scene, began.said | {"steps": steps}, table), seed=self._seed)
 
     def take(self, move: SceneStep) -> None:
         """Play one more step. If it is refused, nothing changes."""
-        self._show(self._answer(self.form.value | {"steps": (*self._steps, move)}))
+        answer = self._after((*self.played, move))
+        self._undone = []
+        self._show(answer)
 
     def undo(self, steps: int) -> None:
-        kept = max(0, len(self._steps) - steps)
-        self._undone += reversed(self._steps[kept:])
-        self._go_to(self._steps[:kept])
+        kept = max(0, len(self.played) - steps)
+        self._undone += reversed(self.played[kept:])
+        self._show(self._after(self.played[:kept]))
+
+    def redo(self) -> None:
+        if self._undone:
+            try:
+                answer = self._after((*self.played, self._undone[-1]))
+            except InputError as error:
+                self.panel.refuse(f"That can't be redone, after what has changed. {error.problem}")
+            else:
+                self._undone.pop()
+                self._show(answer)
 
     def restart(self) -> None:
         self._seed += 1
@@ -140,61 +188,72 @@ class SceneLab(Lab):
                 k: v for k, v in self.rulings.chosen.items() if k not in AS_PLAYED
             }
         self.keeper.start_afresh()
-        self._untouched = None
-        self.undo(len(self._steps))
+        self._undone += reversed(self.played)
+        self.played, self._untouched = (), None
+        self.form.show(self._shown.case.said | {"steps": ()})
+        self._refresh()
         self._untouched = self._state()
 
+    def _changes(self) -> Iterator[tuple[str, Said]]:
+        now, wanted = self._shown.in_force_now, self.table.rules
+        values = {name: getattr(wanted, name) for name in settings_of(self._scene.game)}
+        if settings := {name: v for name, v in values.items() if v != getattr(now, name)}:
+            yield "", {"action": "set-rules", "settings": settings}
+        yield from self._scene.edits(self._standing, self.form.value)
+
+    def _amended(self) -> Answer:
+        changes = list(self._changes())
+        try:
+            return self._after((*self.played, *(move for _, move in changes)))
+        except InputError as error:
+            _, index, *rest = (*error.field.split("."), "")
+            place = changes[int(index) - len(self.played)][0] if index.isdecimal() else ""
+            field = ".".join(filter(None, [place, *rest[1:]]))
+            raise InputError(field, error.problem) from None
+
     def _refresh(self, insisted: Collection[Path] = ()) -> None:
-        renamed = self._question_of_scenes.follow_rename(self._named, self.form.value)
-        with self._kit.quietly():
-            if renamed:
-                self._played = renamed["steps"]
-                self.form.update(renamed)
-        self._named = self.form.value
-        super()._refresh(insisted)
-
-    @property
-    def _question_of_scenes(self) -> type[SceneQuestion[Any]]:
-        assert issubclass(self._question, SceneQuestion)
-        return self._question
-
-    def redo(self) -> None:
+        if self.played:
+            answer = self._amended()
+        else:
+            answer = answer_to(self._case(), insisted, seed=self._seed)
         if self._undone:
-            self._go_to((*self._steps, self._undone.pop()))
-
-    def _go_to(self, steps: tuple[SceneStep, ...]) -> None:
-        self._played = steps
-        self.form.update({"steps": steps})
-        self._enable_history()
-        self._refresh()
-
-    def _enable_history(self) -> None:
-        self.undo_button.disabled = self.restart_button.disabled = not self._steps
-        self.redo_button.disabled = not self._undone
+            standing = self._scene.as_it_stands(answer.working.stage)
+            names = cast.renamed(self._standing, standing)
+            self._undone = [move.with_names(names) for move in self._undone]
+        self._show(answer)
 
     def _show(self, answer: Answer) -> None:
         assert isinstance(answer.asked, SceneQuestion)
-        if answer.asked.moves != self._played:
-            self._undone, self._played = [], answer.asked.moves
-        self.form.update({"steps": self._played})
+        self.played, stage = answer.asked.moves, answer.working.stage
         # With its dice written in, so that a sweep of it plays the same game as its file.
-        super()._show(replace(answer, case=replace(answer.case, said=self.form.value)))
+        said = answer.case.said | {"steps": self.played}
+        self._standing = cast.marked(self._scene.as_it_stands(stage))
+        self.form.in_play = bool(self.played)
+        self.form.show(self._standing if self.played else said)
+        usual = self._kit.table.rules
+        own = {name: value for name, value in stage.rules if value != getattr(usual, name)}
+        with self._kit.quietly():
+            for panel, chosen in zip(
+                (self.rulings, self.house_rules), split_settings(own), strict=True
+            ):
+                panel.chosen = {}
+                panel.update(chosen)
+        super()._show(replace(answer, case=replace(answer.case, said=said)))
         self._keep()
-        self.panel.show(answer.working.stage)
-        self.panel.close.disabled = False
-        self._enable_history()
+        self.panel.show(stage)
+        self._hint.value = render("label", HINTS[self.form.in_play])
+        if self._advice.children:
+            self.best_move.slices.drop()
+            self._advice.children = []
+        show_if(self.best_button, "shoot" in stage.offered())
+        self.undo_button.disabled, self.redo_button.disabled = not self.played, not self._undone
+        self.redo_button.description = f"Redo ({len(self._undone)})" if self._undone[1:] else "Redo"
 
-    def _refuse(self, message: str) -> None:
-        super()._refuse(message)
-        self.panel.go.disabled = self.panel.close.disabled = True
-        self._enable_history()
-
-
-def open_lab(question: Named, table: Table, /, **options: Any) -> Lab:
-    model = question_named(question)
-    shell: type[Lab] = SceneLab if issubclass(model, SceneQuestion) else Lab
-    if model.own:
-        from rules_lib.workbook.labs.own_lab import OwnLab  # Most chapters never need it.
-
-        shell = OwnLab
-    return shell(question, table, open_lab, **options)
+    def _refuse(self, error: InputError) -> None:
+        if self.played:  # The scene itself is sound, so play can go on.
+            words = in_words(error, self._question, self.form.value)
+            self.panel.refuse(f"Nothing was changed. {words}")
+            self._point_at(error)
+        else:
+            super()._refuse(error)
+            self.panel.go.disabled = self.panel.close.disabled = True

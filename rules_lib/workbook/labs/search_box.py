@@ -2,16 +2,17 @@
 
 import ipywidgets as w
 
+from rules_lib.workbook.book import Book
 from rules_lib.workbook.labs.tool import Tool
 from rules_lib.workbook.reference.index import Entries
 from rules_lib.workbook.reference.search import search
-from rules_lib.workbook.table import Table
 
 
 class Search(Tool):
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        kit = self._kit
+    def __init__(self, book: Book) -> None:
+        super().__init__(book.table)
+        kit, self._book = self._kit, book
+        self.follow(book, lambda _: self._look())
         self.words = kit.make(
             w.Text, "vrw-control", description="A term, or a question from the table"
         )
@@ -31,7 +32,7 @@ class Search(Tool):
         )
 
     def _look(self) -> None:
-        rules = self._kit.table.rules
+        rules = self._book.table.rules
         found = search(self.words.value, rules, self.game.value or None)
         self._put(
             Entries(found, rules)._repr_html_() if self.words.value.strip() else "", "text/html"

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
+import ipywidgets as w
+
+from rules_lib.basics.rule import Game
+from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.labs.controls import Control, single_control
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.showing.html import render
-from rules_lib.workbook.table import NUMBERS, RULINGS, Rules, settings_of
+from rules_lib.workbook.table import NUMBERS, RULINGS, Rules, settings_of, split_settings
 
 
 class SettingsPanel:
@@ -51,6 +55,48 @@ class SettingsPanel:
             self.controls[name].show(values[name])
 
 
+class LocalRules:
+    """Says where a lab's rules aren't the table's, and offers to make them so."""
+
+    def __init__(self, kit: Kit, revert: Callable[[], None]) -> None:
+        self._kit, self._revert = kit, revert
+        self._differing: dict[str, Any] = {}
+        self.widget = kit.box("vrw-frame")
+
+    @cached_property
+    def _parts(self) -> list[w.Widget]:
+        kit = self._kit
+        self.words = kit.html()
+        self.adopt = kit.button("Make it the table's", self._adopt, "vrw-primary")
+        self.revert = kit.button("Use the table's", self._revert)
+        return [self.words, kit.box("vrw-bar", [self.adopt, self.revert])]
+
+    def show(self, rules: Rules, game: Game) -> None:
+        values = {name: getattr(rules, name) for name in settings_of(game)}
+        self._differing = {
+            n: v for n, v in values.items() if v != getattr(self._kit.table.rules, n)
+        }
+        self.widget.children = self._parts if self._differing else []
+        if self._differing:
+            listed = "; ".join(map(rules.in_words, self._differing))
+            self.words.value = render(
+                "notice", f"In this lab only, and not at your table. {listed}."
+            )
+            show_if(self.adopt, self._kit.book is not None)
+
+    def _adopt(self) -> None:
+        book = self._kit.book
+        assert book
+        book.use(book.table.with_settings(*split_settings(self._differing)))
+        try:
+            book.save()
+            self.words.value = render("adopted", book.path.name)
+        except InputError as error:
+            words = f"It is now this chapter's, but it couldn't be saved for the others. {error}"
+            self.words.value = render("refusal", words, False)
+        self.widget.children = [self.words]
+
+
 class RulingsPanel(SettingsPanel):
     def __init__(self, kit: Kit, changed: Callable[[], None]) -> None:
         super().__init__(kit, "Rulings in play", "vrw-rulings", changed)
@@ -59,14 +105,14 @@ class RulingsPanel(SettingsPanel):
         names = list(answer.rulings)
         if answer.working.stage:  # The next step may use any of them.
             names = [name for name in settings_of(answer.asked.game) if name in RULINGS]
-        self.offer(names, answer.in_force)
+        self.offer(names, answer.in_force_now)
         show_if(self.widget, bool(names))
 
 
 class HouseRulesPanel(SettingsPanel):
     def __init__(self, kit: Kit, changed: Callable[[], None]) -> None:
-        title = "The written numbers behind this answer, if any. A change holds for this lab only."
+        title = "The written numbers behind this answer, if any."
         super().__init__(kit, title, "vrw-house", changed)
 
     def show(self, answer: Answer) -> None:
-        self.offer((name for rule in answer.rules for name in rule.numbers), answer.in_force)
+        self.offer((name for rule in answer.rules for name in rule.numbers), answer.in_force_now)

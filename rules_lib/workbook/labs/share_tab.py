@@ -10,6 +10,7 @@ import ipywidgets as w
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story
 from rules_lib.workbook.asking.defined import Named
+from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.files.post import as_post
 from rules_lib.workbook.files.scenario import TOO_LONG, from_bytes, shareable, study_of, to_text
@@ -33,7 +34,7 @@ OpenLab = Callable[[Named, Table], "Lab"]
 class Opener:
     """Takes a scenario from a file or from pasted text."""
 
-    def __init__(self, kit: Kit, take: Callable[[Answer], None]) -> None:
+    def __init__(self, kit: Kit, take: Callable[[Answer], object]) -> None:
         self.message = kit.html()
 
         def read(raw: bytes, name: str) -> None:
@@ -112,7 +113,7 @@ class ShareTab:
         try:
             outcome = render("notice", errand(self._shared()))
         except InputError as error:
-            outcome = render("refusal", str(error), False)
+            outcome = render("refusal", in_words(error), False)
         finally:
             self.message.value = outcome
 
@@ -128,10 +129,10 @@ class ShareTab:
 
     def _shared(self) -> Answer:
         lab = self._lab
-        if lab.stale:
-            raise InputError("", "The lab's input has an error. Mend that first.")
         told = Story.read({"title": self.title.value, "notes": self.notes.value})
-        answer = replace(lab.answer, title=told.title, notes=told.notes, dice=lab.roller.last_dice)
+        answer = replace(
+            lab.current(), title=told.title, notes=told.notes, dice=lab.roller.last_dice
+        )
         chosen = self.what.value
         if isinstance(chosen, CompareTab):
             return replace(answer, pinned=chosen.pinned, mode=chosen.mode.value)
@@ -144,7 +145,10 @@ class ShareTab:
         return f"{file_name(answer, suffix)} is in your browser's downloads."
 
     def _save(self, answer: Answer) -> str:
-        return self._download(answer, ".toml", to_text(answer))
+        left_out = (
+            " The roll is unfinished, so it isn't in it." if self._lab.roller.unfinished else ""
+        )
+        return self._download(answer, ".toml", to_text(answer)) + left_out
 
     def _export(self, answer: Answer) -> str:
         from rules_lib.workbook.web.export import export  # Most labs never need it.
@@ -183,10 +187,13 @@ class Shelf:
         self._kit, self._open_lab, self.widget = kit, open_lab, kit.box("vrw-frame")
         self._labs: dict[Named, Lab] = {}
 
-    def open(self, answer: Answer) -> None:
+    def open(self, answer: Answer) -> "Lab":
         model = answer.case.question
         if model not in self._labs:
             self._labs[model] = self._open_lab(model, self._kit.table)
             self._kit.on_close.append(self._labs[model].retire)
+            if self._kit.book:
+                self._labs[model].join(self._kit.book)
         self._labs[model].take_on(answer)
         self.widget.children = [self._labs[model]]
+        return self._labs[model]

@@ -7,11 +7,14 @@ from typing import Any
 import ipywidgets as w
 
 from rules_lib.basics.names import find
+from rules_lib.basics.phrases import capital
 from rules_lib.basics.record import respell
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story, answer_to
 from rules_lib.workbook.asking.case import Case, Path, Said, as_said
 from rules_lib.workbook.asking.defined import Named
+from rules_lib.workbook.asking.labels import in_words
+from rules_lib.workbook.book import Book
 from rules_lib.workbook.inputs.d100 import FromVehicle
 from rules_lib.workbook.labs.bench_tabs import CompareTab, RankingTab, StudyTab
 from rules_lib.workbook.labs.courier import Courier, DocumentTab
@@ -22,7 +25,7 @@ from rules_lib.workbook.labs.kit import Kit
 from rules_lib.workbook.labs.part import Part
 from rules_lib.workbook.labs.plot import Plot
 from rules_lib.workbook.labs.roller import Roller
-from rules_lib.workbook.labs.settings import HouseRulesPanel, RulingsPanel
+from rules_lib.workbook.labs.settings import HouseRulesPanel, LocalRules, RulingsPanel
 from rules_lib.workbook.labs.share_tab import OpenLab, ShareTab
 from rules_lib.workbook.labs.solve_tab import SolveTab
 from rules_lib.workbook.labs.sweep_tabs import SweepTab
@@ -34,6 +37,9 @@ from rules_lib.workbook.topics import question_named
 
 class Lab(Part):
     """Controls for one question, and its answer, kept in step. `answer` is the last good one."""
+
+    form_type = Form
+    unlisted_tabs: Collection[str] = ()
 
     def __init__(
         self,
@@ -51,13 +57,15 @@ class Lab(Part):
         offered = controls and [find(n, model.fields(), "controls", "input") for n in controls]
         kit = self._kit = Kit(table, self._refuse)
         self._open_lab = open_lab
-        self.answer: Answer
+        self._shown: Answer
         example = Case.read(model, model.example, Table())
         self.told = Story.model_construct()
         start = example
         with suppress(InputError):  # The table's own version of its vehicle may not suit it.
             start = Case.read(model, model.example, table)
-        self.form = Form(kit, model, start.said, lambda _: self._refresh(), offered)
+        self.form = self.form_type(kit, model, start.said, lambda _: self._refresh(), offered)
+        self._fault = kit.html("vrw-fault")
+        self._faulty: Form | None = None
         self._fixed = kit.html()
         self.filler: Filler | None = None
         self._bench = Kit(table, self._refuse)
@@ -66,16 +74,20 @@ class Lab(Part):
         self.house_rules = HouseRulesPanel(kit, self._refresh)
         self.roller = Roller(kit, Story.read({"seed": seed}).seed, self._draw)
         self.courier = Courier()
-        self.details = Details(kit, self._tabs())
+        self.courier.current = self.current
+        self.local_rules = LocalRules(kit, self._follow_the_table)
+        self.details = Details(kit, self._tabs(), self.unlisted_tabs)
         self.message = kit.html("vrw-message")
         self.sentence = kit.html("vrw-answer")
         self.plot = kit.make(Plot, "vrw-plot")
         self.courier.carrier = self.plot.feed
-        self._caveats, self._basis = kit.html("vrw-caveats"), kit.html("vrw-basis")
-        shown = [self.message, self.sentence, self.plot, self.roller.widget, self._caveats]
+        self._caveats, self._statements = kit.html("vrw-caveats"), kit.html("vrw-scrolls")
+        self.basis = kit.toggle("", self._unfold)
+        self.more = kit.toggle("Table, tools and sharing", self._toggle_tabs)
+        self._folded = kit.box("vrw-stack")
         columns = [
             kit.box("vrw-inputs", [self._inputs(), self._fixed]),
-            kit.box("vrw-outputs", shown),
+            kit.box("vrw-outputs", [self.message, self.sentence, *self._outputs(), self._caveats]),
         ]
         heading = self._heading = kit.html(value=render("heading", model.game, model.heading))
         super().__init__(
@@ -85,7 +97,7 @@ class Lab(Part):
         if offered:
             # Nobody chose a value for these, so they get a control as soon as they start to matter.
             self.form.offer([*offered, *model.fields().keys() - self.form.applying.keys()])
-        if not hasattr(self, "answer"):
+        if not hasattr(self, "_shown"):
             # A lab opened on bad input still needs an answer to show as stale.
             self._show(answer_to(example))
             self._refuse(self._refusal)
@@ -101,15 +113,34 @@ class Lab(Part):
     def _above(self) -> list[w.Widget]:
         return []
 
+    def _outputs(self) -> list[w.Widget]:
+        return [self.plot, self.roller.widget]
+
     def _beneath(self) -> list[w.Widget]:
-        return [self.rulings.widget, self._basis, self.details.widget]
+        bar = self._kit.box("vrw-bar", [self.basis, self.more])
+        return [self.local_rules.widget, bar, self._folded]
+
+    def _unfold(self) -> None:
+        """Show the rules and the tabs, if the reader has asked for them."""
+        parts = []
+        if self.basis.value:
+            self.rulings.show(self._shown)
+            self._statements.value = Statements(self._shown.rules, self._shown.in_force).html()
+            parts += [self.rulings.widget, self._statements]
+        if self.more.value:
+            parts.append(self.details.widget)
+        self._folded.children = parts
+
+    def _toggle_tabs(self) -> None:
+        titles = self.details.titles
+        titles.value = (titles.value or titles.options[0]) if self.more.value else None
+        self._unfold()
 
     def _tabs(self) -> dict[str, Callable[[], Tab]]:
         kit, courier = self._kit, self.courier
         return {
             "Table": lambda: TextTab(kit, lambda answer: answer.table.html()),
             "Working": lambda: TextTab(kit, lambda answer: answer.steps.html()),
-            "Rules used": lambda: TextTab(kit, lambda a: Statements(a.rules, a.in_force).html()),
             **(
                 {"Markdown": lambda: DocumentTab(kit, courier)}
                 if self._question.has_document
@@ -122,6 +153,25 @@ class Lab(Part):
             "Do rulings matter?": lambda: RankingTab(self._bench),
             "Share": lambda: ShareTab(kit, self, self._open_lab),
         }
+
+    @property
+    def answer(self) -> Answer:
+        return self._shown
+
+    def current(self) -> Answer:
+        if self.stale:
+            raise InputError("", "The lab's answer is out of date: see its message above.")
+        return self.answer
+
+    def join(self, book: Book) -> None:
+        """Follow a book's table, and offer it the rulings that are changed here."""
+        self._kit.book = book
+        self.follow(book, self.use)
+        self.local_rules.show(self._shown.in_force_now, self._question.game)
+
+    def _follow_the_table(self) -> None:
+        self.rulings.chosen, self.house_rules.chosen = {}, {}
+        self._refresh()
 
     @property
     def table(self) -> Table:
@@ -158,10 +208,14 @@ class Lab(Part):
         self._kit.run(move)
 
     def open_tab(self, title: str, /, **settings: Any) -> None:
-        title = find(title, self.details.titles.options, "tab", "tab")
+        title = find(title, [*self.details.builders, "Rules used"], "tab", "tab")
+        if title == "Rules used" and title not in self.details.builders:
+            self.basis.value = True
+            return
         if settings and isinstance(tab := self.details.build(title), StudyTab):
-            tab.configure(self.answer, **settings)  # First, or it would work out its usual study.
+            tab.configure(self._shown, **settings)  # First, or it would work out its usual study.
         self.details.open(title)
+        self.more.value = True
 
     @property
     def stale(self) -> bool:
@@ -179,6 +233,7 @@ class Lab(Part):
         self.roller.put(answer)
         # The last case's sweep or comparison must not be shared under this one's title.
         self.details.forget(StudyTab)
+        self.more.value = bool(self.details.titles.value)
         self._bench.close()
         self._bench = Kit(self._kit.table, self._refuse)
         self.form.show(self._opening(answer))
@@ -203,28 +258,32 @@ class Lab(Part):
         self._kit.use(table)
         self._kit.run(self._refresh)
 
-    def _refresh(self, insisted: Collection[Path] = ()) -> None:
-        self._show(self._answer(self.form.value, insisted))
+    def _case(self) -> Case:
+        return Case(self._question, self.form.value, self.table)
 
-    def _answer(self, said: Said, insisted: Collection[Path] = ()) -> Answer:
-        return answer_to(Case(self._question, said, self.table), insisted)
+    def _refresh(self, insisted: Collection[Path] = ()) -> None:
+        self._show(answer_to(self._case(), insisted))
 
     def _show(self, answer: Answer) -> None:
-        self.answer = answer
+        self._show_at_a_glance(answer)
+        self.details.show(answer)
+
+    def _show_at_a_glance(self, answer: Answer) -> None:
+        self._shown = self.details.answer = answer
         self.roller.show(answer)
         self._draw()
         self.sentence.value = render("sentence", answer.sentence)
         self.message.value = ""
+        self._point_at(None)
         self.remove_class("vrw-stale")
         self.roller.enable(True)
         self._caveats.value = render("footer", answer)
-        self._basis.value = render("basis", answer)
-        if self.rulings.widget in self.children:
-            self.rulings.show(answer)
+        self.basis.description = answer.rests_on
+        self.local_rules.show(answer.in_force_now, self._question.game)
+        self._unfold()
         if self.filler:
             self.filler.follow()
         self._fixed.value = render("fixed", self._without_controls(answer))
-        self.details.show(answer)
 
     def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
         """The inputs to name in words. An option that is simply off goes without saying."""
@@ -237,11 +296,19 @@ class Lab(Part):
         ]
 
     def _draw(self) -> None:
-        self.plot.draw(self.answer.chart(self.roller.sample), self.answer.sentence)
+        self.plot.draw(self._shown.chart(self.roller.sample), self._shown.sentence)
 
-    def _refuse(self, message: str) -> None:
-        self._refusal = message
-        self.message.value = render("refusal", message, True)
+    def _point_at(self, error: InputError | None) -> None:
+        if self._faulty:
+            self._faulty.mark((), self._fault)
+        self._faulty = self.form.mark(error.field.split("."), self._fault) if error else None
+        self._fault.value = render("refusal", capital(error.problem), False) if error else ""
+
+    def _refuse(self, error: InputError) -> None:
+        self._refusal = error
+        words = in_words(error, self._question, self.form.value)
+        self.message.value = render("refusal", words, True)
+        self._point_at(error)
         self.add_class("vrw-stale")
         self.roller.enable(False)
 

@@ -1,6 +1,7 @@
 """A progress bar that does a job in slices, between which the kernel can hear its Stop button."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -11,7 +12,8 @@ from rules_lib.workbook.asking.job import Job
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.showing.html import render
 
-SLICE_SECONDS = 0.15
+FIRST_SECONDS, SLICE_SECONDS = 0.02, 0.15
+Take = Callable[[Any], None]
 
 
 class Slices:
@@ -24,6 +26,10 @@ class Slices:
         self.widget = kit.box("vrw-bar vrw-hidden", [self.progress, self.estimate, self.stop])
         kit.on_close.append(lambda: setattr(self, "_job", None))
 
+    @property
+    def running(self) -> bool:
+        return self._job is not None
+
     def drop(self) -> None:
         self._job = None
         show_if(self.widget, False)
@@ -34,30 +40,37 @@ class Slices:
             self.drop()
             self._stopped()
 
-    def run(self, job: Job[Any], done: Callable[[Any], None]) -> None:
-        """In place of any job that is running."""
-        self._job = job
-        self._advance(job, done)
+    def run(self, job: Job[Any], done: Take, rough: Take | None = None) -> None:
+        """In place of any job that is running. `rough` is shown the result as it sharpens."""
+        self._job, self._done, self._rough = job, done, rough
+        self._advance(job, FIRST_SECONDS if rough else SLICE_SECONDS)
 
-    def _advance(self, job: Job[Any], done: Callable[[Any], None]) -> None:
+    def finish(self) -> None:
+        if self._job:
+            self._advance(self._job, math.inf)
+
+    def _advance(self, job: Job[Any], seconds: float = SLICE_SECONDS) -> None:
         if job is not self._job:
             return
         try:
             loop = asyncio.get_running_loop()
         except RuntimeError:  # Outside a kernel there is nobody to press Stop.
             loop = None
-        pause = time.monotonic() + SLICE_SECONDS
+        pause = time.monotonic() + seconds
         try:
-            share, words = next(job)
+            share, words, so_far = next(job)
             while not loop or time.monotonic() < pause:
-                share, words = next(job)
+                share, words, so_far = next(job)
         except BaseException as end:
             self.drop()
             if not isinstance(end, StopIteration):
                 raise
-            done(end.value)
+            self._done(end.value)
         else:
             self.progress.value, self.estimate.value = share, render("label", words)
             show_if(self.widget, True)
-            self._busy(True)
-            loop.call_later(0.01, self._kit.run, lambda: self._advance(job, done))
+            if so_far and self._rough:
+                self._rough(so_far())
+            else:
+                self._busy(True)
+            loop.call_later(0.01, self._kit.run, lambda: self._advance(job))

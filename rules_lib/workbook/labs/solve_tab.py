@@ -70,7 +70,7 @@ class SolveTab(LongTab):
         self.remove = kit.button("Remove the last", lambda: self._resize(-1))
         self._show_goals(1)
         find = [self.axis.menu, self.axis.values, kit.box("vrw-bar", [self.add, self.remove])]
-        return [kit.box("vrw-grid vrw-thirds", find), self._rows, self._progress_bar()]
+        return [kit.box("vrw-grid vrw-thirds", find), self._rows]
 
     def _show_goals(self, wanted: int) -> None:
         self._built += [GoalRow(self, self._kit) for _ in range(wanted - len(self._built))]

@@ -10,10 +10,8 @@ from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.bench.knobs import Knob, knob_named, usual_knobs, usual_values
 from rules_lib.workbook.bench.sweep import Sweep, plain_word
 from rules_lib.workbook.labs.bench_tabs import StudyTab, choose_result, offer, offer_results
-from rules_lib.workbook.labs.courier import Courier, file_name
-from rules_lib.workbook.labs.kit import Kit, show_if
-from rules_lib.workbook.labs.slices import Slices
-from rules_lib.workbook.showing.html import render
+from rules_lib.workbook.labs.courier import Courier
+from rules_lib.workbook.labs.kit import Kit
 
 
 def as_text(values: Iterable[Any]) -> str:
@@ -85,32 +83,17 @@ class Axis:
 
 
 class LongTab(StudyTab):
-    @property
-    def answer(self) -> Answer:
-        return self._answer
-
-    def _progress_bar(self) -> w.Widget:
-        self._sweep: Sweep
-        self.slices = Slices(self._kit, self._show_busy, self._finish)
-        return self.slices.widget
-
-    def _show_busy(self, busy: bool) -> None:
-        (self.found.add_class if busy else self.found.remove_class)("vrw-faded")
-
     def _plan(self) -> Sweep:
         raise NotImplementedError
 
     def _work(self) -> None:
-        self.slices.drop()
-        self.study, self._sweep = None, self._plan()
-        self.slices.run(self._sweep.work(), lambda _: self._finish())
+        self._sweep = self._plan()
+        self.slices.run(self._sweep.work(), lambda _: self._stopped())
 
-    def _finish(self) -> None:
+    def _stopped(self) -> None:
         if self._sweep.cells:
             self._present(self._sweep)
-        else:
-            self.message.value = render("notice", "Stopped before the first cell was done.")
-            show_if(self.found, False)
+        super()._stopped()
 
 
 class SweepTab(LongTab):
@@ -126,10 +109,11 @@ class SweepTab(LongTab):
         self.result = self.control(w.Dropdown, "Show")
         self.download = kit.button("Download CSV", self._download)
         self.markdown = kit.button("Markdown", self._markdown, tip="A table for a manuscript")
+        self._sent = kit.html()
         first, second = self.axes
         bar = kit.box("vrw-bar", [self.download, self.markdown])
         grid = [first.menu, first.values, self.result, second.menu, second.values, bar]
-        return [kit.box("vrw-grid vrw-thirds", grid), self._progress_bar()]
+        return [kit.box("vrw-grid vrw-thirds", grid), self._sent]
 
     def _configure(
         self, vary: Mapping[str, Any] | None = None, result: str | None = None, **more: Any
@@ -143,6 +127,7 @@ class SweepTab(LongTab):
         choose_result(self.result, self._answer, result)
 
     def _plan(self) -> Sweep:
+        self._sent.value = ""
         with self._kit.quietly():
             offer_results(self.result, self._answer)
         for axis in self.axes:
@@ -155,17 +140,16 @@ class SweepTab(LongTab):
             raise InputError("vary", "names the same thing twice. Give each once.")
         return Sweep(answer, self.axes[0].vary | self.axes[1].vary, self.result.value)
 
-    def _show_busy(self, busy: bool) -> None:
-        super()._show_busy(busy)
-        self.download.disabled = self.markdown.disabled = busy
+    def _ready(self) -> Sweep:
+        if self.slices.running:
+            raise InputError("", "The sweep isn't done. Wait, or press Stop to take what it has.")
+        if not isinstance(self.study, Sweep):
+            raise InputError("", "There is no sweep to download. Mend the one above first.")
+        return self.study
 
     def _markdown(self) -> None:
-        if self.study:
-            self._courier.download(file_name(self._answer, "-sweep.md"), self.study.markdown())
+        self._courier.offer(self._sent, "-sweep.md", lambda: self._ready().markdown())
 
     def _download(self) -> None:
-        if isinstance(self.study, Sweep):
-            # Without the byte order mark, Excel misreads accents.
-            self._courier.download(
-                file_name(self._answer, "-sweep.csv"), "\ufeff" + self.study.csv()
-            )
+        # Without the byte order mark, Excel misreads accents.
+        self._courier.offer(self._sent, "-sweep.csv", lambda: "\ufeff" + self._ready().csv())

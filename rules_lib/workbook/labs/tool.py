@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 
 import ipywidgets as w
 
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.labs.kit import Kit
 from rules_lib.workbook.labs.part import Part
 from rules_lib.workbook.labs.styles import Styles
@@ -24,8 +26,8 @@ class Tool(Part):
     def tell(self, words: str) -> None:
         self.message.value = render("notice", words) if words else ""
 
-    def refuse(self, message: str) -> None:
-        self.message.value = render("refusal", message, False)
+    def refuse(self, error: InputError) -> None:
+        self.message.value = render("refusal", in_words(error), False)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}. Run this cell in JupyterLab to use it.>"

@@ -93,7 +93,7 @@ class Paths:
         while True:
             with guarded(self._function, self._rolls):
                 try:
-                    share, words = next(job)
+                    share, words, _ = next(job)
                 except StopIteration as end:
                     return bool(end.value)
             yield Progress(share, f"Working out {self._function.__name__}: {words}.")

@@ -5,20 +5,20 @@ A scene's state is rebuilt by playing its steps from the set-up, so undo is just
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Generic, Protocol, TypeVar
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar
 
 from rules_lib.basics.dice import Dice, RecordedDice, SeededDice, TypedDice
-from rules_lib.basics.fields import Text, Whole, Wholes
-from rules_lib.basics.names import find, fold
+from rules_lib.basics.fields import Text, Totals, Whole
+from rules_lib.basics.names import find
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Rule, Step
 from rules_lib.errors import InputError, within
 
-MOST_ON_STAGE = 20
+MOST_ON_STAGE, MOST_STEPS = 20, 10_000
 FURTHEST_M = 1_000_000
-NAME = Text("Name", 80)
 
 
 class Named(Protocol):
@@ -31,6 +31,8 @@ Piece = TypeVar("Piece", bound=Named)
 
 class Stage(Protocol):
     """The state of play."""
+
+    rules: Any
 
     def offered(self) -> Sequence[str]:
         """The actions that it makes sense to show now. Some may still be forbidden."""
@@ -48,7 +50,7 @@ class Move(Record):
         int, Whole("Metres (back is negative)", -FURTHEST_M, FURTHEST_M, slider=(-120, 120))
     ] = 0
     dice: Annotated[
-        tuple[int, ...] | None, Wholes("Dice rolled", 1, 1_000, switch="Type the dice")
+        tuple[int, ...] | None, Totals("Dice rolled", 1, 1_000, switch="Type the dice")
     ] = None
 
 
@@ -67,7 +69,11 @@ class Action(Generic[StageT, MoveT]):
     names: Callable[[StageT], Iterable[Named]] | None = None
     """Who or what it can be aimed at."""
     suggest: Callable[[StageT, str], Mapping[str, object]] = field(default=lambda stage, target: {})
-    """Where its controls should start."""
+    """Where its controls should start. Refuses if the action has no point now."""
+    kind: Literal["play", "gm", "edit"] = "play"
+    """An edit has no button: it records a change to the cast or the rules."""
+    rare: bool = False
+    """Then it is never the one that is chosen to begin with."""
 
 
 def forbid(condition: object, why: str, rule: Rule) -> None:
@@ -77,18 +83,14 @@ def forbid(condition: object, why: str, rule: Rule) -> None:
 
 
 def pick(name: str, pieces: Iterable[Piece], noun: str, field: str = "target") -> Piece:
-    by_name = {piece.name: piece for piece in pieces}
+    by_name = {}
+    for piece in pieces:
+        if piece.name == name:
+            return piece
+        by_name[piece.name] = piece
     if not by_name:
         raise InputError(field, f"there is no {noun} here.")
     return by_name[find(name, by_name, field, noun)]
-
-
-def check_names_differ(pieces: Iterable[Named]) -> None:
-    seen = set()
-    for piece in pieces:
-        if fold(piece.name) in seen:
-            raise InputError("name", f"{piece.name!r} is used twice. Give each its own name.")
-        seen.add(fold(piece.name))
 
 
 def _perform(
@@ -98,9 +100,15 @@ def _perform(
     for name, default in move.defaults().items():
         if name not in (*action.needs, "dice") and getattr(move, name) != default:
             raise InputError(name, f"means nothing to {move.action}. Leave it out.")
-    if move.action not in stage.offered():
-        raise InputError("", f"{stage.headline()} Use {listing(stage.offered(), 'or')}.")
+    if move.action not in (*stage.offered(), "set-rules"):
+        labels = [actions[n].label for n in stage.offered() if actions[n].kind == "play"]
+        raise InputError("", f"{stage.headline()} First choose {listing(labels, 'or')}.")
     return action.do(stage, move, dice)
+
+
+@lru_cache(maxsize=512)
+def _as_applied(rule: Rule, opening: Record, now: Record) -> Rule:
+    return rule if rule.statement(now) == rule.statement(opening) else replace(rule, settled=now)
 
 
 def play(
@@ -110,24 +118,28 @@ def play(
     seed: int | None,
 ) -> Iterator[tuple[MoveT, list[Step]]]:
     """Play each step on `stage`. Gives it back with the dice that it rolled, and its log."""
+    opening = stage.rules
     for index, move in enumerate(moves):
         typed = move.dice
         seeded = typed is None and seed is not None
         dice = RecordedDice(SeededDice(f"{seed} {index}") if seeded else TypedDice(typed or ()))
         with within(f"steps.{index}"):
             log = _perform(stage, actions, move, dice)
+        if stage.rules is not opening:
+            log = [
+                Step(text, tuple(_as_applied(rule, opening, stage.rules) for rule in cited))
+                for text, cited in log
+            ]
         if spare := (typed or ())[len(dice.totals) :]:
             log.append(Step(f"Dice not needed: {listing(spare)}.", ()))
         # An empty list says "nothing was rolled" no better than leaving it out.
         yield move.model_copy(update={"dice": tuple(dice.totals) or None}) if seeded else move, log
 
 
-def preview(
+def rehearse(
     stage: StageT, actions: Mapping[str, Action[StageT, MoveT]], move: MoveT
-) -> tuple[str, bool]:
-    """A step's odds or outcome, and whether it rolls. Raises InputError if it is forbidden."""
+) -> str | None:
+    """What a step would log, or None if that is up to dice. Raises InputError if forbidden."""
     dice = RecordedDice(SeededDice(0))
     log = _perform(copy.deepcopy(stage), actions, move, dice)
-    odds = actions[move.action].odds
-    words = odds(stage, move) if odds else ""
-    return words or ("" if dice.totals else log[0].text), bool(dice.totals)
+    return None if dice.totals else log[0].text

@@ -3,37 +3,69 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, Self
 
-from rules_lib.basics.fields import Text, Whole
-from rules_lib.basics.names import fold
-from rules_lib.basics.record import Record
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.fields import Changes, Rows
+from rules_lib.basics.record import plain
 from rules_lib.basics.rule import Rule, Step
+from rules_lib.errors import InputError
 from rules_lib.workbook.asking import DataTable, Question, Results, Working
-from rules_lib.workbook.scenes.play import FURTHEST_M, NAME, Action, Move, StageT, play
-from rules_lib.workbook.showing.charts import Spec
-from rules_lib.workbook.table import Rules
-
-MENTIONS = ("aboard", "driver", "target", "other")
-Name = Annotated[str, NAME]
-Aboard = Annotated[str, Text("Aboard (vehicle's name)", 80, blank=True)]
-POSITION = Whole("Place on the line (m)", -FURTHEST_M, FURTHEST_M, slider=(-100, 300))
-Position = Annotated[int, POSITION]
+from rules_lib.workbook.asking.case import Said
+from rules_lib.workbook.catalogue import CATALOGUE
+from rules_lib.workbook.scenes import cast
+from rules_lib.workbook.scenes.board import Board
+from rules_lib.workbook.scenes.play import Action, Move, Stage, StageT, play
+from rules_lib.workbook.table import Rules, Table, split_settings
 
 
 class SceneStep(Move):
     """A move that knows its game's actions."""
 
     actions: ClassVar[Mapping[str, Action[Any, Any]]]
+    settings: Annotated[dict[str, Any] | None, Changes("Rulings and house rules", Rules)] = None
+
+    def with_names(self, names: Mapping[str, str]) -> Self:
+        def following(values: Mapping[str, Any]) -> dict[str, Any]:
+            mentions = values.keys() & {"target", "other", "aboard", "driver"}
+            inner = {n: v | following(v) for n, v in values.items() if isinstance(v, dict)}
+            return inner | {name: names.get(values[name], values[name]) for name in mentions}
+
+        return self.model_copy(update=following(dict(self)))
 
     def plain(self) -> Any:
         values = super().plain()
+        for name, field in self.fields().items():
+            if isinstance(field, Changes) and name in values:
+                parts = field.model.fields()
+                unsaid = {n: parts[n].unset for n, v in getattr(self, name).items() if v is None}
+                values[name] |= {n: word for n, word in unsaid.items() if word}
         kept = ("action", *self.actions[values["action"]].needs, "dice")
         return {name: values[name] for name in kept if name in values}
+
+
+def _set_rules(stage: Stage, move: SceneStep, dice: Dice) -> list[Step]:
+    if not move.settings:
+        raise InputError("settings", "is missing. Give the rulings or numbers that change.")
+    stage.rules = Table(stage.rules).with_settings(*split_settings(plain(move.settings))).rules
+    return [
+        Step(
+            f"From now on, {stage.rules.in_words(name)}.",
+            tuple(rule for rule in CATALOGUE.values() if name in (rule.id, *rule.numbers))[:1],
+        )
+        for name in move.settings
+    ]
+
+
+SET_RULES: dict[str, Action[Any, Any]] = {
+    "set-rules": Action("Change a ruling", _set_rules, ("settings",), kind="edit")
+}
 
 
 class SceneQuestion(Question, Generic[StageT]):
     step_type: ClassVar[type[SceneStep]]
     relies_on: ClassVar[Sequence[Rule]]
     """Includes every ruling and written number that a step might use, to have them on offer."""
+    blank: ClassVar[Mapping[str, Any]]
+    """The set-up that a new scene starts from."""
 
     def set_stage(self, rules: Rules) -> tuple[StageT, list[Step]]:
         raise NotImplementedError
@@ -41,32 +73,19 @@ class SceneQuestion(Question, Generic[StageT]):
     def status(self, stage: StageT) -> tuple[Results, DataTable]:
         raise NotImplementedError
 
-    def chart(self, stage: StageT) -> Spec:
+    def board(self, stage: StageT) -> Board:
         raise NotImplementedError
 
     @staticmethod
-    def follow_rename(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
-        """If one vehicle or person has been renamed, the lists with every mention changed too."""
-        old, new = (
-            [dict(item)["name"] for key in ("vehicles", "people") for item in side[key]]
-            for side in (before, after)
-        )
-        changes = [(a, b) for a, b in zip(old, new, strict=False) if a != b]
-        if len(old) != len(new) or len(changes) != 1 or changes[0][1] in old:
-            return {}
-        ((was, now),) = changes
+    def as_it_stands(stage: StageT) -> Said:
+        """The set-up that would begin a scene from here."""
+        raise NotImplementedError
 
-        def renamed(item: Any) -> Any:
-            mentions = {
-                k: now for k, v in dict(item).items() if k in MENTIONS and fold(v) == fold(was)
-            }
-            return item.model_copy(update=mentions) if isinstance(item, Record) else item | mentions
-
-        return (
-            {key: tuple(map(renamed, after[key])) for key in ("vehicles", "people", "steps")}
-            if now.strip()
-            else {}
-        )
+    @classmethod
+    def edits(cls, before: Said, after: Said) -> Iterator[tuple[str, Said]]:
+        """The steps that make a change to the set-up in mid-scene, each with its place there."""
+        rows = {n: f.item for n, f in cls.fields().items() if isinstance(f, Rows)}
+        return cast.edits(before, after, {n: r for n, r in rows.items() if isinstance(r, type)})
 
     @property
     def moves(self) -> tuple[SceneStep, ...]:
@@ -93,14 +112,15 @@ class SceneQuestion(Question, Generic[StageT]):
             yield self._snapshot(stage, latest, latest)
 
     def _snapshot(self, stage: StageT, log: Sequence[Step], latest: Sequence[Step]) -> Working:
-        results, table = self.status(stage)
+        (results, table), board = self.status(stage), self.board(stage)
         return Working(
             stage.headline(),
             results,
             log,
             table,
-            lambda _: self.chart(stage),
+            lambda _: board.chart(),
             latest,
             self.relies_on,
             stage=stage,
+            board=board,
         )

@@ -34,7 +34,7 @@ def write(value: Any) -> str:
 
 
 def writer(result: str) -> Callable[[Any], str]:
-    return percent if result.startswith("p_") else write
+    return percent if result.startswith("p_") or result == "margin" else write
 
 
 def as_markdown(text: str) -> str:

@@ -18,6 +18,7 @@ def environment(package: str, folder: str) -> Environment:
 
 _PARTS = environment("rules_lib.workbook.showing", "").get_template("parts.html")
 STYLE = files(__package__).joinpath("text.css").read_text("utf-8")
+PAGE_STYLE = STYLE + files(__package__).joinpath("board.css").read_text("utf-8")
 
 
 def render(macro: str, *arguments: Any) -> str:

@@ -15,6 +15,7 @@ from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, answer_to
 from rules_lib.workbook.asking.case import Path, applying
 from rules_lib.workbook.asking.distribution import MODES
+from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.bench.compare import Comparison
 from rules_lib.workbook.bench.knobs import Knob, in_order, read_values, usual_knobs
 from rules_lib.workbook.bench.study import Study
@@ -69,6 +70,7 @@ def _state(answer: Answer, study: Study | None = None, dials: Collection[str] = 
     fixed = [
         (label, words) for name, label, words in answer.asked.described() if name not in moving
     ]
+    board = None if study else answer.working.board
     try:
         spec = shown.chart()
     except InputError:  # A sweep of three things has a table, but no chart.
@@ -76,8 +78,9 @@ def _state(answer: Answer, study: Study | None = None, dials: Collection[str] = 
     return {
         "sentence": shown.sentence,
         "situation": part("situation", fixed),
-        "chart": spec,
-        "table": shown.table.head(MOST_TABLE_ROWS),
+        "chart": None if board else spec,
+        "board": board.html() if board else "",
+        "table": (study.labelled if study else answer.table).head(MOST_TABLE_ROWS),
         "caveats": render("footer", answer),
         "steps": answer.steps.html(),
         "rules": render("grounds", answer),
@@ -140,7 +143,7 @@ def _turned_state(saved: Answer, knobs: Sequence[Knob], values: Sequence[Any]) -
         case = saved.case.changed({path: turns[path] for path in in_order(saved, turns)[::-1]})
         answer = answer_to(case)
     except InputError as error:
-        return {"refusal": str(error)}
+        return {"refusal": in_words(error, saved.case.question, saved.case.said)}
     dials = [_in_use(knob, answer) for knob in knobs]
     return _state(answer, None, [knob.name for knob in knobs]) | {"dials": dials}
 

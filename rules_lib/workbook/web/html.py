@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rules_lib.workbook.showing.html import STYLE, environment
+from rules_lib.workbook.showing.html import PAGE_STYLE, environment
 
 NOTICE = (
     "Vehicle Rules Workbook is unofficial content provided under the Homebrew Content Policy of "
@@ -22,7 +22,7 @@ def asset(name: str) -> str:
 
 @cache
 def style() -> str:
-    return STYLE + asset("page.css")
+    return PAGE_STYLE + asset("page.css")
 
 
 def part(macro: str, *arguments: Any) -> Markup:

@@ -65,7 +65,9 @@ def single(answer):
 def test_every_input_and_value_agrees_everywhere(question, data):
     lab = Workbook(TABLE).lab(question)
     lab.take_on(data.draw(answers(question, {"turns": 5})))
-    lab.form.offer(lab.form.value)
+    if "scene" in question:  # Once it is under way, a change is a step, and a sweep starts over.
+        lab.restart()
+    lab.form.offer(lab.form.value.keys() - {"steps"})
     for _ in range(4):  # Several turns, so that some inputs are hidden and come back.
         before = lab.answer
         knobs = [k for k in usual_knobs(before) if k.path[0] in lab.form.value or not k.path[1:]]
@@ -76,7 +78,7 @@ def test_every_input_and_value_agrees_everywhere(question, data):
         assert cell(reopened(before), knob.name, value)[1:] == swept[1:]
         turn(lab, knob.path, value)
         if swept.reason:
-            assert swept.reason in html.unescape(lab.message.value)
+            assert swept.why in html.unescape(lab.message.value)
             return
         assert (lab.message.value, single(lab.answer)) == ("", swept.results)
         assert repr(reopened(lab.answer)) == repr(lab.answer)
@@ -89,6 +91,7 @@ def test_every_dial_of_an_exported_page_agrees_with_the_lab(question, data):
     lab = Workbook(TABLE).lab(question)
     lab.take_on(data.draw(answers(question, {"turns": 5})))
     saved = lab.answer
+    lab.form.offer(lab.form.value)
     offered = data.draw(st.permutations(list(lab.form.value)))
     page, knobs = explore(saved, most=24, offered=offered), {k.name: k for k in usual_knobs(saved)}
     stride = len(page.states)
@@ -221,7 +224,11 @@ def test_a_scenes_attack_keeps_its_ticks_and_follows_the_weapon():
     panel.go.click()
     assert "SP drops to 12" in repr(lab.answer.steps)
     turn(lab, ["people", "0", "weapon"], "grenade-launcher")
-    assert "SP drops to 11" in repr(lab.answer.steps)
+    assert "SP drops to 12" in repr(lab.answer.steps)
+    panel.close.click()
+    panel.actions.value, panel.dice.value = "shoot", "8 20"
+    panel.go.click()
+    assert "SP drops to 11" in repr(lab.answer.caveats)
 
 
 def test_an_exported_page_keeps_whole_menus_and_has_no_dead_switch():

@@ -256,7 +256,8 @@ def test_every_answer_shows_itself(question, data):
     assert answer.figure().data  # Plotly checks every property on the way in.
     assert answer.sentence in repr(answer)
     assert "<b>&" not in answer.html() + answer.table.html()
-    assert answer.table.frame().shape == (len(answer.table.rows), len(answer.table.headings))
+    columns = [name for name in answer.table.frame() if not name.endswith("±")]
+    assert (len(answer.table.frame()), columns) == (len(answer.table.rows), answer.table.headings)
     assert {rule.game for rule in answer.rules} <= {answer.game} or answer.game not in (
         "d100",
         "RED",

@@ -118,8 +118,8 @@ def test_solve_finds_the_values_or_says_that_none_works():
     assert far.ranges == [(14, 1000)] and "Nothing in its usual range of 0 to 10" in far.sentence
     hopeless = solve(example("maneuvers"), "skill", at_least=0.9, among="0..10")
     assert hopeless.values == []
-    assert "No value of skill" in hopeless.sentence
-    assert "closest tried is 79.5% (skill = 10)" in hopeless.sentence
+    assert "No value of “Driving or piloting skill”" in hopeless.sentence
+    assert "closest tried is 79.5% (Driving or piloting skill: 10)" in hopeless.sentence
 
 
 def test_solve_does_not_assume_that_more_is_better():
@@ -254,10 +254,12 @@ def test_a_long_sweep_reports_progress_and_an_estimate(tmp_path, monkeypatch):
     monkeypatch.setattr(
         "rules_lib.workbook.bench.sweep.time", SimpleNamespace(monotonic=clock.__next__)
     )
+    monkeypatch.setattr("rules_lib.workbook.asking.job.QUIET_SECONDS", 0)
+    monkeypatch.setattr("rules_lib.workbook.asking.job.REPORT_SECONDS", 0)
     file = written(tmp_path, RAM + '[sweep]\nvary = {target_hp = "1..21"}')
     for words in (["run"], ["sweep"], ["export", "-o", tmp_path / "page.html"]):
         lines = command(*words, file).stderr.splitlines()
-        assert lines[:2] == [
-            "Swept 1 of 21 cells. About 2 min to go.",
-            "Swept 3 of 21 cells. About 1.8 min to go.",
+        assert lines[:3:2] == [
+            "Swept 1 of 21 cells. About 2 min to go. Interrupt to stop.",
+            "Swept 3 of 21 cells. About 1.8 min to go. Interrupt to stop.",
         ]

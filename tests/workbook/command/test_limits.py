@@ -49,7 +49,7 @@ LIMITS = {
     "items": lambda past: ("run", scenario("maneuvers", maneuvers=["swerve"] * (1000 + past))),
     "steps": lambda past: (
         "run",
-        scenario("d100-scene", steps=[{"action": "end-round"}] * (1000 + past)),
+        scenario("d100-scene", steps=[{"action": "end-round"}] * (10_000 + past)),
     ),
     "file": lambda past: ("run", (scenario("ram") + "#" * 1_000_000)[: 1_000_000 + past]),
     "rows": lambda past: ("garage", garage(10_000 + past)),

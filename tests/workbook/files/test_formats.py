@@ -80,3 +80,11 @@ def test_restarting_a_format_1_scene_plays_by_todays_rules():
     lab.restart_button.click()
     rules = lab.answer.in_force
     assert (rules.initiative_ties, rules.blast, rules.two_hands) == ("reroll", "full", True)
+
+
+@pytest.mark.parametrize("question", ["red-scene", "d100-scene"])
+def test_a_long_format_2_scene_replays_as_it_was_played(question):
+    scene = load(FORMAT_2 / "played" / f"{question}.toml")
+    expected = json.loads((FORMAT_2 / "played" / "expected.json").read_text("utf-8"))[question]
+    found = {"sentence": scene.sentence, "results": scene.results, "rows": scene.table.rows}
+    assert found | {"lines": len(scene.steps)} == expected

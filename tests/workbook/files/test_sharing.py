@@ -184,7 +184,7 @@ def test_a_stale_lab_refuses_to_share(monkeypatch):
     sent, share = sent_by(lab, monkeypatch), lab.details.open("Share")
     lab.set(hp=-3)
     share.buttons["Save"].click()
-    assert (sent, "Mend that first" in share.message.value) == ([], True)
+    assert (sent, "out of date" in share.message.value) == ([], True)
 
 
 @pytest.mark.parametrize(("hp", "wrecked"), [(None, [1, 0]), (6, [1, 1])])

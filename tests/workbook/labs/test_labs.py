@@ -3,6 +3,7 @@
 import gc
 import html
 import json
+import re
 import tracemalloc
 
 import ipywidgets as w
@@ -12,6 +13,8 @@ from rules_lib import InputError, Table, Workbook, ask
 from rules_lib.workbook.labs.controls import Menu, Plain, Revealing, Slider
 from rules_lib.workbook.labs.form import Form, RowList
 from rules_lib.workbook.topics import QUESTIONS, question_named
+
+SCENES = "red-scene|d100-scene|red-encounter"
 
 
 def on_screen(control):
@@ -39,11 +42,13 @@ def visible(widget):
 
 
 def check(lab):
+    lab.basis.value = lab.more.value = True
     rulings = {name: on_screen(control) for name, control in lab.rulings.controls.items()}
     try:
         expected = ask(lab.answer.question, **on_screen(lab.form), rulings=rulings)
     except InputError as error:
-        assert error.field in lab.message.value
+        assert error.problem.replace("0000.0 ", "0000 ") in html.unescape(lab.message.value)
+        assert not re.search(r"[a-z]_[a-z]|\w\.\d+\.", lab.message.value)
         assert "vrw-stale" in lab._dom_classes
         return
     assert lab.message.value == ""
@@ -87,7 +92,7 @@ def drive(lab, driven):
             widget.value = start
 
 
-@pytest.mark.parametrize("question", [name for name in QUESTIONS if "scene" not in name])
+@pytest.mark.parametrize("question", [name for name in QUESTIONS if not re.match(SCENES, name)])
 def test_every_control_at_its_ends(question):
     lab = Workbook().lab(question, seed=1)
     check(lab)
@@ -98,6 +103,7 @@ def test_every_control_at_its_ends(question):
 @pytest.mark.parametrize("method", ["work_out", "play"], ids=["slider", "button"])
 def test_an_exception_in_a_callback_fails_that_test(method, monkeypatch):
     lab = Workbook().lab("vehicle-test")
+    check(lab)
     monkeypatch.setattr(question_named("vehicle-test"), method, lambda *_: 1 / 0)
     with pytest.raises((AssertionError, ZeroDivisionError)):
         drive(lab, set())
@@ -108,7 +114,9 @@ def test_bad_input_is_shown_in_place_until_it_is_mended():
     lab = Workbook().lab("vehicle-test")
     before = lab.sentence.value
     lab.form.controls["handling"].box.value = 6
-    assert "handling: 6 is not allowed" in lab.message.value
+    assert "Handling: 6 is not allowed" in lab.message.value
+    shown = lab.form.widget.children
+    assert "6 is not allowed" in shown[shown.index(lab.form.controls["handling"].widget) + 1].value
     assert "out of date" in lab.message.value
     assert lab.sentence.value == before
     assert lab.roller.buttons[0].disabled
@@ -120,7 +128,7 @@ def test_bad_input_is_shown_in_place_until_it_is_mended():
 @pytest.mark.parametrize(
     ("inputs", "message"),
     [
-        ({"hp": -3}, "hp: -3"),
+        ({"hp": -3}, "Its current HP: -3"),
         ({"vehicle": "tank"}, "no vehicle"),
         ({"dodge_base": 8}, "only a pedestrian"),
     ],
@@ -157,7 +165,7 @@ def test_rolls_lie_over_the_odds_until_the_case_changes():
 def test_typed_dice_are_replayed_as_the_case_changes():
     lab = Workbook().lab("vehicle-test")
     lab.roller.typed.value = "50"
-    assert "roll 2 is missing" in lab.roller.steps.value
+    assert "To go on, add 1d8 for the Handling die" in lab.roller.steps.value
     lab.roller.typed.value = "60"
     assert "a failure" in lab.roller.steps.value
     lab.roller.typed.value = "60, 8"
@@ -168,12 +176,15 @@ def test_typed_dice_are_replayed_as_the_case_changes():
 
 def test_a_changed_core_ruling_shows_as_a_house_rule():
     lab = Workbook().lab("driving")
+    lab.open_tab("Rules used")
     lab.rulings.controls["ties"].widget.value = "meet"
-    assert "(house rule)" in lab.details.open("Rules used").widget.value
+    assert "(house rule)" in lab._statements.value
+    assert lab.basis.description == "Rests on 1 assumption and 1 house rule"
 
 
 def test_a_lab_starts_from_its_tables_rulings():
     lab = Workbook(Table().with_rulings({"hits": "flat"})).lab("vehicle-test")
+    lab.basis.value = True
     assert on_screen(lab.rulings.controls["hits"]) == lab.answer.rulings["hits"] == "flat"
 
 

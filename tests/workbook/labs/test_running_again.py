@@ -119,7 +119,7 @@ def test_only_the_sweep_on_show_is_downloaded_or_shared(monkeypatch):
         page = lab.details.current
         page.configure(**LONG["Sweep"])
         page.download.click()
-        assert page.download.disabled and sent == []
+        assert "press Stop" in page._sent.value and sent == []
         page.slices.stop.click()
         page.download.click()
         assert sent.pop()[1][0].count(b"\n") == len(page.study.cells) + 1 < 10_000

@@ -88,7 +88,7 @@ def test_a_slow_rule_shows_progress_and_can_be_stopped():
         assert lab.answer.inputs == {"bonus": 1}
         lab.open_tab("Sweep", vary={"bonus": [9, 10]})
         lab.details.current.slices.stop.click()
-        assert "before the first cell" in lab.details.current.message.value
+        assert "before there was anything" in lab.details.current.message.value
         lab.retire()
 
     as_in_a_kernel(use())

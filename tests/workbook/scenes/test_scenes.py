@@ -1,14 +1,18 @@
 """Scenes: set pieces with typed dice, then random play."""
 
 import html
+from functools import partial
 
 import pytest
-from cases import moves, rulings
+from cases import moves, rulings, values
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from rules_lib import InputError, Table, Workbook, ask, load, save
+from rules_lib.basics.fields import Rows
+from rules_lib.workbook.files.scenario import from_bytes, to_text
+from rules_lib.workbook.labs.controls import NameMenu
 from rules_lib.workbook.topics import question_named
 
 # Sarge, who is driving, then Jolt, Vex and the Guard.
@@ -188,11 +192,12 @@ def test_a_saved_scene_holds_its_dice(tmp_path):
 def test_every_button_shows_odds_or_a_rule(game):
     lab = Workbook().lab(f"{game}-scene", seed=1, steps=[BEGIN] * (game == "red"))
     panel, start = lab.panel, lab.answer.inputs
-    for _, action in panel.actions.options:
+    assert panel.barred.value.count("<li>") == panel.barred.value.count(" See ") > 0
+    offered = [(False, action) for _, action in panel.actions.options]
+    panel.gm.value = True
+    for gm, action in offered + [(True, action) for _, action in panel.actions.options]:
+        panel.gm.value = gm
         panel.actions.value = action
-        if panel.go.disabled:
-            assert " See " in panel.odds.value, action
-            continue
         assert panel.go.description == "Do it" or "%" in panel.odds.value
         panel.go.click()
         assert lab.answer.inputs["steps"][-1]["action"] == action
@@ -209,13 +214,10 @@ def test_typed_dice_and_changing_the_set_up():
     lab.panel.dice.value = "9 5 2 2"
     lab.panel.go.click()
     assert lab.answer.inputs["steps"] == [BEGIN]
+    lab.undo_button.click()
     lab.details.open("Set-up")
-    lab.form.controls["vehicles"]._rows[0][0].controls["name"].widget.value = "Van"
+    lab.form.controls["vehicles"].forms[0].controls["name"].widget.value = "Van"
     assert (lab.message.value, lab.answer.inputs["people"][0]["aboard"]) == ("", "Van")
-    lab.form.controls["people"].widget.children[-1].click()
-    assert "roll 5 is missing" in lab.message.value
-    lab.restart_button.click()
-    assert (lab.message.value, len(lab.answer.results["people_hp"])) == ("", 5)
 
 
 # Counted here from the steps alone, apart from the scene's own books.
@@ -232,7 +234,7 @@ class RandomPlay(RuleBasedStateMachine):
 
     def seen(self):
         answer = self.lab.answer
-        return repr(answer), answer.table.rows, answer.inputs
+        return repr(answer), answer.table.rows, answer.inputs, repr(answer.steps)
 
     @rule(data=st.data())
     def play(self, data):
@@ -246,6 +248,43 @@ class RandomPlay(RuleBasedStateMachine):
             else:
                 self.history.append(self.seen())
                 self.check_step(before, move)
+
+    @precondition(lambda self: self.lab.played)
+    @rule(data=st.data())
+    def edit(self, data):
+        """In the Set-up and Rulings tabs, with no regard for what makes sense."""
+        lab, how = self.lab, data.draw(st.sampled_from(["add", "remove", "change", "rule"]))
+        lab.details.open("Set-up")
+        rows = lab.form.controls[data.draw(st.sampled_from(["vehicles", "people"]))]
+        before = len(lab.played)
+        if how == "rule":
+            lab.set(rulings=data.draw(rulings()))
+        elif how == "add" or not rows.forms:
+            rows.widget.children[-1].click()
+        elif how == "remove":
+            data.draw(st.sampled_from(rows._list.children)).children[-1].click()
+        else:
+            form = data.draw(st.sampled_from(rows.forms))
+            name = data.draw(st.sampled_from(form.shown))
+            control, field = form.controls[name], form._model.fields()[name]
+            if isinstance(control, NameMenu):
+                control.widget.value = data.draw(st.sampled_from(control.widget.options))[1]
+            elif not isinstance(field, Rows):
+                lab._kit.run(partial(form._entered, name, data.draw(values(field))))
+        assert len(lab.played) - before in (0, 1)
+        if len(lab.played) > before:
+            self.history.append(self.seen())
+        lab.undo(0)  # Gives up a change that was refused.
+
+    @invariant()
+    def the_past_stays_put(self):
+        log = repr(self.lab.answer.steps)
+        assert all(log.startswith(earlier) for *_, earlier in self.history)
+
+    @invariant()
+    def its_file_replays_the_same(self):
+        opened = from_bytes(to_text(self.lab.answer).encode(), "saved")
+        assert (repr(opened), opened.table.rows) == self.seen()[:2]
 
     def check_step(self, before, move):
         after = self.lab.answer.results
@@ -272,7 +311,9 @@ class RandomPlay(RuleBasedStateMachine):
     def replay_equals_play(self):
         answer = self.lab.answer
         assert self.lab.message.value == ""
-        assert repr(ask(self.question, **answer.inputs, rulings=answer.rulings)) == repr(answer)
+        assert repr(ask(self.question, **answer.inputs, table=Table(answer.in_force))) == repr(
+            answer
+        )
 
     @invariant()
     def nobody_gets_two_actions(self):

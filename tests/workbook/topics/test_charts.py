@@ -384,7 +384,10 @@ def d100_scene(figure, results, again):
     jet, truck = (
         [start + kmh[band] / 3.6 * 6 for kmh in (LOWS, TOPS)] for start, band in ((300, 4), (10, 2))
     )
-    assert names(figure.layout.yaxis) == ["Jet band 4, 150 m up", "Truck band 2"]
+    assert names(figure.layout.yaxis) == [
+        "Jet band 4 (Medium), 150 m up",
+        "Truck band 2 (Very Slow)",
+    ]
     for line in figure.data:
         assert_points(line, [sum(jet) / 2, sum(truck) / 2], range(2))
     assert figure.data[-1].error_x.array == near((most - least) / 2 for least, most in (jet, truck))
@@ -578,14 +581,43 @@ def weak_spot_map(figure, results, again):
     steps=[{"action": "set-hp", "target": "Bike", "hp": 12}],
 )
 def red_scene(figure, results, again):
-    lanes = ["Bike 12 HP, SP 0", "Guard 30 HP, SP 7", "Van 41 HP, SP 13"]
+    lanes = ["Bike 12 HP, off", "Guard 30 HP, SP 7", "Van 41 HP, SP 13, off"]
     assert names(figure.layout.yaxis) == lanes
     for line in figure.data:
         assert_points(line, [130, 55, 20], range(3))
     assert [(note.y, note.text) for note in figure.layout.annotations] == [
-        (0.5, "75 m"),
-        (1.5, "35 m"),
+        (0.5, "75 m behind"),
+        (1.5, "35 m behind"),
     ]
+
+
+@chart_of(
+    "red-encounter",
+    vehicles=[
+        {
+            "name": "Van",
+            "vehicle": CAR,
+            "position_m": 20,
+            "driver": "Jolt",
+            "hp": 22,
+            "plan": "hold",
+        },
+        {"name": "Tank", "vehicle": "av-4", "driver": "Sarge", "plan": "ram"},
+    ],
+    people=[
+        {"name": "Jolt", "aboard": "Van", "ref": 7, "skill": 7},
+        {"name": "Sarge", "aboard": "Tank", "ref": 7, "skill": 7},
+    ],
+    rounds=2,
+    fights=200,
+)
+def red_encounter(figure, results, again):
+    first = again(rounds=1)["p_caught"]
+    assert_points(
+        trace(figure, "The quarry is caught"), [1, 2], [first, results["p_caught"] - first]
+    )
+    assert names(figure.layout.yaxis2) == ["Van", "Tank", "Jolt", "Sarge"]
+    assert_points(figure.data[-1], [results["p_caught"], 0, 0, 0], range(4))
 
 
 DART = {"name": "Dart", "type": "air", "hp": 9, "seats": 1, "move": 30, "mph": 500}
@@ -646,7 +678,7 @@ def test_a_sweep_draws_a_line_for_each_value_of_its_second_input():
     figure = sweep(a_test(), {"skill": skills, "handling": [1, 5]}, "mean_hits").figure()
     for line, handling in zip(figure.data, (1, 5), strict=True):
         means = [a_test(skill=n, handling=handling).results["mean_hits"] for n in skills]
-        assert line.name == f"handling = {handling}"
+        assert line.name == f"Handling: {handling}"
         assert_points(line, skills, means)
         for label, skill, mean in zip(line.hovertext, skills, means, strict=True):
             assert numbers(label) == near([skill, handling, mean], 0.0051)

@@ -50,7 +50,7 @@ def test_a_lab_and_a_scene_take_a_weapons_figures():
     form.controls["d6"].box.value = 7
     assert lab.answer.inputs["weapon"]["d6"] == 7 and not lab.stale
     form.controls["dvs"].widget.value = "ten"
-    assert "weapon.dvs" in lab.message.value
+    assert "Weapon, DVs" in lab.message.value
     form.controls["dvs"].widget.value = "10, 11, 12, 13"
     assert lab.answer.inputs["weapon"]["dvs"] == [10, 11, 12, 13] and not lab.stale
     scene = ask(

@@ -115,7 +115,7 @@ def test_a_bad_formula_names_its_band(formula):
 def test_a_table_offers_no_mass():
     lab = Workbook().lab("collision-draft", draft="table")
     assert not {"mass", "other_mass"} & set(lab.form.shown)
-    assert "doesn't use mass" in sweep(lab.answer, {"mass": [200, 2000]}).sentence
+    assert "doesn't use “Mass (kg)”" in sweep(lab.answer, {"mass": [200, 2000]}).sentence
 
 
 def test_solve_searches_past_the_slider():

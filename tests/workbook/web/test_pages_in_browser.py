@@ -65,11 +65,12 @@ def test_an_export_gives_the_librarys_numbers(page, tmp_path):
 def test_a_scene_exports_as_a_replay(page, tmp_path):
     example = examples()["08-the-ramp"]
     show(page, export(example), tmp_path)
-    page.locator(".main-svg").first.wait_for()
+    expect(page.get_by_role("slider")).to_be_enabled()
     for _ in example.asked.moves:
         page.get_by_role("button", name="Next").click()
     expect(page.locator(".vrw-sentence")).to_have_text(example.sentence)
     expect(page.locator("[data-part=steps]")).to_contain_text("It is a wreck")
+    expect(page.locator(".vrw-board")).to_contain_text("wreck")
 
 
 def test_a_strangers_text_stays_text(page, tmp_path):

@@ -52,7 +52,7 @@ def speed_up_or_down(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
 
 
 def _target(stage: Stage, craft: Craft, hand: Hand, modifier: int) -> tuple[int, list[Step]]:
-    stack = d100.stack_conditions(stage.conditions, craft.traits)
+    stack = d100.stack_conditions(stage.conditions, craft.sheet.traits)
     if not craft.uncontrolled:
         _check_passable(stage, craft)
     terms = [hand.target(), *filter(None, [stack.modifier, modifier])]
@@ -161,8 +161,10 @@ def _flat_out(stage: Stage, target: str) -> dict[str, int]:
     return {"band": d100.change_speed(craft.band, top, top, gain, stage.rules)}
 
 
-def _in_trouble_first(stage: Stage) -> list[Craft]:
-    return sorted(stage.crafts, key=lambda craft: not craft.uncontrolled)
+def _another_seat(stage: Stage, target: str) -> dict[str, str]:
+    hand = pick(target, stage.hands, "person")
+    spare = "navigator" if hand.position == "passenger" else "passenger"
+    return {"position": spare if hand.craft.operator else "operator"}
 
 
 ACTIONS: dict[str, Action[Stage, D100Move]] = {
@@ -182,8 +184,9 @@ ACTIONS: dict[str, Action[Stage, D100Move]] = {
         ("target", "position", "cost", "modifier"),
         odds_of_moving,
         lambda stage: stage.hands,
+        _another_seat,
     ),
     "regain-control": Action(
-        "Regain control", regain_control, ("target", "modifier"), odds_of_test, _in_trouble_first
+        "Regain control", regain_control, ("target", "modifier"), odds_of_test, crafts
     ),
 }

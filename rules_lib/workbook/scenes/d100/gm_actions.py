@@ -1,6 +1,7 @@
 """What the GM can do to a d100 scene."""
 
 from fractions import Fraction
+from functools import partial
 
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.names import fold
@@ -12,7 +13,7 @@ from rules_lib.d100.uncontrolled import bands_toward
 from rules_lib.errors import InputError
 from rules_lib.workbook.scenes.d100.crew_actions import crafts
 from rules_lib.workbook.scenes.d100.move import D100Move
-from rules_lib.workbook.scenes.d100.stage import Stage
+from rules_lib.workbook.scenes.d100.stage import Hand, Stage
 from rules_lib.workbook.scenes.play import Action, forbid, pick
 
 
@@ -21,11 +22,19 @@ def lose_operator(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     operator = craft.operator
     forbid(not operator, f"{craft.name} has no operator to lose.", written.UNCONTROLLED)
     assert operator
-    operator.able = False
-    return [
-        step(f"{operator.name} can no longer act.", written.UNCONTROLLED),
-        *stage.check_control(craft),
-    ]
+    return _disable(stage, operator)
+
+
+def _disable(stage: Stage, hand: Hand) -> list[Step]:
+    hand.able = False
+    out = step(f"{hand.name} can no longer act.", written.UNCONTROLLED)
+    return [out, *stage.check_control(hand.craft)]
+
+
+def take_out(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
+    hand = pick(move.target, stage.hands, "person")
+    forbid(not hand.able, f"{hand.name} is out already.", written.UNCONTROLLED)
+    return _disable(stage, hand)
 
 
 def revive(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
@@ -100,33 +109,25 @@ def set_height(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     return steps + stage.check_control(craft)
 
 
+_gm = partial(Action[Stage, D100Move], kind="gm")
 ACTIONS: dict[str, Action[Stage, D100Move]] = {
-    "lose-operator": Action("GM: lose operator", lose_operator, ("target",), names=crafts),
-    "revive": Action(
-        "GM: revive",
-        revive,
-        ("target",),
-        names=lambda stage: sorted(stage.hands, key=lambda h: h.able),
-    ),
-    "lose-lift": Action(
-        "GM: lose lift",
-        lose_lift,
-        ("target",),
-        names=lambda stage: sorted(stage.crafts, key=lambda c: not c.airborne),
-    ),
-    "set-condition": Action(
-        "GM: add condition",
+    "lose-operator": _gm("Lose operator", lose_operator, ("target",), names=crafts),
+    "take-out": _gm("Take out", take_out, ("target",), names=lambda stage: stage.hands),
+    "revive": _gm("Revive", revive, ("target",), names=lambda stage: stage.hands),
+    "lose-lift": _gm("Lose lift", lose_lift, ("target",), names=crafts),
+    "set-condition": _gm(
+        "Add condition",
         set_condition,
         ("name", "problem", "modifier"),
         suggest=lambda *_: {"name": "Smoke", "problem": "visibility", "modifier": -20},
     ),
-    "clear-condition": Action(
-        "GM: end condition", clear_condition, ("target",), names=lambda stage: stage.conditions
+    "clear-condition": _gm(
+        "End condition", clear_condition, ("target",), names=lambda stage: stage.conditions
     ),
-    "set-gap": Action("GM: set a gap", set_gap, ("target", "other", "metres"), names=crafts),
-    "set-band": Action("GM: set band", set_band, ("target", "band"), names=crafts),
-    "set-height": Action(
-        "GM: set height",
+    "set-gap": _gm("Set a gap", set_gap, ("target", "other", "metres"), names=crafts),
+    "set-band": _gm("Set band", set_band, ("target", "band"), names=crafts),
+    "set-height": _gm(
+        "Set height",
         set_height,
         ("target", "metres"),
         names=crafts,

@@ -1,10 +1,11 @@
 """One step of a d100 scene."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from rules_lib.basics.fields import Choice, Text, Whole
+from rules_lib.basics.fields import Changes, Choice, Text, Whole
 from rules_lib.d100.crew import POSITION
 from rules_lib.d100.operating import INVOLVES_CONTROL
+from rules_lib.workbook.scenes.d100.sheets import CrewMember, SceneCraft, Weather
 from rules_lib.workbook.scenes.question import SceneStep
 
 COSTS = {"nothing": "Nothing", "movement": "Movement", "action": "An action", "test": "A Test"}
@@ -20,3 +21,6 @@ class D100Move(SceneStep):
     modifier: Annotated[int, Whole("GM's modifier", slider=(-50, 20), step=5)] = 0
     involves_control: Annotated[bool, INVOLVES_CONTROL] = True
     stake: Annotated[str, Choice("GM: on a failure", STAKES)] = "control"
+    vehicle: Annotated[dict[str, Any] | None, Changes("A vehicle's figures", SceneCraft)] = None
+    person: Annotated[dict[str, Any] | None, Changes("A person's figures", CrewMember)] = None
+    weather: Annotated[dict[str, Any] | None, Changes("Conditions and wind", Weather)] = None

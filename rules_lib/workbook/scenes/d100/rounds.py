@@ -48,6 +48,9 @@ def end_round(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     text = f"Round {stage.round} ends, and the gaps change."
     steps = [step(text, assumed.GAP_RANGE, assumed.ROUND_SECONDS)]
     for craft in stage.crafts:
+        if craft.awaits_crew:
+            craft.awaits_crew = False
+            steps += stage.check_control(craft)
         if craft.band and (blocked := stage.blocking(craft)):
             text = f"GM: {craft.name} can't get through {blocked}. If it is there, set its band."
             steps.append(step(text, written.TRAITS))

@@ -7,42 +7,44 @@ from rules_lib import d100
 from rules_lib.basics.phrases import listing, number
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
+from rules_lib.workbook.scenes.d100.sheets import CrewMember, SceneCraft
 
 ROUND_ACTIONS = (
     *("change-speed", "test", "change-position", "regain-control", "end-round", "lose-operator"),
-    *("revive", "lose-lift", "set-condition", "clear-condition"),
+    *("take-out", "revive", "lose-lift", "set-condition", "clear-condition"),
     *("set-gap", "set-band", "set-height"),
+    *("add-vehicle", "add-person", "change-vehicle", "change-person", "remove", "set-weather"),
 )
 
 
 @dataclass(eq=False)
 class Hand:
-    name: str
-    agility: int
-    instinct: int
-    skill: int
+    sheet: CrewMember
     position: str
-    exposed: bool
     craft: "Craft"
+    arrival: int
+    """Keeps a person's place in the set-up, whichever vehicle they move to."""
     able: bool = True
 
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
     def target(self, modifier: int = 0) -> int:
-        return d100.target_number(self.agility, self.instinct, self.skill, modifier)
+        sheet = self.sheet
+        return d100.target_number(sheet.agility, sheet.instinct, sheet.skill, modifier)
 
 
 @dataclass(eq=False)
 class Craft:
-    name: str
-    model: d100.Vehicle
+    """A vehicle in play. Its sheet has the figures that play never changes."""
+
+    sheet: SceneCraft
+    aircraft: str | None
     band: int
     least_m: Fraction
     most_m: Fraction
-    aircraft: str | None
     height: Fraction
-    can_autorotate: bool
-    fall: str
-    traits: tuple[d100.Trait, ...]
-    required: tuple[str, ...]
     hands: list[Hand] = field(default_factory=list)
     lift_intact: bool = True
     uncontrolled: bool = False
@@ -52,6 +54,16 @@ class Craft:
     changed_speed: bool = False
     tried_recovery: bool = False
     tries: int = 0
+    awaits_crew: bool = False
+    """It has just joined, so its empty seat doesn't count until the round ends."""
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def model(self) -> d100.Vehicle:
+        return self.sheet.vehicle
 
     @property
     def airborne(self) -> bool:
@@ -63,7 +75,8 @@ class Craft:
 
     @property
     def manning(self) -> d100.Manning:
-        return d100.manning(self.required, (h.position if h.able else None for h in self.hands))
+        required = self.sheet.required or d100.usual_positions(self.model.crew)
+        return d100.manning(required, (h.position if h.able else None for h in self.hands))
 
     def stop(self) -> None:
         self.band, self.uncontrolled, self.descent, self.tries = 0, False, None, 0
@@ -96,12 +109,12 @@ class Stage:
 
     def blocking(self, craft: Craft) -> str:
         """The conditions that it can't get through, in words."""
-        return listing(d100.stack_conditions(self.conditions, craft.traits).blocked_by)
+        return listing(d100.stack_conditions(self.conditions, craft.sheet.traits).blocked_by)
 
     def begin_descent(self, craft: Craft) -> Step:
         assert craft.aircraft
         kind = d100.descent_kind(
-            craft.aircraft, craft.lift_intact, craft.can_autorotate, craft.fall
+            craft.aircraft, craft.lift_intact, craft.sheet.can_autorotate, craft.sheet.fall
         )
         if not (craft.descent and craft.descent.kind == kind):
             craft.descent = d100.descend(kind, craft.model.speed, craft.band, self.wind, self.rules)
@@ -112,6 +125,8 @@ class Stage:
     def check_control(self, craft: Craft, lost: bool = False) -> list[Step]:
         """Notice a vehicle that has just become Uncontrolled."""
         state = "control-lost" if lost else "in-control" if craft.operator else "absent"
+        if craft.awaits_crew and not (lost or craft.hands):
+            return []
         if craft.uncontrolled or not d100.is_uncontrolled(craft.band, state, craft.airborne):
             return []
         craft.uncontrolled, craft.tries = True, 0

@@ -16,8 +16,7 @@ def board(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     forbid(inside, f"{actor.name} is already aboard a vehicle.", written.BOARDING)
     metres = gap(actor, ride)
     forbid(not in_reach(metres), f"{ride.name} is {metres:,} m away.", assumed.ONE_LINE)
-    seated = sum(not person.clinging for person in stage.aboard(ride))
-    forbid(seated >= ride.model.seats, f"{ride.name} has no free seat.", written.VEHICLES)
+    stage.check_seat(ride)
     stage.spend_action(written.BOARDING)
     actor.ride, actor.clinging = ride, False
     return [step(f"{actor.name} spends the Action to get into {ride.name}.", written.BOARDING)]
@@ -33,13 +32,7 @@ def _seat(stage: Stage) -> Ride:
 
 def _become_driver(stage: Stage, ride: Ride) -> Step:
     actor = stage.actor
-    ride.vacate()
-    ride.running, ride.driver = True, actor
-    for person in stage.people:
-        if person.let_go_of is ride:
-            person.let_go_of = None
-    stage.queue.remove(actor)
-    stage.queue.insert(0, actor)
+    stage.take_wheel(actor, ride)
     text = f"{actor.name} goes to the front of the queue, and now has MOVE {ride.model.move}."
     return step(text, written.RUNNING, assumed.QUEUE_ORDER)
 
@@ -55,7 +48,7 @@ def start(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 def jack_in(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     actor, ride = stage.actor, _seat(stage)
-    forbid(not actor.plugs, f"{actor.name} has no Interface Plugs.", written.STARTING)
+    forbid(not actor.sheet.plugs, f"{actor.name} has no Interface Plugs.", written.STARTING)
     forbid(actor.jacked_in, f"{actor.name} is already jacked in.", written.STARTING)
     if ride.running:
         stage.driven_ride()
@@ -100,12 +93,7 @@ def get_out(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     forbid(stage.turn.move_over, "Getting out is movement, and none is left.", written.BOARDING)
     assert ride
     text = f"{actor.name} gets out of {ride.name}, which takes no Action."
-    steps = [step(text, written.BOARDING)]
-    if actor.drives:
-        ride.vacate()
-        if ride.moving:
-            actor.let_go_of = ride
-            steps.append(step("It is moving, so that counts as letting go.", assumed.TAKING_OVER))
+    steps = [step(text, written.BOARDING), *actor.leave_wheel()]
     actor.ride, actor.clinging, actor.standing_at = None, False, ride.position
     return steps
 
@@ -126,9 +114,9 @@ ACTIONS: Actions = {
     "board": Action("Get in", board, ("target",), names=lambda stage: stage.rides),
     "start": Action("Start", start),
     "jack-in": Action("Jack in", jack_in),
-    "take-wheel": Action("Take the wheel", take_wheel),
-    "shut-off": Action("Shut off", shut_off),
-    "let-go": Action("Let go", let_go),
-    "get-out": Action("Get out", get_out),
+    "take-wheel": Action("Take the wheel", take_wheel, rare=True),
+    "shut-off": Action("Shut off", shut_off, rare=True),
+    "let-go": Action("Let go", let_go, rare=True),
+    "get-out": Action("Get out", get_out, rare=True),
     "walk": Action("Go on foot", walk, ("metres",), suggest=flat_out),
 }

@@ -23,7 +23,9 @@ Target = Person | Ride | red.Cover
 
 
 def _ram(ride: Ride, target: Target, frontal: bool, dodging: bool = False) -> red.Ram:
-    into = partial(red.Ram, hp=ride.hp, sp=ride.sp, plow_first=hits_plow_first(ride.plow, frontal))
+    into = partial(
+        red.Ram, hp=ride.hp, sp=ride.sp, plow_first=hits_plow_first(ride.sheet.combat_plow, frontal)
+    )
     if isinstance(target, red.Cover):
         return into("cover", target.hp)
     if isinstance(target, Ride):
@@ -93,7 +95,7 @@ def _aim(stage: Stage, ride: Ride, move: RedMove) -> tuple[Target, int]:
 def _collide(stage: Stage, ride: Ride, move: RedMove, rule_step: Step, dice: Dice) -> list[Step]:
     target, metres = _aim(stage, ride, move)
     advance(ride, metres)
-    if not isinstance(target, Person):
+    if not isinstance(target, Person) or target.out:
         return [rule_step, *crash(stage, ride, target, move.frontal, dice)]
     question = f"{ride.name} is about to hit {target.name}. Do they dodge?"
     answers = ("dodge", "dodge-aboard", "take-the-hit")
@@ -153,7 +155,7 @@ def face_the_ram(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     stage.prompt, steps = None, []
     if move.action != "take-the-hit":
         check = red.roll_dodge(person.dodge, dice=dice, rules=stage.rules)
-        steps.append(check.step(f"{person.name} dodges", written.DODGING))
+        steps.append(check.step(f"{person.name} tries to dodge", written.DODGING))
         if check.passed and move.action == "dodge-aboard":
             _cling(person, ride)
             return [*steps, step(f"{person.name} jumps onto {ride.name}, unhurt.", written.DODGING)]
@@ -187,7 +189,12 @@ _INTO_COVER = ("cover", "metres", "frontal")
 ACTIONS: Actions = {
     "ram": Action("Ram", ram, ("target", "frontal"), odds_of_ram, _others),
     "ram-cover": Action(
-        "Ram cover", ram, _INTO_COVER, odds_of_ram, suggest=lambda *_: {"metres": 10}
+        "Ram cover",
+        ram,
+        _INTO_COVER,
+        odds_of_ram,
+        suggest=lambda stage, _: {"metres": min(10, stage.metres_left)},
+        rare=True,
     ),
     "gm-crash": Action("It hits someone", gm_crash, ("target", "frontal"), odds_of_ram, _others),
     "gm-crash-cover": Action(

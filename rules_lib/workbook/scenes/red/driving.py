@@ -12,13 +12,15 @@ from rules_lib.workbook.scenes.red.stage import Ride, Stage
 
 
 def _check_due(stage: Stage) -> bool:
-    return stage.must_check and not stage.turn.checked
+    return not stage.turn.checked and stage.must_check
 
 
 def ready_to_drive(stage: Stage, metres: int) -> Ride:
     ride = stage.driven_ride()
-    at_once = red.drives_as_it_starts(stage.actor.ref, stage.actor.skill, stage.rules)
-    too_soon = stage.turn.started and not at_once
+    sheet = stage.actor.sheet
+    too_soon = stage.turn.started and not red.drives_as_it_starts(
+        sheet.ref, sheet.skill, stage.rules
+    )
     forbid(too_soon, f"{ride.name} can't drive off until next turn.", assumed.DRIVE_ON_START)
     forbid(stage.turn.move_over, "This turn's movement is over.", core.MOVE)
     left = stage.metres_left
@@ -97,6 +99,7 @@ def gm_steer(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 
 def flat_out(stage: Stage, target: str) -> dict[str, int]:
+    forbid(not (stage.metres_left or stage.owes_check), "No movement is left.", core.MOVE)
     return {"metres": stage.metres_left}
 
 

@@ -1,5 +1,7 @@
 """Attacks in a scene, at vehicles and at people."""
 
+from functools import lru_cache
+
 from rules_lib import red
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.phrases import count, number, percent
@@ -12,12 +14,15 @@ from rules_lib.workbook.scenes.red.move import Actions, RedMove
 from rules_lib.workbook.scenes.red.stage import Person, Prompt, Ride, Stage, gap
 from rules_lib.workbook.scenes.red.turns import everything
 
+_made = lru_cache(maxsize=4096)(red.Attack)
+
 
 def _attack(stage: Stage, target: Person | Ride, move: RedMove) -> red.Attack:
-    actor = stage.actor
-    return red.Attack(
-        actor.weapon,
-        (actor.autofire_base if move.autofire else actor.attack_base) + actor.wounds,
+    actor, sheet = stage.actor, stage.actor.sheet
+    base = sheet.autofire_base if move.autofire and sheet.autofire_base is not None else sheet.base
+    return _made(
+        sheet.weapon,
+        base + actor.wounds,
         gap(actor, target),
         move.weak_spot,
         isinstance(target, Ride) and target.moving,
@@ -28,7 +33,9 @@ def _attack(stage: Stage, target: Person | Ride, move: RedMove) -> red.Attack:
 
 def _lets_go(stage: Stage) -> bool:
     actor = stage.actor
-    return actor.drives is not None and red.lets_go(actor.weapon, actor.jacked_in, stage.rules)
+    return actor.drives is not None and red.lets_go(
+        actor.sheet.weapon, actor.jacked_in, stage.rules
+    )
 
 
 def _use_hands(stage: Stage, weapon: red.Weapon) -> list[Step]:
@@ -38,7 +45,7 @@ def _use_hands(stage: Stage, weapon: red.Weapon) -> list[Step]:
         actor.let_go_of = actor.drives
         text = f"That takes both hands, so {actor.name} lets go. Control will be lost next turn."
         return [step(text, core.TWO_HANDS, written.HAND_ON_WHEEL)]
-    if actor.drives and steers_by_hand(actor.jacked_in) and (weapon.melee or weapon.hands > 1):
+    if (weapon.melee or weapon.hands > 1) and steers_by_hand(actor.jacked_in):
         rule = assumed.MELEE_HANDS if weapon.melee else core.TWO_HANDS
         return [step(f"{actor.name} keeps a hand on the wheel.", rule)]
     return []
@@ -49,7 +56,7 @@ def _window(stage: Stage, target: Person) -> int:
     together = ride is stage.actor.ride and not stage.actor.clinging
     if not ride or ride.wrecked or target.clinging or together:
         return 0
-    return ride.windows.get(target.name, ride.glass_hp)
+    return ride.windows.get(target, red.GLASS_HP[ride.sheet.glass])
 
 
 def _targets(stage: Stage) -> list[Person | Ride]:
@@ -58,6 +65,12 @@ def _targets(stage: Stage) -> list[Person | Ride]:
     last = [own, *stage.aboard(own)] if own else []
     others = [piece for piece in everything(stage) if piece is not stage.actor]
     return sorted(others, key=lambda piece: piece in last)
+
+
+def _target(stage: Stage, move: RedMove) -> Person | Ride:
+    others = everything(stage)
+    others.remove(stage.actor)
+    return pick(move.target, others, "vehicle or other person")
 
 
 def _fire_at_person(
@@ -69,7 +82,7 @@ def _fire_at_person(
         exposure = red.Exposure(_window(stage, target), target.sp, dodge)
         shot = red.roll_shot(attack, exposure, dice=dice, who=target.name, rules=stage.rules)
         if exposure.window_hp and target.ride:
-            target.ride.windows[target.name] = shot.after.window_hp
+            target.ride.windows[target] = shot.after.window_hp
         target.hp, target.sp = target.hp - shot.hp_lost, shot.after.sp
         steps += shot.steps
         if shot.hp_lost:
@@ -79,22 +92,29 @@ def _fire_at_person(
     return steps
 
 
+@lru_cache(maxsize=4096)
+def _opening(who: str, attack: red.Attack, target: str, at_person: bool) -> Step:
+    """With the refusals that depend on nothing else."""
+    metres, melee = attack.range_m, attack.fired.melee
+    forbid(at_person and attack.weak_spot, "Only a vehicle has weak spots.", written.WEAK_SPOTS)
+    why = "Melee between people isn't a vehicle rule. The GM can set HP."
+    forbid(at_person and melee, why, core.WEAPONS)
+    forbid(melee and not in_reach(metres), f"{target} is {metres:,} m away.", assumed.ONE_LINE)
+    beyond = not melee and attack.fired.range_dv(metres) is None
+    forbid(beyond, f"{metres:,} m is out of range.", core.WEAPONS)
+    aimed = "a weak spot on " if attack.weak_spot else ""
+    text = f"{who} attacks {aimed}{target} from {metres:,} m: {attack.fired.label}."
+    return step(text, attack.source, assumed.ONE_LINE)
+
+
 def shoot(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
-    actor, target = stage.actor, pick(move.target, _targets(stage), "vehicle or other person")
-    attack, metres = _attack(stage, target, move), gap(stage.actor, target)
-    if isinstance(target, Person):
-        forbid(move.weak_spot, "Only a vehicle has weak spots.", written.WEAK_SPOTS)
-        why = "Melee between people isn't a vehicle rule. The GM can set HP."
-        forbid(attack.fired.melee, why, core.WEAPONS)
-    else:
+    actor, target = stage.actor, _target(stage, move)
+    attack = _attack(stage, target, move)
+    if isinstance(target, Ride):
         forbid(target.wrecked, f"{target.name} is already a wreck.", written.WRECKS)
-    too_far = attack.fired.melee and not in_reach(metres)
-    forbid(too_far, f"{target.name} is {metres:,} m away.", assumed.ONE_LINE)
-    forbid(attack.dv(stage.rules) is None, f"{metres:,} m is out of range.", core.WEAPONS)
+    steps = [_opening(actor.name, attack, target.name, isinstance(target, Person))]
     stage.spend_action(written.WEAK_SPOTS if move.weak_spot else core.WEAPONS)
-    aimed = "a weak spot on " if move.weak_spot else ""
-    opening = f"{actor.name} attacks {aimed}{target.name} from {metres:,} m: {attack.fired.label}."
-    steps = [step(opening, attack.source, assumed.ONE_LINE), *_use_hands(stage, attack.fired)]
+    steps += _use_hands(stage, attack.fired) if actor.drives else ()
     if isinstance(target, Ride):
         for _ in range(attack.per_turn):
             if not target.wrecked:
@@ -103,7 +123,7 @@ def shoot(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
                 )
                 target.set_hp(hp)
                 steps += more
-    elif red.can_dodge_shots(target.ref):
+    elif red.can_dodge_shots(target.sheet.ref) and not target.out:
         question = f"{target.name} has the REF to dodge {actor.name}'s shot. Do they?"
         stage.prompt = Prompt(
             "shot", question, ("dodge-shot", "sit-still"), person=target, attack=attack
@@ -123,11 +143,11 @@ def _person_odds(stage: Stage, target: Person, attack: red.Attack, dodging: bool
 
 
 def odds_of_shot(stage: Stage, move: RedMove) -> str:
-    target = pick(move.target, _targets(stage), "vehicle or other person")
+    target = _target(stage, move)
     attack = _attack(stage, target, move)
     if isinstance(target, Person):
         odds = _person_odds(stage, target, attack, False)
-        odds += " They may dodge." if red.can_dodge_shots(target.ref) else ""
+        odds += " They may dodge." if red.can_dodge_shots(target.sheet.ref) else ""
     else:
         odds = _vehicle_odds(stage, target, attack)
     warning = (
@@ -162,8 +182,8 @@ def odds_of_facing(stage: Stage, move: RedMove) -> str:
 
 
 def _plain_attack(stage: Stage, target: str) -> dict[str, bool]:
-    pierces = weapon_named(stage.actor.weapon).explosive
-    return {"weak_spot": False, "autofire": False, "armor_piercing": pierces}
+    pierces = weapon_named(stage.actor.sheet.weapon).explosive
+    return {"armor_piercing": pierces}
 
 
 ACTIONS: Actions = {

@@ -1,16 +1,18 @@
 """What one step of a RED scene can say."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from rules_lib.basics.fields import Flag, Whole
+from rules_lib.basics.fields import Changes, Flag, Whole
 from rules_lib.red.cover import COVER
 from rules_lib.red.driving import MANEUVER
 from rules_lib.red.vehicles import MOST_HP
-from rules_lib.workbook.scenes.play import Action, Move
+from rules_lib.workbook.scenes.play import Action
+from rules_lib.workbook.scenes.question import SceneStep
+from rules_lib.workbook.scenes.red.sheets import Character, SceneVehicle
 from rules_lib.workbook.scenes.red.stage import Stage
 
 
-class RedMove(Move):
+class RedMove(SceneStep):
     maneuver: Annotated[str, MANEUVER] = "swerve"
     cover: Annotated[str, COVER] = "thick-concrete"
     hp: Annotated[int, Whole("HP", -MOST_HP, MOST_HP, slider=(0, 100))] = 0
@@ -18,6 +20,8 @@ class RedMove(Move):
     autofire: Annotated[bool, Flag("Autofire")] = False
     armor_piercing: Annotated[bool | None, Flag("Armor-piercing", unset="standard")] = None
     frontal: Annotated[bool, Flag("Front first")] = True
+    vehicle: Annotated[dict[str, Any] | None, Changes("A vehicle's figures", SceneVehicle)] = None
+    person: Annotated[dict[str, Any] | None, Changes("A person's figures", Character)] = None
 
 
 Actions = dict[str, Action[Stage, RedMove]]

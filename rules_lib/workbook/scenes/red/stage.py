@@ -1,37 +1,62 @@
 """The state of a RED scene: who is where, whose turn it is, and what they have left."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 from rules_lib import red
-from rules_lib.basics.phrases import count
+from rules_lib.basics.phrases import count, listing
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.red import assumed, written
+from rules_lib.red.initiative import Rank
 from rules_lib.workbook.scenes.play import forbid
+from rules_lib.workbook.scenes.red.sheets import Character, SceneVehicle
 
-GM_ACTIONS = ("set-gap", "set-hp")
-TURN_ACTIONS = (
-    *("drive", "maneuver", "ram", "ram-cover", "shoot", "let-go", "board", "start", "jack-in"),
-    *("take-wheel", "shut-off", "get-out", "walk", "end-turn"),
+GM_ACTIONS = (
+    *("set-gap", "set-hp", "take-out", "bring-back"),
+    *("add-vehicle", "add-person", "change-vehicle", "change-person", "remove"),
 )
+TURN_ACTIONS = (
+    *("start", "jack-in", "drive", "shoot", "maneuver", "ram", "take-wheel", "board", "walk"),
+    *("ram-cover", "let-go", "shut-off", "get-out", "end-turn"),
+)
+Thing = TypeVar("Thing")
+# A simulation asks these the same few things at every turn.
+_wounds, _metres = lru_cache(256)(red.wound_modifier), lru_cache(64)(red.metres_a_turn)
+
+
+def _twin(thing: Thing) -> Thing:
+    """`copy.copy`, in a quarter of the time."""
+    twin = object.__new__(type(thing))
+    vars(twin).update(vars(thing))
+    return twin
 
 
 @dataclass(eq=False)
 class Ride:
+    """A vehicle in play. Its sheet has the figures that play never changes."""
+
+    sheet: SceneVehicle
     name: str
-    model: red.Vehicle
     hp: int
     sp: int
-    plow: bool
-    glass_hp: int
     position: int
+    side: str
     running: bool = False
     moving: bool = False
     metres: int = 0
     """Driven this round."""
     driver: "Person | None" = None
-    windows: dict[str, int] = field(default_factory=dict)
+    windows: "dict[Person, int]" = field(default_factory=dict)
     """The HP of each damaged window, by who sits behind it."""
+
+    @property
+    def model(self) -> red.Vehicle:
+        return self.sheet.vehicle
+
+    @property
+    def full_hp(self) -> int:
+        return self.model.full_hp(self.sheet.heavy_chassis)
 
     @property
     def wrecked(self) -> bool:
@@ -54,25 +79,19 @@ class Ride:
 
 @dataclass(eq=False)
 class Person:
+    sheet: Character
     name: str
-    ref: int
-    skill: int
-    modifier: int
-    weapon: str | red.OwnWeapon
-    attack_base: int
-    autofire_base: int
-    dodge_base: int
-    move: int
-    full_hp: int
     hp: int
     sp: int
-    plugs: bool
     standing_at: int
     ride: Ride | None = None
     clinging: bool = False
     jacked_in: bool = False
     whiplash: bool = False
     let_go_of: Ride | None = None
+    out: bool = False
+    rank: Rank | None = None
+    """None until they have rolled Initiative."""
 
     @property
     def position(self) -> int:
@@ -80,7 +99,7 @@ class Person:
 
     @property
     def wounds(self) -> int:
-        return red.wound_modifier(self.hp, self.full_hp)
+        return _wounds(self.hp, self.sheet.hp)
 
     @property
     def drives(self) -> Ride | None:
@@ -88,14 +107,22 @@ class Person:
 
     @property
     def as_driver(self) -> red.Driver:
-        return red.Driver(self.ref, self.skill, self.modifier + self.wounds)
+        return red.Driver(self.sheet.ref, self.sheet.skill, self.sheet.modifier + self.wounds)
 
     @property
     def dodge(self) -> int:
-        return self.dodge_base + self.wounds
+        return self.sheet.dodge_base + self.wounds
+
+    def leave_wheel(self) -> list[Step]:
+        if ride := self.drives:
+            ride.vacate()
+            if ride.moving:
+                self.let_go_of = ride
+                return [step("It is moving, so that counts as letting go.", assumed.TAKING_OVER)]
+        return []
 
 
-@dataclass
+@dataclass(eq=False)
 class Turn:
     action_spent: Rule | None = None
     """The rule that took the Action."""
@@ -123,27 +150,54 @@ class Stage:
     rules: red.Rules
     people: list[Person]
     rides: list[Ride]
+    actor: Person = field(init=False)
     queue: list[Person] = field(default_factory=list)
-    done: list[Person] = field(default_factory=list)
+    """Someone who has left the scene keeps a place, for the wheel that they let go of."""
+    done: set[Person] = field(default_factory=set)
     round: int = 0
-    actor_index: int = 0
     turn: Turn = field(default_factory=Turn)
     prompt: Prompt | None = None
 
+    def __deepcopy__(self, memo: object = None) -> "Stage":
+        """By hand, since a simulation makes one for every fight."""
+        twins: dict[Any, Any] = {None: None}
+        for thing in (*self.rides, *self.people, *self.queue, self.actor):
+            if thing not in twins:
+                twins[thing] = _twin(thing)
+        for thing, twin in twins.items():
+            if isinstance(thing, Ride):
+                twin.driver = twins[thing.driver]
+                twin.windows = {twins[p]: hp for p, hp in thing.windows.items() if p in twins}
+            elif thing:
+                twin.ride, twin.let_go_of = twins.get(thing.ride), twins.get(thing.let_go_of)
+        stage, of = _twin(self), twins.__getitem__
+        stage.rides, stage.people = [*map(of, self.rides)], [*map(of, self.people)]
+        stage.queue, stage.done = [*map(of, self.queue)], {*map(of, self.done)}
+        stage.actor, stage.turn = of(self.actor), _twin(self.turn)
+        if prompt := self.prompt:
+            stage.prompt = prompt._replace(ride=of(prompt.ride), person=of(prompt.person))
+        return stage
+
     @property
-    def actor(self) -> Person:
-        return self.people[self.actor_index]
+    def waiting(self) -> list[Person]:
+        return [person for person in self.people if not person.rank]
 
     def offered(self) -> tuple[str, ...]:
-        if not self.queue:
+        if self.prompt:
+            return self.prompt.answers
+        if self.waiting:
             return ("roll-initiative", *GM_ACTIONS)
-        return self.prompt.answers if self.prompt else (*TURN_ACTIONS, *GM_ACTIONS)
+        return (*(["end-turn"] if self.actor.out else TURN_ACTIONS), *GM_ACTIONS)
 
     def headline(self) -> str:
-        if not self.queue:
-            return "Everyone is in place. Roll Initiative to begin."
         if self.prompt:
             return self.prompt.question
+        if not self.queue:
+            return "Everyone is in place. Roll Initiative to begin."
+        if self.waiting:
+            return f"Roll Initiative for {listing(person.name for person in self.waiting)}."
+        if self.actor.out:
+            return f"Round {self.round}. {self.actor.name} is out of the fight. End the turn."
         action = "no Action" if self.turn.action_spent else "an Action"
         return (
             f"Round {self.round}. {self.actor.name} has {action} and "
@@ -152,28 +206,46 @@ class Stage:
 
     @property
     def metres_left(self) -> int:
-        ride = self.actor.drives
-        on_foot = red.metres_a_turn(self.actor.move) - self.turn.walked
-        left = ride.model.metres_a_turn - ride.metres if ride else on_foot
+        if ride := self.actor.drives:
+            left = _metres(ride.sheet.vehicle.move) - ride.metres
+        else:
+            left = _metres(self.actor.sheet.move) - self.turn.walked
         return 0 if self.turn.move_over else max(0, left)
 
     @property
     def must_check(self) -> bool:
-        return red.needs_check(self.actor.ref, self.actor.skill, self.rules)
+        return red.needs_check(self.actor.sheet.ref, self.actor.sheet.skill, self.rules)
 
     @property
     def owes_check(self) -> bool:
         """A driver who must check, and is under way, can't spend the Action on anything else."""
         ride, turn = self.actor.drives, self.turn
-        settled = turn.checked or turn.move_over or turn.action_spent
-        return bool(ride and ride.moving and self.must_check and not settled)
+        if not (ride and ride.moving) or turn.checked or turn.move_over or turn.action_spent:
+            return False
+        return self.must_check
 
     def check_no_debt(self) -> None:
-        why = f"{self.actor.name} needs the Action to keep control. Drive, even if 0 m to stop."
-        forbid(self.owes_check, why, written.ORDINARY_DRIVING)
+        if self.owes_check:
+            why = f"{self.actor.name} needs the Action to keep control. Drive, even if 0 m to stop."
+            forbid(True, why, written.ORDINARY_DRIVING)
 
     def aboard(self, ride: Ride) -> list[Person]:
         return [person for person in self.people if person.ride is ride]
+
+    def check_seat(self, ride: Ride) -> None:
+        seated = sum(not person.clinging for person in self.aboard(ride))
+        forbid(seated >= ride.model.seats, f"{ride.name} has no free seat.", written.VEHICLES)
+
+    def take_wheel(self, person: Person, ride: Ride) -> None:
+        ride.vacate()
+        ride.running, ride.driver = True, person
+        for other in (*self.people, *self.queue):
+            if other.let_go_of is ride:
+                other.let_go_of = None
+        if person.rank:
+            person.rank = True, person.rank[1]
+            self.queue.remove(person)
+            self.queue.insert(0, person)
 
     def spend_action(self, rule: Rule) -> None:
         """Call it last among an action's refusals, since it changes the turn."""

@@ -1,35 +1,74 @@
-"""Initiative, the end of a turn, and the GM's own steps."""
+"""Initiative, and the beginning and end of a turn."""
+
+from functools import lru_cache
 
 from rules_lib import red
 from rules_lib.basics.dice import Dice
-from rules_lib.basics.phrases import number
+from rules_lib.basics.phrases import listing
 from rules_lib.basics.rule import Step, step
-from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
 from rules_lib.red.boarding import steers_by_hand
-from rules_lib.workbook.scenes.play import Action, pick
+from rules_lib.red.initiative import late_place, roll_rank, roll_ranks
+from rules_lib.workbook.scenes.play import Action
 from rules_lib.workbook.scenes.red.move import Actions, RedMove
 from rules_lib.workbook.scenes.red.stage import Person, Ride, Stage, Turn
 
 
+@lru_cache(maxsize=1024)
+def _announced(name: str, begins_in_round: int = 0) -> Step:
+    begins = f"Round {begins_in_round}: it is {name}'s turn."
+    return step(begins if begins_in_round else f"{name}'s turn ends.", core.INITIATIVE)
+
+
 def _begin_turn(stage: Stage) -> list[Step]:
-    if len(stage.done) == len(stage.queue):
-        stage.done, stage.round = [], stage.round + 1
-        for each in stage.rides:
-            each.metres = 0
-    actor = next(person for person in stage.queue if person not in stage.done)
-    stage.actor_index, stage.turn = stage.people.index(actor), Turn()
-    steps = [step(f"Round {stage.round}: it is {actor.name}'s turn.", core.INITIATIVE)]
-    ride, actor.let_go_of = actor.let_go_of, None
-    if ride and ride.running and ride.driver in (None, actor) and steers_by_hand(actor.jacked_in):
-        steps.append(step(f"{actor.name} let go of the wheel last turn.", written.HAND_ON_WHEEL))
-        steps.append(stage.lose_control(ride))
-    return steps
+    """Those who are out are passed over, unless a vehicle that they let go of now skids."""
+    while True:
+        if len(stage.done) == len(stage.queue):
+            stage.done, stage.round = set(), stage.round + 1
+            for each in stage.rides:
+                each.metres = 0
+        for actor in stage.queue:
+            if actor not in stage.done:
+                break
+        stage.actor, stage.turn = actor, Turn()
+        turn = _announced(actor.name, stage.round)
+        ride, actor.let_go_of = actor.let_go_of, None
+        if (
+            ride
+            and ride.running
+            and ride.driver in (None, actor)
+            and steers_by_hand(actor.jacked_in)
+        ):
+            let_go = step(f"{actor.name} let go of the wheel last turn.", written.HAND_ON_WHEEL)
+            return [turn, let_go, stage.lose_control(ride)]
+        if not actor.out or all(person.out for person in stage.people):
+            return [turn]
+        stage.done.add(actor)
+
+
+def _entrant(person: Person) -> red.Entrant:
+    return red.Entrant(person.name, person.sheet.ref, person.drives is not None)
+
+
+def _join_queue(stage: Stage, person: Person, dice: Dice) -> list[Step]:
+    rank, rolled = roll_rank(_entrant(person), False, dice, stage.rules)
+    place = late_place([other.rank for other in stage.queue if other.rank], rank)
+    passed = all(other in stage.done or other is stage.actor for other in stage.queue[: place + 1])
+    passed = passed and place < len(stage.queue)
+    stage.queue.insert(place, person)
+    person.rank = rank
+    if passed:
+        stage.done.add(person)
+    text = f"{person.name} joins the queue, and acts {'next' if passed else 'this'} round."
+    return [rolled, step(text, assumed.LATECOMERS)]
 
 
 def roll_initiative(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
-    entrants = [red.Entrant(p.name, p.ref, p.drives is not None) for p in stage.people]
-    order, steps = red.roll_queue(entrants, dice=dice, rules=stage.rules)
+    if stage.queue:
+        return [told for person in stage.waiting for told in _join_queue(stage, person, dice)]
+    (order, steps), ranks = roll_ranks([*map(_entrant, stage.people)], dice, stage.rules)
+    for index, rank in ranks.items():
+        stage.people[index].rank = rank
     stage.queue, stage.round = [stage.people[index] for index in order], 1
     return steps + _begin_turn(stage)
 
@@ -37,11 +76,11 @@ def roll_initiative(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 def end_turn(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     stage.check_no_debt()
     actor, ride = stage.actor, stage.actor.drives
-    steps = [step(f"{actor.name}'s turn ends.", core.INITIATIVE)]
+    steps = [_announced(actor.name)]
     if ride and ride.moving and not (ride.metres or stage.turn.move_over):
         ride.moving = False
         steps.append(step(f"{ride.name} didn't move, so it is standing still.", assumed.ONE_LINE))
-    stage.done.append(actor)
+    stage.done.add(actor)
     return steps + _begin_turn(stage)
 
 
@@ -53,39 +92,11 @@ def everything(stage: Stage) -> list[Person | Ride]:
     return [*stage.rides, *stage.people]
 
 
-def set_gap(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
-    moved = pick(move.target, on_the_line(stage), "vehicle or pedestrian")
-    mark = pick(move.other, on_the_line(stage), "vehicle or pedestrian", "other")
-    if moved is mark:
-        raise InputError("other", "is the same as the target. A gap needs two ends.")
-    if isinstance(moved, Ride):
-        moved.position = mark.position + move.metres
-    else:
-        moved.standing_at = mark.position + move.metres
-    side = "behind" if move.metres < 0 else "ahead of"
-    text = f"The GM puts {moved.name} {abs(move.metres):,} m {side} {mark.name}."
-    return [step(text, assumed.ONE_LINE)]
-
-
-def set_hp(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
-    target = pick(move.target, everything(stage), "vehicle or person")
-    if isinstance(target, Ride):
-        target.set_hp(move.hp)
-    else:
-        target.hp = move.hp
-    rule = written.WRECKS if isinstance(target, Ride) else core.WOUNDS
-    return [step(f"The GM sets {target.name} to {number(target.hp)} HP.", rule)]
+def _who_rolls(stage: Stage, move: RedMove) -> str:
+    return f"REF + d10 for {listing(person.name for person in stage.waiting)}, in that order."
 
 
 ACTIONS: Actions = {
-    "roll-initiative": Action(
-        "Roll Initiative",
-        roll_initiative,
-        odds=lambda *_: "Everyone rolls REF + d10, in the set-up's order.",
-    ),
+    "roll-initiative": Action("Roll Initiative", roll_initiative, odds=_who_rolls),
     "end-turn": Action("End turn", end_turn),
-    "set-gap": Action("GM: set a gap", set_gap, ("target", "other", "metres"), names=on_the_line),
-    "set-hp": Action(
-        "GM: set HP", set_hp, ("target", "hp"), names=everything, suggest=lambda *_: {"hp": 20}
-    ),
 }

@@ -1,1 +1,1 @@
-"""Chapter 8: the two scenes."""
+"""Chapter 8: the two scenes, and the odds of a pursuit."""

@@ -1,114 +1,42 @@
 """A d100 pursuit or emergency, played round by round."""
 
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
-from rules_lib.basics.fields import Choice, Flag, Rows, Whole
+from rules_lib.basics.fields import Rows
 from rules_lib.basics.phrases import listing, number
-from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Step, step
-from rules_lib.d100 import (
-    AIRCRAFT,
-    DESCENTS,
-    FALLS,
-    Condition,
-    Trait,
-    Vehicle,
-    assumed,
-    usual_positions,
-    written,
-)
-from rules_lib.d100.crew import POSITION, ROLE
+from rules_lib.d100 import DESCENTS, assumed, written
 from rules_lib.d100.handling import BONUS_RULES, HITS_RULES, SUCCESS_RULES
 from rules_lib.d100.height import HEIGHT_RULES
 from rules_lib.d100.recovery import RECOVERY_RULES
+from rules_lib.d100.speed import band_label
 from rules_lib.d100.uncontrolled import TARGET_RULES
-from rules_lib.errors import InputError
-from rules_lib.workbook.asking import DataTable, Results, VehicleInput
-from rules_lib.workbook.inputs.d100 import MOST_ALTITUDE, Current, Wind, band_cell
-from rules_lib.workbook.scenes.d100 import ACTIONS
-from rules_lib.workbook.scenes.d100.move import D100Move
+from rules_lib.errors import InputError, within
+from rules_lib.workbook.asking import DataTable, Results
+from rules_lib.workbook.asking.case import Said
+from rules_lib.workbook.inputs.d100 import Wind, band_cell
+from rules_lib.workbook.scenes.board import Board, Lane, Shape, Token
+from rules_lib.workbook.scenes.d100 import D100Step, casting
+from rules_lib.workbook.scenes.d100.sheets import (
+    MOST_HANDS,
+    Conditions,
+    CrewMember,
+    SceneCraft,
+    Weather,
+)
 from rules_lib.workbook.scenes.d100.stage import Craft, Hand, Stage, gap_words
-from rules_lib.workbook.scenes.line_chart import Piece, line_chart
-from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
-from rules_lib.workbook.scenes.question import Aboard, Name, Position, SceneQuestion
-from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.scenes.play import MOST_ON_STAGE, MOST_STEPS
+from rules_lib.workbook.scenes.question import SceneQuestion
 from rules_lib.workbook.table import Rules
-from rules_lib.workbook.topics.terrain_and_crew.conditions import NEW_CONDITION, NEW_TRAIT
 
-
-def _flies(values: Mapping[str, Any]) -> bool:
-    return bool(values["vehicle"].surface == "air")
-
-
-class SceneCraft(Record):
-    name: Name
-    vehicle: Annotated[Vehicle, VehicleInput("Vehicle", Vehicle)]
-    current: Current = 0
-    position_m: Position = 0
-    aircraft: Annotated[
-        str,
-        Choice(
-            "Kind of aircraft",
-            {"unsaid": "Choose one", **AIRCRAFT},
-            when=_flies,
-            usual=lambda v: v["vehicle"].design or "unsaid",
-        ),
-    ] = "unsaid"
-    fall: Annotated[str, Choice("How it would fall", FALLS, when=_flies)] = "uncontrolled"
-    can_autorotate: Annotated[
-        bool, Flag("Built to autorotate", when=lambda v: v["aircraft"] == "rotorcraft")
-    ] = True
-    altitude_m: Annotated[
-        int, Whole("Altitude (m)", 0, MOST_ALTITUDE, slider=(0, 3000), step=50, when=_flies)
-    ] = 0
-    traits: Annotated[tuple[Trait, ...], Rows("Traits", Trait, "Trait", start=NEW_TRAIT)] = ()
-    required: Annotated[
-        tuple[str, ...],
-        Rows("Required positions, if not the usual", ROLE, "position", start="operator"),
-    ] = ()
-
-    def craft(self, index: int) -> Craft:
-        flies, at = _flies(dict(self)), Fraction(self.position_m)
-        if self.altitude_m and not flies:
-            raise InputError(
-                f"vehicles.{index}.altitude_m", f"must be 0: a {self.vehicle.type} can't fly."
-            )
-        if flies and self.aircraft == "unsaid":
-            raise InputError(
-                f"vehicles.{index}.aircraft", f"is missing. Give {listing(AIRCRAFT, 'or')}."
-            )
-        return Craft(
-            self.name,
-            self.vehicle,
-            self.current,
-            at,
-            at,
-            self.aircraft if flies else None,
-            Fraction(self.altitude_m),
-            self.can_autorotate,
-            self.fall,
-            self.traits,
-            self.required or usual_positions(self.vehicle.crew),
-        )
-
-
-class CrewMember(Record):
-    name: Name
-    aboard: Aboard
-    position: Annotated[str, POSITION] = "operator"
-    agility: Annotated[int, Whole("Agility", slider=(0, 40))] = 20
-    instinct: Annotated[int, Whole("Instinct", slider=(0, 40))] = 20
-    skill: Annotated[int, Whole("Skill with this vehicle", slider=(0, 50))] = 0
-    exposed: Annotated[bool, Flag("In the open")] = False
-
-
-class D100Step(D100Move):
-    actions = ACTIONS
-
-    action: Annotated[str, Choice("Action", {name: a.label for name, a in ACTIONS.items()})]
+NEW_VEHICLE = {"name": "Car", "vehicle": "family-car"}
+NEW_PERSON = {"name": "Guest", "aboard": "Car", "position": "passenger"}
+SHAPES: dict[str, Shape] = {
+    **{"car": "car", "motorcycle": "bike", "boat": "boat", "submersible": "boat"},
+    **{"aircraft": "plane", "vtol": "plane"},
+}
 
 
 def _state(craft: Craft) -> str:
@@ -118,26 +46,27 @@ def _state(craft: Craft) -> str:
         DESCENTS[craft.descent.kind].lower() if craft.descent else "",
         f"no {listing(craft.manning.empty, 'or')}" if craft.manning.empty else "",
     )
-    return ", ".join(filter(None, facts)) or "fine"
+    return ", ".join(filter(None, facts))
 
 
-def _crew(craft: Craft) -> str:
-    return ", ".join(
-        f"{h.name} ({h.position}{', exposed' if h.exposed else ''}{'' if h.able else ', out'})"
-        for h in craft.hands
+def _role(hand: Hand) -> str:
+    facts = hand.position, "exposed" if hand.sheet.exposed else "", "" if hand.able else "out"
+    return ", ".join(filter(None, facts))
+
+
+def _lane(craft: Craft) -> Lane:
+    height = f"{number(craft.height, 0)} m up" if craft.airborne else ""
+    note = ", ".join(filter(None, [band_label(craft.band), height, _state(craft)]))
+    rotor = craft.aircraft == "rotorcraft"
+    return Lane(
+        Token(craft.name, note, "out" if craft.crashed else "alarm" if craft.uncontrolled else ""),
+        "rotor" if rotor else SHAPES.get(craft.model.type, "truck"),
+        craft.model.surface,
+        float(craft.least_m),
+        float(craft.most_m),
+        [Token(hand.name, _role(hand), "" if hand.able else "out") for hand in craft.hands],
+        float(craft.height),
     )
-
-
-def _piece(craft: Craft) -> Piece:
-    if craft.crashed:
-        symbol = "x"
-    elif craft.descent:
-        symbol = "triangle-down"
-    else:
-        symbol = "triangle-right" if craft.band else "square"
-    detail = f"band {craft.band}" + (f", {number(craft.height, 0)} m up" if craft.airborne else "")
-    color = c.RED if craft.uncontrolled or craft.crashed else c.BLUE
-    return Piece(craft.name, detail, float(craft.least_m), float(craft.most_m), color, symbol)
 
 
 class D100Scene(SceneQuestion[Stage]):
@@ -185,51 +114,46 @@ class D100Scene(SceneQuestion[Stage]):
         "conditions": [{"name": "Mud", "problem": "traction", "modifier": -15}],
     }
 
+    blank: ClassVar = {
+        "vehicles": [NEW_VEHICLE],
+        "people": [NEW_PERSON | {"name": "Driver", "position": "operator"}],
+    }
+
     vehicles: Annotated[
         tuple[SceneCraft, ...],
-        Rows(
-            "Vehicles",
-            SceneCraft,
-            "vehicle",
-            MOST_ON_STAGE,
-            start={"name": "Car", "vehicle": "family-car"},
-        ),
+        Rows("Vehicles", SceneCraft, "vehicle", MOST_ON_STAGE, start=NEW_VEHICLE),
     ]
     people: Annotated[
-        tuple[CrewMember, ...],
-        Rows(
-            "People",
-            CrewMember,
-            "person",
-            3 * MOST_ON_STAGE,
-            start={"name": "Guest", "aboard": "Truck", "position": "passenger"},
-        ),
+        tuple[CrewMember, ...], Rows("People", CrewMember, "person", MOST_HANDS, start=NEW_PERSON)
     ]
-    conditions: Annotated[
-        tuple[Condition, ...], Rows("Conditions", Condition, "condition", start=NEW_CONDITION)
-    ] = ()
+    conditions: Conditions = ()
     wind: Wind = 0
-    steps: Annotated[tuple[D100Step, ...], Rows("Steps", D100Step, "step")] = ()
+    steps: Annotated[tuple[D100Step, ...], Rows("Steps", D100Step, "step", MOST_STEPS)] = ()
+
+    @staticmethod
+    def as_it_stands(stage: Stage) -> Said:
+        return casting.as_it_stands(stage)
+
+    @classmethod
+    def edits(cls, before: Said, after: Said) -> Iterator[tuple[str, Said]]:
+        yield from super().edits(before, after)
+        if weather := {n: after[n] for n in Weather.fields() if after[n] != before[n]}:
+            yield "", {"action": "set-weather", "weather": weather}
 
     def set_stage(self, rules: Rules) -> tuple[Stage, list[Step]]:
-        check_names_differ((*self.vehicles, *self.people))
         if not self.vehicles:
             raise InputError("vehicles", "is empty. Give at least one vehicle.")
-        crafts = [setup.craft(index) for index, setup in enumerate(self.vehicles)]
-        for index, p in enumerate(self.people):
-            craft = pick(p.aboard, crafts, "vehicle", f"people.{index}.aboard")
-            if p.position == "operator" and craft.operator:
-                raise InputError(
-                    f"people.{index}.position", f"{craft.name} has an operator already."
-                )
-            craft.hands.append(
-                Hand(p.name, p.agility, p.instinct, p.skill, p.position, p.exposed, craft)
-            )
-        stage = Stage(rules, crafts, list(self.conditions), self.wind)
+        stage = Stage(rules, [], list(self.conditions), self.wind)
+        for index, vehicle in enumerate(self.vehicles):
+            with within(f"vehicles.{index}"):
+                casting.enter_craft(stage, vehicle)
+        for index, person in enumerate(self.people):
+            with within(f"people.{index}"):
+                casting.enter_hand(stage, person)
         opening = step(
             "The gaps are our own bookkeeping, not the game's chase rules.", assumed.GAP_RANGE
         )
-        return stage, [opening, *(s for craft in crafts for s in stage.check_control(craft))]
+        return stage, [opening, *(s for craft in stage.crafts for s in stage.check_control(craft))]
 
     def status(self, stage: Stage) -> tuple[Results, DataTable]:
         crafts, first = stage.crafts, stage.crafts[0]
@@ -254,14 +178,14 @@ class D100Scene(SceneQuestion[Stage]):
                     craft.band,
                     None if craft is first else gap_words(craft, first),
                     craft.height if craft.aircraft else None,
-                    _state(craft),
-                    _crew(craft),
+                    _state(craft) or "fine",
+                    ", ".join(f"{hand.name} ({_role(hand)})" for hand in craft.hands),
                 )
                 for craft in crafts
             ],
         )
 
-    def chart(self, stage: Stage) -> c.Spec:
+    def board(self, stage: Stage) -> Board:
         crafts = sorted(stage.crafts, key=lambda craft: -craft.least_m - craft.most_m)
         gaps = [gap_words(behind, ahead) for ahead, behind in pairwise(crafts)]
-        return line_chart(list(map(_piece, crafts)), gaps, "Metres along the line (assumed)")
+        return Board(list(map(_lane, crafts)), gaps)

@@ -1,120 +1,26 @@
 """A RED fight or pursuit, played turn by turn."""
 
-from dataclasses import replace
 from itertools import pairwise
-from typing import Annotated, ClassVar, Self
-
-from pydantic import model_validator
+from typing import Annotated, ClassVar
 
 from rules_lib import red
-from rules_lib.basics.fields import Choice, Flag, Rows, Text, Whole
-from rules_lib.basics.phrases import number, signed
-from rules_lib.basics.record import Record
+from rules_lib.basics.fields import Rows
+from rules_lib.basics.phrases import signed
 from rules_lib.basics.rule import Step, step
-from rules_lib.errors import InputError
 from rules_lib.red import assumed, written
 from rules_lib.red.checks import CHECK_RULES
-from rules_lib.red.occupants import GLASS
 from rules_lib.red.ramming import RAM_RULINGS
-from rules_lib.red.vehicles import MOST_HP, MOST_SP
-from rules_lib.red.weapons import weapon_named
 from rules_lib.workbook.asking import DataTable, Results
-from rules_lib.workbook.inputs.attacks import Base, WeaponName
-from rules_lib.workbook.inputs.red import (
-    CombatPlow,
-    CurrentHp,
-    HeavyChassis,
-    RedVehicle,
-    Ref,
-    Skill,
-    VehicleSp,
-)
-from rules_lib.workbook.scenes.line_chart import Piece, line_chart
-from rules_lib.workbook.scenes.play import MOST_ON_STAGE, check_names_differ, pick
-from rules_lib.workbook.scenes.question import (
-    POSITION,
-    Aboard,
-    Name,
-    Position,
-    SceneQuestion,
-    SceneStep,
-)
-from rules_lib.workbook.scenes.red import ACTIONS
-from rules_lib.workbook.scenes.red.move import RedMove
+from rules_lib.workbook.asking.case import Said
+from rules_lib.workbook.scenes.board import Board, Lane, Shape, Token
+from rules_lib.workbook.scenes.play import MOST_ON_STAGE, MOST_STEPS
+from rules_lib.workbook.scenes.question import SceneQuestion
+from rules_lib.workbook.scenes.red import RedStep, casting
+from rules_lib.workbook.scenes.red.sheets import NEW_PERSON, NEW_VEHICLE, Character, SceneVehicle
 from rules_lib.workbook.scenes.red.stage import Person, Ride, Stage
 from rules_lib.workbook.scenes.red.turns import on_the_line
-from rules_lib.workbook.showing import charts as c
 
-
-class Character(Record):
-    name: Name
-    aboard: Aboard = ""
-    position_m: Annotated[int, replace(POSITION, when=lambda v: not v["aboard"].strip())] = 0
-    ref: Ref
-    skill: Skill = 0
-    modifier: Annotated[int, Whole("Driving modifier, such as Moto", slider=(-4, 10))] = 0
-    weapon: WeaponName = "heavy-pistol"
-    base: Base = 10
-    autofire_base: Annotated[
-        int | None,
-        Whole(
-            "Their base for autofire",
-            slider=(0, 25),
-            when=lambda v: weapon_named(v["weapon"]).burst is not None,
-            usual=lambda v: v["base"],
-        ),
-    ] = None
-    dodge_base: Annotated[int, Whole("DEX + Evasion", slider=(2, 20))] = 8
-    move: Annotated[int, Whole("MOVE", 0, slider=(1, 10))] = 6
-    hp: Annotated[int, Whole("Full HP", 1, MOST_HP, slider=(10, 60), step=5)] = 35
-    sp: Annotated[int, Whole("Armor (SP)", 0, MOST_SP, slider=(0, 20))] = 0
-    plugs: Annotated[bool, Flag("Interface Plugs")] = False
-
-    def on_stage(self, ride: Ride | None) -> Person:
-        return Person(
-            self.name,
-            self.ref,
-            self.skill,
-            self.modifier,
-            self.weapon,
-            self.base,
-            self.base if self.autofire_base is None else self.autofire_base,
-            self.dodge_base,
-            self.move,
-            self.hp,
-            self.hp,
-            self.sp,
-            self.plugs,
-            self.position_m,
-            ride,
-        )
-
-
-class SceneVehicle(Record):
-    name: Name
-    driver: Annotated[str, Text("Driver, if running", 80, blank=True)] = ""
-    vehicle: RedVehicle
-    glass: Annotated[str, GLASS] = "ordinary"
-    position_m: Position = 0
-    heavy_chassis: HeavyChassis = False
-    combat_plow: CombatPlow = False
-    hp: CurrentHp = None
-    sp: VehicleSp = 0
-
-    @model_validator(mode="after")
-    def _upgrades_fit(self) -> Self:
-        self.vehicle.check_upgrades(self.heavy_chassis, self.combat_plow)
-        return self
-
-    def on_stage(self) -> Ride:
-        hp, glass = self.hp or self.vehicle.full_hp(self.heavy_chassis), red.GLASS_HP[self.glass]
-        return Ride(self.name, self.vehicle, hp, self.sp, self.combat_plow, glass, self.position_m)
-
-
-class RedStep(RedMove, SceneStep):
-    actions = ACTIONS
-
-    action: Annotated[str, Choice("Action", {name: a.label for name, a in ACTIONS.items()})]
+SHAPES: dict[str | None, Shape] = {"sea": "boat", "air": "rotor"}
 
 
 def _ride_state(ride: Ride, stage: Stage) -> str:
@@ -128,6 +34,7 @@ def _ride_state(ride: Ride, stage: Stage) -> str:
 def _person_state(person: Person, stage: Stage) -> str | None:
     facts = {
         "acting now": bool(stage.queue) and person is stage.actor,
+        "out": person.out,
         "jacked in": person.jacked_in,
         "has let go": person.let_go_of is not None,
         "Whiplash": person.whiplash,
@@ -141,6 +48,48 @@ def _where(person: Person) -> str:
         return f"on foot, at {person.position:,} m"
     how = "driving" if person.drives else "clinging to" if person.clinging else "in"
     return f"{how} {person.ride.name}"
+
+
+def _person_token(person: Person, stage: Stage) -> Token:
+    facts = {
+        "driving": person.drives,
+        "clinging on": person.clinging,
+        f"SP {person.sp}": person.sp,
+        "jacked in": person.jacked_in,
+        "has let go": person.let_go_of,
+        "Whiplash": person.whiplash,
+        f"{signed(person.wounds)} to checks": person.wounds,
+        "GM: still in the fight?": red.is_down(person.hp),
+    }
+    note = "out" if person.out else ", ".join(fact for fact, holds in facts.items() if holds)
+    token = Token(person.name, note, "", person.hp, person.sheet.hp)
+    if person.out:
+        return token._replace(look="out")
+    if stage.queue and person is stage.actor:
+        return token._replace(look="acting")
+    return token._replace(look="done") if person in stage.done else token
+
+
+def _lane(piece: Person | Ride, stage: Stage) -> Lane:
+    at = piece.position
+    if isinstance(piece, Person):
+        return Lane(_person_token(piece, stage), "person", "land", at, at)
+    state, model = _ride_state(piece, stage), piece.model
+    note = f"SP {piece.sp}, {state}" if piece.sp else state
+    token = Token(piece.name, note, "", piece.hp, max(piece.full_hp, piece.hp))
+    if piece.wrecked or state == "out of control":
+        token = token._replace(look="out" if piece.wrecked else "alarm")
+    elif stage.queue and stage.actor.ride is piece:
+        token = token._replace(look="acting")
+    shape = SHAPES.get(model.type, "bike" if "bike" in model.id else "car")
+    aboard = [_person_token(person, stage) for person in stage.aboard(piece)]
+    return Lane(
+        token, shape, model.type or "land", at, at, aboard, 100 if model.type == "air" else 0
+    )
+
+
+def _queue(stage: Stage) -> list[Person]:
+    return [person for person in stage.queue if person in stage.people]
 
 
 class RedScene(SceneQuestion[Stage]):
@@ -159,6 +108,7 @@ class RedScene(SceneQuestion[Stage]):
         assumed.DRIVE_ON_START,
         assumed.DELIBERATE_RAM,
         assumed.TAKING_OVER,
+        assumed.LATECOMERS,
     )
     example: ClassVar = {
         "vehicles": [
@@ -188,47 +138,25 @@ class RedScene(SceneQuestion[Stage]):
         ],
     }
 
+    blank: ClassVar = {"vehicles": [NEW_VEHICLE], "people": [NEW_PERSON | {"aboard": "Bike"}]}
+
     vehicles: Annotated[
         tuple[SceneVehicle, ...],
-        Rows(
-            "Vehicles",
-            SceneVehicle,
-            "vehicle",
-            MOST_ON_STAGE,
-            start={"name": "Bike", "vehicle": "roadbike"},
-        ),
+        Rows("Vehicles", SceneVehicle, "vehicle", MOST_ON_STAGE, start=NEW_VEHICLE),
     ]
     people: Annotated[
-        tuple[Character, ...],
-        Rows("People", Character, "person", MOST_ON_STAGE, start={"name": "Ganger", "ref": 6}),
+        tuple[Character, ...], Rows("People", Character, "person", MOST_ON_STAGE, start=NEW_PERSON)
     ]
-    steps: Annotated[tuple[RedStep, ...], Rows("Steps", RedStep, "step")] = ()
+    steps: Annotated[tuple[RedStep, ...], Rows("Steps", RedStep, "step", MOST_STEPS)] = ()
 
     def set_stage(self, rules: red.Rules) -> tuple[Stage, list[Step]]:
-        check_names_differ((*self.vehicles, *self.people))
-        if not self.people:
-            raise InputError("people", "is empty. Give at least one person.")
-        rides, people = [vehicle.on_stage() for vehicle in self.vehicles], []
-        for index, person in enumerate(self.people):
-            seat = None
-            if person.aboard.strip():
-                seat = pick(person.aboard, rides, "vehicle", f"people.{index}.aboard")
-            people.append(person.on_stage(seat))
-        stage = Stage(rules, people, rides)
-        for index, (setup, ride) in enumerate(zip(self.vehicles, rides, strict=True)):
-            aboard = stage.aboard(ride)
-            if len(aboard) > ride.model.seats:
-                raise InputError(
-                    f"vehicles.{index}",
-                    f"has {ride.model.seats} seats, and {len(aboard)} people aboard.",
-                )
-            if setup.driver.strip():
-                ride.driver = pick(
-                    setup.driver, aboard, "person aboard", f"vehicles.{index}.driver"
-                )
-                ride.running, ride.moving, ride.driver.jacked_in = True, True, ride.driver.plugs
+        stage = casting.set_stage(self.vehicles, self.people, rules)
         text = "Everyone is on one line. A vehicle with a driver is under way."
         return stage, [step(text, assumed.ONE_LINE, written.RUNNING)]
+
+    @staticmethod
+    def as_it_stands(stage: Stage) -> Said:
+        return casting.as_it_stands(stage)
 
     def status(self, stage: Stage) -> tuple[Results, DataTable]:
         results = {
@@ -239,8 +167,8 @@ class RedScene(SceneQuestion[Stage]):
             "people_hp": ("Each person's HP", [person.hp for person in stage.people]),
         }
         rows: list[tuple[object, ...]] = [
-            (n if stage.queue else None, p.name, _where(p), p.hp, p.sp, _person_state(p, stage))
-            for n, p in enumerate(stage.queue or stage.people, 1)
+            (n if p.rank else None, p.name, _where(p), p.hp, p.sp, _person_state(p, stage))
+            for n, p in enumerate([*_queue(stage), *stage.waiting], 1)
         ]
         rows += [
             (None, r.name, f"at {r.position:,} m", r.hp, r.sp, _ride_state(r, stage))
@@ -248,16 +176,11 @@ class RedScene(SceneQuestion[Stage]):
         ]
         return results, DataTable(["Queue", "Name", "Where", "HP", "SP", "State"], rows)
 
-    def chart(self, stage: Stage) -> c.Spec:
-        acting = (stage.actor.ride or stage.actor) if stage.queue else None
-        pieces = []
-        for thing in sorted(on_the_line(stage), key=lambda thing: -thing.position):
-            if isinstance(thing, Ride):
-                symbol = "x" if thing.wrecked else "triangle-right" if thing.moving else "square"
-            else:
-                symbol = "circle"
-            color = c.ORANGE if thing is acting else c.GREY if red.is_down(thing.hp) else c.BLUE
-            detail = f"{number(thing.hp)} HP, SP {thing.sp}"
-            pieces.append(Piece(thing.name, detail, thing.position, thing.position, color, symbol))
-        gaps = [f"{number(ahead.middle - behind.middle)} m" for ahead, behind in pairwise(pieces)]
-        return line_chart(pieces, gaps, "Metres along the line (orange is acting)")
+    def board(self, stage: Stage) -> Board:
+        line = sorted(on_the_line(stage), key=lambda piece: -piece.position)
+        gaps = [ahead.position - behind.position for ahead, behind in pairwise(line)]
+        return Board(
+            [_lane(piece, stage) for piece in line],
+            [f"{metres:,} m behind" if metres else "level" for metres in gaps],
+            [_person_token(person, stage) for person in _queue(stage)],
+        )

@@ -197,6 +197,7 @@ class CollisionDraft(FromVehicle):
             caveats=[step(f"Oddity: {text}", draft) for text in odd],
             also=[written.COLLISIONS],
             odds={band: here.p_wrecked} if formulas.has_dice(damages[band]) else {},
+            counted={"Wrecked": [band]},
             distribution=Distribution.of("Damage", formulas.damage_odds(damages[band])),
             document=self._markdown(table, odd, rules),
         )

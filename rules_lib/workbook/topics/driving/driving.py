@@ -70,6 +70,7 @@ class Driving(Question):
                 *([core.MOTO] if self.modifier > 0 else []),
             ],
             odds=by_turn if checks else {},
+            counted={"Kept control throughout": [self.turns]},
             distribution=Distribution.of_first(
                 "Turn that control is lost", (1 - p for p in by_turn.values())
             ),

@@ -76,6 +76,7 @@ class DrivingCliff(Question):
             rows.table(["REF + skill", "Must check", ("Keeps control", percent)]),
             partial(_chart, rows),
             odds=odds,
+            counted={"One point short, and kept control": [edge]},
         )
 
     def play(self, rules: red.Rules, dice: Dice) -> Play:

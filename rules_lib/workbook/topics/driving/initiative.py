@@ -73,6 +73,7 @@ class Initiative(Question):
             odds={
                 (who, place): p for who, odds in enumerate(places) for place, p in enumerate(odds)
             },
+            counted={f"{people[0].name} went first": [(0, 0)]},
         )
 
     def _chart(self, places: list[list[float]], sample: c.Sample) -> c.Spec:

@@ -66,6 +66,10 @@ class ManeuverOdds(Question):
             rows.table(["REF + skill", *((heading, percent) for heading in headings.values())]),
             partial(self._chart, headings, odds),
             odds=odds,
+            counted={
+                "You make the swerve": [(rules.swerve_dv, self.rating)],
+                "The jump": [(rules.jump_dv, self.rating)],
+            },
         )
 
     def _chart(

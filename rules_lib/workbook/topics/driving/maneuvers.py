@@ -115,6 +115,7 @@ class Maneuvers(Question):
             partial(_chart, run),
             also=[written.LOSING_CONTROL],
             odds=so_far,
+            counted={"A clean run": [len(so_far)]},
             distribution=Distribution.of(
                 "Maneuvers passed",
                 {n: p - after for n, (p, after) in enumerate(pairwise(at_least))},

@@ -65,6 +65,9 @@ class HandlingCompared(OperatorQuestion):
             partial(_chart, rows, odds, p_success),
             also=[*SUCCESS_RULES, *hits_rules(rules), *BONUS_RULES],
             odds={(h, hits): p for h in HANDLINGS for hits, p in odds[h].items()},
+            counted={
+                f"Handling {h} succeeded": [(h, hits) for hits in odds[h] if hits] for h in (1, 5)
+            },
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

@@ -80,6 +80,7 @@ class VehicleTest(OperatorQuestion, FromVehicle):
             partial(self._chart, odds, rules),
             also=[*SUCCESS_RULES, *hits_rules(rules), *(BONUS_RULES if applied else ())],
             odds=odds,
+            counted={"Succeeded": [hits for hits in odds if hits]},
             distribution=Distribution.of("Hits", odds),
         )
 

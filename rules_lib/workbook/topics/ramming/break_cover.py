@@ -102,6 +102,7 @@ class BreakCover(RammerQuestion):
                 *ramming.rammer_armor_rules(self.sp),
             ],
             odds={cover.label: row.p_breaks for cover, row in rows.items()},
+            counted={f"{chosen.label} broke": [chosen.label]},
         )
 
     def play(self, rules: red.Rules, dice: Dice) -> Play:

@@ -149,7 +149,8 @@ class Ram(RammerQuestion):
         own = (
             f"is wrecked {percent(wrecked)} of the time" if wrecked else "can't be wrecked by this"
         )
-        regardless = f"{whiplash.text} The damage roll makes no difference to that."
+        unless = "" if self.dodge_base is None else "Only if the dodge fails: "
+        regardless = f"{unless}{whiplash.text} The damage roll makes no difference to that."
         return Working(
             f"The {ram.target_name} {dodges}{fate} {percent(down)} of the time. Your "
             f"{self.vehicle.name} keeps going {percent(going)} of the time, and {own}.",
@@ -170,6 +171,7 @@ class Ram(RammerQuestion):
             partial(_chart, ram, odds, rules),
             caveats=[whiplash._replace(text=regardless)],
             odds=damage | _endings(odds),
+            counted={ENDINGS[name][0]: [name] for name, p in _endings(odds).items() if p},
             distribution=Distribution.of(
                 "Damage to the target", damage | {0: damage.get(0, 0) + dodged}
             ),

@@ -59,6 +59,7 @@ class RamsSurvived(RammerQuestion):
             DataTable(["Rams", ("Still running", percent)], by_ram.items()),
             lambda sample: c.by_turn(sample, by_ram, "Still running", "After ram"),
             odds=by_ram,
+            counted={"Still running after the last ram": [self.rams]},
             distribution=Distribution.of_first("Ram that wrecks it", (1 - p for p in running)),
         )
 

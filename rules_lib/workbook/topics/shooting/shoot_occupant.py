@@ -13,6 +13,7 @@ from rules_lib.errors import InputError
 from rules_lib.red import assumed, core, written
 from rules_lib.red.checks import CHECK_RULES
 from rules_lib.red.occupants import DODGING_REF, GLASS
+from rules_lib.red.wearing_down import turns_to_even_chance
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
 from rules_lib.workbook.inputs.attacks import (
     OWN_FIGURES,
@@ -48,6 +49,13 @@ class ShootOccupant(AttackQuestion):
     ref: Annotated[
         int, Whole("Their REF", slider=(1, 10), when=lambda v: v["dodge_base"] is not None)
     ] = 8
+    hp: Annotated[
+        int | None,
+        Whole("Their HP", 1, 200, slider=(10, 60), step=5, switch="See when they drop", start=35),
+    ] = None
+    sp: Annotated[
+        int, Whole("Their armor (SP)", 0, 50, slider=(0, 20), when=lambda v: v["hp"] is not None)
+    ] = 0
     turns: Turns
 
     @model_validator(mode="after")
@@ -59,7 +67,13 @@ class ShootOccupant(AttackQuestion):
 
     @property
     def exposure(self) -> red.Exposure:
-        return red.Exposure(red.GLASS_HP[self.glass], 0, self.dodge_base)
+        return red.Exposure(red.GLASS_HP[self.glass], self.sp, self.dodge_base)
+
+    def _down_by_turn(self, rules: red.Rules) -> dict[int, float]:
+        if self.hp is None:
+            return {}
+        odds = red.down_by_turn(self.attack, self.hp, self.exposure, self.turns, rules)
+        return dict(enumerate(odds, 1))
 
     def work_out(self, rules: red.Rules) -> Working:
         attack, window = self.attack, self.exposure.window_hp
@@ -94,33 +108,58 @@ class ShootOccupant(AttackQuestion):
             text = f"Their {number(self.dodge_base)} + d10 replaces that DV: {percent(p_hit)}."
             steps.append(step(text, written.SHOOTING, core.DODGING_SHOTS))
         opening = "Once the window is gone, a" if window else "A"
+        down, drops = self._down_by_turn(rules), ""
+        if down:
+            even = turns_to_even_chance([*down.values()])
+            drops = f" They are below 1 HP by then {percent(down[self.turns])} of the time"
+            drops += f", and more likely than not by turn {even}." if even else "."
+            text = f"They have {self.hp} HP and SP {self.sp}, and drop below 1 HP."
+            steps.append(step(text, core.ARMOR, core.WOUNDS, *attack.ammunition_rules))
+        shown, name = (down, "Down by then") if down else (by_turn, "Hit by then")
         return Working(
             f"{opening} {shot} hits them {percent(p_hit)} of the time{dodging}. At "
             f"{count(attack.per_turn, shot)} a turn, the chance of at "
             f"least one hit in {count(self.turns, 'turn')} is {percent(by_turn[self.turns])}."
+            f"{drops}"
             if dv
             else f"Out of range: this weapon reaches {attack.fired.reach_m} m.",
             {
                 "p_hit": ("One clear shot hits them", p_hit),
                 "p_struck_by_turn": ("Hit at least once by each turn", list(by_turn.values())),
                 "p_struck": ("Hit at least once by the last turn", by_turn[self.turns]),
+                "p_down_by_turn": ("Below 1 HP by each turn", [*down.values()] or None),
+                "p_down": ("Below 1 HP by the last turn", down.get(self.turns)),
             },
             steps,
-            DataTable(["Turn", ("Hit by then", percent)], by_turn.items()),
-            lambda sample: c.by_turn(sample, by_turn, "Hit by then", "Turn", c.RED),
+            DataTable(
+                ["Turn", ("Hit by then", percent), *([(name, percent)] if down else [])],
+                [(n, p, *([down[n]] if down else [])) for n, p in by_turn.items()],
+            ),
+            lambda sample: c.by_turn(sample, shown, name, "Turn", c.RED),
             also=[assumed.NO_RELOADING, core.ARMOR],
-            odds=by_turn if dv else {},
-            distribution=Distribution.of_first("Turn of the first hit", by_turn.values()),
+            odds=shown if dv else {},
+            counted={"Down by the last turn" if down else "Hit by the last turn": [self.turns]},
+            distribution=Distribution.of_first(
+                "Turn in which they drop" if down else "Turn of the first hit", shown.values()
+            ),
         )
 
     def play(self, rules: red.Rules, dice: Dice) -> Play:
-        attack, target = self.attack, self.exposure
+        attack, target, left = self.attack, self.exposure, self.hp or 0
         steps: list[Step] = []
         for turn in range(1, self.turns + 1):
             for _ in range(attack.per_turn):
                 shot = red.roll_shot(attack, target, dice=dice, what=f"Turn {turn}", rules=rules)
                 target, steps = shot.after, steps + shot.steps
-                if shot.struck:
+                if self.hp and shot.hp_lost:
+                    left -= shot.hp_lost
+                    steps.append(step(f"They are at {number(left)} HP.", core.WOUNDS))
+                    if red.is_down(left):
+                        return Play(steps, range(turn, self.turns + 1))
+                    if self.dodge_base is not None:
+                        slowed = self.dodge_base + red.wound_modifier(left, self.hp)
+                        target = target._replace(dodge_base=slowed)
+                elif shot.struck and not self.hp:
                     before = step("Their own armor still comes off that.", core.ARMOR)
                     return Play([*steps, before], range(turn, self.turns + 1))
         return Play(steps, [])

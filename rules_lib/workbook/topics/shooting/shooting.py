@@ -85,6 +85,7 @@ class Shooting(VehicleQuestion, AttackQuestion):
             lambda sample: c.by_turn(sample, by_turn, "Wrecked by then", "Turn", c.RED),
             also=[assumed.NO_CRITICAL_DAMAGE, *([] if attack.fired.melee else [written.SHOOTING])],
             odds=by_turn if in_range else {},
+            counted={"Wrecked by the last turn": [self.turns]},
             distribution=Distribution.of_first("Turn of the wreck", wrecked),
         )
 

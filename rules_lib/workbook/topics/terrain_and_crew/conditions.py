@@ -9,11 +9,9 @@ from rules_lib.basics.rule import step
 from rules_lib.d100 import Condition, Trait, assumed, stack_conditions, written
 from rules_lib.d100.terrain import Problem
 from rules_lib.workbook.asking import DataTable, Question, Working
+from rules_lib.workbook.inputs.d100 import NEW_CONDITION, NEW_TRAIT
 from rules_lib.workbook.showing import charts as c
 from rules_lib.workbook.table import Rules
-
-NEW_CONDITION = {"name": "Traffic", "problem": "room", "modifier": -10}
-NEW_TRAIT = {"name": "Off-road tires", "problem": "traction", "shift": 10}
 
 
 class Line(NamedTuple):

@@ -89,6 +89,7 @@ class SameGround(Question):
             caveats=[step("These Traits and their figures are our own.", assumed.EXAMPLE_VEHICLES)],
             also=[written.TRAITS, *SUCCESS_RULES],
             odds=odds,
+            counted={f"{name} got through": [name] for name in odds},
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

@@ -244,6 +244,7 @@ class Descent(FromVehicle):
             caveats=working.caveats if self.lift_intact else [NO_LIFT, *working.caveats],
             also=[*working.also, written.REGAINING_CONTROL, *SUCCESS_RULES],
             odds=odds,
+            counted={"Control regained": rounds[-1:]},
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:

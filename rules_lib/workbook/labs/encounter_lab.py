@@ -1,0 +1,125 @@
+"""The lab of a simulated pursuit: a rough figure at once, which then sharpens."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib.basics.record import Record
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.answer import Answer, answering
+from rules_lib.workbook.asking.case import Path
+from rules_lib.workbook.asking.labels import in_words
+from rules_lib.workbook.bench.knobs import knob_named
+from rules_lib.workbook.labs.bench_tabs import offer
+from rules_lib.workbook.labs.cast_form import CastForm, SetUpTab
+from rules_lib.workbook.labs.controls import Control, single_control
+from rules_lib.workbook.labs.details import Tab
+from rules_lib.workbook.labs.scene_lab import SceneLab
+from rules_lib.workbook.labs.share_tab import Shelf
+from rules_lib.workbook.labs.shell import Lab
+from rules_lib.workbook.labs.slices import Slices
+from rules_lib.workbook.scenes.cast import LISTS
+from rules_lib.workbook.showing.html import render
+
+
+def _briefly(row: Record) -> tuple[str, str]:
+    (_, _, name), *rest = row.described()
+    usual = row.defaults()
+    said = [f"{label} {words}" for n, label, words in rest if getattr(row, n) != usual.get(n)]
+    return name, ", ".join(said)
+
+
+class EncounterLab(Lab):
+    form_type = CastForm
+
+    def __init__(self, *given: Any, controls: Sequence[str] | None = None, **options: Any) -> None:
+        """`controls` may be paths, such as people.0.skill. The Set-up tab has everything."""
+        self._paths = controls
+        self.dials: dict[tuple[Path, str], Control] = {}
+        super().__init__(*given, controls=(), **options)
+        for name in controls or ():
+            if name not in LISTS:
+                knob_named(self._shown, name)
+        if {*LISTS} & {*(controls or ())}:
+            self.open_tab("Set-up")
+
+    def _inputs(self) -> w.Widget:
+        kit = self._kit
+        self._dials = kit.box("vrw-stack")
+        self.set_up = kit.button("Change the cast", lambda: self.open_tab("Set-up"))
+        return kit.box("vrw-stack vrw-wide", [self._dials, kit.box("vrw-bar", [self.set_up])])
+
+    def _outputs(self) -> list[w.Widget]:
+        kit = self._kit
+        self.slices = Slices(kit, lambda _: None, lambda: self._show(self._shown))
+        self.ending = kit.make(w.Dropdown, "vrw-dice", description="A fight where")
+        self.number = kit.make(w.IntText, "vrw-count", description="No.", value=1)
+        kit.watch(self.ending, self._pick_fight)
+        self.step_through = kit.button("Step through it", self._open_fight, "vrw-primary")
+        self._no_fight, self.shelf = kit.html(), Shelf(kit, self._open_lab)
+        bar = kit.box("vrw-bar", [self.ending, self.number, self.step_through])
+        return [self.plot, self.slices.widget, bar, self._no_fight]
+
+    def _beneath(self) -> list[w.Widget]:
+        return [*super()._beneath(), self.shelf.widget]
+
+    def _tabs(self) -> dict[str, Callable[[], Tab]]:
+        return {"Set-up": lambda: SetUpTab(self._kit, self.form)} | super()._tabs()
+
+    def _offer_everything(self) -> None:
+        """The set-up has a tab of its own."""
+
+    @property
+    def answer(self) -> Answer:
+        """Whoever reads it waits for the last fight."""
+        self.slices.finish()
+        return self._shown
+
+    def _refresh(self, insisted: Collection[Path] = ()) -> None:
+        self.slices.drop()
+        self.shelf.widget.children = []
+        self.slices.run(answering(self._case(), insisted), self._show, self._show_at_a_glance)
+
+    def _turn(self, path: Path, value: Any) -> None:
+        self.form.show(self._case().changed({path: value}).said)
+        self._refresh()
+
+    def _show_at_a_glance(self, answer: Answer) -> None:
+        super()._show_at_a_glance(answer)
+        shown = []
+        for name in self._paths or self._question.dials:
+            with suppress(InputError), self._kit.quietly():  # Its row may have been removed.
+                knob = knob_named(answer, name)
+                if (key := (knob.path, knob.label)) not in self.dials:
+                    field = replace(knob.field, label=knob.label)
+                    turn = partial(self._turn, knob.path)
+                    self.dials[key] = single_control(self._kit, field, knob.value, turn)
+                self.dials[key].show(knob.value)
+                shown.append(self.dials[key].widget)
+        self._dials.children = shown
+        with self._kit.quietly():
+            endings = [(words.lower(), words) for words in answer.working.fights]
+            offer(self.ending, endings, endings[0][1])
+        self._pick_fight()
+
+    def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
+        values = dict(answer.asked)
+        limits = [(label, words) for n, label, words in answer.asked.described() if n not in LISTS]
+        return [*(_briefly(row) for key in LISTS for row in values[key]), *limits]
+
+    def _pick_fight(self) -> None:
+        self.number.value = self._shown.working.fights.get(self.ending.value, 1)
+
+    def _open_fight(self) -> None:
+        try:
+            scene = self.shelf.open(self.current().fight(self.number.value))
+        except InputError as error:
+            self._no_fight.value = render("refusal", in_words(error), False)
+        else:
+            assert isinstance(scene, SceneLab)
+            scene.undo(len(scene.played))
+            self._no_fight.value = render("notice", "It is open below. Redo plays each step.")

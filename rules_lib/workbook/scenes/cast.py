@@ -1,0 +1,118 @@
+"""Who is in a scene. Steps and other rows call them by name, but a name is only a label."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import count
+from typing import Annotated, Any, TypeVar
+
+from rules_lib.basics.fields import Text, Whole
+from rules_lib.basics.names import fold
+from rules_lib.basics.phrases import listing
+from rules_lib.basics.record import Record
+from rules_lib.errors import InputError
+from rules_lib.workbook.asking.case import Said, applying
+from rules_lib.workbook.scenes.play import FURTHEST_M, Named
+
+Sheet = TypeVar("Sheet", bound=Record)
+LISTS = {"vehicles": "vehicle", "people": "person"}
+WAS = "was"
+"""Beside a row's inputs in a lab: the name that the rest of the scene knows it by."""
+
+
+Name = Annotated[str, Text("Name", 80)]
+POSITION = Whole("Place on the line (m)", -FURTHEST_M, FURTHEST_M, slider=(-100, 300))
+Position = Annotated[int, POSITION]
+
+
+def check_free(name: str, others: Iterable[Named]) -> None:
+    if any(fold(other.name) == fold(name) for other in others):
+        raise InputError("name", f"{name!r} is used twice. Give each its own name.")
+
+
+def check_room(others: Collection[object], most: int, what: str) -> None:
+    if len(others) >= most:
+        raise InputError("", f"A scene holds at most {most} {what}.")
+
+
+def revised(sheet: Sheet, changes: Mapping[str, Any] | None) -> tuple[Sheet, str]:
+    """A sheet with some changes, and those changes in words."""
+    if not changes:
+        raise InputError("", "changes nothing. Give the new figures.")
+    new = sheet.read({n: v for n, v in sheet if n in sheet.model_fields_set} | dict(changes))
+    shown = {name: (label, words) for name, label, words in new.described()}
+    for name in changes.keys() - shown.keys():
+        if blank := getattr(field := new.fields()[name], "nobody", field.unset):
+            shown[name] = field.label, blank.lower()
+    return new, listing(f"{shown[name][0]}: {shown[name][1]}" for name in changes if name in shown)
+
+
+def _rows(said: Said) -> list[Said]:
+    return [row for key in LISTS for row in said[key]]
+
+
+def _with_rows(said: Said, change: Any) -> Said:
+    return said | {key: tuple(change(row) for row in said[key]) for key in LISTS}
+
+
+def marked(said: Said) -> Said:
+    return _with_rows(said, lambda row: {WAS: row["name"]} | row)
+
+
+def with_newcomers(said: Said) -> Said:
+    """A row that has just been added gets a name that is free, and a vehicle that exists."""
+    taken = {fold(row[key]) for row in _rows(said) if WAS in row for key in ("name", WAS)}
+
+    def welcomed(row: Said) -> Said:
+        if WAS in row:
+            return row
+        names = (f"{row['name']} {n}" if n > 1 else row["name"] for n in count(1))
+        row = row | {"name": next(name for name in names if fold(name) not in taken)}
+        seated = row.get("aboard") and said["vehicles"]
+        return row | {"aboard": said["vehicles"][0][WAS]} if seated else row
+
+    return marked(_with_rows(said, welcomed))
+
+
+def followed(before: Said, after: Said) -> Said:
+    """A set-up whose mentions follow a row that was renamed, removed or moved."""
+    now = {fold(row[WAS]): "" for row in _rows(before)}
+    for row in (rows := _rows(after)):
+        others = {fold(other[key]) for other in rows if other is not row for key in ("name", WAS)}
+        free = row["name"].strip() and fold(row["name"]) not in others
+        now[fold(row[WAS])] = row["name"] if free else row[WAS]
+    seats = {fold(row[WAS]): fold(row["aboard"]) for row in after["people"]}
+
+    def following(row: Said) -> Said:
+        if seats.get(fold(row.get("driver", ""))) not in (None, fold(row[WAS])):
+            row = row | {"driver": ""}
+        keys = row.keys() & {WAS, "aboard", "driver"}
+        return row | {key: now.get(fold(row[key]), row[key]) for key in keys}
+
+    return _with_rows(after, following)
+
+
+def edits(
+    before: Said, after: Said, models: Mapping[str, type[Record]]
+) -> Iterator[tuple[str, Said]]:
+    """The steps that turn one cast into another, each with the place of its row."""
+    kept = {row[WAS] for row in _rows(after)}
+    for key, noun in LISTS.items():
+        model, old = models[key], {row[WAS]: row for row in before[key]}
+        for index, row in enumerate(after[key]):
+            if row == old.get(row[WAS]):
+                continue
+            new, move = applying(model, row), {"action": f"add-{noun}"}
+            if row[WAS] in old:
+                was = model.defaults() | applying(model, old[row[WAS]])
+                new = {n: v for n, v in (model.defaults() | new).items() if v != was[n]}
+                move = {"action": f"change-{noun}", "target": row[WAS]}
+            if new:
+                yield f"{key}.{index}", move | {noun: new}
+    for row in reversed(_rows(before)):
+        if row[WAS] not in kept:
+            yield "", {"action": "remove", "target": row[WAS]}
+
+
+def renamed(before: Said, after: Said) -> dict[str, str]:
+    """The new name for each old one, if the rows are the same ones."""
+    old, new = ([row["name"] for row in _rows(said)] for said in (before, after))
+    return dict(zip(old, new, strict=True)) if len(old) == len(new) else {}

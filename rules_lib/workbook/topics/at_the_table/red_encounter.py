@@ -1,0 +1,251 @@
+"""A RED pursuit, played to its end thousands of times. The only question whose odds are sampled."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Any, ClassVar
+
+from rules_lib import red
+from rules_lib.basics.arguments import whole
+from rules_lib.basics.fields import Choice, Rows, Whole
+from rules_lib.basics.phrases import Estimate, count, number, percent
+from rules_lib.basics.rule import Step, step
+from rules_lib.errors import InputError
+from rules_lib.red import assumed, core, written
+from rules_lib.workbook.asking import DataTable, Distribution, Question, Working
+from rules_lib.workbook.asking.job import Job, Progress
+from rules_lib.workbook.scenes.play import FURTHEST_M, MOST_ON_STAGE
+from rules_lib.workbook.scenes.red.casting import set_stage
+from rules_lib.workbook.scenes.red.pursuit import Ending, Pursuit, check_sides, plan_of, tactic_of
+from rules_lib.workbook.scenes.red.sheets import (
+    AIMS,
+    NEW_PERSON,
+    NEW_VEHICLE,
+    Character,
+    SceneVehicle,
+)
+from rules_lib.workbook.scenes.red.stage import Person, Stage
+from rules_lib.workbook.scenes.red.turns import everything
+from rules_lib.workbook.showing import charts as c
+from rules_lib.workbook.topics.at_the_table.red_scene import RedScene
+
+ENDINGS: dict[Ending, tuple[str, str]] = {
+    "escaped": ("The quarry escapes", c.GREEN),
+    "beaten": ("The pursuers are beaten", c.SKY),
+    "caught": ("The quarry is caught", c.RED),
+    "undecided": ("Undecided", c.GREY),
+}
+BATCH = 20
+EscapeM = Annotated[int, Whole("Escape distance (m)", 0, FURTHEST_M, slider=(50, 500), step=10)]
+Rounds = Annotated[int, Whole("Rounds before it is undecided", 1, 100, slider=(1, 30))]
+Fights = Annotated[int, Whole("Fights", 1, 100_000, slider=(500, 10_000), step=500)]
+
+
+class Fighter(Character):
+    aims_at: Annotated[str, Choice("Aims at", AIMS)] = "nothing"
+
+
+class Tally:
+    """The fights so far, in a size that doesn't grow with them."""
+
+    def __init__(self, start: Stage) -> None:
+        self.pieces, self.fights = everything(start), 0
+        self.ends: Counter[tuple[Ending, int]] = Counter()
+        self.first: dict[Ending, int] = {}
+        self._losses: list[Counter[int]] = [Counter() for _ in self.pieces]
+
+    def add(self, ending: Ending, pursuit: Pursuit) -> None:
+        self.fights += 1
+        self.ends[ending, pursuit.rounds] += 1
+        self.first.setdefault(ending, self.fights)
+        for was, now, losses in zip(
+            self.pieces, everything(pursuit.stage), self._losses, strict=True
+        ):
+            losses[was.hp - now.hp] += 1
+
+    def share(self, fights: int) -> Estimate:
+        return Estimate.of_chance(fights / self.fights, self.fights)
+
+    def mean(self, counts: Counter[int]) -> Estimate:
+        mean = sum(value * n for value, n in counts.items()) / self.fights
+        variance = sum((value - mean) ** 2 * n for value, n in counts.items()) / self.fights
+        return Estimate.of_mean(mean, variance, self.fights)
+
+    def fates(self) -> list[tuple[str, Estimate, Estimate]]:
+        """Each vehicle and person: their chance to go down, and the HP that they lose."""
+        return [
+            (
+                piece.name,
+                self.share(sum(n for lost, n in losses.items() if red.is_down(piece.hp - lost))),
+                self.mean(losses),
+            )
+            for piece, losses in zip(self.pieces, self._losses, strict=True)
+        ]
+
+
+def _chart(
+    ends: dict[tuple[Ending, int], Estimate], fates: Sequence[tuple[str, Estimate, Estimate]]
+) -> c.Spec:
+    traces, stacked = [], dict.fromkeys((when for _, when in ends), 0.0)
+    for ending, (label, color) in ENDINGS.items():
+        shares = {when: share for (kind, when), share in ends.items() if kind == ending}
+        base = [stacked[when] for when in shares]
+        bars = c.chance_bars(label, [*shares], [*shares.values()], color, base=base)
+        traces.append(bars | {"textposition": "none"})
+        stacked |= {when: stacked[when] + share for when, share in shares.items()}
+    names, down, _ = zip(*fates, strict=True)
+    words = [f"{percent(float(p))}, losing {number(float(lost), 0)} HP" for _, p, lost in fates]
+    below: c.Spec = {"xaxis": "x2", "yaxis": "y2"}
+    traces.append(c.bars("", range(len(names)), [*map(float, down)], words, c.PINK, True, **below))
+    rows = 22 * len(names)
+    return c.figure(
+        traces,
+        height=300 + rows,
+        xaxis=c.count_axis("Round in which it ends", min(stacked), max(max(stacked), 5)),
+        yaxis=c.chance_axis(top=max(stacked.values()), domain=[(rows + 55) / (rows + 215), 1]),
+        xaxis2=c.chance_axis(
+            "Goes down, and average damage", 1.5, anchor="y2", tickvals=[0, 0.5, 1]
+        ),
+        yaxis2=c.row_axis(
+            "",
+            [f"{c.text(name[:20])} " for name in names],
+            domain=[0, rows / (rows + 215)],
+            anchor="x2",
+        ),
+    )
+
+
+def _lets_go(person: Person, rules: red.Rules) -> bool:
+    fires = person.drives and tactic_of(person).aims_at != "nothing"
+    return bool(fires) and red.lets_go(person.sheet.weapon, person.jacked_in, rules)
+
+
+class RedEncounter(Question):
+    question = "red-encounter"
+    heading = "Will they get away?"
+    game = "RED"
+    sampled = True
+    dials = ("vehicles.0.sp", "people.0.skill", "escape_m")
+    example: ClassVar = {
+        "vehicles": [
+            {"name": "Getaway", "vehicle": "high-performance-groundcar", "driver": "Jolt"}
+            | {"position_m": 20},
+            {"name": "Cruiser", "vehicle": "compact-groundcar", "driver": "Sarge"},
+        ],
+        "people": [
+            {"name": "Jolt", "aboard": "Getaway", "ref": 5, "skill": 1, "sp": 7},
+            {"name": "Sarge", "aboard": "Cruiser", "ref": 6, "skill": 5, "sp": 7},
+            {"name": "Gunner", "aboard": "Cruiser", "ref": 6, "weapon": "assault-rifle"}
+            | {"base": 14, "aims_at": "vehicle"},
+        ],
+    }
+
+    vehicles: Annotated[
+        tuple[SceneVehicle, ...],
+        Rows("Vehicles", SceneVehicle, "vehicle", MOST_ON_STAGE, start=NEW_VEHICLE),
+    ]
+    people: Annotated[
+        tuple[Fighter, ...], Rows("People", Fighter, "person", MOST_ON_STAGE, start=NEW_PERSON)
+    ]
+    escape_m: EscapeM = 200
+    rounds: Rounds = 20
+    fights: Fights = 2000
+
+    def _start(self, rules: red.Rules) -> Stage:
+        stage = set_stage(self.vehicles, self.people, rules)
+        check_sides(stage)
+        for index, person in enumerate(stage.people):
+            if not person.ride and person.sheet.aims_at != "nothing":
+                problem = "someone on foot is on no side. Put them aboard, or aim at nothing."
+                raise InputError(f"people.{index}.aims_at", problem)
+        return stage
+
+    def fight(self, rules: red.Rules, number: int) -> tuple[type[Question], dict[str, Any]]:
+        pursuit = Pursuit(self._start(rules), self.escape_m, self.rounds)
+        pursuit.play(whole("fight", number, 1, self.fights))
+        people = [dict(person) for person in self.people]
+        return RedScene, {"vehicles": self.vehicles, "people": people, "steps": pursuit.played()}
+
+    def working(self, rules: red.Rules) -> Job[Working]:
+        start = self._start(rules)
+        pursuit, tally = Pursuit(start, self.escape_m, self.rounds), Tally(start)
+        so_far = partial(self._summed_up, tally, start)
+        for fight in range(1, self.fights + 1):
+            tally.add(pursuit.play(fight), pursuit)
+            if fight % BATCH == 0:
+                yield Progress(fight / self.fights, f"{fight:,} of {self.fights:,} fights.", so_far)
+        return so_far()
+
+    def _summed_up(self, tally: Tally, start: Stage) -> Working:
+        endings, rounds = Counter[Ending](), Counter[int]()
+        for (ending, when), fights in tally.ends.items():
+            endings[ending] += fights
+            rounds[when] += fights
+        odds = {ending: tally.share(endings[ending]) for ending in ENDINGS}
+        ends = {key: tally.share(fights) for key, fights in sorted(tally.ends.items())}
+        fates, mean = tally.fates(), tally.mean(rounds)
+        _, down, lost = zip(*fates, strict=True)
+        vehicles = len(start.rides)
+        others = [
+            f"{ENDINGS[ending][0]}: {percent(float(odds[ending]))}."
+            for ending in ("beaten", "caught", "undecided")
+            if endings[ending]
+        ]
+        sample = (
+            f"These odds are sampled, from {count(tally.fights, 'fight')} played by fixed plans. "
+            "Each ± is a 95% margin."
+        )
+        caveats = [step(sample, assumed.PLANS, assumed.STAND_IN_GM)]
+        caveats += [
+            step(f"{p.name} fires with both hands, and so keeps losing control.", core.TWO_HANDS)
+            for p in start.people
+            if _lets_go(p, start.rules)
+        ]
+        return Working(
+            f"The quarry escapes {percent(odds['escaped'])} of the time. {' '.join(others)} "
+            f"A fight averages {count(float(mean), 'round')}.".replace("  ", " "),
+            {
+                **{f"p_{ending}": (ENDINGS[ending][0], p) for ending, p in odds.items()},
+                "mean_rounds": ("Rounds, on average", mean),
+                "margin": ("The widest 95% margin", max(p.margin for p in odds.values())),
+                "p_wrecked_each": ("Each vehicle is wrecked", down[:vehicles]),
+                "p_down_each": ("Each person goes down", down[vehicles:]),
+                "mean_vehicle_damage": ("Each vehicle's average damage", lost[:vehicles]),
+                "mean_people_damage": ("Each person's average damage", lost[vehicles:]),
+            },
+            self._steps(start),
+            DataTable(
+                ["What happens", ("Chance", percent), "Average HP lost"],
+                [(f"{ENDINGS[kind][0]}, round {when}", p, None) for (kind, when), p in ends.items()]
+                + [(f"{name} goes down", p, hp) for name, p, hp in fates],
+            ),
+            lambda _: _chart(ends, fates),
+            caveats,
+            [
+                *RedScene.relies_on,
+                core.INITIATIVE_TIES,
+                core.TWO_HANDS,
+                core.BLAST,
+                assumed.UNAIMED_MELEE,
+            ],
+            distribution=Distribution.of(
+                "Rounds", {n: k / tally.fights for n, k in rounds.items()}
+            ),
+            exact=False,
+            fights={ENDINGS[ending][0]: fight for ending, fight in tally.first.items()},
+        )
+
+    def _steps(self, start: Stage) -> list[Step]:
+        steps = [
+            step(f"{ride.name}: {ride.side}, with the plan to {plan_of(ride)}.", assumed.PLANS)
+            for ride in start.rides
+        ]
+        steps += [
+            step(f"{person.name} aims at {AIMS[person.sheet.aims_at].lower()}.", assumed.PLANS)
+            for person in start.people
+        ]
+        text = (
+            f"The quarry escapes at more than {self.escape_m:,} m. After "
+            f"{count(self.rounds, 'round')}, a fight is undecided."
+        )
+        return [*steps, step(text, assumed.STAND_IN_GM, assumed.ONE_LINE, written.RUNNING)]
