@@ -22,6 +22,10 @@ class Rule:
     _: KW_ONLY
     numbers: tuple[str, ...] = ()
     """The written numbers in it that a house rule can replace."""
+    brief: str | Callable[[Any], str] = ""
+    """The rule as a line of its card, under the values in force."""
+    absent: bool = False
+    """The source has a place for this rule, and no rule."""
     why: str = ""
     """For an assumption, the reason for the default."""
     asked_as: str = ""
@@ -48,12 +52,17 @@ class Rule:
             return f"{text} The ruling “{field.label}” is {'on' if value else 'off'}."
         return f"{text} In force: {field.describe(value)}."
 
+    def in_brief(self, rules: Record) -> str:
+        if self.brief:
+            return self.brief if isinstance(self.brief, str) else self.brief(rules)
+        return f"{rules.in_words(self.id)}." if self.is_ruling(rules) else self.statement(rules)
+
     def standing(self, rules: Record) -> str:
         """Its origin, or "house rule" once the table has changed what the game says."""
         rules = self.settled or rules
         settings = (self.id,) if self.origin == "core" and self.is_ruling(rules) else self.numbers
         changed = any(getattr(rules, name) != rules.defaults()[name] for name in settings)
-        return "house rule" if changed else self.origin
+        return "house rule" if changed else "not written" if self.absent else self.origin
 
     def citation(self, rules: Record) -> str:
         return f"{self.title} ({self.standing(rules)})"

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rules_lib.basics.phrases import signed
 from rules_lib.basics.rule import Rule
 
 _rule = partial(Rule, "d100", "assumed")
@@ -13,6 +14,10 @@ SUCCESS = _rule(
     "The vehicle text doesn't say how a d100 succeeds. We add both Attributes, the Skill and any "
     "modifiers to make a Target, and roll low.",
     why="A Target of 55 then means a 55% chance.",
+    brief=lambda r: (
+        "That sum, with any modifiers, is the Target. Roll a d100 "
+        f"{r.d100_success.replace('-', ' ')} it."
+    ),
     asked_as="Target; Do I roll over or under?; Does rolling exactly the Target succeed?",
 )
 HITS = _rule(
@@ -21,6 +26,11 @@ HITS = _rule(
     "Vehicle Tests",
     "The vehicle text doesn't say how many Hits a success gives.",
     why="Counting the margin rewards both a good roll and a good operator.",
+    brief=lambda r: {
+        "margin": f"A success has 1 Hit, and 1 more for each full {r.hits_per} under the Target.",
+        "tens-digit": "A success has as many Hits as the roll has tens, and at least 1.",
+        "flat": "A success has 1 Hit.",
+    }[r.hits],
     asked_as="Hits; How many Hits did I get?",
 )
 HITS_PER = _rule(
@@ -137,6 +147,9 @@ RECOVERY_PER_BAND = _rule(
     "Current Speed affects the Test to regain control, but the text gives no figure. We change the "
     "Target by this much for each band.",
     why="Speed matters, and a good pilot still has a chance at the top of the ladder.",
+    brief=lambda r: (
+        f"That Test is at {signed(r.recovery_per_band)} for each band of Current Speed."
+    ),
     asked_as="How hard is it to regain control at speed?",
 )
 
@@ -155,6 +168,7 @@ BETWEEN_BANDS = _rule(
     "A speed in the gap between two bands belongs to the higher one. One mph is 1.609344 km/h, "
     "with no rounding.",
     why="The table lists whole km/h only, and such a speed has passed the lower band's limit.",
+    brief="A speed between two bands is in the higher one.",
     asked_as="mph; How do I convert miles an hour?",
 )
 OVER_LISTED = _rule(
@@ -188,6 +202,7 @@ WORST_COUNTS = _rule(
     "Terrain and Conditions",
     "When several conditions cause one problem, the lowest modifier is the one that counts.",
     why="Adding a second hazard should never make things easier.",
+    brief="For each problem, only the worst modifier counts.",
     asked_as="Which of two similar penalties applies?",
 )
 TRAITS_STACK = _rule(
@@ -226,6 +241,7 @@ HEIGHT = _rule(
     "as Idle. Something that falls accelerates smoothly from rest, at 9.8 m/s², until it is "
     "dropping as fast as its target band. Impact comes at 0 m.",
     why="Players will ask how long they have.",
+    brief="The text never tracks height. Any countdown to the ground is this workbook's.",
     asked_as="altitude; How many rounds until we hit the ground?",
 )
 RECOVERY_TIMING = _rule(

@@ -15,6 +15,8 @@ TEST_NEEDED = _rule(
     "Roll when two things are both true: some hazard puts control in doubt, and failing would "
     "cost something. Routine operation with nothing at stake needs no roll. On-board systems can "
     "help the operator, but are no substitute for skill.",
+    brief="Test only when a hazard puts control in doubt and failure would cost something. On-"
+    "board systems may help, but never replace skill.",
     asked_as="routine operation; hazard; Do I have to roll?; Does autopilot replace skill?",
 )
 OPERATING_SKILL = _rule(
@@ -24,6 +26,8 @@ OPERATING_SKILL = _rule(
     "The vehicle picks the Skill. Ordinary ground vehicles, tracked ones included, use Driving, a "
     "Core Skill. Anything on or under water uses Boating. Aircraft, VTOLs, walkers and other "
     "machines with specialized controls use Piloting. Those two are Expertise Skills.",
+    brief="Ground vehicles, tracked ones too, use Driving (Core). Watercraft use Boating, and "
+    "aircraft, VTOLs and walkers use Piloting (both Expertise).",
     asked_as="Driving; Boating; Piloting; Expertise Skill; Which skill for a tank, submarine or "
     "mech?",
 )
@@ -33,6 +37,8 @@ UNFAMILIAR_CONTROLS = _rule(
     "Operating Skills",
     "The GM may let you try controls that are new to you but close to ones you know, usually at a "
     "penalty. A very specialized vehicle may be of little use without its Expertise Skill.",
+    brief="The GM may allow related controls, usually at a penalty. Specialized vehicles may "
+    "need their Expertise Skill.",
     asked_as="control scheme; Can I fly something that I'm not trained for?; "
     "Can I drive untrained?",
 )
@@ -43,6 +49,9 @@ VEHICLE_TEST = _rule(
     "The Test is normally Agility + Instinct + the operating Skill, though the GM may call for "
     "other Attributes. One roll normally covers a whole maneuver, hazard or hard stretch. Succeed, "
     "and Hits measure how well. Fail, and the consequence set for the Test happens.",
+    brief="Normally test Agility + Instinct + Skill, once for a maneuver, hazard or hard "
+    "stretch. The GM may swap Attributes. Hits measure success, and failure brings the "
+    "consequence set for it.",
     asked_as="Test; Attributes; Agility; Instinct; What do I roll?; What happens if I fail a Test?",
 )
 HANDLING_DIE = _rule(
@@ -54,6 +63,7 @@ HANDLING_DIE = _rule(
         "Its Bonus Hits count only when the d100 has already succeeded. It can't rescue a failure."
     ),
     numbers=("handling_dice",),
+    brief="If the d100 succeeds, add the die's Bonus Hits. Otherwise it gives none.",
     asked_as="Handling; Bonus Die; Does Handling make success more likely?; "
     "Does a better car help?",
 )
@@ -63,6 +73,8 @@ HANDLING_APPLIES = _rule(
     "Handling",
     "Roll the Handling die when the Test is about steering, maneuvering, balance or keeping "
     "control. Navigating, repairing and firing a mounted weapon normally go without it.",
+    brief="For steering, maneuvering, balance or control, also roll the Handling die. "
+    "Navigation, repairs and mounted weapons normally go without.",
     asked_as="Do I get the Handling die when shooting, navigating or repairing?",
 )
 SPEED_BANDS = _rule(
@@ -75,6 +87,8 @@ SPEED_BANDS = _rule(
         "stray outside its band for a moment when there is reason to."
     ),
     numbers=("band_limits",),
+    brief="Speed is one of nine bands. They are benchmarks, which a vehicle may briefly pass or"
+    " fall below.",
     asked_as="band; km/h; Idle; Subsonic; How fast is this band?; What band is my speed?",
 )
 ACCELERATION = _rule(
@@ -83,6 +97,9 @@ ACCELERATION = _rule(
     "Speed Bands",
     "A vehicle normally can't pass the band listed as its Speed. In a Surface Chase it also has a "
     "Current Speed, which can rise by no more than its Acceleration in one round.",
+    brief="Listed Speed is the highest band that a vehicle normally reaches. In a Surface "
+    "Chase, its Current Speed rises by at most its Acceleration each round. The chase "
+    "rules themselves aren't available.",
     asked_as="listed Speed; Current Speed; Acceleration; Surface Chase; top speed; "
     "How quickly can I"
     " speed up?; Where are the chase rules?",
@@ -94,6 +111,8 @@ CONDITIONS = _rule(
     "The GM sets a modifier for ground, weather, traffic or visibility that makes a real "
     "difference. Penalties add up only if they are different problems. Two causes of the same "
     "problem don't stack.",
+    brief="The GM sets a modifier for ground, weather, traffic or visibility that matters. Add "
+    "only those that are separate problems.",
     asked_as="modifier; weather; visibility; Do fog and darkness stack?; "
     "Do penalties for rain, ice "
     "and mud add up?",
@@ -104,6 +123,8 @@ TRAITS = _rule(
     "Terrain and Conditions",
     "The same ground is not equally hard for every vehicle. A Trait may soften a penalty, cancel "
     "it or make it worse, and some vehicles can't cross some ground at all.",
+    brief="The vehicle's Traits may reduce, ignore or worsen a penalty. Some ground stops some "
+    "vehicles altogether.",
     asked_as="Trait; impassable; Can a tank cross rough ground?; Can my car go off road?",
 )
 CREW = _rule(
@@ -113,6 +134,8 @@ CREW = _rule(
     "Crew is the fewest people who can run the vehicle normally. With fewer, those who double up "
     "may take penalties or lose the use of some systems. Riding along doesn't count: you have to "
     "be doing one of the required jobs.",
+    brief="Crew is the minimum to run it normally. With fewer, they may take penalties or lose "
+    "systems. A passenger counts only while working a required position.",
     asked_as="short crew; Can I run it alone?; Do passengers count as crew?; "
     "How many people does it"
     " need?",
@@ -123,6 +146,8 @@ POSITIONS = _rule(
     "Vehicle Crews and Passengers",
     "You can normally use only what is at your own position. Under way, in a cramped cabin or on a "
     "violent ride, getting to another may take a Test, an action or some movement.",
+    brief="You normally use only your position's controls. Changing position under way may cost"
+    " movement, an action or a Test, if it is cramped or violent.",
     asked_as="operator; gunner; navigator; engineer; commander; Can I swap seats?; Can the driver "
     "fire the turret?",
 )
@@ -132,6 +157,8 @@ EXPOSURE = _rule(
     "Vehicle Crews and Passengers",
     "Someone riding in the open can be targeted like anyone else. Someone inside has the bodywork, "
     "and whatever Cover it gives.",
+    brief="Exposed passengers are targeted normally. Enclosed ones have the bodywork, and any "
+    "Cover that it gives.",
     asked_as="Cover; bodywork; Can passengers be targeted?; Am I protected inside?",
 )
 UNCONTROLLED = _rule(
@@ -140,6 +167,8 @@ UNCONTROLLED = _rule(
     "Uncontrolled Vehicles",
     "A vehicle is Uncontrolled if it is moving and any one of these holds: nobody conscious is at "
     "the controls, its operator is unable to act, or some rule has taken control away.",
+    brief="A moving vehicle is Uncontrolled if nobody conscious operates it, its operator can't"
+    " act, or a rule says so.",
     asked_as="Uncontrolled; What if the driver is knocked out, stunned or dead?; "
     "What if the driver "
     "or pilot dies?",
@@ -154,6 +183,10 @@ COASTING = _rule(
         "obstacle or damage may turn or halt it sooner."
     ),
     numbers=("coast_loss",),
+    brief=lambda r: (
+        f"On ground or water it holds course, and loses {in_bands(r.coast_loss)} "
+        "as each round ends. Terrain, currents, obstacles or damage may turn or halt it."
+    ),
     asked_as="coast; How long until a driverless car or boat stops?",
 )
 DESCENT_TARGET = _rule(
@@ -176,6 +209,8 @@ DESCENT_TARGET = _rule(
         "glide_minimum",
         "fall_targets",
     ),
+    brief="An aircraft heads for a target Speed. A glide needs working wings. Autorotation "
+    "needs an intact rotor and a design for it. Otherwise it falls.",
     asked_as="target Speed; glide; autorotation; fall; What if the plane loses a wing?; "
     "What happens"
     " when a helicopter loses its engine?",
@@ -190,6 +225,10 @@ DESCENT = _rule(
         "it lands or crashes."
     ),
     numbers=("descent_step",),
+    brief=lambda r: (
+        f"As each round ends, it moves {in_bands(r.descent_step)} toward that target, up or down. "
+        "It descends until control is regained, it lands or it crashes."
+    ),
     asked_as="descent; Does a falling aircraft speed up or slow down?; Does it land or crash?",
 )
 REGAINING_CONTROL = _rule(
@@ -198,6 +237,8 @@ REGAINING_CONTROL = _rule(
     "Uncontrolled Vehicles",
     "Anyone who can get to the controls may try a Vehicle Test to take over. Current Speed, the "
     "state of the vehicle, its altitude and what is around it set the difficulty.",
+    brief="Whoever reaches the controls may Test to regain control. Current Speed, condition, "
+    "altitude and surroundings set the difficulty.",
     asked_as="recovery; Can I grab the controls?; Can I pull out of the dive?",
 )
 COLLISIONS = _rule(
@@ -206,5 +247,7 @@ COLLISIONS = _rule(
     "Collisions",
     "There is no rule yet. The text holds a place for collision and impact damage, and says that "
     "they are unfinished.",
+    brief="The text has no rule yet for a collision, so the GM must improvise.",
+    absent=True,
     asked_as="impact; crash damage; How much damage does a d100 crash do?",
 )

@@ -13,6 +13,9 @@ RAM_ROLLS = _rule(
     "Both sides of a ram take the same dice, but nothing says whether those are rolled once or "
     "once for each.",
     why="It is one crash, and the fan tools that were checked roll it once.",
+    brief=lambda r: (
+        "One roll serves both sides." if r.ram_rolls == "shared" else "Each side rolls its own."
+    ),
     asked_as="Do we roll the crash damage once or twice?",
 )
 RAM_ARMOR = _rule(
@@ -22,6 +25,7 @@ RAM_ARMOR = _rule(
     "The ramming rule doesn't mention armor. If it counts, each side subtracts its own SP. If not, "
     "all SP is ignored, even what a pedestrian wears.",
     why="Armor reduces damage unless a rule says that it doesn't.",
+    brief=lambda r: f"Armor {'counts' if r.ram_armor else 'is ignored'} in a ram.",
     asked_as="Does armor protect against being rammed?",
 )
 WRECK_STOPS = _rule(
@@ -31,6 +35,7 @@ WRECK_STOPS = _rule(
     "One rule says that you drive on, and another that a wreck doesn't run. Nothing says which "
     "wins when your own ram wrecks you.",
     why="A vehicle that doesn't run can hardly drive on.",
+    brief=lambda r: f"A rammer that wrecks itself {'stops' if r.wreck_stops else 'may go on'}.",
     asked_as="What if the ram wrecks my own car?",
 )
 VEHICLE_ABLATION = _rule(
@@ -39,6 +44,7 @@ VEHICLE_ABLATION = _rule(
     "Shooting at vehicles",
     "Nothing says whether a vehicle's SP wears down as body armor does.",
     why="It treats all armor alike. Fan tools are evenly split.",
+    brief=lambda r: f"A vehicle's SP {'wears too' if r.vehicle_ablation else 'never wears'}.",
     asked_as="Does a car's armor ablate?",
 )
 

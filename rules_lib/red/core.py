@@ -15,6 +15,7 @@ TIES = _rule(
     "Beating the DV",
     "Maneuvers",
     "In the core rules a check has to be higher than the DV, so a tie goes to the defender.",
+    brief=lambda r: f"A check must {'beat' if r.ties == 'beat' else 'meet'} the DV.",
     asked_as="DV; Difficulty Value; Do I succeed if I equal the DV?",
 )
 CRITICALS = _rule(
@@ -23,6 +24,11 @@ CRITICALS = _rule(
     "Maneuvers",
     "On a natural 10, roll one more d10 and add it. On a natural 1, keep the 1, roll one more d10 "
     "and subtract it. The extra die never triggers another.",
+    brief=lambda r: (
+        "A natural 10 adds one more d10, and a 1 subtracts one."
+        if r.criticals
+        else "A 10 or a 1 is nothing special."
+    ),
     asked_as="critical success; fumble; Do dice explode?; What happens on a natural 1 or 10?",
 )
 INITIATIVE = _rule(
@@ -46,6 +52,10 @@ TWO_HANDS = _rule(
     "Boarding and starting",
     "Pistols and SMGs take one hand. Shotguns, rifles, bows and launchers take two, so a driver "
     "who fires one without being jacked in has let go of the wheel.",
+    brief=lambda r: (
+        "Shotguns, rifles, bows and launchers "
+        f"{'take' if r.two_hands else 'never take'} both hands."
+    ),
     asked_as="two-handed; Can the driver fire a rifle or shotgun?",
 )
 MOTO = _rule(
@@ -53,6 +63,7 @@ MOTO = _rule(
     "A Nomad's Moto",
     "Ordinary driving",
     "A Nomad's rank in Moto is added to every check to drive or pilot.",
+    brief="A Nomad adds Moto.",
     asked_as="Moto; Does a Nomad get a bonus?",
 )
 MOVE = _rule(
@@ -60,6 +71,7 @@ MOVE = _rule(
     "MOVE and rounds",
     "Boarding and starting",
     "Each point of MOVE is 2 m in a turn. A round lasts about 3 seconds.",
+    brief="Each MOVE is 2 m.",
     asked_as="MOVE; Move Action; How far can I drive in a turn?; How long is a RED round?",
 )
 WOUNDS = _rule(
@@ -68,6 +80,7 @@ WOUNDS = _rule(
     "Ordinary driving",
     "Below half your HP (round the half up), checks are at −2. Below 1 HP they are at −4 instead. "
     "Initiative is not affected.",
+    brief="Below half HP, checks are at −2. Below 1 HP, −4.",
     asked_as="seriously wounded; mortally wounded; Do wounds affect my driving?",
 )
 ARMOR = _rule(
@@ -76,6 +89,8 @@ ARMOR = _rule(
     "Shooting at vehicles",
     "Subtract SP from the damage. If any gets through, the SP drops by 1. A melee weapon faces "
     "half the SP, rounded up. A vehicle has SP 0, or SP 13 with an armored chassis.",
+    brief="Subtract SP from damage, or half of it, rounded up, in melee. An armored chassis has"
+    " SP 13, and other vehicles 0.",
     asked_as="SP; Stopping Power; armored chassis; ablation; Do cars have armor?",
 )
 WHIPLASH_INJURY = _rule(
@@ -84,6 +99,8 @@ WHIPLASH_INJURY = _rule(
     "Ramming",
     "Whiplash deals 5 damage that armor doesn't stop, and raises the base death save penalty by 1. "
     "People inside a vehicle take only that, never the ram's dice.",
+    brief="Whiplash is 5 damage through any armor, and +1 to the base death save penalty. "
+    "Occupants take nothing else.",
     asked_as="Whiplash; death save; Do passengers take the 6d6?; Do occupants take the ram damage?",
 )
 AIMED_ATTACK = _rule(
@@ -92,6 +109,7 @@ AIMED_ATTACK = _rule(
     "Shooting at vehicles",
     "An aimed attack is a single attack, however fast the weapon is. Launchers hit an area, so "
     "they can't be aimed at a weak spot.",
+    brief="That is one attack, and never a launcher's.",
     asked_as="rate of fire; Can I aim twice with a pistol?; Can I aim a rocket or grenade?",
 )
 DODGING_SHOTS = _rule(
@@ -100,6 +118,7 @@ DODGING_SHOTS = _rule(
     "Shooting at vehicles",
     "Dodging gunfire is open only to those whose REF is at least 8, though anyone can try to dodge "
     "a car. The shooter must then beat their DEX + Evasion + d10, and not the range DV.",
+    brief="Dodging a shot takes REF 8. DEX + Evasion + d10 replaces the DV.",
     asked_as="Can a passenger or driver dodge bullets?",
 )
 BULLETPROOF_GLASS = _rule(
@@ -108,6 +127,7 @@ BULLETPROOF_GLASS = _rule(
     "Shooting at vehicles",
     "Each bulletproof window is cover with 15 HP, or 30 if the upgrade is taken twice. Damage "
     "beyond what cover has left is lost, unless it comes from an explosive.",
+    brief="Each such window has 15 HP, or 30 if taken twice. Excess damage is lost.",
     asked_as="How many HP does a bulletproof window have?",
 )
 BLAST = _rule(
@@ -116,6 +136,10 @@ BLAST = _rule(
     "Shooting at vehicles",
     "In the core rules, an explosive that takes cover to 0 HP hits whoever was behind it with its "
     "whole roll.",
+    brief=lambda r: (
+        "An explosive that breaks it deals "
+        f"{'its whole roll' if r.blast == 'full' else 'what is left'} to the person."
+    ),
     asked_as="explosion; Does a grenade or rocket go through a window?",
 )
 ARMOR_PIERCING = _rule(
@@ -124,6 +148,7 @@ ARMOR_PIERCING = _rule(
     "Shooting at vehicles",
     "When armor-piercing ammunition gets through, the SP drops by 2, not 1. The damage still "
     "faces all of the SP. Grenades and rockets are armor-piercing as standard.",
+    brief="Damage that gets through takes 1 off SP, or 2 if armor-piercing, as launchers are.",
     asked_as="AP ammunition; How much SP does a grenade take off?",
 )
 AUTOFIRE = _rule(
@@ -133,6 +158,8 @@ AUTOFIRE = _rule(
     "An SMG or an assault rifle can fire one burst a turn, with its own skill and DVs. It can't be "
     "aimed. Multiply 2d6 by the points that you beat the DV by, up to 3 for an SMG and 4 for the "
     "rifle. Then take off the armor.",
+    brief="A burst is 2d6 × the margin, up to 3 (SMGs) or 4 (rifle), before armor. It can't be "
+    "aimed.",
     asked_as="burst; full auto; Can an SMG get through an armored chassis?",
 )
 UPGRADES = _rule(
@@ -142,6 +169,7 @@ UPGRADES = _rule(
     "A heavy chassis adds 20 HP, and fits anything but a bike, jetski or gyrocopter. A combat plow "
     "fits land and sea vehicles other than bikes and jetskis. Ram with the plow first, and you "
     "take no damage and nobody with you gets Whiplash.",
+    brief="A heavy chassis adds 20 HP. Ram plow first, and your vehicle and its people are unhurt.",
     asked_as="heavy chassis; combat plow; Can I ram without taking damage?",
 )
 WEAPONS = _rule(
@@ -151,6 +179,7 @@ WEAPONS = _rule(
     "Attacking takes your Action, which buys one attack or two, by weapon. Each weapon has its "
     "damage dice, and a ranged one has a DV for each "
     "range that it can reach.",
+    brief="Weapons and their DVs.",
     asked_as="pistol; SMG; shotgun; rifle; bow; launcher; melee; How far does my gun reach?",
 )
 COVER = _rule(
@@ -158,5 +187,6 @@ COVER = _rule(
     "Cover",
     "Ramming",
     "Cover has HP, set by what it is made of and whether it is thick or thin.",
+    brief="Cover has HP.",
     asked_as="concrete; steel; wood; barrier; How many HP does a wall have?",
 )

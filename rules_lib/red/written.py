@@ -12,6 +12,7 @@ BOARDING = _rule(
     "Getting in and out",
     "Boarding and starting",
     "Climbing in costs your Action. Climbing out only costs movement.",
+    brief="Getting in is an Action. Getting out is movement.",
     asked_as="boarding; Is getting in or out of a car an Action?; Can I jump out of a moving car?",
 )
 STARTING = _rule(
@@ -21,6 +22,8 @@ STARTING = _rule(
     "It takes one Action to start a vehicle and one to shut it off, so nobody gets in and "
     "away in one turn. A driver with Interface Plugs can jack in as part of that Action, and then "
     "needs no hands to drive.",
+    brief="Starting is an Action, as is shutting off. Interface Plugs jack in with that Action,"
+    " for hands-free driving.",
     asked_as="Interface Plugs; jack in; ignition; Can I jump in and drive off in one turn?",
 )
 RUNNING = _rule(
@@ -29,6 +32,8 @@ RUNNING = _rule(
     "Boarding and starting",
     "As the engine starts, the driver jumps to the top of the Initiative Queue. They use the "
     "vehicle's MOVE, untouched by any penalty to their own, and they can't Run.",
+    brief="Once it runs, the driver leads the Initiative Queue, has the vehicle's MOVE with no "
+    "personal penalties, and can't Run.",
     asked_as="Initiative Queue; Run; Does the driver go first?; Does a leg injury slow my car?",
 )
 HAND_ON_WHEEL = _rule(
@@ -37,6 +42,7 @@ HAND_ON_WHEEL = _rule(
     "Boarding and starting",
     "A driver who isn't jacked in must keep one hand on the wheel. If they let go, control is lost "
     "when their next turn begins.",
+    brief="Without plugs, keep a hand on the wheel, or lose control as your next turn starts.",
     asked_as="hands-free; Can I take my hands off the wheel?; Can I use a two-handed gun while "
     "driving?",
 )
@@ -50,6 +56,10 @@ ORDINARY_DRIVING = _rule(
         f"DV {r.driving_dv}, and a failure loses control."
     ),
     numbers=("driving_threshold", "driving_dv"),
+    brief=lambda r: (
+        f"With REF + skill of {r.driving_threshold + 1} or more, just drive. With less, spend each "
+        f"Action checking REF + skill + d10 against DV {r.driving_dv}."
+    ),
     asked_as="REF; Can I shoot while driving?; Do I need to roll just to drive?",
 )
 VEHICLE_SKILLS = _rule(
@@ -58,6 +68,7 @@ VEHICLE_SKILLS = _rule(
     "Ordinary driving",
     "Land, air and sea each have their own skill: Drive Land Vehicle, Pilot Air Vehicle and Pilot "
     "Sea Vehicle.",
+    brief="The skill is Drive Land Vehicle, Pilot Air Vehicle or Pilot Sea Vehicle.",
     asked_as="Drive Land Vehicle; Pilot Air Vehicle; Pilot Sea Vehicle; Which skill flies an AV?",
 )
 MANEUVERS = _rule(
@@ -80,6 +91,8 @@ MANEUVERS = _rule(
         "jump_dv",
         "aerobatics_dv",
     ),
+    brief="A maneuver takes your Action, your Move Action and a check. The GM says what counts:"
+    " no risk, no check.",
     asked_as="swerve; sharp turn; emergency stop; landing; drift; bootleg turn; jump; aerobatics; "
     "What is the DV for a stunt?; Can I shoot and maneuver?",
 )
@@ -88,6 +101,8 @@ LOSING_CONTROL = _rule(
     "Losing control",
     "Maneuvers",
     "The GM moves the vehicle for this turn. If that takes it into something, resolve a ram.",
+    brief="A failed check loses control: the GM moves the vehicle this turn, and hitting "
+    "anything is a ram.",
     asked_as="spin out; What happens if I fail a driving check?",
 )
 RAMMING = _rule(
@@ -99,6 +114,9 @@ RAMMING = _rule(
         f"{r.ram_dice}d6 damage. The rule makes no mention of speed."
     ),
     numbers=("ram_dice",),
+    brief=lambda r: (
+        f"Hit a person, cover or a vehicle that has HP, and each side takes {r.ram_dice}d6."
+    ),
     asked_as="ram; collision; How much damage does a crash do?; "
     "Does speed matter when I run someone"
     " over?",
@@ -109,6 +127,7 @@ WHIPLASH = _rule(
     "Ramming",
     "A ram gives the Whiplash Critical Injury to a pedestrian who is struck, and to everyone "
     "aboard any vehicle in the crash, the rammer's included.",
+    brief="A pedestrian who is struck gets Whiplash, and so does everyone in either vehicle.",
     asked_as="Critical Injury; Who is hurt in a crash?; Does the driver get hurt too?",
 )
 STOP_OR_GO = _rule(
@@ -117,6 +136,8 @@ STOP_OR_GO = _rule(
     "Ramming",
     "Destroy the cover or vehicle that you hit and you drive on. Leave it standing and you stop. A "
     "pedestrian never stops you, though one who lives may grab hold of the vehicle.",
+    brief="Destroy the cover or vehicle, and you drive on. Otherwise you stop. A pedestrian "
+    "never stops you, and may grab on if alive.",
     asked_as="Do I stop after a ram?; Can I drive through a wall?; Can they grab onto the hood?",
 )
 DODGING = _rule(
@@ -128,6 +149,10 @@ DODGING = _rule(
         "leap aboard as they do."
     ),
     numbers=("dodge_dv",),
+    brief=lambda r: (
+        f"A pedestrian may dodge first, with DEX + Evasion + d10 against DV {r.dodge_dv}, and may "
+        "jump on in doing so."
+    ),
     asked_as="Evasion; Can I dodge a car?; Can I jump onto a passing car?",
 )
 WRECKS = _rule(
@@ -136,6 +161,7 @@ WRECKS = _rule(
     "Shooting at vehicles",
     "A vehicle works down to its last HP. At 0 it is a wreck, which neither runs nor gives cover. "
     "A wreck can be repaired.",
+    brief="A vehicle runs at 1 HP. At 0 it is a wreck, gives no cover, and can be repaired.",
     asked_as="SDP; wreck; repair; Can I fix my car?; What happens to a car at 0 HP?; Can I hide "
     "behind a wreck?; Does it explode?",
 )
@@ -145,6 +171,7 @@ SHOOTING = _rule(
     "Shooting at vehicles",
     "Vehicles never dodge, so the DV comes from the range table. Someone inside may still dodge a "
     "shot that is meant for them.",
+    brief="A vehicle never dodges: use the range table. An occupant may dodge a shot at them.",
     asked_as="range table; Can a car dodge bullets?; What is the DV to hit a moving car?",
 )
 GLASS = _rule(
@@ -153,6 +180,7 @@ GLASS = _rule(
     "Shooting at vehicles",
     "Ordinary windows stop nothing: they have no HP and aren't cover. Bulletproof ones are an "
     "upgrade that Nomads can get.",
+    brief="Ordinary glass has no HP, and gives no cover. Bulletproof glass is a Nomad upgrade.",
     asked_as="windshield; Can I shoot the driver through the window?; Do I get cover in a car?",
 )
 WEAK_SPOTS = _rule(
@@ -166,6 +194,11 @@ WEAK_SPOTS = _rule(
         f"standing still. On a moving one it is DV {r.melee_dv}, with the same penalty."
     ),
     numbers=("weak_spot_penalty", "weak_spot_multiplier", "melee_dv"),
+    brief=lambda r: (
+        f"A tire, engine or fuel tank takes your whole Action, at {signed(r.weak_spot_penalty)}. "
+        f"Damage is × {r.weak_spot_multiplier} after armor. In melee it is automatic if the "
+        f"vehicle is still, and otherwise DV {r.melee_dv} with that penalty."
+    ),
     asked_as="called shot; aimed shot; Can I shoot out the tires, engine or gas tank?; Is damage "
     "doubled before or after armor?",
 )
@@ -174,5 +207,6 @@ VEHICLES = _rule(
     "The vehicle table",
     "Shooting at vehicles",
     "Eleven vehicles are listed, each with HP, seats, a Combat MOVE and a top speed in mph.",
+    brief="Each vehicle has its figures.",
     asked_as="Combat MOVE; seats; stats; How many HP does a car or bike have?; How fast is an AV?",
 )

@@ -3,10 +3,12 @@
 import inspect
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
+from rules_lib.basics.names import find
 from rules_lib.basics.phrases import count
 from rules_lib.basics.rule import Game, Step
 from rules_lib.errors import InputError
@@ -14,6 +16,7 @@ from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.catalogue import look_up
 from rules_lib.workbook.files.table_file import load_table, save_table
+from rules_lib.workbook.reference.cards import Card
 from rules_lib.workbook.reference.index import Entries, entries
 from rules_lib.workbook.showing.parts import Source, Statements, Steps
 from rules_lib.workbook.showing.shown import Shown
@@ -21,6 +24,7 @@ from rules_lib.workbook.table import NUMBERS, RULINGS, Table
 from rules_lib.workbook.topics import ask
 
 TABLE_VARIABLE = "VEHICLE_WORKBOOK_TABLE"
+Text = TypeVar("Text", bound=Shown)
 Watcher = Callable[[Table], None]
 _OPEN: "WeakValueDictionary[tuple[type, Path, bool], Any]" = WeakValueDictionary()
 
@@ -76,18 +80,47 @@ class Book(Shown):
     def ask(self, question: Named, /, **inputs: Any) -> Answer:
         return ask(question, table=self.table, **inputs)
 
-    def replay(self, question: Named, /, *, dice: Sequence[int], **inputs: Any) -> Steps:
-        """The steps of a worked example. If this table rolls other dice, the defaults are used."""
-        answer = self.ask(question, **inputs)
+    def _live(self, make: Callable[[], Text]) -> Text:
+        """Text that a host with widgets keeps in step with the table."""
+        return make()
+
+    def _replay(self, question: Named, dice: Sequence[int], inputs: dict[str, Any]) -> Steps:
+        answer, note = self.ask(question, **inputs), ""
         try:
-            return answer.replay(dice)
+            roll = answer.replay(dice)
         except InputError:
             roll = ask(question, **inputs).replay(dice)
-            warning = Step("Your table rolls other dice, so this uses the book's own rules.", ())
-            return Steps([warning, *roll], roll.in_force)
+            note = "Your table rolls other dice, so this uses the book's own rules."
+        else:
+            with suppress(InputError):
+                if (
+                    self.table != Table()
+                    and roll.steps != ask(question, **inputs).replay(dice).steps
+                ):
+                    note = (
+                        "This follows your table's rules. The text around it is about the book's."
+                    )
+        if not note and (own := [*inputs.get("rulings", ()), *inputs.get("house_rules", ())]):
+            rules = answer.in_force
+            named = [find(name, rules.fields(), "", "") for name in own]
+            named = [n for n in named if getattr(rules, n) != getattr(self.table.rules, n)]
+            words = "; ".join(map(rules.in_words, named))
+            note = words and f"In this example only. {words}."
+        return Steps([Step(note, ()), *roll], roll.in_force) if note else roll
+
+    def replay(self, question: Named, /, *, dice: Sequence[int], **inputs: Any) -> Steps:
+        """The steps of a worked example. It says so if its rules aren't the book's, or yours."""
+        return self._live(lambda: self._replay(question, dice, inputs))
 
     def rules(self, *ids: str) -> Statements:
-        return Statements([look_up(rule_id) for rule_id in ids], self.table.rules)
+        return self._live(lambda: Statements([*map(look_up, ids)], self.table.rules))
+
+    def card(self, topic: str) -> Card:
+        """A chapter's rules in order, with the numbers in force."""
+        return self._live(lambda: Card.of(topic, self.table))
+
+    def recap(self, topic: str) -> Card:
+        return self._live(lambda: Card.of(topic, self.table, recap=True))
 
     def code(self, rule: Callable[..., object]) -> Source:
         """A function's own source, so that a chapter can't drift from the library."""
@@ -110,6 +143,8 @@ class Book(Shown):
         ]
         if table.own_vehicles:
             parts.append(f"It has {count(len(table.own_vehicles), 'vehicle')} of its own.")
+        if table.rules != Table().rules:
+            parts.append("Labs, cards and exercises follow these. The prose follows the defaults.")
         ready = "with your table's own game" if parts else "under the workbook's default rulings"
         return " ".join(
             [f"Ready, {ready}.", *parts, *(["Not saved yet."] if table != self._saved else [])]

@@ -10,6 +10,7 @@ from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 
 from rules_lib.workbook.command import serving
+from rules_lib.workbook.command.second_visit import Chapters
 from rules_lib.workbook.files.chapters import FIRST_CHAPTER
 
 FIRST_PAGE = f"lab/tree/{FIRST_CHAPTER}"
@@ -39,6 +40,7 @@ def serve(folder: Path, extra: Sequence[str]) -> None:
     config = Config()
     config.ServerApp.ip = serving.LOOPBACK
     config.ServerApp.root_dir = str(folder)
+    config.ServerApp.contents_manager_class = Chapters
     config.ServerApp.tornado_settings = serving.TORNADO_SETTINGS
     # In a container root is often the only user, and Jupyter would refuse to start.
     config.ServerApp.allow_root = True

@@ -18,7 +18,7 @@ from voila.static_file_handler import AllowListFileHandler
 from rules_lib.errors import InputError
 from rules_lib.workbook.book import Book
 from rules_lib.workbook.command import serving
-from rules_lib.workbook.files.chapters import FIRST_CHAPTER, without_run_hint
+from rules_lib.workbook.files.chapters import FIRST_CHAPTER, title_of, without_run_hint
 from rules_lib.workbook.showing.html import render
 
 FIRST_PAGE = f"voila/render/{FIRST_CHAPTER}"
@@ -50,6 +50,7 @@ def _before_running(handler: Any, notebook: Any, cwd: str) -> None:
     _ = handler.xsrf_token
     for cell in notebook.cells[:1]:
         cell.source = without_run_hint(cell.source)
+        notebook.metadata.setdefault("title", title_of(cell.source))
     for place, cell in reversed(list(enumerate(notebook.cells))):
         if "shows-its-code" in cell.metadata.get("tags", ()):
             notebook.cells.insert(place, new_markdown_cell(f"````python\n{cell.source}\n````"))

@@ -17,6 +17,10 @@ def without_run_hint(source: str) -> str:
     return re.sub(r"\A\*To run this chapter.*\n+", "", source)
 
 
+def title_of(first_cell: str) -> str:
+    return next(iter(re.findall(r"^# (.+)", first_cell, re.MULTILINE)), "")
+
+
 def originals() -> Path:
     """Inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parents[2]

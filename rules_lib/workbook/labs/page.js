@@ -14,6 +14,35 @@ globalThis.vehicleWorkbookKeys ??= document.addEventListener("focusin", ({ targe
   if (label) target.setAttribute("aria-label", label.textContent);
 }) ?? true;
 
+// A link to a rule lands on it and marks it. The rule is remembered for a page that loads anew.
+function land() {
+  const rule = sessionStorage.vehicleWorkbookRule;
+  const cell = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  const find = () => [...document.getElementsByClassName(`vrw-is-${rule}`)].find(
+    (found) => found.offsetParent && !found.closest(".vrw-lab"),
+  );
+  if (!rule && !cell) return;
+  // Labs above it keep moving it as they load, so it is followed until the reader takes over.
+  const timer = setInterval(() => {
+    const found = find();
+    (found ?? cell)?.scrollIntoView({ block: found ? "center" : "start" });
+    if (!found) return;
+    found.style.cssText = "outline: 3px solid #e69f00; background: #e69f0022";
+    delete sessionStorage.vehicleWorkbookRule;
+  }, 250);
+  const stop = () => clearInterval(timer);
+  for (const kind of ["wheel", "keydown", "pointerdown"]) addEventListener(kind, stop, { once: true, capture: true });
+  setTimeout(stop, 15_000);
+}
+
+globalThis.vehicleWorkbookLinks ??= (land(), document.addEventListener("click", ({ target }) => {
+  const rule = target.closest?.("a[class*=vrw-to-]")?.className.match(/vrw-to-(\S+)/)[1];
+  if (!rule) return;
+  for (const marked of document.querySelectorAll("[class*=vrw-is-]")) marked.style.cssText = "";
+  sessionStorage.vehicleWorkbookRule = rule;
+  land();
+}, true), true);
+
 // The first click has already played a step, and the second would play whatever comes next.
 globalThis.vehicleWorkbookClicks ??= document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest?.(".vrw-once")) event.stopImmediatePropagation();

@@ -76,7 +76,7 @@ class SceneLab(Lab):
     def _outputs(self) -> list[w.Widget]:
         self.board = self._kit.html("vrw-picture")
         show_if(self.plot, False)  # It still carries downloads.
-        return [self.board, self.plot]
+        return [self.board, self.plot, self._caveats]
 
     def _above(self) -> list[w.Widget]:
         return [self.keeper.widget]

@@ -4,8 +4,6 @@ import ipywidgets as w
 
 from rules_lib.workbook.book import Book
 from rules_lib.workbook.labs.tool import Tool
-from rules_lib.workbook.reference.index import Entries
-from rules_lib.workbook.reference.search import search
 
 
 class Search(Tool):
@@ -26,14 +24,12 @@ class Search(Tool):
         self.frame("vrw-search", [self.words, self.game, self.message, self.found])
         self.words.value = "do passengers take the 6d6?"
 
-    def _put(self, content: str, kind: str) -> None:
-        self.found.outputs = (
-            {"output_type": "display_data", "data": {kind: content}, "metadata": {}},
-        )
-
     def _look(self) -> None:
         rules = self._book.table.rules
-        found = search(self.words.value, rules, self.game.value or None)
-        self._put(
-            Entries(found, rules)._repr_html_() if self.words.value.strip() else "", "text/html"
-        )
+        words, html = self.words.value.strip(), ""
+        if words:
+            from rules_lib.workbook.reference.search import search  # Only this chapter needs it.
+
+            html = search(words, rules, self.game.value or None)._repr_html_()
+        shown = {"output_type": "display_data", "data": {"text/html": html}, "metadata": {}}
+        self.found.outputs = (shown,)

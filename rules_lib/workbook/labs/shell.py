@@ -87,7 +87,7 @@ class Lab(Part):
         self._folded = kit.box("vrw-stack")
         columns = [
             kit.box("vrw-inputs", [self._inputs(), self._fixed]),
-            kit.box("vrw-outputs", [self.message, self.sentence, *self._outputs(), self._caveats]),
+            kit.box("vrw-outputs", [self.message, self.sentence, *self._outputs()]),
         ]
         heading = self._heading = kit.html(value=render("heading", model.game, model.heading))
         super().__init__(
@@ -114,7 +114,7 @@ class Lab(Part):
         return []
 
     def _outputs(self) -> list[w.Widget]:
-        return [self.plot, self.roller.widget]
+        return [self.plot, self._caveats, self.roller.widget]
 
     def _beneath(self) -> list[w.Widget]:
         bar = self._kit.box("vrw-bar", [self.basis, self.more])

@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
     @property
     def link(self) -> str:
-        # A cell's id outlasts rewording, and JupyterLab 4.6 can miss a link to a heading.
+        """To the cell that states it. page.js then finds the rule in that cell, and marks it."""
         return f"{self.chapter}#cell-id={self.cell_id}"
 
     @property
@@ -39,12 +39,12 @@ def entries() -> tuple[Entry, ...]:
     """Every rule, at the first section that states it. Chapter 0 only samples."""
     taught: dict[str, tuple[str, str, str]] = {}
     for name, cells in list(chapters().items())[1:]:
-        section = ("", "")
+        section = ""
         for cell in cells:
             if not cell.is_code and (heading := re.match(r"## (.+)", cell.source)):
-                section = (heading[1], cell.id)
+                section = heading[1]
             for rule_id in cell.rules:
-                taught.setdefault(rule_id, (name, *section))
+                taught.setdefault(rule_id, (name, section, cell.id))
     return tuple(Entry(rule, *taught.get(rule.id, ())) for rule in CATALOGUE.values())
 
 
@@ -55,6 +55,7 @@ class Entries(Shown):
     entries: Sequence[Entry]
     in_force: Record
     reasons: bool = False
+    left_out: str = ""
 
     def __repr__(self) -> str:
         return "\n".join(f"{e.rule.citation(self.in_force)}: {e.place}" for e in self.entries)

@@ -18,8 +18,8 @@ CAR = "compact-groundcar"
 def do_plugs_help(s: Setter) -> Problem:
     bare, plugged = (s.ask("getaway", vehicle=CAR, ref=7, skill=5, plugs=p) for p in (False, True))
     return decision(
-        "Two drivers are standing beside two parked cars. One has Interface Plugs. Who drives off "
-        "first?",
+        "Two good drivers are standing beside two parked cars. One has Interface Plugs. "
+        "Who drives off first?",
         plugged,
         compare(bare.results["first_moving_turn"], plugged.results["first_moving_turn"]),
         {
@@ -73,7 +73,7 @@ def jump_or_weave(s: Setter) -> Problem:
     weave = s.ask("maneuvers", **driver, maneuvers=["swerve"] * swerves)
     p_jump, p_weave = jump.results["p_clean"], weave.results["p_clean"]
     return decision(
-        f"Your REF + skill is {rating}. You can jump the roadworks, or go round them in "
+        f"You have REF 7 and skill {rating - 7}. You can jump the roadworks, or go round them in "
         f"{count(swerves, 'swerve')}. Which is less likely to lose control?",
         weave,
         compare(p_jump, p_weave),
@@ -91,8 +91,8 @@ def turns_to_get_clear(s: Setter) -> Problem:
     case = {"vehicle": vehicle, "ref": 7, "skill": 5, "distance_m": metres}
     answer, rolling = s.ask("getaway", **case), s.ask("getaway", **case, start="running")
     return figure(
-        f"You are a good driver, standing beside a parked {vehicle.name} (MOVE {vehicle.move}). In "
-        f"which turn do you get {metres} m away?",
+        f"You have REF 7 and skill 5, and stand beside a parked {vehicle.name} "
+        f"(MOVE {vehicle.move}). In which turn do you get {metres} m away?",
         answer,
         answer.results["turns_to_get_clear"],
         "Turn",

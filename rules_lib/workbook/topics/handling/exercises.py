@@ -128,8 +128,9 @@ def count_the_hits(s: Setter) -> Problem:
     hits = d100.resolve_test(target, roll, [face], s.rules).hits
     without = d100.resolve_test(target, roll, [], s.rules).hits
     return figure(
-        f"Your Target is {target}. You swerve, and roll {roll} on the d100 and {face} on the "
-        f"Handling d{die.sides}. How many Hits? (A failure is 0.)",
+        f"With Agility 20, Instinct 20 and Driving {target - 40}, your Target is {target}. You "
+        f"swerve, and roll {roll} on the d100 and {face} on the Handling d{die.sides}. How many "
+        "Hits? (A failure is 0.)",
         answer,
         hits,
         "Hits",
@@ -145,8 +146,9 @@ def train_or_trade(s: Setter) -> Problem:
     traded = s.ask("vehicle-test", **driver, skill=skill, handling=5)
     p_trained, p_traded = trained.results["p_success"], traded.results["p_success"]
     return decision(
-        f"Tomorrow's jump is pass or die. You have Driving {skill} and a Handling {handling} van. "
-        f"You can train Driving by {extra}, or borrow a Handling 5 car. Which is safer?",
+        f"Tomorrow's jump is pass or die. You have Agility 20, Instinct 15, Driving {skill} and a "
+        f"Handling {handling} van. You can train Driving by {extra}, or borrow a Handling 5 car. "
+        "Which is safer?",
         trained,
         compare(p_trained, p_traded),
         {

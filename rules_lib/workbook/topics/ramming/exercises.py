@@ -2,6 +2,7 @@
 
 from rules_lib import red
 from rules_lib.basics.phrases import percent
+from rules_lib.red import assumed
 from rules_lib.red.ramming import TARGETS, rolls_twice
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.topics.problem import (
@@ -112,7 +113,7 @@ def hurt_the_pedestrian(s: Setter) -> Problem:
         "HP lost",
         {
             lost - red.whiplash_damage(): "That is the ram alone. He gets Whiplash too.",
-            lost + sp: "Under this table's ruling, his armor counts against the ram.",
+            lost + sp if s.rules.ram_armor else lost - sp: assumed.RAM_ARMOR.in_brief(s.rules),
         },
         f"He loses {lost} HP.",
     )

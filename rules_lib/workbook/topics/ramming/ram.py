@@ -149,7 +149,7 @@ class Ram(RammerQuestion):
         own = (
             f"is wrecked {percent(wrecked)} of the time" if wrecked else "can't be wrecked by this"
         )
-        unless = "" if self.dodge_base is None else "Only if the dodge fails: "
+        unless = "" if self.dodge_base is None else "A dodge spares everyone. If it fails: "
         regardless = f"{unless}{whiplash.text} The damage roll makes no difference to that."
         return Working(
             f"The {ram.target_name} {dodges}{fate} {percent(down)} of the time. Your "

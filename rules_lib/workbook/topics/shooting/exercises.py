@@ -23,8 +23,8 @@ def _aim(s: Setter, weapon: str, base: int, sp: int, metres: int) -> Problem:
     aimed, plain = percent(answer.results["p_aimed"]), percent(answer.results["p_unaimed"])
     return decision(
         f"You have three turns to wreck a Compact groundcar with SP {sp}, {metres} m away. Your "
-        f"weapon is the {red.WEAPONS[weapon].label.lower()}, and your base is {base}. Do you aim "
-        "for the weak spots?",
+        f"weapon is the {red.WEAPONS[weapon].label.lower()}, and your base (stat + skill) is "
+        f"{base}. Do you aim for the weak spots?",
         answer,
         answer.results["gain"] > 0,
         {
@@ -69,13 +69,14 @@ def hit_the_bike(s: Setter) -> Problem:
     base, metres = s.between(9, 12), s.pick([5, 10, 20, 40])
     case = {"vehicle": "superbike", "weapon": "assault-rifle", "range_m": metres, "turns": 1}
     answer = s.ask("shooting", **case, base=base)
+    with_ties = s.ask("shooting", **case, base=base, rulings={"ties": "meet"})
     return odds(
         f"A Superbike screams past at full speed. At {metres} m your rifle's DV is "
         f"{red.WEAPONS['assault-rifle'].range_dv(metres)}, and your base is {base}. What is "
         "your chance to hit the bike?",
         answer,
         answer.results["p_hit"],
-        {s.ask("shooting", **case, base=base + 1).results["p_hit"]: "A tie doesn't beat the DV."},
+        {with_ties.results["p_hit"]: "A tie doesn't beat the DV."},
     )
 
 

@@ -54,8 +54,8 @@ def which_vehicle(s: Setter) -> Problem:
     answer = s.ask("same-ground", ground=ground, modifier=modifier, test_target=70)
     tracked, low = answer.results["p_tracked"], answer.results["p_low_slung"]
     return decision(
-        f"The way ahead is {GROUNDS[ground].lower()}, at {signed(modifier)}. With this chapter's "
-        "example Traits, do you take the tracked carrier or the low-slung car?",
+        f"The way ahead is {GROUNDS[ground].lower()}, at {signed(modifier)} to your Target of 70. "
+        "With this chapter's example Traits, do you take the tracked carrier or the low-slung car?",
         answer,
         compare(tracked, low),
         {

@@ -37,6 +37,11 @@ LIFT = {"lighter-than-air": "envelope", "rotorcraft": "rotor", "fixed-wing": "wi
 MOST_ROWS = 200
 MOST_TRIES_SHOWN = 10
 EARTH = "rgba(140,100,50,0.55)"
+CHANCE_IS_OURS = step(
+    "The text gives no figures for regaining control, so this chance is our estimate.",
+    assumed.RECOVERY_PER_BAND,
+    assumed.RECOVERY_TIMING,
+)
 HEIGHT_IS_OURS = step("Height isn't in the rules. Only the bands are written.", assumed.HEIGHT)
 NO_LIFT = step("With no lift, regaining control won't stop the fall.", assumed.RECOVERY_TIMING)
 
@@ -223,7 +228,8 @@ class Descent(FromVehicle):
         }
         tries = count(len(rounds), "try", "tries")
         verdict = (
-            f"With {tries}, the chance to regain control is {percent(odds[rounds[-1]])}."
+            f"With {tries}, we assume that the chance to regain control is "
+            f"{percent(odds[rounds[-1]])}."
             if rounds
             else "That is before the first try, so nobody regains control."
         )
@@ -241,7 +247,7 @@ class Descent(FromVehicle):
             working,
             sentence=f"{working.sentence} {verdict}{futile}",
             steps=[*working.steps, *steps, step(verdict, assumed.RECOVERY_TIMING)],
-            caveats=working.caveats if self.lift_intact else [NO_LIFT, *working.caveats],
+            caveats=[CHANCE_IS_OURS, *working.caveats, *([] if self.lift_intact else [NO_LIFT])],
             also=[*working.also, written.REGAINING_CONTROL, *SUCCESS_RULES],
             odds=odds,
             counted={"Control regained": rounds[-1:]},

@@ -1,0 +1,133 @@
+"""A chapter's rules in the order of play, with the numbers in force and their origins."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from rules_lib.basics.names import find
+from rules_lib.basics.rule import Rule
+from rules_lib.workbook.catalogue import CATALOGUE
+from rules_lib.workbook.reference.tables import FOLDED, TABLES
+from rules_lib.workbook.showing.shown import Shown
+from rules_lib.workbook.table import Table
+
+
+class Outline(NamedTuple):
+    """Rules by id. A ruling that ends in ? is left out while it is at its default."""
+
+    title: str
+    card: str
+    recap: str
+
+
+OUTLINES = {
+    "handling": Outline(
+        "A Vehicle Test",
+        "D1 D2 D3 D4 d100_success always_succeeds_to? always_fails_from? hits doubles_hits? D6 D5 "
+        "bonus_hits bonus_rerolls?",
+        "D1 D2 D5 d100_success hits",
+    ),
+    "speed-bands": Outline("Speed", "D7 D8 braking between-bands", "D7 D8 braking"),
+    "terrain-and-crew": Outline(
+        "Terrain and crew", "D9 worst-counts D10 D11 D12 D13", "D9 worst-counts D10 D11 D13"
+    ),
+    "uncontrolled": Outline(
+        "Nobody at the controls",
+        "D14 D15 D16 glide_from autorotation D17 D18 recovery_per_band height D19",
+        "D15 D16 D17 D18 recovery_per_band D19",
+    ),
+    "driving": Outline(
+        "Driving",
+        "R1 R2 drive_on_start? R3 move initiative_ties? R4 two_hands R5 R6 R7 ties criticals "
+        "wounds moto R8 R17",
+        "R1 R2 R4 R5 R7 ties R8",
+    ),
+    "ramming": Outline(
+        "A ram",
+        "R12 R9 ram_rolls ram_armor R10 whiplash R11 R13 wreck_stops upgrades cover",
+        "R12 R9 R10 whiplash R11 ram_rolls ram_armor wreck_stops",
+    ),
+    "shooting": Outline(
+        "Shooting at a vehicle",
+        "R14 dodging-shots armor armor-piercing vehicle_ablation R16 aimed-attack autofire R13 R15 "
+        "bulletproof-glass blast weapons",
+        "R14 R16 autofire armor-piercing R15 dodging-shots",
+    ),
+}
+Words = list[tuple[str, bool]]
+"""Text in pieces, each with whether this table has changed it."""
+
+
+def _marked(now: str, usual: str) -> Words:
+    old, new = (re.findall(r"[−\w]+|\W", text) for text in (usual, now))
+    spans = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [
+        ("".join(new[start:end]), kind != "equal")
+        for kind, _, _, start, end in spans
+        if end > start
+    ]
+
+
+def _plain(words: Words) -> str:
+    return "".join(f"{text}*" if changed else text for text, changed in words)
+
+
+class Line(NamedTuple):
+    rule: Rule
+    standing: str
+    words: Words
+    headings: Sequence[str] = ()
+    rows: Sequence[Sequence[Words]] = ()
+
+    @property
+    def folded(self) -> bool:
+        return self.rule.id in FOLDED
+
+    @property
+    def changed(self) -> bool:
+        cells = (cell for row in (*self.rows, [self.words]) for cell in row)
+        return any(changed for cell in cells for _, changed in cell)
+
+
+def _line(rule: Rule, table: Table, with_table: bool) -> Line:
+    usual = Table()
+    words = _marked(rule.in_brief(table.rules), rule.in_brief(usual.rules))
+    line = Line(rule, rule.standing(table.rules), words)
+    if not (with_table and rule.id in TABLES):
+        return line
+    now = TABLES[rule.id](table)
+    before = {row[0]: row for row in TABLES[rule.id](usual).written()}
+    blank = ["–"] * len(now.headings)
+    rows = [list(map(_marked, row, [*before.get(row[0], ()), *blank])) for row in now.written()]
+    line = line._replace(headings=now.headings, rows=rows)
+    return line._replace(standing="house rule") if line.changed else line
+
+
+@dataclass(frozen=True, repr=False)
+class Card(Shown):
+    template = "card"
+
+    title: str
+    lines: Sequence[Line]
+
+    @classmethod
+    def of(cls, topic: str, table: Table, recap: bool = False, but: Iterable[Rule] = ()) -> "Card":
+        outline, lines = OUTLINES[find(topic, OUTLINES, "topic", "topic")], []
+        for name in (outline.recap if recap else outline.card).split():
+            rule = CATALOGUE[name.rstrip("?")]
+            if rule not in but and (rule.id == name or table.changed([rule.id])):
+                lines.append(_line(rule, table, with_table=not recap))
+        return cls("" if recap else outline.title, lines)
+
+    @property
+    def changed(self) -> bool:
+        return any(line.changed for line in self.lines)
+
+    def __repr__(self) -> str:
+        lines = [f"[{self.lines[0].rule.game}] {self.title or 'Recap'}"]
+        for line in self.lines:
+            lines.append(f"- {_plain(line.words)} ({line.standing})")
+            lines += [f"    {' | '.join(map(_plain, row))}" for row in line.rows]
+        return "\n".join(lines)
