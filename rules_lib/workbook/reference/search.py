@@ -7,8 +7,8 @@ from collections import Counter
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import chain, pairwise
+from typing import Any
 
 from snowballstemmer.english_stemmer import EnglishStemmer
 
@@ -16,12 +16,18 @@ from rules_lib.basics.record import Record
 from rules_lib.workbook.reference.index import Entries, Entry, entries
 from rules_lib.workbook.table import Table
 
-MOST_FOUND, MOST_WORDS = 5, 40
+MOST_FOUND, MOST_LETTERS = 5, 300
 NOTHING = (
     "No rule here fits that. This workbook has only the vehicle rules, so try other words, or look "
     "in your rulebook."
 )
-_WORDING = tomllib.loads(files(__package__).joinpath("wording.toml").read_text("utf-8"))
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
+
+
+_WORDING = _read("wording")
 _FILLER = frozenset(_WORDING["filler"].split())
 _stem = lru_cache(maxsize=8192)(EnglishStemmer().stemWord)
 _SAME = {_stem(w): _stem(group.split()[0]) for group in _WORDING["same"] for w in group.split()}
@@ -36,63 +42,69 @@ def _words(text: str) -> list[str]:
 def _terms(words: list[str]) -> Terms:
     """Each word's stem, and each pair of neighbours: "hit car" isn't about Hits."""
     stems = [_SAME.get(stem, stem) for stem in map(_stem, words)]
-    return {f"{a} {b}": 0.5 for a, b in pairwise(stems)} | dict.fromkeys(stems, 1)
-
-
-class Topic(NamedTuple):
-    """A rule, or something that the workbook leaves out and where to look for it."""
-
-    answer: Entry | str
-    phrases: list[Terms]
-    counts: Counter[str]
-
-
-def _topic(answer: Entry | str, phrases: list[str], text: str = "") -> Topic:
-    asked = [_terms(_words(phrase)) for phrase in phrases]
-    return Topic(answer, asked, Counter(t for each in (*asked, _terms(_words(text))) for t in each))
+    return {f"{a} {b}": 0.3 for a, b in pairwise(stems)} | dict.fromkeys(stems, 1)
 
 
 class Index:
+    """Topics by number: each rule, then each thing that the workbook leaves out."""
+
     def __init__(self) -> None:
-        self.topics: list[Topic] = []
-        texts = [*_WORDING["same"]]
+        asked, rules = _read("asked_d100") | _read("asked_red"), Table().rules
+        topics: list[tuple[Entry | str, list[str], str]] = []
         for entry in entries():
-            rule, says = entry.rule, entry.rule.statement(Table().rules)
-            phrases = [rule.title, *rule.phrases, *_WORDING["asked"].get(rule.id, "").split(";")]
+            rule = entry.rule
+            phrases = [rule.title, *rule.phrases, *asked.get(rule.id, "").split(";")]
             phrases += [rule.id] if rule.origin == "written" else []
-            self.topics.append(_topic(entry, phrases, says))
-            texts += [*phrases, says]
-        for where, asked in _WORDING["left_out"].items():
-            self.topics.append(_topic(where, asked.split(";")))
-            texts.append(asked)
-        self._spelled = {word for text in texts for word in _words(text)}
-        having = Counter(term for topic in self.topics for term in topic.counts)
-        self._rarity = {term: math.log(1 + len(self.topics) / n) for term, n in having.items()}
+            topics.append((entry, phrases, rule.statement(rules)))
+        topics += [(out["say"], out["asked"].split(";"), "") for out in _WORDING["left_out"]]
+        self._answers = [answer for answer, _, _ in topics]
+        self._spelled = {word for group in _WORDING["same"] for word in group.split()}
+        self._phrases: list[list[Terms]] = []
+        self._covers: dict[str, dict[int, float]] = {}
+        for topic, (_, phrases, says) in enumerate(topics):
+            worded = [_words(text) for text in (says, *phrases)]
+            self._spelled.update(*worded)
+            stated, *termed = map(_terms, worded)
+            self._phrases.append(termed)
+            # The rule's own words count thrice. A topic with more phrases needs more mentions.
+            half = 2 * math.sqrt(len(termed) / 30)
+            for term, n in Counter(chain(stated, stated, stated, *termed)).items():
+                self._covers.setdefault(term, {})[topic] = n / (n + half)
+        self._rarity = {term: self._rare(len(having)) for term, having in self._covers.items()}
+
+    def _rare(self, having: int) -> float:
+        return math.pow(math.log(1 + len(self._answers) / having), 0.7)
 
     def _respelled(self, word: str) -> str:
-        if len(word) < 4 or _terms([word]).keys() <= self._rarity.keys():
+        if not 5 <= len(word) <= 20 or _terms([word]).keys() <= self._rarity.keys():
             return word
         alike = [known for known in self._spelled if known[0] == word[0]]
-        return next(iter(get_close_matches(word[:30], alike, 1, 0.8)), word)
+        return next(iter(get_close_matches(word, alike, 1, 0.82)), word)
 
     def _weighted(self, terms: Terms) -> Terms:
-        unseen = math.log(len(self.topics))
+        unseen = self._rare(1)
         weights = {t: w * self._rarity.get(t, 0 if " " in t else unseen) for t, w in terms.items()}
         length = math.hypot(*weights.values()) or 1
         return {term: weight / length for term, weight in weights.items()}
 
     def scores(self, words: str) -> list[tuple[float, Entry | str]]:
         """From 0 to about 1: how much of the question a topic covers, and its nearest phrase."""
-        wanted = self._weighted(_terms([*map(self._respelled, _words(words)[:MOST_WORDS])]))
+        wanted = self._weighted(_terms([*map(self._respelled, _words(words[:MOST_LETTERS]))]))
+        covered: dict[int, float] = {}
+        total = sum(wanted.values())
+        for term, weight in wanted.items():
+            for topic, share in self._covers.get(term, {}).items():
+                covered[topic] = covered.get(topic, 0) + share * weight / total
         scores = []
-        for answer, phrases, counts in self.topics:
-            if not (shared := wanted.keys() & counts.keys()):
+        for topic, share in covered.items():
+            if share < 0.08:  # Not worth comparing phrase by phrase.
                 continue
-            covered = sum(wanted[t] ** 2 * counts[t] / (counts[t] + 0.8) for t in shared)
-            near = (self._weighted(phrase) for phrase in phrases if phrase.keys() & shared)
-            nearest = max((sum(wanted[t] * p.get(t, 0) for t in shared) for p in near), default=0)
-            assumed = isinstance(answer, Entry) and answer.rule.origin == "assumed"
-            scores.append(((0.7 * covered + 0.3 * nearest) * (0.9 if assumed else 1), answer))
+            answer = self._answers[topic]
+            near = (self._weighted(p) for p in self._phrases[topic] if p.keys() & wanted.keys())
+            nearest = max((sum(p[t] * wanted.get(t, 0) for t in p) for p in near), default=0)
+            nearest += 0.6 * (nearest > 0.999)  # Asked in just these words.
+            trust = 0.9 if isinstance(answer, Entry) and answer.rule.origin == "assumed" else 1
+            scores.append(((0.75 * share + 0.25 * nearest) * trust, answer))
         return sorted(scores, key=lambda scored: -scored[0])
 
 
@@ -104,7 +116,7 @@ def search(words: str, rules: Record, game: str | None = None) -> Entries:
     scores = [
         (score, found)
         for score, found in _index().scores(words)
-        if score > 0.12 and (isinstance(found, str) or game in (None, found.rule.game))
+        if score > 0.2 and (isinstance(found, str) or game in (None, found.rule.game))
     ]
     best, first = scores[0] if scores else (0, NOTHING)
     close = [found for score, found in scores if score > best / 2 and isinstance(found, Entry)]
