@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from rules_lib import Table
@@ -6,6 +9,10 @@ from rules_lib.workbook.reference.search import MOST_FOUND, NOTHING, _read, sear
 
 RULES = Table().rules
 ASKED = _read("asked_d100") | _read("asked_red")
+# Each line is a question, a tab, and the rules that answer it, or "none". Like the phrasings, these
+# are model-written and model-labelled. They are held out: don't tune the search on them.
+LINES = Path(__file__).with_name("fresh_questions.tsv").read_text("utf-8").splitlines()
+FRESH = dict(line.split("\t") for line in LINES)
 
 
 def first(words):
@@ -82,3 +89,32 @@ def test_odd_input_gets_an_answer(words):
 
 def test_every_rule_has_phrasings():
     assert set(ASKED) == set(CATALOGUE)
+
+
+def right(questions):
+    return sum(first(question) in FRESH[question].split(",") for question in questions)
+
+
+def unseen():
+    """The held-out questions that aren't in the bank, capitals and punctuation aside."""
+
+    def plain(text):
+        return " ".join(re.findall(r"\w+", re.sub("['’]", "", text.casefold())))
+
+    asked = [*ASKED.values(), *(out["asked"] for out in _read("wording")["left_out"])]
+    bank = [phrase for phrases in asked for phrase in phrases.split(";")]
+    bank += [phrase for rule in CATALOGUE.values() for phrase in (rule.title, *rule.phrases)]
+    known = set(map(plain, bank))
+    return [question for question in FRESH if plain(question) not in known]
+
+
+def test_held_out_questions_mostly_find_their_rule_first():
+    """Measured: 95 of 110."""
+    assert right(FRESH) / len(FRESH) >= 0.85
+
+
+def test_held_out_questions_stay_out_of_the_bank():
+    """18, mostly keywords, match a phrasing by coincidence. Measured without them: 77 of 92."""
+    questions = unseen()
+    assert len(FRESH) - len(questions) <= 18
+    assert right(questions) / len(questions) >= 0.82
