@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from rules_lib.basics.names import find
 from rules_lib.basics.phrases import count
-from rules_lib.basics.rule import Game, Step
+from rules_lib.basics.rule import Game
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.defined import Named
@@ -54,7 +54,7 @@ class Book(Shown):
         wanted = path.exists() if named is None else bool(named)
         on_disk = load_table(path) if wanted else None
         book: Self = _OPEN.setdefault((cls, path.resolve(), named == ""), cls(path=path))
-        if on_disk != book._on_disk:
+        if on_disk != book._on_disk or (on_disk and on_disk.site != book.table.site):
             book._on_disk, book._saved = on_disk, on_disk or Table()
             book.use(book._saved)
         return book
@@ -106,7 +106,7 @@ class Book(Shown):
             named = [n for n in named if getattr(rules, n) != getattr(self.table.rules, n)]
             words = "; ".join(map(rules.in_words, named))
             note = words and f"In this example only. {words}."
-        return Steps([Step(note, ()), *roll], roll.in_force) if note else roll
+        return Steps(roll.steps, roll.in_force, note)
 
     def replay(self, question: Named, /, *, dice: Sequence[int], **inputs: Any) -> Steps:
         """The steps of a worked example. It says so if its rules aren't the book's, or yours."""
@@ -137,9 +137,9 @@ class Book(Shown):
     def __repr__(self) -> str:
         table = self.table
         parts = [
-            f"{title}. {'; '.join(map(table.rules.in_words, changed))}."
-            for title, names in (("Rulings", RULINGS), ("House rules", NUMBERS))
-            if (changed := table.changed(names))
+            f"{table.rules.in_words(name)} ({kind})."
+            for kind, names in (("ruling", RULINGS), ("house rule", NUMBERS))
+            for name in table.changed(names)
         ]
         if table.own_vehicles:
             parts.append(f"It has {count(len(table.own_vehicles), 'vehicle')} of its own.")

@@ -40,6 +40,8 @@ class Rules(d100.Rules, red.Rules):
 class Table:
     rules: Rules = field(default_factory=Rules.model_construct)
     vehicles: tuple[NamedVehicle, ...] = (*EXAMPLES, *STOCK)
+    site: str = field(default="", compare=False)
+    """The address of the table's own site, which links are made to."""
 
     def with_settings(
         self, rulings: Mapping[str, Any] | None = None, house_rules: Mapping[str, Any] | None = None

@@ -15,7 +15,7 @@ from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.command.terminal import one_line, printable, say
 from rules_lib.workbook.files import chapters
 from rules_lib.workbook.files.disk import check_free, write_whole
-from rules_lib.workbook.files.scenario import load, study_of
+from rules_lib.workbook.files.scenario import load, load_all, study_of
 from rules_lib.workbook.table import Table
 
 BAD_INPUT = 2
@@ -88,11 +88,11 @@ def init(folder: Path) -> None:
     say(f"{one_line(folder)}: {copied} copied, {kept} already there and left alone.")
 
 
-def _as_json(answer: Answer) -> str:
+def _as_json(answer: Answer, place: dict[str, Any]) -> str:
     fields = {name: getattr(answer, name) for name in ("question", "inputs", "rulings", "results")}
     roll = {"roll": [step.text for step in answer.roll]} if answer.roll else {}
     house_rules = {"house_rules": answer.house_rules} if answer.house_rules else {}
-    return json.dumps(fields | {"sentence": answer.sentence} | house_rules | roll)
+    return json.dumps(fields | {"sentence": answer.sentence} | house_rules | roll | place)
 
 
 def _as_text(answer: Answer) -> str:
@@ -100,21 +100,33 @@ def _as_text(answer: Answer) -> str:
     return f"{answer!r}\n\n{study!r}" if study else repr(answer)
 
 
-@main.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each file.")
-def run(files: tuple[str, ...], as_json: bool) -> None:
-    """Answer scenario files."""
-    answers = []
+def _load_each(files: tuple[str, ...]) -> list[list[Answer]]:
+    """Each file's answers. Every bad file is reported, and then nothing is answered."""
+    loaded = []
     for file in files:
         try:
-            answers.append(load(file))
+            loaded.append(load_all(file))
         except InputError as error:
             _report(error)
     # With a line missing, a script would match the answers to the wrong files.
-    if len(answers) < len(files):
+    if len(loaded) < len(files):
         sys.exit(BAD_INPUT)
-    say("\n".join(map(_as_json, answers)) if as_json else "\n\n".join(map(_as_text, answers)))
+    return loaded
+
+
+@main.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each scenario.")
+def run(files: tuple[str, ...], as_json: bool) -> None:
+    """Answer scenario files, and every example in exported pages."""
+    shown = [
+        _as_json(answer, {"file": file, "example": n} if answers[1:] else {})
+        if as_json
+        else _as_text(answer)
+        for file, answers in zip(files, _load_each(files), strict=True)
+        for n, answer in enumerate(answers, 1)
+    ]
+    say(("\n" if as_json else "\n\n").join(shown))
 
 
 @main.command()
@@ -166,19 +178,25 @@ def read(no_browser: bool, port: int | None) -> None:
 
 
 @main.command()
-@click.argument("file")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @_output
+@click.option(
+    "--controls",
+    multiple=True,
+    metavar="A,B,C",
+    help="The inputs, rulings or house-rule numbers that a reader can move.",
+)
 @_force
-def export(file: str, output: Path, force: bool) -> None:
-    """Write one worked example as one offline page."""
-    from rules_lib.workbook.web.export import export as as_page
+def export(files: tuple[str, ...], output: Path, controls: tuple[str, ...], force: bool) -> None:
+    """Write a worked example, or a handout of several, as one offline page."""
+    from rules_lib.workbook.web.export import handout
 
-    answer = load(file)
+    examples = [(answer, None) for answers in _load_each(files) for answer in answers]
     check_free(output, force)
     try:
-        text = as_page(answer)
+        text = handout(examples, ",".join(controls) if controls else None)
     except InputError as error:
-        raise error.in_file(file) from None
+        raise (error if files[1:] or error.file else error.in_file(files[0])) from None
     write_whole(output, text, force)
     say(f"Wrote {one_line(output)}")
 
@@ -188,11 +206,11 @@ def export(file: str, output: Path, force: bool) -> None:
 @_table
 @_force
 def site(folder: Path, table: Path | None, force: bool) -> None:
-    """Build the whole workbook as a static site."""
-    from rules_lib.workbook.web.site import build_site
+    """Build the live workbook as a static site, which runs in a browser. Needs npm."""
+    from rules_lib.workbook.site.build import build_site
 
-    for path in build_site(folder, _table_in(table), force):
-        say(f"Wrote {one_line(path)}")
+    build_site(folder, _table_in(table), force, say)
+    say(f"Wrote the site. Open {one_line(folder / 'index.html')}")
 
 
 @main.command()

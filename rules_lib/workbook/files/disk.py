@@ -4,12 +4,15 @@ import os
 import stat
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from rules_lib.errors import InputError
 
 MEGABYTE = 1_000_000
+WATCHERS: list[Callable[[Path, str], None]] = []
+"""Told of each file written. On the site, that is how the browser comes to keep it."""
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -74,3 +77,5 @@ def write_whole(path: Path, text: str, replace: bool) -> None:
             draft.replace(target)
     except OSError as error:
         raise InputError("", f"can't be written: {error.strerror}.", str(path)) from None
+    for watcher in WATCHERS:
+        watcher(target, text)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace as changed
 from os import PathLike
 from pathlib import Path
@@ -17,14 +18,14 @@ from rules_lib.workbook.asking.job import Report, print_progress
 from rules_lib.workbook.bench.compare import Comparison
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.bench.sweep import Sweep
-from rules_lib.workbook.files import format_1, toml_file
+from rules_lib.workbook.files import format_1, link, toml_file
 from rules_lib.workbook.files.disk import MEGABYTE, check_size, read_bytes, write_whole
 from rules_lib.workbook.table import RULINGS, Table, settings_of, split_settings
 from rules_lib.workbook.topics import QUESTIONS, question_named
 
-MOST_PAGE_BYTES = 7 * MEGABYTE
+MOST_PAGE_BYTES, MOST_EXAMPLES = 7 * MEGABYTE, 20
 CASE_KEYS = ("inputs", "set_aside", "rulings", "house_rules")
-_IN_A_PAGE = re.compile(r'<script type="application/json" id="scenario">([^<]*)</script>')
+_IN_A_PAGE = re.compile(r'<script type="application/json" id="scenario[-\d]*">([^<]*)</script>')
 TOO_LONG = "The scenario is too long for this post, so ask for its file."
 _AS_A_FILE = re.compile(
     r"(\s|#[^\n]*\n)*(format|question|title|notes|seed|dice)\s*=", re.IGNORECASE
@@ -48,18 +49,34 @@ def _in_a_post(text: str) -> str:
     return text
 
 
+def _in_a_page(raw: bytes) -> list[str]:
+    """The TOML of each example in an exported page, and nothing if `raw` is no page."""
+    if not raw[:100].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(b"<!doctype html"):
+        return []
+    check_size(raw, MOST_PAGE_BYTES)
+    found = _IN_A_PAGE.findall(toml_file.as_text(raw))
+    with suppress(ValueError, AttributeError, RecursionError):
+        texts = [json.loads(each) for each in found]
+        if 1 <= len(texts) <= MOST_EXAMPLES and all(len(t.encode()) <= MEGABYTE for t in texts):
+            return texts
+    raise InputError("", "is a web page, but holds no readable scenario.")
+
+
 def _scenario_in(raw: bytes) -> str:
     """The TOML itself, or the TOML inside an exported page or a forum post."""
-    is_page = raw[:100].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(b"<!doctype html")
-    check_size(raw, MOST_PAGE_BYTES if is_page else MEGABYTE)
+    if len(examples := _in_a_page(raw)) > 1:
+        raise InputError(
+            "",
+            f"is a handout of {len(examples)} examples, and one is needed here. Open it in a "
+            "browser, download the scenario file under the example that you want, and use that.",
+        )
+    if examples:
+        return examples[0]
+    check_size(raw, MEGABYTE)
     text = toml_file.as_text(raw)
-    if is_page:
-        try:
-            text = json.loads(_IN_A_PAGE.findall(text)[0])
-            check_size(text.encode(), MEGABYTE)
-        except (IndexError, ValueError, AttributeError, RecursionError):
-            raise InputError("", "is a web page, but holds no readable scenario.") from None
-    elif not _AS_A_FILE.match(text):
+    if linked := link.IN_TEXT.match(text):
+        return toml_file.as_text(link.in_link(linked[1]))
+    if not _AS_A_FILE.match(text):
         return _in_a_post(text)
     return text
 
@@ -107,9 +124,30 @@ def from_bytes(raw: bytes, name: object) -> Answer:
         raise error.in_file(name) from None
 
 
+def from_link(fragment: str) -> Answer:
+    """Answer the part of a link after its #."""
+    try:
+        raw = link.in_link(fragment)
+    except InputError as error:
+        raise InputError("", f"This link {error.problem}") from None
+    return from_bytes(raw, "This link")
+
+
 def load(path: str | PathLike[str]) -> Answer:
     """Answer a scenario file, or the scenario in an exported page."""
     return from_bytes(read_bytes(Path(path), MOST_PAGE_BYTES), path)
+
+
+def load_all(path: str | PathLike[str]) -> list[Answer]:
+    """Like `load`, but a handout gives every one of its examples."""
+    raw = read_bytes(Path(path), MOST_PAGE_BYTES)
+    try:
+        examples = _in_a_page(raw)
+    except InputError as error:
+        raise error.in_file(path) from None
+    if len(examples) < 2:
+        return [from_bytes(raw, path)]
+    return [from_bytes(text.encode(), f"{path}, example {n}") for n, text in enumerate(examples, 1)]
 
 
 def study_of(answer: Answer, report: Report = print_progress) -> Study | None:

@@ -14,13 +14,14 @@ from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError, within
 from rules_lib.workbook.files import toml_file
 from rules_lib.workbook.files.disk import MEGABYTE, check_free, check_size, read_bytes, write_whole
+from rules_lib.workbook.files.link import site_address
 from rules_lib.workbook.files.list_columns import KINDS
 from rules_lib.workbook.table import NUMBERS, RULINGS, Table
 
 MOST_BYTES = 10 * MEGABYTE
 SECTIONS = {"rulings": RULINGS, "house_rules": NUMBERS}
 VEHICLE_KEYS = {f"{kind.game.lower()}_vehicles": kind for kind in KINDS}
-KEYS = (*SECTIONS, *VEHICLE_KEYS)
+KEYS = ("site", *SECTIONS, *VEHICLE_KEYS)
 Values = MutableMapping[str, Any]
 """A TOML table, from tomllib or from tomlkit."""
 
@@ -45,15 +46,20 @@ def _vehicles(values: Values) -> Iterator[NamedVehicle]:
 def _parsed(raw: bytes) -> tuple[Values, Table]:
     check_size(raw, MOST_BYTES)
     values = toml_file.parse(toml_file.as_text(raw), KEYS)
-    table = Table().with_settings(values.get("rulings"), values.get("house_rules"))
+    table = Table(site=site_address(values["site"]) if values.get("site", "") != "" else "")
+    table = table.with_settings(values.get("rulings"), values.get("house_rules"))
     return values, table.with_vehicles(_vehicles(values))
 
 
-def load_table(path: Path) -> Table:
+def table_from_bytes(raw: bytes, name: object) -> Table:
     try:
-        return _parsed(read_bytes(path, MOST_BYTES))[1]
+        return _parsed(raw)[1]
     except InputError as error:
-        raise error.in_file(path) from None
+        raise error.in_file(name) from None
+
+
+def load_table(path: Path) -> Table:
+    return table_from_bytes(read_bytes(path, MOST_BYTES), path)
 
 
 def _parts(text: str) -> Iterator[tuple[str, Values]]:
@@ -129,7 +135,7 @@ class _Edit:
                     part[key].extend(self._new[name])
                 elif not part[key]:
                     del part[key]
-            elif part[key] != toml_file.FORMAT:
+            elif name == "format" and part[key] != toml_file.FORMAT:
                 part[key] = toml_file.FORMAT
 
     def pieces(self, text: str) -> Iterator[str]:

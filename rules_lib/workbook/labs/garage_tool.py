@@ -1,6 +1,7 @@
 """Bringing in your own vehicles: by upload, by path or by hand."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import ipywidgets as w
 
@@ -17,8 +18,10 @@ from rules_lib.workbook.files.vehicle_list import (
     read_list,
     vehicles_from_bytes,
 )
+from rules_lib.workbook.host import ON_SITE
 from rules_lib.workbook.labs.form import Form
 from rules_lib.workbook.labs.kit import show_if
+from rules_lib.workbook.labs.table_keeper import TableKeeper
 from rules_lib.workbook.labs.tool import Tool, uploader
 from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.table import Table
@@ -49,7 +52,8 @@ class GarageTool(Tool):
         self._holder = kit.box("vrw-frame vrw-columned")
         self.add = kit.button("Add this vehicle", self._add_typed, "vrw-primary vrw-hidden")
         self.listing = kit.html("vrw-scrolls")
-        self.save = kit.button(f"Keep them in {book.path.name}", self._save)
+        keeping = TableKeeper(kit, book, f"Keep them in {book.path.name}", self.tell).widgets
+        self.save = keeping[0]
         self.chosen = kit.make(w.Dropdown, "vrw-dice", description="Your vehicles")
         self.remove = kit.button("Remove this one", self._remove)
         self._removal = kit.box("vrw-bar", [self.chosen, self.remove])
@@ -66,7 +70,7 @@ class GarageTool(Tool):
                 self.message,
                 self.listing,
                 self._removal,
-                kit.box("vrw-bar", [self.save, self.clear]),
+                kit.box("vrw-bar", [*keeping, self.clear]),
             ],
         )
 
@@ -93,7 +97,7 @@ class GarageTool(Tool):
         self.tell(
             f"Added {count(len(vehicles), 'vehicle')} to this chapter's menus."
             + (f" That replaced {some(replaced)}." if replaced else "")
-            + " Keep them, and every chapter will have them."
+            + (" Every chapter has them." if ON_SITE else " Keep them, and every chapter has them.")
         )
         self.message.value += "".join(render("notice", remark) for remark in remarks)
 
@@ -101,8 +105,9 @@ class GarageTool(Tool):
         self._clear(kept=[v for v in self._book.table.own_vehicles if v is not self.chosen.value])
 
     def _clear(self, kept: Iterable[NamedVehicle] = ()) -> None:
-        self._book.use(Table(self._book.table.rules).with_vehicles(kept))
-        self.tell("Removed from this chapter. A saved table isn't changed until you keep this.")
+        self._book.use(replace(self._book.table, vehicles=Table().vehicles).with_vehicles(kept))
+        unsaved = "Removed from this chapter. A saved table isn't changed until you keep this."
+        self.tell("Removed." if ON_SITE else unsaved)
 
     def _list(self, table: Table) -> None:
         own = table.own_vehicles
@@ -110,7 +115,3 @@ class GarageTool(Tool):
         self.chosen.options = [(f"{v.name} ({v.game})", v) for v in own]
         self.chosen.index = 0 if own else None
         show_if(self._removal, bool(own))
-
-    def _save(self) -> None:
-        self._book.save()
-        self.tell(f"Saved to {self._book.path}, with the table's rulings and house rules.")

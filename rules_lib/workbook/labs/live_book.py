@@ -9,6 +9,7 @@ from IPython.display import display
 
 from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.book import Book, Text
+from rules_lib.workbook.host import ON_SITE
 from rules_lib.workbook.labs.garage_tool import GarageTool
 from rules_lib.workbook.labs.library_tools import Gallery, Sheets
 from rules_lib.workbook.labs.live_text import Banner, LiveText
@@ -42,6 +43,8 @@ class Workbook(Book):
 
     def use(self, table: Table) -> None:
         super().use(table)
+        if ON_SITE and table != self._saved:  # A reader there has no file to save it in.
+            super().save()
         self._texts.update()
 
     def save(self) -> None:

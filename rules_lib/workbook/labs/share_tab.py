@@ -12,8 +12,10 @@ from rules_lib.workbook.asking.answer import Answer, Story
 from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.bench.study import Study
-from rules_lib.workbook.files.post import as_post
+from rules_lib.workbook.files.link import to_link
+from rules_lib.workbook.files.post import MOST_CHARACTERS, as_post
 from rules_lib.workbook.files.scenario import TOO_LONG, from_bytes, shareable, study_of, to_text
+from rules_lib.workbook.host import ON_SITE, worker
 from rules_lib.workbook.labs.bench_tabs import CompareTab, offer
 from rules_lib.workbook.labs.courier import file_name
 from rules_lib.workbook.labs.kit import Kit, show_if
@@ -27,6 +29,11 @@ if TYPE_CHECKING:
     from rules_lib.workbook.labs.shell import Lab
 
 
+COPIED = "Copied, if your browser allows it. If not, click the text below and copy it."
+NO_SITE = (
+    "A link needs a site to open on. Publish one with `vehicle-workbook site`, and put its address "
+    'at the top of table.toml, as: site = "https://example.org/rules/"'
+)
 OpenLab = Callable[[Named, Table], "Lab"]
 """Makes the right kind of lab for a question. A lab holds a shelf, which holds labs."""
 
@@ -46,7 +53,7 @@ class Opener:
 
         self.upload = uploader(kit, "Open a file", ".toml,.html,.txt", read)
         self.pasted = kit.make(
-            w.Textarea, "vrw-paste", rows=1, placeholder="or paste a scenario or a post"
+            w.Textarea, "vrw-paste", rows=1, placeholder="or paste a scenario, a post or a link"
         )
         self.open = kit.button(
             "Open pasted", lambda: read(self.pasted.value.encode(errors="replace"), "pasted text")
@@ -69,6 +76,7 @@ class ShareTab:
         self.buttons = {
             label: kit.button(label, partial(self._attempt, errand), "vrw-primary", tip)
             for label, errand, tip in (
+                ("Copy link", self._link, "A link that opens this on the workbook's site"),
                 ("Save", self._save, "A scenario file, to open again"),
                 ("Export", self._export, "A page that anyone can read and explore"),
                 ("Save picture", self._picture, "The chart as a PNG"),
@@ -144,6 +152,18 @@ class ShareTab:
         self._lab.courier.download(file_name(answer, suffix), text)
         return f"{file_name(answer, suffix)} is in your browser's downloads."
 
+    def _link(self, answer: Answer) -> str:
+        if answer.asked.own:
+            raise InputError("", "A link holds no code, so it can't carry your rule. Press Export.")
+        if not (site := self._kit.table.site or (ON_SITE and worker().address)):
+            raise InputError("", NO_SITE)
+        link = to_link(site, to_text(answer))
+        self._lab.courier.copy(link)
+        self.post.value = render("verbatim", link)
+        if site.startswith("file:"):
+            return f"{COPIED} This site is on your disk, so the link only opens on this computer."
+        return f"{COPIED} It may be too long for a chat." if link[MOST_CHARACTERS:] else COPIED
+
     def _save(self, answer: Answer) -> str:
         left_out = (
             " The roll is unfinished, so it isn't in it." if self._lab.roller.unfinished else ""
@@ -167,10 +187,9 @@ class ShareTab:
         post = as_post(answer, self._study(answer))
         self._lab.courier.copy(post)
         self.post.value = render("verbatim", post)
-        copied = "Copied, if your browser allows it. If not, click the text below and copy it."
         if post.endswith(TOO_LONG):
-            return f"{copied} The scenario is too long to fit, so press Save and send the file too."
-        return copied
+            return f"{COPIED} The scenario is too long to fit, so press Save and send the file too."
+        return COPIED
 
     def _open(self, answer: Answer) -> None:
         if answer.case.question is self._lab.answer.case.question:

@@ -9,6 +9,7 @@ from rules_lib.d100 import rules as d100
 from rules_lib.red import rules as red
 from rules_lib.workbook.book import Book
 from rules_lib.workbook.labs.settings import SettingsPanel
+from rules_lib.workbook.labs.table_keeper import TableKeeper
 from rules_lib.workbook.labs.tool import Tool
 from rules_lib.workbook.table import Table, split_settings
 
@@ -28,7 +29,8 @@ class TableTool(Tool):
         self.settings = SettingsPanel(
             kit, "A change applies to this chapter's labs at once.", "", self._apply
         )
-        self.save = kit.button(f"Save to {book.path.name}", self._save, "vrw-primary")
+        keeping = TableKeeper(kit, book, f"Save to {book.path.name}", self.tell).widgets
+        self.save = keeping[0]
         self.reset = kit.button(
             "Back to the book's rules", lambda: self._use(replace(book.table, rules=Table().rules))
         )
@@ -41,7 +43,7 @@ class TableTool(Tool):
                 self.section,
                 self.settings.widget,
                 self.message,
-                kit.box("vrw-bar", [self.save, self.reset]),
+                kit.box("vrw-bar", [*keeping, self.reset]),
             ],
         )
 
@@ -59,8 +61,3 @@ class TableTool(Tool):
         self.settings.chosen = {}
         self._offer()
         self.tell("")
-
-    def _save(self) -> None:
-        self._apply()
-        self._book.save()
-        self.tell(f"Saved to {self._book.path}. Each chapter picks it up when it is next run.")

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from rules_lib.basics.phrases import capital, number, percent
+from rules_lib.basics.phrases import capital, listing, number, percent
+from rules_lib.errors import InputError
+from rules_lib.workbook.host import ON_SITE
 from rules_lib.workbook.own.tally import Spread
 from rules_lib.workbook.showing import charts as c
 
 MOST_NUMBERS, MOST_BARS, MOST_ROWS = 3, 300, 12
+ON_THE_SITE = ("bar", "box", "contour", "heatmap", "histogram", "pie", "scatter", "violin")
 UNSEEN_TAIL, GAP = 1e-5, 65
 Panel = tuple[list[c.Spec], c.Spec, c.Spec, int]
 """Its traces, the axis across, the axis up, and its height."""
@@ -80,6 +83,10 @@ def own_chart(drawn: Any) -> c.Spec:
     from plotly.graph_objects import Figure  # Most rules never need it.
 
     spec = json.loads(Figure(drawn).to_json())
+    for trace in spec["data"]:
+        if ON_SITE and trace["type"] not in ON_THE_SITE:
+            problem = f"is a {trace['type']}, and the site draws only {listing(ON_THE_SITE)}."
+            raise InputError("chart", problem)
     layout = {key: value for key, value in spec["layout"].items() if key != "template"}
     for name in ("xaxis", "yaxis"):
         layout[name] = c.axis("") | layout.get(name, {})

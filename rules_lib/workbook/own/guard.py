@@ -1,11 +1,12 @@
 """Running a designer's code, so that a mistake in it is a clear message and never a hang."""
 
-import ctypes
 import io
 import linecache
 import random
+import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
@@ -13,6 +14,7 @@ from typing import Any, TextIO
 
 from rules_lib.basics.phrases import listing
 from rules_lib.errors import InputError
+from rules_lib.workbook.host import ON_SITE, worker
 from rules_lib.workbook.own.throws import Endless
 
 PATIENCE_SECONDS, ROLLS_NAMED = 4, 12
@@ -31,9 +33,26 @@ def _random_states() -> tuple[object, object]:
     return random.getstate(), numpy and (numpy.get_state()[1].tobytes(), numpy.get_state()[2])
 
 
+def _give_up(*_: object) -> None:
+    raise Endless
+
+
 @contextmanager
-def _watched() -> Iterator[None]:
+def _watched_by_the_worker() -> Iterator[None]:
+    """A browser's Python has no threads."""
+    signal.signal(signal.SIGINT, _give_up)
+    earlier = worker().alarm((time.time() + PATIENCE_SECONDS) * 1000)
+    try:
+        yield
+    finally:
+        worker().alarm(earlier)
+
+
+@contextmanager
+def _watched_by_a_thread() -> Iterator[None]:
     """Tracing would make every play several times slower, and signals aren't on Windows."""
+    import ctypes  # The site never needs it.
+
     over, lock, thread = threading.Event(), threading.Lock(), ctypes.c_ulong(threading.get_ident())
     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
 
@@ -51,6 +70,9 @@ def _watched() -> Iterator[None]:
     finally:
         with lock:
             over.set()
+
+
+_watched = _watched_by_the_worker if ON_SITE else _watched_by_a_thread
 
 
 def _line(error: BaseException, function: Callable[..., Any]) -> str:

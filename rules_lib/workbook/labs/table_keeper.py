@@ -1,0 +1,58 @@
+"""The buttons that keep the table: in its file, or on the site as a download."""
+
+from collections.abc import Callable
+
+import ipywidgets as w
+
+from rules_lib.workbook.book import Book
+from rules_lib.workbook.files.disk import write_whole
+from rules_lib.workbook.files.table_file import table_from_bytes
+from rules_lib.workbook.host import ON_SITE
+from rules_lib.workbook.labs.courier import Courier
+from rules_lib.workbook.labs.kit import Kit, show_if
+from rules_lib.workbook.labs.plot import Plot
+from rules_lib.workbook.labs.tool import uploader
+
+
+class TableKeeper:
+    def __init__(self, kit: Kit, book: Book, label: str, tell: Callable[[str], None]) -> None:
+        self._book, self._tell = book, tell
+        self.widgets: list[w.Widget] = [kit.button(label, self._save, "vrw-primary")]
+        if ON_SITE:  # The table is kept at every change there.
+            plot, self._courier = kit.make(Plot, "vrw-hidden"), Courier()
+            self._courier.carrier, self._before = plot.feed, ""
+            self._undo = kit.button("Put my last table back", self._put_back, "vrw-hidden")
+            self.widgets = [
+                kit.button("Download table.toml", self._download, "vrw-primary"),
+                uploader(kit, "Open a table.toml", ".toml,.txt", self._open),
+                self._undo,
+                plot,
+            ]
+
+    def _save(self) -> None:
+        self._book.save()
+        self._tell(f"Saved to {self._book.path}. Each chapter picks it up when it is next run.")
+
+    def _text(self) -> str:
+        return self._book.path.read_bytes().decode()
+
+    def _download(self) -> None:
+        self._book.save()
+        self._courier.download("table.toml", self._text())
+        self._tell("table.toml is in your browser's downloads.")
+
+    def _replace(self, text: str) -> None:
+        self._before = self._text()
+        write_whole(self._book.path, text, replace=True)
+        self._book.open()
+
+    def _open(self, raw: bytes, name: str) -> None:
+        table_from_bytes(raw, name)
+        self._replace(raw.decode())
+        self._tell(f"{name} is now your table, in place of the last one.")
+        show_if(self._undo, True)
+
+    def _put_back(self) -> None:
+        self._replace(self._before)
+        self._tell("Your last table is back.")
+        show_if(self._undo, False)

@@ -1,0 +1,85 @@
+// Draws Python's widgets with ipywidgets' own views. Loaded while Python is starting.
+import * as base from "@jupyter-widgets/base";
+import { ManagerBase } from "@jupyter-widgets/base-manager";
+import * as controls from "@jupyter-widgets/controls";
+import { Widget } from "@lumino/widgets";
+import plot, { attend } from "./labs.js"; // The labs' own script, which build.py puts here.
+
+// If Python stops, site.js says so for the whole page.
+const kernel = { connectionStatus: "connected", hasComm: () => true };
+
+class AnyView extends base.DOMWidgetView {
+  async render() {
+    const { model, el } = this;
+    const isChart = model.has("feed_id");
+    if (isChart) model.listening ??= plot.initialize({ model });
+    this.once("remove", isChart ? await plot.render({ model, el }) : attend(model, el));
+  }
+}
+
+class OutputView extends base.DOMWidgetView {
+  render() {
+    this.el.classList.add("jupyter-widgets");
+    this.update();
+  }
+
+  update() {
+    this.el.innerHTML = this.model.get("outputs").map(({ data }) => data["text/html"]).join("");
+    for (const link of this.el.querySelectorAll("a")) link.href = link.getAttribute("href").replace(".ipynb", ".html");
+  }
+}
+
+const CLASSES = { ...base, ...controls, AnyView, OutputView, OutputModel: base.DOMWidgetModel };
+
+class Manager extends ManagerBase {
+  kernel = kernel;
+  #comms = new Map();
+
+  constructor(ask) {
+    super();
+    this.ask = ask;
+  }
+
+  async loadClass(name) {
+    return CLASSES[name];
+  }
+
+  hear({ kind, id, data, metadata }, buffers) {
+    const message = { content: { data }, metadata, buffers: buffers.map((bytes) => new DataView(bytes.buffer)) };
+    if (kind !== "comm_open") {
+      // A model only listens once it has been made, which takes a moment.
+      const comm = this.#comms.get(id);
+      if (kind === "comm_close") this.#comms.delete(id);
+      return comm.made.then(() => comm[kind](message));
+    }
+    const comm = {
+      comm_id: id,
+      on_msg: (hearer) => (comm.comm_msg = hearer),
+      on_close: (hearer) => (comm.comm_close = hearer),
+      // A widget holds back its next change until it hears that Python is idle.
+      send: (data, callbacks, _, sent) => {
+        const idle = () => callbacks?.iopub?.status?.({ content: { execution_state: "idle" } });
+        this.ask({ kind: "comm_msg", id, data }, sent).then(idle);
+      },
+    };
+    this.#comms.set(id, comm);
+    comm.made = this.handle_comm_open(comm, message);
+  }
+
+  // Gives a function that removes it.
+  async show(id, place) {
+    const view = await this.create_view(await this.get_model(id));
+    Widget.attach(view.luminoWidget, place);
+    return () => view.remove();
+  }
+}
+
+// A chart of the page as it was built, drawn by the same code as a live one.
+function drawStill(el) {
+  const feed = { get: (name) => el.dataset[name], on() {}, off() {} };
+  return plot.render({ el, model: { get: () => ({}), widget_manager: { kernel, get_model: () => feed } } });
+}
+
+// plot.js would otherwise ask Python for plotly.js.
+globalThis.vehicleWorkbook.installing = true;
+globalThis.vehicleWidgets = { Manager, drawStill };

@@ -1,0 +1,101 @@
+"""Python's end of the line to the page: it runs cells, and passes on the widgets' messages."""
+
+import gc
+import json
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+import comm
+
+from rules_lib.workbook.host import worker
+from rules_lib.workbook.site.shell import Mistake, Printed, Shell, stand_in
+
+
+def _post(kind: str, buffers: Any = None, **values: object) -> None:
+    worker().post(json.dumps({"kind": kind, **values}), *map(bytes, buffers or ()))
+
+
+class Comm(comm.base_comm.BaseComm):
+    def publish_msg(
+        self, msg_type: str, data: Any = None, metadata: Any = None, buffers: Any = None, **_: Any
+    ) -> None:
+        _post(msg_type, buffers, id=self.comm_id, data=data, metadata=metadata)
+
+
+def output_of(value: Any) -> dict[str, Any]:
+    """One thing that a cell shows. `sum` tells the page whether it has that text already."""
+    from markupsafe import Markup
+
+    from rules_lib.workbook.showing.html import render
+    from rules_lib.workbook.showing.shown import Shown
+    from rules_lib.workbook.site.addresses import with_pages
+
+    if getattr(value, "_view_name", None) and not isinstance(value, type):
+        return {"widget": value.model_id}
+    if isinstance(value, Shown):
+        html = with_pages(value.html())
+    elif isinstance(value, Mistake):
+        html = render("refusal", value, False)
+    else:
+        text = value if isinstance(value, Printed) else repr(value)
+        html = Markup('<pre class="printed">{}</pre>').format(text)
+    return {"html": html, "sum": zlib.crc32(html.encode())}
+
+
+def _keep(path: Path, text: str) -> None:
+    if path.is_relative_to(Path.cwd()):
+        _post("kept", name=path.relative_to(Path.cwd()).as_posix(), text=text)
+
+
+class Kernel:
+    def __init__(self) -> None:
+        gc.disable()  # Starting makes a great deal, and drops next to nothing.
+        os.environ |= {"JUPYTER_WIDGETS_ECHO": "0", "PYDANTIC_DISABLE_PLUGINS": "1"}
+        comm.create_comm = Comm
+        self.shell = Shell(self.show)
+        stand_in(self.shell)
+        from rules_lib.workbook.files import chapters, disk
+        from rules_lib.workbook.labs.plot import Plot
+
+        Plot._plotly_offered = True  # The page loads its own.
+        Path("examples").symlink_to(chapters.originals() / "examples")
+        Path("table.toml").write_bytes((chapters.originals() / "table.toml").read_bytes())
+        disk.WATCHERS.append(_keep)
+
+    def show(self, cell: str, outputs: list[object]) -> None:
+        _post("outputs", cell=cell, outputs=[*map(output_of, outputs)])
+
+    def _put(self, files: dict[str, tuple[float, str]]) -> str:
+        """Take files from the browser's store. Gives what is wrong with the table, if anything."""
+        from rules_lib import InputError, Workbook
+
+        for name, (when, text) in files.items():
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(text, "utf-8", newline="")
+            os.utime(name, (when, when))
+        try:
+            self._book = Workbook.open()
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def hear(self, text: str, *buffers: Any) -> str:
+        """Act on one of the page's messages, and give the reply."""
+        message = json.loads(text)
+        reply: object = None
+        match message["kind"]:
+            case "files":
+                reply = self._put(message["files"])
+            case "run":
+                reply = self.shell.run(message["cell"], message["source"])
+            case "comm_msg":
+                if found := comm.get_comm_manager().comms.get(message["id"]):
+                    found.handle_msg(
+                        {"content": message, "buffers": [b.to_memoryview() for b in buffers]}
+                    )
+            case "started":
+                gc.freeze()
+                gc.enable()
+        return json.dumps(reply)

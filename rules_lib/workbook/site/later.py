@@ -1,0 +1,35 @@
+"""Fetching the modules that aren't in the first pack, when one of them is imported."""
+
+import binascii
+import importlib
+import json
+import sys
+import zlib
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from typing import Any
+
+from rules_lib.workbook.host import worker
+
+INDEX = Path("/lib/later.json")
+
+
+class Later:
+    def __init__(self) -> None:
+        packs = json.loads(INDEX.read_bytes())
+        self._packs = {module: pack for pack, modules in packs.items() for module in modules}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if not (pack := self._packs.get(name)):
+            return None
+        if not (packed := worker().packed(pack)):
+            raise ImportError(f"{name} couldn't be fetched. Go online, and try again")
+        worker().unpack(zlib.decompress(binascii.a2b_base64(packed), wbits=31))
+        self._packs = {module: other for module, other in self._packs.items() if other != pack}
+        importlib.invalidate_caches()
+        return PathFinder.find_spec(name, path)
+
+
+def install() -> None:
+    # First, or a folder that another pack has begun would pass for an empty package.
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), Later())

@@ -1,0 +1,69 @@
+"""Fetching what the site bundles, once, and running the part of the build that needs Node."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from rules_lib.errors import InputError
+
+ASSETS = Path(__file__).with_name("assets")
+PINS = ("package.json", "package-lock.json", "requirements.txt")
+NO_NPM = (
+    "Building the site needs Node.js 20 or later, with npm. Install it from nodejs.org, or with "
+    "`apt install npm`, `brew install node` or `conda install -c conda-forge nodejs`. "
+    "Opening the workbook and `read` don't need it."
+)
+# MarkupSafe has no wheel for Pyodide, and works without the compiled part of any other.
+PIP = (
+    *("install", "--quiet", "--no-deps", "--no-compile", "--only-binary=:all:", "--target=wheels"),
+    *("--platform=pyemscripten_2026_0_wasm32", "--platform=manylinux2014_x86_64"),
+    *("--python-version=3.14", "--ignore-requires-python", "--requirement=requirements.txt"),
+)
+
+
+def _program(name: str) -> str:
+    if not (found := shutil.which(name)):
+        raise InputError("", NO_NPM)
+    return found
+
+
+def _run(failure: str, folder: Path, *command: str | Path) -> None:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise InputError("", f"{failure} It said:\n{done.stderr.strip()[-1500:]}")
+
+
+def fetched(report: Callable[[str], None]) -> Path:
+    """A folder with `node_modules` and `wheels`. It gets its name only once it is whole."""
+    pins = hashlib.sha256(b"".join((ASSETS / name).read_bytes() for name in PINS)).hexdigest()
+    cache = user_cache_path("vehicle-workbook") / f"site-{pins[:12]}"
+    if cache.is_dir():
+        return cache
+    npm = _program("npm")
+    report(f"Fetching Pyodide and its packages, once, into {cache}")
+    cache.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
+        draft = Path(scratch, "draft")
+        draft.mkdir()
+        for name in PINS:
+            shutil.copyfile(ASSETS / name, draft / name)
+        failure = "couldn't fetch the site's packages. The first build needs the network."
+        _run(f"npm {failure}", draft, npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund")
+        _run(f"pip {failure}", draft, sys.executable, "-m", "pip", *PIP)
+        if not cache.is_dir():  # Another build may have got there first.
+            draft.rename(cache)
+    return cache
+
+
+def bake(stage: Path, report: Callable[[str], None]) -> None:
+    """Fill `stage`'s `out` folder. assets/bake.mjs says with what."""
+    node, cache = _program("node"), fetched(report)
+    report("Running the chapters on Pyodide. This takes about a minute.")
+    failure = f"Node couldn't build the site. It must be version 20 or later. Or delete {cache}."
+    _run(failure, stage, node, ASSETS / "bake.mjs", cache)

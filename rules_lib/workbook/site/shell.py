@@ -1,0 +1,126 @@
+"""As much of IPython and anywidget as the labs use. The real ones are slow to start."""
+
+import ast
+import io
+import linecache
+import sys
+import traceback
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+
+class Printed(str):
+    """What a cell printed, or the value that it ended on."""
+
+
+class Mistake(str):
+    """Why a cell stopped."""
+
+
+class Events:
+    def __init__(self) -> None:
+        self._hearers: dict[str, list[Callable[..., None]]] = defaultdict(list)
+
+    def register(self, event: str, hearer: Callable[..., None]) -> None:
+        self._hearers[event].append(hearer)
+
+    def unregister(self, event: str, hearer: Callable[..., None]) -> None:
+        self._hearers[event].remove(hearer)
+
+    def trigger(self, event: str, *given: object) -> None:
+        for hearer in list(self._hearers[event]):
+            hearer(*given)
+
+
+def _mistake(error: BaseException) -> Mistake:
+    if hasattr(error, "_render_traceback_"):
+        return Mistake(error)
+    lines = [n for f, n in traceback.walk_tb(error.__traceback__) if f.f_code.co_name == "<module>"]
+    words = "".join(traceback.format_exception_only(error)).strip()
+    return Mistake(f"Line {lines[0]}: {words}" if lines else words)
+
+
+class Shell:
+    def __init__(self, changed: Callable[[str, list[object]], None]) -> None:
+        """`changed` is given a cell's id and all that it shows."""
+        self.events, self._changed = Events(), changed
+        self.user_ns: dict[str, Any] = {"__name__": "__main__"}
+        self._cell, self._runs = "", 0
+        self._outputs: dict[str, list[object]] = {}
+
+    def get_parent(self) -> dict[str, Any]:
+        return {"metadata": {"cellId": self._cell}}
+
+    def showtraceback(self) -> None:
+        traceback.print_exc()
+
+    def display(self, value: object, display_id: bool = False) -> SimpleNamespace | None:
+        if hasattr(value, "_ipython_display_") and not isinstance(value, type):
+            value._ipython_display_()
+            return None
+        cell, outputs = self._cell, self._outputs[self._cell]
+        place = len(outputs)
+        outputs.append(value)
+
+        def update(new: object) -> None:
+            outputs[place] = new
+            if self._outputs[cell] is outputs:  # Or the cell has been run again since.
+                self._changed(cell, outputs)
+
+        return SimpleNamespace(update=update)
+
+    def _evaluate(self, source: str) -> object:
+        self._runs += 1
+        name = f"<cell {self._runs}>"
+        linecache.cache[name] = (len(source), None, source.splitlines(True), name)
+        tree = ast.parse(source, name)
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        exec(compile(tree, name, "exec"), self.user_ns)
+        if isinstance(last, ast.Expr):
+            return eval(compile(ast.Expression(last.value), name, "eval"), self.user_ns)
+        return None
+
+    def run(self, cell: str, source: str) -> list[str] | None:
+        """Gives the names that it changed, or None if it stopped at a mistake."""
+        before, printed, value, ended = dict(self.user_ns), io.StringIO(), None, False
+        self._cell = cell
+        outputs = self._outputs[cell] = []
+        self.events.trigger("pre_run_cell", None)
+        try:
+            with redirect_stdout(printed):
+                value, ended = self._evaluate(source), True
+        except BaseException as error:
+            value = _mistake(error)
+        if printed.getvalue():
+            outputs.append(Printed(printed.getvalue()))
+        if value is not None:
+            self.display(value)
+        self._changed(cell, outputs)
+        run = SimpleNamespace(info=SimpleNamespace(cell_id=cell), result=value)
+        self.events.trigger("post_run_cell", run)
+        return [n for n, v in self.user_ns.items() if before.get(n) is not v] if ended else None
+
+
+def _module(name: str, **values: object) -> None:
+    sys.modules[name] = ModuleType(name)
+    vars(sys.modules[name]).update(values)
+
+
+def stand_in(shell: Shell) -> None:
+    for name in ("IPython", "IPython.core", "IPython.core.getipython"):
+        _module(name, get_ipython=lambda: shell)
+    _module("IPython.core.interactiveshell", InteractiveShell=Shell)
+    _module("IPython.display", display=shell.display, clear_output=lambda **_: None)
+
+    from ipywidgets import DOMWidget
+    from traitlets import Unicode
+
+    class AnyWidget(DOMWidget):  # type: ignore[misc]
+        """The page already has its script. See assets/widgets.js."""
+
+        _view_name = Unicode("AnyView").tag(sync=True)
+
+    _module("anywidget", AnyWidget=AnyWidget)

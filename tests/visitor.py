@@ -1,0 +1,86 @@
+"""A built site on a plain static host, and someone who visits it."""
+
+import gzip
+import threading
+from contextlib import contextmanager
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+PATIENCE_MS = 120_000
+_gzipped = cache(partial(gzip.compress, compresslevel=6))
+
+
+class Files(SimpleHTTPRequestHandler):
+    """Compresses, as real hosts do, and notes each request and its size."""
+
+    def do_GET(self):
+        path = Path(self.translate_path(self.path))
+        path = path / "index.html" if path.is_dir() else path
+        if not path.is_file():
+            return self.send_error(404)
+        body = _gzipped(path.read_bytes())
+        self.server.requests.append((self.path, len(body)))
+        self.send_response(200)
+        self.send_header("Content-Type", self.guess_type(path))
+        self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", len(body))
+        self.send_header("Cache-Control", "max-age=600")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def hosted(folder):
+    """The site, under a path that it was never told of."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=folder.parent)) as host:
+        host.requests, host.url = [], f"http://127.0.0.1:{host.server_port}/{folder.name}/"
+        host.handle_error = lambda *_: None  # A page that closes drops its downloads.
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield host
+        host.shutdown()
+
+
+class Visitor:
+    """Notes script errors, and any request to another address than the site's."""
+
+    def __init__(self, browser, url, width=1366, height=900, **options):
+        self.url, self.errors, self.outside = url, [], []
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
+        self.context.on("console", self._hear)
+        self.context.on("request", self._check)
+        self.page = self.context.new_page()
+
+    def _hear(self, message):
+        # Python's own errors arrive as warnings.
+        if message.type == "error" or "Traceback" in message.text:
+            self.errors.append(message.text)
+
+    def _check(self, request):
+        if not request.url.startswith((self.url, "data:", "blob:")):
+            self.outside.append(request.url)
+
+    def open(self, name, until="ready"):
+        self.page.goto(name if "://" in name else self.url + name)
+        self.wait(until)
+
+    def wait(self, until="ready"):
+        self.page.wait_for_selector("body:not([data-python=starting])", state="attached")
+        state = self.page.locator("body").get_attribute("data-python")
+        assert state == until, self.page.locator("#alert").inner_text()
+
+    def reload(self, until="ready"):
+        self.page.reload()
+        self.wait(until)
+
+    @property
+    def labs(self):
+        return self.page.locator(".vrw-lab:has(> .vrw-columns)")
+
+    def close(self):
+        self.context.close()
