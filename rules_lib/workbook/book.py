@@ -106,7 +106,7 @@ class Book(Shown):
             named = [n for n in named if getattr(rules, n) != getattr(self.table.rules, n)]
             words = "; ".join(map(rules.in_words, named))
             note = words and f"In this example only. {words}."
-        return Steps(roll.steps, roll.in_force, note)
+        return Steps(roll.steps, roll.in_force, note=note)
 
     def replay(self, question: Named, /, *, dice: Sequence[int], **inputs: Any) -> Steps:
         """The steps of a worked example. It says so if its rules aren't the book's, or yours."""

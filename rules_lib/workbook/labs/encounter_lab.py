@@ -8,7 +8,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from rules_lib.basics.record import Record
+from rules_lib.basics.names import fold
+from rules_lib.basics.phrases import listing
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, answering
 from rules_lib.workbook.asking.case import Path
@@ -24,13 +25,6 @@ from rules_lib.workbook.labs.shell import Lab
 from rules_lib.workbook.labs.slices import Slices
 from rules_lib.workbook.scenes.cast import LISTS
 from rules_lib.workbook.showing.html import render
-
-
-def _briefly(row: Record) -> tuple[str, str]:
-    (_, _, name), *rest = row.described()
-    usual = row.defaults()
-    said = [f"{label} {words}" for n, label, words in rest if getattr(row, n) != usual.get(n)]
-    return name, ", ".join(said)
 
 
 class EncounterLab(Lab):
@@ -107,9 +101,13 @@ class EncounterLab(Lab):
         self._pick_fight()
 
     def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
-        values = dict(answer.asked)
-        limits = [(label, words) for n, label, words in answer.asked.described() if n not in LISTS]
-        return [*(_briefly(row) for key in LISTS for row in values[key]), *limits]
+        """Only who is in what. The rest is a click away, in the set-up."""
+        vehicles, people = (getattr(answer.asked, key) for key in LISTS)
+        crews = [[p.name for p in people if fold(p.aboard) == fold(v.name)] for v in vehicles]
+        return [
+            (v.name, f"{v.vehicle.name}, with {listing(crew) or 'nobody'}")
+            for v, crew in zip(vehicles, crews, strict=True)
+        ]
 
     def _pick_fight(self) -> None:
         self.number.value = self._shown.working.fights.get(self.ending.value, 1)
@@ -122,4 +120,5 @@ class EncounterLab(Lab):
         else:
             assert isinstance(scene, SceneLab)
             scene.undo(len(scene.played))
+            self.basis.value = self.more.value = False  # Or it could be screens away.
             self._no_fight.value = render("notice", "It is open below. Redo plays each step.")

@@ -13,6 +13,10 @@ from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.showing.charts import Sample
 from rules_lib.workbook.showing.html import render
 
+NOT_DICE = (
+    "Those aren't dice. Type each roll's total, with spaces between, such as 7 19 or 7 3+4+5."
+)
+
 
 class Roller:
     def __init__(self, kit: Kit, seed: int | None, redraw: Callable[[], None]) -> None:
@@ -94,6 +98,10 @@ class Roller:
             return
         try:
             totals = Story.read({"dice": self.typed.value}).dice or ()
+        except InputError:
+            self.steps.value = render("refusal", NOT_DICE, False)
+            return
+        try:
             steps, missing = self._answer.replay_so_far(totals)
             self.last_dice, self.unfinished = None if missing else totals, bool(missing)
             wanted = f"To go on, add {missing.wanted}." if missing else ""

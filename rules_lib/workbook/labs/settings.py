@@ -90,7 +90,7 @@ class LocalRules:
         book.use(book.table.with_settings(*split_settings(self._differing)))
         try:
             book.save()
-            self.words.value = render("adopted", book.path.name)
+            self.words.value = render("adopted")
         except InputError as error:
             words = f"It is now this chapter's, but it couldn't be saved for the others. {error}"
             self.words.value = render("refusal", words, False)

@@ -125,7 +125,8 @@ class Lab(Part):
         parts = []
         if self.basis.value:
             self.rulings.show(self._shown)
-            self._statements.value = Statements(self._shown.rules, self._shown.in_force).html()
+            rules = sorted(self._shown.rules, key=lambda rule: rule.origin in ("written", "core"))
+            self._statements.value = Statements(rules, self._shown.in_force).html()
             parts += [self.rulings.widget, self._statements]
         if self.more.value:
             parts.append(self.details.widget)

@@ -11,7 +11,7 @@ from rules_lib.workbook.bench.knobs import Knob, knob_named, usual_knobs, usual_
 from rules_lib.workbook.bench.sweep import Sweep, plain_word
 from rules_lib.workbook.labs.bench_tabs import StudyTab, choose_result, offer, offer_results
 from rules_lib.workbook.labs.courier import Courier
-from rules_lib.workbook.labs.kit import Kit
+from rules_lib.workbook.labs.kit import Kit, show_if
 
 
 def as_text(values: Iterable[Any]) -> str:
@@ -36,6 +36,7 @@ class Axis:
         self.menu = kit.make(w.Dropdown, "vrw-control", description=label)
         self.values = kit.make(w.Text, "vrw-control", description=over, continuous_update=False)
         self._listed: Any = None
+        show_if(self.values, not nothing)
         kit.watch(self.menu, self._chosen)
         kit.watch(self.values, self._typed)
 
@@ -56,7 +57,7 @@ class Axis:
     def _reset(self) -> None:
         name, self._listed = self.menu.value, None
         self.values.value = self._usual(knob_named(self._tab.answer, name)) if name else ""
-        self.values.disabled = not name
+        show_if(self.values, bool(name))
 
     def _chosen(self) -> None:
         with self._kit.quietly():
@@ -112,8 +113,8 @@ class SweepTab(LongTab):
         self._sent = kit.html()
         first, second = self.axes
         bar = kit.box("vrw-bar", [self.download, self.markdown])
-        grid = [first.menu, first.values, self.result, second.menu, second.values, bar]
-        return [kit.box("vrw-grid vrw-thirds", grid), self._sent]
+        rows = [first.menu, first.values], [second.menu, second.values], [self.result, bar]
+        return [*(kit.box("vrw-grid vrw-thirds", row) for row in rows), self._sent]
 
     def _configure(
         self, vary: Mapping[str, Any] | None = None, result: str | None = None, **more: Any

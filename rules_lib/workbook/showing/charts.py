@@ -81,7 +81,11 @@ def figure(traces: Iterable[Spec], height: int = 330, **layout: Any) -> Spec:
         "barmode": "overlay",
         "dragmode": False,
     }
-    return {"data": list(traces), "layout": base | layout}
+    data = list(traces)
+    if any(trace.get("constraintext") == "outside" for trace in data):
+        # On a phone, a label that is wider than its bar would run into the next one.
+        base["uniformtext"] = {"mode": "hide", "minsize": 8}
+    return {"data": data, "layout": base | layout}
 
 
 def axis(title: str, low: float | None = None, high: float | None = None, **more: Any) -> Spec:
@@ -142,7 +146,7 @@ def bars(
         "text": list(labels),
         "textposition": "outside" if len(places) <= MOST_LABELS else "none",
         "textfont": {"color": INK, "size": 11},
-        "constraintext": "none",
+        "constraintext": "none" if sideways else "outside",
         "cliponaxis": False,
         "hoverinfo": "text",
         "hovertext": list(labels),

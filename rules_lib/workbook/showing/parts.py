@@ -1,7 +1,7 @@
 """Lists of steps and of rules, ready to display."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import overload
 
 from rules_lib.basics.record import Record
@@ -15,6 +15,7 @@ class Steps(Shown, Sequence[Step]):
 
     steps: Sequence[Step]
     in_force: Record
+    note: str = field(default="", kw_only=True)
 
     @overload
     def __getitem__(self, index: int) -> Step: ...
@@ -29,7 +30,7 @@ class Steps(Shown, Sequence[Step]):
         return len(self.steps)
 
     def __repr__(self) -> str:
-        lines = []
+        lines = [self.note] if self.note else []
         for position, (text, rules) in enumerate(self.steps, 1):
             cited = "; ".join(rule.citation(self.in_force) for rule in dict.fromkeys(rules))
             lines.append(f"  {position}. {text}" + (f" [{cited}]" if cited else ""))

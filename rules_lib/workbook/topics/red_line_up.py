@@ -1,6 +1,7 @@
 """A chart of RED vehicles side by side."""
 
 from collections.abc import Callable, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from rules_lib import red
@@ -29,12 +30,13 @@ def line_up(chosen: red.Vehicle, *panels: Panel) -> c.Spec:
         places = range(len(names))
         traces.append(c.bars("", places, values, labels, colors, True, xaxis=f"x{suffix}"))
         axes[f"xaxis{suffix}"] = c.axis(
-            panel.heading.replace(" ", "<br>", 1),  # Or they collide on a narrow page.
+            panel.heading.replace(" ", "<br>"),  # Or they collide on a narrow page.
             0,
-            max(1, *values) * 1.4,
+            max(1, *values) * 1.9,
             domain=[n / 3, n / 3 + 0.31],
             showticklabels=False,
             showgrid=False,
         )
-    rows = c.row_axis("", [f"{c.text(name[:28])} " for name in names])
-    return c.figure(traces, 340, yaxis=rows, margin=c.SNUG, **axes)
+    lines = [wrap(name[:28], 18, break_on_hyphens=False) for name in names]
+    rows = c.row_axis("", ["<br>".join(map(c.text, each)) for each in lines])
+    return c.figure(traces, 380, yaxis=rows, margin=c.SNUG, **axes)

@@ -243,8 +243,6 @@ def _chart(rows: list[Row], here: int, toughness: int, sample: c.Sample) -> c.Sp
     )
     symbols = ["triangle-up" if float(row.mean) > top else "circle" for row in rows]
     wrecked = [as_float(row.p_wrecked) for row in rows]
-    names = [f"{band}<br>{d100.BAND_NAMES[band]}" for band in d100.BANDS]
-    ticks = {"anchor": "y2", "tickangle": 0, "tickfont": {"size": 10}}
     return c.figure(
         [
             c.bars("Least to most", d100.BANDS, heights, spans, colors, **floating),
@@ -254,7 +252,9 @@ def _chart(rows: list[Row], here: int, toughness: int, sample: c.Sample) -> c.Sp
             *c.rolled(sample, [here], [here], yaxis="y2"),
         ],
         height=430,
-        xaxis=c.name_axis("Band of the closing speed (draft)", names, **ticks),
+        xaxis=c.name_axis(
+            "Band of the closing speed (draft)", [*map(str, d100.BANDS)], anchor="y2"
+        ),
         yaxis=c.axis("Damage", 0, top, domain=[0.42, 1]),
         yaxis2=c.chance_axis("Wrecked", 1.1, domain=[0, 0.35], dtick=0.5),
     )

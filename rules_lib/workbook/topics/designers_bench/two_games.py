@@ -94,7 +94,7 @@ class TwoGames(Question):
                 dots("Top speed", top, c.BLUE, "circle"),
             ],
             height=390,
-            xaxis=c.axis("km/h, over the d100 game's bands", 0, right, showgrid=False),
+            xaxis=c.axis("km/h, and d100 bands", 0, right, showgrid=False),
             yaxis=c.row_axis("", names, showgrid=True) | {"range": [len(names) - 0.4, -1.5]},
             shapes=[stripe | shade | {"x0": low, "x1": high} for b, low, high in rungs if b % 2],
             annotations=[c.note(f"<b>{b}</b>", (low + high) / 2, -1) for b, low, high in rungs],

@@ -34,7 +34,7 @@ def _chart(rows: Across[red.Cover, Row], chosen: red.Cover, sample: c.Sample) ->
             *c.rolled(sample, places, [cover.label for cover in rows], sideways=True),
         ],
         height=380,
-        xaxis=c.chance_axis("Chance that one ram breaks it", 1.07, dtick=0.25),
+        xaxis=c.chance_axis("One ram breaks it", 1.25, tickvals=[0, 0.5, 1]),
         yaxis=c.row_axis("", [f"{cover.label}, {cover.hp} HP " for cover in rows]),
     )
 

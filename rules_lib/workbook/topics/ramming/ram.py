@@ -59,12 +59,12 @@ def _chart(ram: red.Ram, odds: ramming.RamOdds, rules: red.Rules, sample: c.Samp
     most = ramming.most_ram_damage(rules)
     edge = min(ram.target_hp, most + 1)
     label = f" {ram.target_hp:,} HP{' →' if ram.target_hp > edge else ''} "
-    whiplash = ", with Whiplash" if ram.target == "pedestrian" else ""
+    whose = "with Whiplash" if ram.target == "pedestrian" else f"to the {ram.target_name}"
     names = [f"{ENDINGS[name][0]} " for name in endings]
     return c.figure(
         traces,
         height=400,
-        xaxis=c.count_axis(f"Damage to the {ram.target_name}{whiplash}", 0, most + 1),
+        xaxis=c.count_axis(f"Damage {whose}", 0, most + 1),
         yaxis=c.chance_axis(top=top, domain=[0.42, 1]),
         xaxis2=c.chance_axis("Chance", 1.05, anchor="y2", dtick=0.25),
         yaxis2=c.row_axis("", names, domain=[0, 0.25], anchor="x2"),

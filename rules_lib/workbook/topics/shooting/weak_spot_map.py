@@ -154,5 +154,5 @@ class WeakSpotMap(VehicleQuestion):
             xaxis=c.name_axis("Attacker's base", [str(base) for base in bases]),
             yaxis=c.name_axis("Vehicle's SP", [str(sp) for sp in rows]),
             shapes=[{"type": "rect", **here, "line": {"color": "black", "width": 3}}],
-            annotations=[c.caption("Percentage points gained by aiming. The box is you.")],
+            annotations=[c.caption("Points of chance gained by aiming")],
         )

@@ -76,10 +76,11 @@ def _ladder(kmh: float, lit: int, rules: Rules) -> c.Spec:
     notes = []
     for band, (low, high) in enumerate(spans):
         names = [c.text(v.name) for v in d100.EXAMPLES if v.speed == band]
-        label = limits_label(band, rules) + (f" · <i>{', '.join(names)}</i>" if names else "")
+        label = limits_label(band, rules) + (f"<br><i>{', '.join(names)}</i>" if names else "")
         left = low > top * 0.4
-        side = {"xanchor": "right", "xshift": -4} if left else {"xanchor": "left", "xshift": 6}
-        notes.append(c.note(label, low if left else high, band, font={"size": 11}, **side))
+        end, shift = ("right", -4) if left else ("left", 6)
+        side = {"xanchor": end, "align": end, "xshift": shift, "font": {"size": 10}}
+        notes.append(c.note(label, low if left else high, band, **side))
     rungs = c.bars(
         "",
         list(d100.BANDS),
@@ -95,6 +96,6 @@ def _ladder(kmh: float, lit: int, rules: Rules) -> c.Spec:
         [rungs, c.line(f"{number(kmh)} km/h", [kmh], [lit], mode="markers", marker=marker)],
         height=360,
         xaxis=c.axis("km/h", -top / 100, top * 1.01, tickformat=",d"),
-        yaxis=band_axis() | {"showgrid": False},
+        yaxis=band_axis("") | {"showgrid": False},
         annotations=notes,
     )

@@ -103,18 +103,19 @@ def _chart(people: tuple[Occupant, ...], manned: d100.Manning) -> c.Spec:
             marker={"color": hue, "symbol": symbol, "size": 26, "line": {"width": 3, "color": hue}},
             text=[label for seat_kind, label, _ in seats if seat_kind == kind],
             textposition="bottom center",
+            textfont={"size": 10},
             hoverinfo="text",
         )
         for kind, (hue, symbol) in SEATS.items()
     ]
     right = max(len(seats), 4) - 0.4
-    hull = f"M -0.6,0 L {right},0 L {right + 0.5},0.6 L {right},1.3 L -0.6,1.3 Z"
+    hull = f"M -0.6,0 L {right},0 L {right + 0.3},0.6 L {right},1.3 L -0.6,1.3 Z"
     paint = {"fillcolor": c.FAINT, "line": {"color": c.GREY, "width": 3}, "layer": "below"}
-    decks = {"tickvals": [0.7, 2], "ticktext": ["Inside ", "In the open "], "showgrid": False}
+    decks = {"tickvals": [0.7, 2], "ticktext": ["Inside", "In the<br>open"], "showgrid": False}
     return c.figure(
         traces,
         height=300,
-        xaxis=c.axis("", -0.8, right + 0.7, visible=False),
+        xaxis=c.axis("", -0.65, right + 0.35, visible=False),
         yaxis=c.axis("", -0.1, 2.5, **decks),
         shapes=[{"type": "path", "path": hull, **paint}],
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from rules_lib import d100
-from rules_lib.basics.phrases import as_typed, count
+from rules_lib.basics.phrases import as_typed, count, listing
 from rules_lib.basics.rule import step
 from rules_lib.d100 import assumed, written
 from rules_lib.d100.height import height_rules
@@ -59,11 +59,13 @@ class DescentsCompared(FromVehicle):
         targets = [descent.target for descent in six.values()]
         faster = sum(target > self.current for target in targets)
         slower = sum(target < self.current for target in targets)
-        sentence = (
-            f"From band {self.current}, {count(faster, 'descent speeds', 'descents speed')} up, "
-            f"{count(slower, 'slows', 'slow')} down and "
-            f"{count(len(six) - faster - slower, 'holds', 'hold')} steady."
-        )
+        trends = [
+            (faster, "speeds up", "speed up"),
+            (slower, "slows down", "slow down"),
+            (len(six) - faster - slower, "holds steady", "hold steady"),
+        ]
+        going = listing(count(*trend) for trend in trends if trend[0])
+        sentence = f"Of the six descents from band {self.current}, {going}."
         columns: list[Column] = ["Descent", ("Target", band_cell), ("Round by round", arrows)]
         rows = [[d100.DESCENTS[kind], d.target, d.bands] for kind, d in six.items()]
         impacts, also = None, [assumed.AIRBORNE]
