@@ -42,7 +42,9 @@ def revised(sheet: Sheet, changes: Mapping[str, Any] | None) -> tuple[Sheet, str
     for name in changes.keys() - shown.keys():
         if blank := getattr(field := new.fields()[name], "nobody", field.unset):
             shown[name] = field.label, blank.lower()
-    return new, listing(f"{shown[name][0]}: {shown[name][1]}" for name in changes if name in shown)
+    # In the sheet's order, since a file doesn't keep the order that they were given in.
+    names = [name for name in new.fields() if name in changes and name in shown]
+    return new, listing(": ".join(shown[name]) for name in names)
 
 
 def _rows(said: Said) -> list[Said]:

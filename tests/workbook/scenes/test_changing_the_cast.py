@@ -40,6 +40,12 @@ def queue(answer):
     return [name for place, name, *_ in answer.table.rows if place]
 
 
+def test_a_change_is_logged_alike_whichever_order_its_figures_come_in():
+    for changes in ({"hp": 20, "vehicle": "roadbike"}, {"vehicle": "roadbike", "hp": 20}):
+        move = {"action": "change-vehicle", "target": "Cruiser", "vehicle": changes}
+        assert "Vehicle: Roadbike and Its current HP: 20" in repr(scene(BEGIN, move).steps)
+
+
 @pytest.mark.parametrize(
     ("face", "order", "next_up"),
     [

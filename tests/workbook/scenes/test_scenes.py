@@ -206,6 +206,12 @@ def test_every_button_shows_odds_or_a_rule(game):
         assert (lab.message.value, lab.answer.inputs) == ("", start)
 
 
+def test_a_ram_is_first_offered_at_something_ahead():
+    panel = Workbook().lab("red-scene", steps=STARTED).panel
+    panel.actions.value = "ram"
+    assert panel.controls["target"].widget.value == "Guard"
+
+
 def test_typed_dice_and_changing_the_set_up():
     lab = Workbook().lab("red-scene")
     lab.panel.dice.value = "9 5 2"

@@ -181,8 +181,10 @@ def after_the_hit(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 
 def _others(stage: Stage) -> list[Person | Ride]:
+    """Those ahead come first, so that a lab doesn't suggest turning back."""
     own = stage.prompt.ride if stage.prompt else stage.actor.ride
-    return [piece for piece in on_the_line(stage) if piece not in (own, stage.actor)]
+    others = [piece for piece in on_the_line(stage) if piece not in (own, stage.actor)]
+    return sorted(others, key=lambda piece: piece.position < (own or stage.actor).position)
 
 
 _INTO_COVER = ("cover", "metres", "frontal")
