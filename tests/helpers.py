@@ -1,9 +1,12 @@
 """What the tests of several rooms share."""
 
 import asyncio
+import html
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import ipywidgets as w
 import nbformat
 import pytest
 from click.testing import CliRunner
@@ -21,6 +24,9 @@ each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.s
 def cells(path, kind):
     return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
 
+
+FEW = {"red-encounter": {"fights": 20}}
+"""Inputs that keep a sampled question quick."""
 
 RAM = """format = 1
 question = "ram"
@@ -54,3 +60,26 @@ def as_in_a_kernel(coroutine):
     """In an event loop. It needs a thread, since Playwright keeps a loop running on this one."""
     with ThreadPoolExecutor() as pool:
         return pool.submit(asyncio.run, coroutine).result()
+
+
+def words_of(markup):
+    """What a reader sees of some HTML."""
+    markup = re.sub(r"(?s)<style>.*?</style>|</?[bui]\b[^>]*>", "", markup)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def visible(widget):
+    if "vrw-hidden" not in getattr(widget, "_dom_classes", ()):
+        yield widget
+        for child in getattr(widget, "children", ()):
+            yield from visible(child)
+
+
+def text_of(part):
+    """The words of a lab or a tool, without its controls."""
+    return " ".join(words_of(each.value) for each in visible(part) if isinstance(each, w.HTML))
+
+
+def click(part, label):
+    (button,) = (b for b in visible(part) if isinstance(b, w.Button) and b.description == label)
+    button.click()

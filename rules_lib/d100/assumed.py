@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rules_lib.basics.phrases import signed
+from rules_lib.basics.phrases import count, signed
 from rules_lib.basics.rule import Rule
 
 _rule = partial(Rule, "d100", "assumed")
@@ -89,6 +89,11 @@ BRAKING = _rule(
     "Speed Bands",
     "The text limits how fast a vehicle gains bands, and says nothing of how fast it sheds them.",
     why="It needs no figure that a vehicle doesn't already have.",
+    brief=lambda r: (
+        "In a round, it can shed as many bands as its Acceleration."
+        if r.braking == "acceleration"
+        else f"In a round, it can shed {count(r.braking, 'band')}."
+    ),
     asked_as="brakes; How quickly can I slow down or stop?",
 )
 GLIDE_FROM = _rule(
@@ -98,6 +103,9 @@ GLIDE_FROM = _rule(
     'The "Speed" in a glide\'s target could be the listed Speed, or the Current Speed at the '
     "moment control was lost.",
     why='Elsewhere the text writes "Current Speed" in full when it means that.',
+    brief=lambda r: (
+        f"A glide's “Speed” is the {'listed' if r.glide_from == 'listed' else 'Current'} Speed."
+    ),
     asked_as="Is a glide worked out from listed or Current Speed?",
 )
 AUTOROTATION = _rule(
@@ -106,6 +114,9 @@ AUTOROTATION = _rule(
     "Uncontrolled Vehicles",
     "The text gives autorotation a range of bands, and doesn't say how to choose.",
     why="The aircraft settles as soon as it is inside the range.",
+    brief=lambda r: (
+        f"Autorotation settles at {r.fields()['autorotation'].describe(r.autorotation)}."
+    ),
     asked_as="Does a helicopter settle at band 2 or 3?",
 )
 ROUND_SECONDS = _rule(

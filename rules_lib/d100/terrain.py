@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from rules_lib.basics.fields import Flag, Text, Whole
 from rules_lib.basics.names import fold
-from rules_lib.basics.phrases import count, listing, signed
+from rules_lib.basics.phrases import capital, count, listing, signed
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Step, step
 from rules_lib.d100 import assumed, written
@@ -58,7 +58,7 @@ class Problem(NamedTuple):
 
     def steps(self) -> list[Step]:
         worst = self.worst
-        counts = f"{worst.problem}: {worst.name} gives {signed(worst.modifier)}."
+        counts = f"{capital(worst.problem)}: {worst.name} gives {signed(worst.modifier)}."
         others = [cause.name for cause in self.causes if cause is not worst]
         if others:
             counts += f" Nothing more for {listing(others)}: it is the same problem."

@@ -25,7 +25,9 @@ RAM_ARMOR = _rule(
     "The ramming rule doesn't mention armor. If it counts, each side subtracts its own SP. If not, "
     "all SP is ignored, even what a pedestrian wears.",
     why="Armor reduces damage unless a rule says that it doesn't.",
-    brief=lambda r: f"Armor {'counts' if r.ram_armor else 'is ignored'} in a ram.",
+    brief=lambda r: (
+        "Armor counts in a ram: subtract SP." if r.ram_armor else "Armor is ignored in a ram."
+    ),
     asked_as="Does armor protect against being rammed?",
 )
 WRECK_STOPS = _rule(
@@ -119,6 +121,7 @@ DRIVE_ON_START = _rule(
     "Starting costs the Action, but nothing says whether the Move Action can then be spent on "
     "driving. A driver who must check has no Action left for it, and waits a turn either way.",
     why="The vehicle's MOVE is the driver's as soon as it runs.",
+    brief=lambda r: f"You {'may' if r.drive_on_start else 'may not'} drive as you start.",
     asked_as="Can I drive on the turn that I start the engine?",
 )
 QUEUE_ORDER = _rule(

@@ -15,7 +15,7 @@ TIES = _rule(
     "Beating the DV",
     "Maneuvers",
     "In the core rules a check has to be higher than the DV, so a tie goes to the defender.",
-    brief=lambda r: f"A check must {'beat' if r.ties == 'beat' else 'meet'} the DV.",
+    brief=lambda r: f"Beat the DV. A tie {'fails' if r.ties == 'beat' else 'passes too'}.",
     asked_as="DV; Difficulty Value; Do I succeed if I equal the DV?",
 )
 CRITICALS = _rule(
@@ -25,7 +25,7 @@ CRITICALS = _rule(
     "On a natural 10, roll one more d10 and add it. On a natural 1, keep the 1, roll one more d10 "
     "and subtract it. The extra die never triggers another.",
     brief=lambda r: (
-        "A natural 10 adds one more d10, and a 1 subtracts one."
+        "A natural 10 adds another d10. A 1 subtracts one."
         if r.criticals
         else "A 10 or a 1 is nothing special."
     ),
@@ -37,6 +37,7 @@ INITIATIVE = _rule(
     "Boarding and starting",
     "Everyone rolls REF + d10, with the usual rule for tens and ones, and acts from the highest "
     "down.",
+    brief="Initiative is REF + d10.",
     asked_as="turn order; Who goes first?",
 )
 INITIATIVE_TIES = _rule(
@@ -63,7 +64,7 @@ MOTO = _rule(
     "A Nomad's Moto",
     "Ordinary driving",
     "A Nomad's rank in Moto is added to every check to drive or pilot.",
-    brief="A Nomad adds Moto.",
+    brief="Nomads add Moto to checks.",
     asked_as="Moto; Does a Nomad get a bonus?",
 )
 MOVE = _rule(
@@ -158,8 +159,8 @@ AUTOFIRE = _rule(
     "An SMG or an assault rifle can fire one burst a turn, with its own skill and DVs. It can't be "
     "aimed. Multiply 2d6 by the points that you beat the DV by, up to 3 for an SMG and 4 for the "
     "rifle. Then take off the armor.",
-    brief="A burst is 2d6 × the margin, up to 3 (SMGs) or 4 (rifle), before armor. It can't be "
-    "aimed.",
+    brief="A burst is 2d6 × the points over the DV, up to 3 (SMGs) or 4 (rifle), before armor. It "
+    "can't be aimed.",
     asked_as="burst; full auto; Can an SMG get through an armored chassis?",
 )
 UPGRADES = _rule(
@@ -169,7 +170,8 @@ UPGRADES = _rule(
     "A heavy chassis adds 20 HP, and fits anything but a bike, jetski or gyrocopter. A combat plow "
     "fits land and sea vehicles other than bikes and jetskis. Ram with the plow first, and you "
     "take no damage and nobody with you gets Whiplash.",
-    brief="A heavy chassis adds 20 HP. Ram plow first, and your vehicle and its people are unhurt.",
+    brief="A heavy chassis adds 20 HP. With a combat plow, a frontal ram leaves your vehicle and "
+    "its people unhurt.",
     asked_as="heavy chassis; combat plow; Can I ram without taking damage?",
 )
 WEAPONS = _rule(

@@ -115,9 +115,9 @@ def check_maneuver(name: str, vehicle: Vehicle, field: str) -> None:
     if not MANEUVERS[name].suits(vehicle):
         if vehicle.type is None:
             raise vehicle.lacks("type", f"{name}, which is for aircraft,", field)
-        possible = [other for other, maneuver in MANEUVERS.items() if maneuver.suits(vehicle)]
+        possible = [each.label.lower() for each in MANEUVERS.values() if each.suits(vehicle)]
         raise InputError(
             field,
-            f"{name} is for aircraft ({written.MANEUVERS.id}), and the {vehicle.name} is a "
+            f"{name} is for aircraft, and the {vehicle.name} is a "
             f"{vehicle.type} vehicle. Use {listing(possible, 'or')}.",
         )

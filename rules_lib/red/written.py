@@ -22,8 +22,8 @@ STARTING = _rule(
     "It takes one Action to start a vehicle and one to shut it off, so nobody gets in and "
     "away in one turn. A driver with Interface Plugs can jack in as part of that Action, and then "
     "needs no hands to drive.",
-    brief="Starting is an Action, as is shutting off. Interface Plugs jack in with that Action,"
-    " for hands-free driving.",
+    brief="Starting or shutting off is another, so nobody boards and leaves in one turn. Interface "
+    "Plugs jack in as you start.",
     asked_as="Interface Plugs; jack in; ignition; Can I jump in and drive off in one turn?",
 )
 RUNNING = _rule(
@@ -32,8 +32,8 @@ RUNNING = _rule(
     "Boarding and starting",
     "As the engine starts, the driver jumps to the top of the Initiative Queue. They use the "
     "vehicle's MOVE, untouched by any penalty to their own, and they can't Run.",
-    brief="Once it runs, the driver leads the Initiative Queue, has the vehicle's MOVE with no "
-    "personal penalties, and can't Run.",
+    brief="Once it runs, the driver leads the Initiative Queue, uses its MOVE without personal "
+    "penalties, and can't Run.",
     asked_as="Initiative Queue; Run; Does the driver go first?; Does a leg injury slow my car?",
 )
 HAND_ON_WHEEL = _rule(
@@ -68,7 +68,7 @@ VEHICLE_SKILLS = _rule(
     "Ordinary driving",
     "Land, air and sea each have their own skill: Drive Land Vehicle, Pilot Air Vehicle and Pilot "
     "Sea Vehicle.",
-    brief="The skill is Drive Land Vehicle, Pilot Air Vehicle or Pilot Sea Vehicle.",
+    brief="Use Drive Land Vehicle, Pilot Air Vehicle or Pilot Sea Vehicle.",
     asked_as="Drive Land Vehicle; Pilot Air Vehicle; Pilot Sea Vehicle; Which skill flies an AV?",
 )
 MANEUVERS = _rule(
@@ -91,8 +91,8 @@ MANEUVERS = _rule(
         "jump_dv",
         "aerobatics_dv",
     ),
-    brief="A maneuver takes your Action, your Move Action and a check. The GM says what counts:"
-    " no risk, no check.",
+    brief="A maneuver takes your Action, Move Action and a check. The GM decides: no risk, no "
+    "check.",
     asked_as="swerve; sharp turn; emergency stop; landing; drift; bootleg turn; jump; aerobatics; "
     "What is the DV for a stunt?; Can I shoot and maneuver?",
 )
@@ -150,8 +150,8 @@ DODGING = _rule(
     ),
     numbers=("dodge_dv",),
     brief=lambda r: (
-        f"A pedestrian may dodge first, with DEX + Evasion + d10 against DV {r.dodge_dv}, and may "
-        "jump on in doing so."
+        f"A pedestrian may dodge first, with DEX + Evasion + d10 against DV {r.dodge_dv}. Then "
+        "nobody is hurt, and they may jump on."
     ),
     asked_as="Evasion; Can I dodge a car?; Can I jump onto a passing car?",
 )
@@ -171,7 +171,8 @@ SHOOTING = _rule(
     "Shooting at vehicles",
     "Vehicles never dodge, so the DV comes from the range table. Someone inside may still dodge a "
     "shot that is meant for them.",
-    brief="A vehicle never dodges: use the range table. An occupant may dodge a shot at them.",
+    brief="Roll stat + skill + d10 against the range table's DV. A vehicle never dodges, but an "
+    "occupant may.",
     asked_as="range table; Can a car dodge bullets?; What is the DV to hit a moving car?",
 )
 GLASS = _rule(
@@ -195,9 +196,9 @@ WEAK_SPOTS = _rule(
     ),
     numbers=("weak_spot_penalty", "weak_spot_multiplier", "melee_dv"),
     brief=lambda r: (
-        f"A tire, engine or fuel tank takes your whole Action, at {signed(r.weak_spot_penalty)}. "
-        f"Damage is × {r.weak_spot_multiplier} after armor. In melee it is automatic if the "
-        f"vehicle is still, and otherwise DV {r.melee_dv} with that penalty."
+        "Aiming at a tire, engine or fuel tank takes your whole Action, at "
+        f"{signed(r.weak_spot_penalty)}. Damage is × {r.weak_spot_multiplier} after armor. Melee "
+        f"always hits a still vehicle. A moving one is DV {r.melee_dv}, with that penalty."
     ),
     asked_as="called shot; aimed shot; Can I shoot out the tires, engine or gas tank?; Is damage "
     "doubled before or after armor?",

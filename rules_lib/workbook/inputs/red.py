@@ -36,7 +36,7 @@ CurrentHp = Annotated[
 VehicleSp = Annotated[
     int,
     Whole(
-        "Its SP (armored chassis: 13)",
+        "Its SP (13 if armored)",
         0,
         MOST_SP,
         slider=(0, 20),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
 from rules_lib.basics.names import find
@@ -27,7 +28,7 @@ OUTLINES = {
         "A Vehicle Test",
         "D1 D2 D3 D4 d100_success always_succeeds_to? always_fails_from? hits doubles_hits? D6 D5 "
         "bonus_hits bonus_rerolls?",
-        "D1 D2 D5 d100_success hits",
+        "D1 D2 D4 d100_success hits D6 D5",
     ),
     "speed-bands": Outline("Speed", "D7 D8 braking between-bands", "D7 D8 braking"),
     "terrain-and-crew": Outline(
@@ -40,8 +41,8 @@ OUTLINES = {
     ),
     "driving": Outline(
         "Driving",
-        "R1 R2 drive_on_start? R3 move initiative_ties? R4 two_hands R5 R6 R7 ties criticals "
-        "wounds moto R8 R17",
+        "R1 R2 drive_on_start initiative initiative_ties? R3 move R4 two_hands R5 R6 R7 ties "
+        "criticals wounds moto R8 R17",
         "R1 R2 R4 R5 R7 ties R8",
     ),
     "ramming": Outline(
@@ -62,12 +63,15 @@ Words = list[tuple[str, bool]]
 
 def _marked(now: str, usual: str) -> Words:
     old, new = (re.findall(r"[−\w]+|\W", text) for text in (usual, now))
-    spans = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    return [
-        ("".join(new[start:end]), kind != "equal")
-        for kind, _, _, start, end in spans
-        if end > start
-    ]
+    words = [place for place, piece in enumerate(new) if re.match(r"[−\w]", piece)]
+    changed = set[int]()
+    for kind, _, _, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if kind == "delete":  # What is gone can't be marked, so the word nearest to it is.
+            changed.update(sorted(words, key=lambda place: abs(place - start + 0.25))[:1])
+        elif kind != "equal":
+            changed.update(range(start, end))
+    runs = groupby(range(len(new)), changed.__contains__)
+    return [("".join(new[place] for place in run), is_changed) for is_changed, run in runs]
 
 
 def _plain(words: Words) -> str:

@@ -20,7 +20,11 @@ def _bands(table: Table) -> DataTable:
 
 def _descents(table: Table) -> DataTable:
     rules = table.rules
-    falls = ("Drag-heavy or partly supported fall", "Ordinary fall", "Streamlined or dense fall")
+    falls = (
+        "Drag-heavy or partly supported fall",
+        "Uncontrolled fall",
+        "Streamlined or dense fall",
+    )
     return DataTable(
         ["Descent", "Target Speed"],
         [

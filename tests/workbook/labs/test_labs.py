@@ -8,6 +8,7 @@ import tracemalloc
 
 import ipywidgets as w
 import pytest
+from helpers import visible
 
 from rules_lib import InputError, Table, Workbook, ask
 from rules_lib.workbook.labs.controls import Menu, Plain, Revealing, Slider
@@ -32,13 +33,6 @@ def on_screen(control):
         return control.box.value
     assert isinstance(control, Menu | Plain)
     return control.widget.value
-
-
-def visible(widget):
-    if "vrw-hidden" not in getattr(widget, "_dom_classes", ()):
-        yield widget
-        for child in getattr(widget, "children", ()):
-            yield from visible(child)
 
 
 def check(lab):

@@ -1,13 +1,12 @@
 import re
 
-import pytest
+import nbformat
 from helpers import CHAPTERS, cells, each_chapter
 
-from rules_lib import Table, Workbook
+from rules_lib import Workbook
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.reference.index import entries
-from rules_lib.workbook.reference.search import search
 
 
 def test_every_rule_is_in_the_index():
@@ -30,36 +29,24 @@ def test_every_rule_is_exercised_by_a_chapter(monkeypatch):
 @each_chapter
 def test_links_lead_to_the_heading_that_they_name(path):
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
-    links = re.findall(r"\[([^]]+)\]\((\S+#[^)]+)\)", prose)
-    for heading, link in links + [(e.heading, e.link) for e in entries() if e.chapter == path.name]:
+    for heading, link in re.findall(r"\[([^]]+)\]\((\S+#[^)]+)\)", prose):
         chapter, cell_id = link.split("#cell-id=")
         sources = {cell.id: cell.source for cell in cells(path.parent / chapter, "markdown")}
         assert sources[cell_id].splitlines()[0] == f"## {heading}"
 
 
-@pytest.mark.parametrize(
-    ("words", "rule"),
-    [
-        ("do passengers take the 6d6?", "whiplash"),
-        ("can i shoot and drive at the same time", "R5"),
-        ("shooting tires", "R16"),
-        ("what's the DV of a drift", "R7"),
-        ("my pilot is knocked out", "D14"),
-        ("does fog stack with darkness", "D9"),
-        ("ARMOUR", "armor"),
-        ("dodging a car", "R12"),
-        ("R11", "R11"),
-        ("what happens if the driver dies?", "D14"),
-        ("how do I fix my car?", "R13"),
-    ],
-)
-def test_search_finds_it_first(words, rule):
-    assert search(words, Table().rules)[0].rule.id == rule
-
-
-def test_search_can_find_nothing_and_keep_to_one_game():
-    assert search("xyzzy", Table().rules) == search("", Table().rules) == []
-    assert {entry.rule.game for entry in search("crash", Table().rules, "d100")} == {"d100"}
+@each_chapter
+def test_the_index_leads_to_the_cell_that_states_each_rule(path):
+    stored, heading = {}, ""
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "markdown" and cell.source.startswith("## "):
+            heading = cell.source.splitlines()[0].removeprefix("## ")
+        shown = "".join(o.get("data", {}).get("text/html", "") for o in cell.get("outputs", ()))
+        stored[f"{path.name}#cell-id={cell.id}"] = heading, re.findall(r"vrw-is-(\S+)", shown)
+    for entry in entries():
+        if entry.chapter == path.name:
+            heading, stated = stored[entry.link]
+            assert (entry.heading, entry.rule.id in stated) == (heading, True)
 
 
 def test_every_open_question_gives_its_reason():

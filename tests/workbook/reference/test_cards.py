@@ -1,0 +1,174 @@
+"""The rules cards and the printed sheets. Expected numbers are copied from the sources."""
+
+import re
+
+import pytest
+from helpers import CHAPTERS, cells, words_of
+
+from rules_lib import Table, Workbook, red
+from rules_lib.workbook.catalogue import CATALOGUE
+from rules_lib.workbook.table import settings_of, split_settings
+from rules_lib.workbook.web.sheet import sheet
+
+TOPICS = (
+    "handling",
+    "speed-bands",
+    "terrain-and-crew",
+    "uncontrolled",
+    "driving",
+    "ramming",
+    "shooting",
+)
+OTHER_VALUES = {
+    "d100_success": "under",
+    "hits": "flat",
+    "always_fails_from": 96,
+    "bonus_hits": "half",
+    "braking": 2,
+    "glide_from": "current",
+    "autorotation": 2,
+    "sink_glide": 0.2,
+    "sink_autorotation": 0.5,
+    "handling_dice": (3, 6, 8, 10, 12),
+    "band_limits": (25, 50, 100, 200, 300, 500, 800, 1200),
+    "autorotation_targets": (2, 4),
+    "fall_targets": (4, 5, 7),
+    "ties": "meet",
+    "initiative_ties": "listed",
+    "blast": "rest",
+    "ram_rolls": "separate",
+}
+LONG_RIDE = red.Vehicle.read(
+    {"name": "Roadbike", "type": "land", "hp": 45, "seats": 2, "move": 20, "mph": 100}
+)
+
+
+def with_others(*names):
+    """A table at which each of these settings is off its default."""
+    usual = dict(Table().rules)
+    changes = {
+        n: OTHER_VALUES.get(n) or (not usual[n] if isinstance(usual[n], bool) else usual[n] + 1)
+        for n in names
+    }
+    return Table().with_settings(*split_settings(changes))
+
+
+def card(topic, table=None):
+    return Workbook(table).card(topic).html()
+
+
+def rows(markup):
+    found = re.findall(r"(?s)<tr>(.*?)</tr>", markup)
+    return [[words_of(cell) for cell in re.findall(r"<t[dh]>(.*?)</t[dh]>", row)] for row in found]
+
+
+def marked(markup):
+    """Bold, underlined and starred, none of which a printer drops."""
+    return re.findall(r"<b[^>]*><u>(.*?)</u>\*</b>", markup)
+
+
+@pytest.mark.parametrize(("path", "topic"), zip(CHAPTERS[1:8], TOPICS, strict=True), ids=TOPICS)
+def test_a_chapter_has_its_card_before_any_lab_and_its_recap_after(path, topic):
+    code = "\n".join(cell.source for cell in cells(path, "code"))
+    calls = re.findall(r'book\.(card|recap|lab)\(\s*"?([\w-]+)', code)
+    assert [call for call in calls if call[0] != "lab"] == [calls[0], calls[-1]]
+    assert (calls[0], calls[-1]) == (("card", topic), ("recap", topic))
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_card_is_short_and_gives_each_lines_origin(topic):
+    lines = re.findall(r"(?s)<li>(.*?)</li>", re.sub(r"(?s)<table.*?</table>", "", card(topic)))
+    origin = r"(.+) \((?:written|core|assumed|not written)\)"
+    steps = " ".join(re.fullmatch(origin, words_of(line))[1] for line in lines)
+    assert 50 < len([word for word in steps.split() if re.search(r"\w", word)]) <= 200
+
+
+def test_every_written_or_core_rule_is_on_a_card():
+    book = Workbook(with_others("initiative_ties"))  # That one shows only once it is changed.
+    shown = {line.rule.id for topic in TOPICS for line in book.card(topic).lines}
+    assert {r.id for r in CATALOGUE.values() if r.origin in ("written", "core")} - shown == set()
+
+
+@pytest.mark.parametrize(
+    ("topic", "numbers"),
+    [
+        ("driving", ["10 or more", "DV 10"]),
+        ("ramming", ["6d6", "DV 13", "5 damage"]),
+        ("shooting", ["−8", "× 2"]),
+        ("uncontrolled", ["one band", "−5"]),
+    ],
+)
+def test_a_card_and_its_recap_give_real_numbers(topic, numbers):
+    for shown in (card(topic), Workbook().recap(topic).html()):
+        assert [number for number in numbers if number not in words_of(shown)] == []
+        assert marked(shown) == []
+
+
+def test_the_cards_hold_the_sources_tables():
+    assert rows(card("handling"))[1] == ["Die", "d4", "d6", "d8", "d10", "d12"]
+    bands = "0 1–20 21–50 51–100 101–200 201–300 301–500 501–800 801–1,200"
+    assert [(int(band), kmh) for band, _, kmh in rows(card("speed-bands"))[1:]] == [
+        *enumerate(bands.split())
+    ]
+    descents = {"Lighter": "1", "Autorotation": "23", "Glide": "22"}
+    descents |= {"Drag-heavy": "4", "Uncontrolled": "5", "Streamlined": "6"}
+    assert descents == {
+        name.split()[0]: re.sub(r"\D", "", target)
+        for name, target in rows(card("uncontrolled"))[1:]
+    }
+    assert {name.split()[0]: int(dv) for name, dv in rows(card("driving"))[1:8]} == {
+        **dict.fromkeys(("Swerve", "Sharp", "Emergency", "Landing"), 13),
+        **dict.fromkeys(("Drift", "Jump", "Aerobatics"), 17),
+    }
+
+
+@pytest.mark.parametrize(
+    ("topic", "numbers", "changes"),
+    [
+        ("driving", {"driving_threshold": 11, "jump_dv": 20}, ["12", "20"]),
+        ("ramming", {"ram_dice": 4}, ["4d6"]),
+        ("shooting", {"weak_spot_penalty": -6}, ["−6"]),
+        ("uncontrolled", {"fall_targets": [4, 5, 7]}, ["7"]),
+    ],
+)
+def test_a_card_marks_what_the_table_changed_and_nothing_else(topic, numbers, changes):
+    shown = card(topic, Table().with_house_rules(numbers))
+    assert marked(shown) == changes
+    assert shown.count("(house rule)") == len(changes)
+
+
+def test_a_ruling_that_only_takes_words_away_is_marked_too():
+    assert marked(card("handling", with_others("d100_success", "hits"))) == ["under", "Hit"]
+
+
+@pytest.mark.parametrize("game", ["d100", "RED"])
+def test_any_setting_that_is_changed_is_marked_on_its_games_sheet_only(game):
+    other = "RED" if game == "d100" else "d100"
+    assert (
+        marked(sheet(game, Table())) == marked(sheet(other, with_others(*settings_of(game)))) == []
+    )
+    assert [name for name in settings_of(game) if not marked(sheet(game, with_others(name)))] == []
+
+
+def test_a_sheet_prints_the_tables_own_vehicles():
+    assert ["Roadbike", "35", "2", "20", "100"] in rows(sheet("RED", Table()))
+    printed = sheet("RED", Table().with_vehicles([LONG_RIDE]))
+    assert [row for row in rows(printed) if row[0] == "Roadbike"] == [
+        ["Roadbike", "45*", "2", "20", "100"]
+    ]
+    assert marked(printed) == ["45"]
+    assert re.search(r"\(house rule\)[^()]* Roadbike", words_of(printed))
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("game", ["d100", "RED"])
+def test_a_sheet_prints_on_one_page_whatever_the_table_changes(browser, game):
+    page = browser.new_page()
+    for table in (Table(), with_others(*settings_of(game)).with_vehicles([LONG_RIDE])):
+        page.set_content(sheet(game, table))
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, paper
+    page.emulate_media(media="print")
+    mark = page.locator("main u").first
+    assert mark.evaluate("e => getComputedStyle(e).textDecorationLine") == "underline"
+    page.close()
