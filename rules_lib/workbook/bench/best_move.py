@@ -110,6 +110,8 @@ class BestMove(Study):
             self.sentence = (
                 f"Too close to call for {name}: {level}. Their side wins about {chance}."
             )
+        if len(self.too_close) == len(rest) > 1:
+            self.sentence = f"It hardly matters what {name} does. Their side wins about {chance}."
         if all(wins == top for _, wins in rest):
             self.sentence = f"No choice of {name}'s changed any fight. Their side wins {chance}."
         self.sentence += f" Sampled from {count(len(top), 'fight')} each, on assumed plans."

@@ -1,5 +1,6 @@
 """Does the ruling matter? How far each assumed ruling's alternatives move one result."""
 
+import textwrap
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -29,6 +30,10 @@ def alternatives(name: str, value: Any) -> list[Any]:
     if isinstance(field, Whole):
         return [value, *(field.slider or ())]
     return [value, value / 2, min(value * 2, field.high)]
+
+
+def _wrapped(words: str) -> str:
+    return "<br>".join(map(c.text, textwrap.wrap(words, 26)))
 
 
 class Swing(NamedTuple):
@@ -108,15 +113,18 @@ class Ranking(Study):
             for _, low, _, high, _, _ in swings
         ]
         sizes, ticks = [s.size for s in swings], ".0%" if self.result.startswith("p_") else ""
+        bars = c.bars("", range(len(swings)), sizes, words, c.ORANGE, True, base=lows, width=0.6)
+        # A phone has no room for figures beside the bars, so they go under the names.
+        rows = [f"{_wrapped(s.label)}<br><b>{w}</b>" for s, w in zip(swings, words, strict=True)]
         return c.figure(
-            [c.bars("", range(len(swings)), sizes, words, c.ORANGE, True, base=lows, width=0.6)],
-            110 + 34 * len(swings),
+            [bars | {"textposition": "none"}],
+            120 + 50 * len(swings),
             xaxis=c.axis(
-                c.text(self.label), min([0, *lows]), max([0, *highs]) * 1.35 or 1, tickformat=ticks
+                _wrapped(self.label), min([0, *lows]), max([0, *highs]) * 1.1 or 1, tickformat=ticks
             ),
-            yaxis=c.row_axis("", [f"{swing.label} " for swing in swings]),
+            yaxis=c.row_axis("", rows),
             shapes=[c.upright(float(now))] if isinstance(now, int | float) else [],
-            annotations=[c.caption("The dashed line is the answer under the rulings in force.")],
+            annotations=[c.caption("Dashed: under the rulings in force.")],
         )
 
 

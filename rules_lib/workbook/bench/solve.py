@@ -22,7 +22,7 @@ from rules_lib.workbook.bench.knobs import Cell
 from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.bench.sweep_chart import height, placed, result_axis, series
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import writer
+from rules_lib.workbook.showing.data_table import DataTable, writer
 
 
 def _strides(start: float, end: float, stride: float) -> Iterator[float]:
@@ -141,9 +141,13 @@ class Solution(Sweep):
             return f"{describe(low)} or more" if up else f"{describe(high)} or less"
         return " to ".join(dict.fromkeys([describe(low), describe(high)]))
 
+    @property
+    def labelled(self) -> DataTable:
+        return self._labelled(self._in_view())
+
     def markdown(self) -> str:
         varied = [self.knob.name, *(path[0] for goal in self.goals for path, _ in goal.when)]
-        return self.answer.page(self.sentence, self._labelled(self._in_view()), varied)
+        return self.answer.page(self.sentence, self.labelled, varied)
 
     def _closest(self) -> str:
         filled = [c for c in self.cells if all(goal.key in c.results for goal in self.goals)]

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 from cases import answers
-from helpers import RAM, command, written
+from helpers import FEW, RAM, command, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -122,6 +122,11 @@ def test_solve_finds_the_values_or_says_that_none_works():
     assert "closest tried is 79.5% (Driving or piloting skill: 10)" in hopeless.sentence
 
 
+def test_solves_table_keeps_to_the_slider_when_the_answer_is_on_it():
+    solution = solve(example("maneuvers"), "skill", at_least=0.75)
+    assert [row[0] for row in solution.labelled.rows] == list(range(11))
+
+
 def test_solve_does_not_assume_that_more_is_better():
     solution = solve(example("shooting"), "range_m", "p_hit", at_least=0.8)
     assert solution.values == list(range(13, 101))
@@ -190,7 +195,7 @@ def test_a_house_rule_acts_is_marked_and_travels(question, house, result, expect
 
 @pytest.mark.parametrize("question", QUESTIONS)
 def test_every_tab_works_in_every_lab(question):
-    lab = Workbook().lab(question)
+    lab = Workbook().lab(question, **FEW.get(question, {}))
     for title in lab.details.titles.options:
         page = lab.details.open(title)
         assert lab.message.value == ""

@@ -751,7 +751,8 @@ def test_a_ranking_spans_each_rulings_lowest_and_highest_result():
     answer = a_test()
     figure = rank_rulings(answer, "mean_hits").figure()
     (bars,), titles = figure.data, {rule.title: rule.id for rule in answer.rules}
-    rows = [titles[title] for title in names(figure.layout.yaxis)]
+    labels = zip(names(figure.layout.yaxis), bars.text, strict=True)
+    rows = [titles[label[: label.index(f" {span}")]] for label, span in labels]
     assert bars.y == tuple(range(len(rows)))
     for ruling, values in (
         ("hits", ("margin", "tens-digit", "flat")),
