@@ -17,6 +17,8 @@ from playwright.sync_api import expect, sync_playwright
 
 ADDRESS = re.compile(r"http://127\.0\.0\.1:(\d+)/\S*\?token=(\w+)\s")
 PATIENCE_MS = 90_000
+PICTURE = ".vrw-plot .main-svg, .vrw-board"
+TOOLS = "Table, tools and sharing"
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -155,7 +157,7 @@ class Reader:
         expect(self.labs).to_have_count(count, timeout=PATIENCE_MS)
         for lab in self.labs.all():
             lab.scroll_into_view_if_needed()
-            lab.locator(".vrw-plot .main-svg").first.wait_for()
+            lab.locator(PICTURE).first.wait_for()
 
     def close(self):
         self.context.close()

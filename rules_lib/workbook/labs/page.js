@@ -16,7 +16,7 @@ globalThis.vehicleWorkbookKeys ??= document.addEventListener("focusin", ({ targe
 
 // A link to a rule lands on it and marks it. The rule is remembered for a page that loads anew.
 function land() {
-  const rule = sessionStorage.vehicleWorkbookRule;
+  const rule = sessionStorage.vehicleWorkbookRule ?? new URLSearchParams(location.search).get("rule");
   const cell = document.getElementById(decodeURIComponent(location.hash.slice(1)));
   const find = () => [...document.getElementsByClassName(`vrw-is-${rule}`)].find(
     (found) => found.offsetParent && !found.closest(".vrw-lab"),
@@ -36,8 +36,11 @@ function land() {
 }
 
 globalThis.vehicleWorkbookLinks ??= (land(), document.addEventListener("click", ({ target }) => {
-  const rule = target.closest?.("a[class*=vrw-to-]")?.className.match(/vrw-to-(\S+)/)[1];
+  const link = target.closest?.("a[class*=vrw-to-]");
+  const rule = link?.className.match(/vrw-to-(\S+)/)[1];
   if (!rule) return;
+  // Voilà opens it in a new tab, which has none of this one's storage.
+  if (document.body.dataset.voila) return void (link.search = `rule=${rule}`);
   for (const marked of document.querySelectorAll("[class*=vrw-is-]")) marked.style.cssText = "";
   sessionStorage.vehicleWorkbookRule = rule;
   land();

@@ -79,5 +79,6 @@ def run(limit, past, folder, seconds):
 @pytest.mark.parametrize("limit", LIMITS)
 def test_a_limit(limit, tmp_path):
     inside, past = run(limit, 0, tmp_path, 60), run(limit, 1, tmp_path, 10)
-    assert (inside.returncode, inside.stderr) == (0, "")
+    complaints = [line for line in inside.stderr.splitlines() if "Interrupt to stop" not in line]
+    assert (inside.returncode, complaints) == (0, [])
     assert (past.returncode, past.stdout, len(past.stderr.splitlines())) == (2, "", 1)

@@ -14,7 +14,7 @@ from urllib.parse import urlparse
 
 import nbformat
 import pytest
-from browser import PATIENCE_MS, Reader, jupyterlab
+from browser import PATIENCE_MS, TOOLS, Reader, jupyterlab
 from helpers import RAM, command, written
 from playwright.sync_api import expect
 
@@ -170,7 +170,8 @@ def test_a_file_too_large_is_refused_and_the_next_gets_through(browser, launched
     fullest = written(tmp_path, listed.ljust(10_000_000, "\n"), "fullest.csv")
     with reading(browser, launched) as reader:
         page = reader.page
-        page.get_by_role("button", name="Share", exact=True).click()
+        for label in (TOOLS, "Share"):
+            page.get_by_role("button", name=label, exact=True).click()
         for label, file, shown in (
             ("Upload a list", tmp_path / "huge.txt", "huge.txt: is larger than the limit of 10 MB"),
             ("Upload a list", fullest, "Last Barge"),

@@ -6,6 +6,7 @@ import urllib.request
 
 import nbformat
 import pytest
+from browser import PATIENCE_MS, PICTURE, TOOLS, Reader, jupyterlab
 from helpers import NASTY, cells, each_chapter, nasty_answer
 from playwright.sync_api import expect
 
@@ -19,7 +20,7 @@ def labs_in(cell):
 
 
 def picture(lab):
-    return lab.locator(".vrw-plot .main-svg").first
+    return lab.locator(PICTURE).first
 
 
 def move_a_control(lab):
@@ -47,9 +48,7 @@ def play_a_step(lab):
     sentence, drawn = lab.locator(".vrw-answer").inner_text(), picture(lab).inner_html()
     press(lab, "Roll it" if "Initiative" in sentence else "End round")
     expect(lab.locator(".vrw-answer")).not_to_have_text(sentence)
-    lab.page.wait_for_function(
-        "([e, old]) => e.innerHTML != old", arg=[picture(lab).element_handle(), drawn]
-    )
+    expect(picture(lab)).not_to_have_js_property("innerHTML", drawn)
     press(lab, "Undo")
     expect(lab.locator(".vrw-answer")).to_have_text(sentence)
 
@@ -121,7 +120,13 @@ def test_the_charts_come_back(reader):
     assert reader.page.locator("script[src^='blob:']").count() == 1
 
 
-def test_a_search_result_leads_to_its_chapter(reader):
+def expect_to_land_on(chapter, rule):
+    marked = chapter.locator(".vrw-rule[style*=outline]")
+    expect(marked).to_contain_text(rule, timeout=PATIENCE_MS)
+    expect(marked).to_be_in_viewport()
+
+
+def test_a_search_result_lands_on_its_rule(reader):
     reader.open("11_reference.ipynb")
     reader.run_all()
     search = reader.notebook.locator(".vrw-search")
@@ -129,7 +134,49 @@ def test_a_search_result_leads_to_its_chapter(reader):
     expect(search.locator(".vrw-rule").first).to_contain_text("Weak spots")
     search.get_by_role("link").first.click()
     expect(reader.page).to_have_title(re.compile("07_shooting"))
-    expect(reader.notebook.get_by_role("heading", name="Shoot the tires")).to_be_in_viewport()
+    expect_to_land_on(reader.notebook, "Weak spots")
+
+
+def test_a_search_result_lands_on_its_rule_in_read(browser, tmp_path):
+    with jupyterlab(tmp_path, "read") as server:
+        reader = Reader(browser, server, width=390)
+        page = reader.page
+        page.goto(f"{server.url}/voila/render/11_reference.ipynb?token={server.token}")
+        search = page.locator(".vrw-search")
+        search.get_by_role("textbox").fill("can I shoot out the tires?")
+        expect(search.locator(".vrw-rule").first).to_contain_text("Weak spots")
+        with reader.context.expect_page() as opened:
+            search.get_by_role("link").first.click()
+        page = opened.value
+        page.set_default_timeout(PATIENCE_MS)
+        page.locator(".vrw-quiz").last.wait_for()
+        page.locator(PICTURE).last.wait_for()  # The labs above it have taken their room.
+        expect_to_land_on(page, "Weak spots")
+        reader.context.close()
+
+
+def test_a_saved_chapter_reopens_without_errors_once_its_kernel_is_gone(browser, tmp_path):
+    chapter = "01_handling.ipynb"
+    with jupyterlab(tmp_path) as server:
+        reader = Reader(browser, server)
+        reader.open(chapter)
+        reader.run_all()
+        reader.wait_for_charts(3)
+        reader.menu("File", "Save Notebook")
+        expect(reader.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+        reader.context.close()
+    saved = (server.folder / chapter).read_text("utf-8").count("jupyter.widget-view")
+    assert saved >= 3
+    with jupyterlab(tmp_path) as server:
+        reader = Reader(browser, server)
+        reader.open(chapter)
+        expect(reader.notebook.get_by_text("This lab is asleep")).to_have_count(saved)
+        expect(reader.notebook).not_to_contain_text("model not found")
+        reader.run_all()
+        reader.wait_for_charts(3)
+        expect(reader.notebook).not_to_contain_text("asleep")
+        assert reader.errors == []
+        reader.close()
 
 
 def test_the_server_wants_its_token(server):
@@ -157,7 +204,7 @@ def test_sharing_reaches_the_browser(reader, tmp_path):
     )
     reader.wait_for_charts(1)
     lab, page = reader.labs.first, reader.page
-    press(lab, "Share")
+    press(lab, TOOLS, "Share")
     with page.expect_file_chooser() as chooser:
         lab.get_by_role("button", name="Open a file").click()
     chooser.value.set_files(tmp_path / "theirs.toml")
@@ -177,6 +224,35 @@ def test_sharing_reaches_the_browser(reader, tmp_path):
     page.wait_for_function(
         "navigator.clipboard.readText().then(text => text.includes('format = 2'))"
     )
+
+
+def test_a_double_click_plays_one_step(reader):
+    begun = [{"action": "roll-initiative", "dice": [9, 5, 2, 2]}]
+    scratch_notebook(reader, f"book.lab('red-scene', steps={begun})")
+    lab = reader.labs.first
+    lab.get_by_role("button", name="End turn").dblclick()
+    press(lab, "Log")  # The kernel answers in order, so a second step would come before this.
+    expect(lab.locator(".vrw-tabs .vrw-steps")).to_contain_text("Initiative")
+    expect(lab.locator(".vrw-answer")).to_contain_text("Round 1. Jolt")
+    press(lab, "End turn")
+    expect(lab.locator(".vrw-answer")).to_contain_text("Round 1. Vex")
+
+
+def test_a_chapters_text_follows_a_ruling_that_is_made_the_tables(reader):
+    lab_with_armor = "book.lab('ram', sp=13, tab={'Rules used': {}})"
+    scratch_notebook(
+        reader, "book", "book.card('ramming')", lab_with_armor, "book.recap('ramming')"
+    )
+    reader.wait_for_charts(1)
+    lab, texts = reader.labs.first, reader.notebook.locator(".jp-RenderedHTML")
+    expect(texts).to_contain_text(["default rulings", "Armor counts", "Armor counts"])
+    lab.get_by_label("Armor counts in a ram").uncheck()
+    press(lab, "Make it the table's")
+    try:
+        expect(texts).to_contain_text(["in a ram: no", "Armor is ignored", "Armor is ignored"])
+        expect(texts.first).not_to_contain_text("Not saved")
+    finally:
+        (reader.server.folder / "table.toml").unlink(missing_ok=True)
 
 
 def test_a_long_sweep_shows_progress_and_can_be_stopped(reader):
@@ -267,7 +343,7 @@ def test_a_chart_that_was_slow_to_load_still_follows_its_lab(reader, first_on_th
     lab.locator(".noUi-handle").press("ArrowRight")
     expect(lab.locator(".vrw-answer")).to_contain_text("51 km/h")
     expect(lab.locator(".legend")).to_contain_text("51 km/h")
-    press(lab, "Share")
+    press(lab, TOOLS, "Share")
     with reader.page.expect_download() as download:
         press(lab, "Save")
     assert load(download.value.path()).inputs["speed"] == 51

@@ -82,7 +82,7 @@ def test_a_scene_outlasts_the_server(browser, tmp_path):
         reader = Reader(browser, server)
         reader.open("08_at_the_table.ipynb")
         reader.run_all()
-        reader.wait_for_charts(2)
+        reader.wait_for_charts(3)
         return reader, reader.labs.first
 
     with jupyterlab(tmp_path) as server:

@@ -119,8 +119,8 @@ def chance_of_success(prompt, ruled):
 
 @solves()
 def count_the_hits(prompt, ruled):
-    target, roll, _, face, sides, _ = numbers(prompt)
-    assert face <= sides
+    *parts, target, roll, _, face, sides, _ = numbers(prompt)
+    assert (sum(parts), face <= sides) == (target, True)
     if roll > d100_percent(target, ruled):
         return 0
     hits = 1 + (target - roll) // 10 if ruled["hits"] == "margin" else max(1, roll // 10)
@@ -129,8 +129,9 @@ def count_the_hits(prompt, ruled):
 
 @solves()
 def train_or_trade(prompt, ruled):
-    skill, _, extra, _ = numbers(prompt)
-    return larger(skill + extra, skill, ("Train", "Borrow the car", "They are equally safe"))
+    *parts, _, extra, _ = numbers(prompt)
+    trained, as_now = (d100_percent(sum(parts) + more, ruled) for more in (extra, 0))
+    return larger(trained, as_now, ("Train", "Borrow the car", "They are equally safe"))
 
 
 @solves("off_the_line", "who_is_faster")
@@ -256,7 +257,8 @@ def shoot_and_drive(prompt, ruled):
 
 @solves()
 def turns_to_get_clear(prompt, ruled):
-    move, metres = numbers(prompt)
+    ref, skill, move, metres = numbers(prompt)
+    assert ref + skill >= 10, "Or there would be checks to make on the way."
     turns_standing = 1 if ruled["drive_on_start"] else 2
     return turns_standing + math.ceil(metres / (2 * move))
 
@@ -269,7 +271,8 @@ def make_the_maneuver(prompt, ruled):
 
 @solves()
 def jump_or_weave(prompt, ruled):
-    base, swerves = numbers(prompt)
+    ref, skill, swerves = numbers(prompt)
+    base = ref + skill
     jump, weave = check(base, 17, ruled), check(base, 13, ruled) ** swerves
     return larger(jump, weave, ("The jump", "The swerves", "They are the same"))
 
