@@ -1,1 +1,1 @@
-"""Pages that need no Python: one exported example, the static site and the reference sheets."""
+"""Pages that need no Python: exported examples and the reference sheets."""

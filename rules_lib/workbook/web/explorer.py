@@ -7,27 +7,28 @@ import math
 import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import cache
+from itertools import product, takewhile
 from typing import Any, NamedTuple
 
-from rules_lib.basics.fields import Flag, Number
+from rules_lib.basics.fields import Number
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, answer_to
-from rules_lib.workbook.asking.case import Path, applying
 from rules_lib.workbook.asking.distribution import MODES
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.bench.compare import Comparison
-from rules_lib.workbook.bench.knobs import Knob, in_order, read_values, usual_knobs
+from rules_lib.workbook.bench.knobs import Knob
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.scenes.question import SceneQuestion
 from rules_lib.workbook.showing.html import render
-from rules_lib.workbook.table import NUMBERS
+from rules_lib.workbook.web.dials import Scale, ceiling, in_use, scales, turned, usual_dials
 from rules_lib.workbook.web.html import part
 
-MOST_STATES, MOST_PER_CONTROL, MOST_CONTROLS = 2_000, 31, 3
+MOST_STATES = 2_000
 MOST_PACKED, MOST_UNPACKED, MOST_SECONDS = 2_000_000, 40_000_000, 5
 MOST_TABLE_ROWS = 1_000
 State = dict[str, Any]
+Values = tuple[Any, ...]
 
 
 class Dial(NamedTuple):
@@ -87,111 +88,113 @@ def _state(answer: Answer, study: Study | None = None, dials: Collection[str] = 
     }
 
 
-def _spread(values: list[Any], most: int, knob: Knob) -> list[Any]:
-    """At most `most` of the values, evenly spaced, with the saved one among them."""
-    saved = knob.value
-    if len(values) + (saved not in values) > most:
-        picks = {round(n * (len(values) - 1) / max(most - 2, 1)) for n in range(most - 1)}
-        values = [values[n] for n in sorted(picks)]
-    values = values + ([saved] if saved not in values else [])
-    if not isinstance(knob.field, Number):
-        return values
-    unsaid = -math.inf if knob.field.usual else math.inf
-    return sorted(values, key=lambda v: unsaid if v is None else v)
+class _Grid:
+    """The states of one set of dials, each worked out once."""
+
+    def __init__(self, answer: Answer, knobs: Sequence[Knob]) -> None:
+        self.answer, self.knobs, self.scales = answer, knobs, scales(answer, knobs)
+        self.least = [scale.least for scale in self.scales]
+        self._done: dict[Values, State] = {}
+        self._ceiling = cache(self._ceiling_at)
+
+    def _ceiling_at(self, n: int, free: Values) -> float:
+        return ceiling(self.knobs[n], self.answer, dict(free))
+
+    def _offers(self, n: int, value: Any, values: Values) -> bool:
+        """HP stops at full for the vehicle in view, unless the saved case itself went past it."""
+        knob = self.knobs[n]
+        if value is None or not knob.field.ceiling:
+            return True
+        pairs = zip(self.knobs, values, strict=True)
+        top = self._ceiling(n, tuple((k.path, v) for k, v in pairs if not k.field.ceiling))
+        return bool(value < top or (value == knob.value and top == self._ceiling(n, ())))
+
+    def _work_out(self, values: Values) -> State:
+        saved, knobs = self.answer, self.knobs
+        try:
+            answer = answer_to(
+                turned(saved, {k.path: v for k, v in zip(knobs, values, strict=True)})
+            )
+        except InputError as error:
+            return {"refusal": in_words(error, saved.case.question, saved.case.said)}
+        dials = [in_use(knob, answer) for knob in knobs]
+        return _state(answer, None, [knob.name for knob in knobs]) | {"dials": dials}
+
+    def _state_at(self, values: Values) -> State:
+        # As in a lab, picking a smaller vehicle puts too high an HP back to full.
+        values = tuple(v if self._offers(n, v, values) else None for n, v in enumerate(values))
+        if values not in self._done:
+            self._done[values] = self._work_out(values)
+        return self._done[values]
+
+    def fills(self, sizes: Sequence[int], deadline: float) -> bool:
+        """Work out the states for dials of those sizes, unless that would run past the deadline."""
+        began, before = time.perf_counter(), len(self._done)
+        cells = list(product(*map(Scale.first, self.scales, sizes)))
+        for n, values in enumerate(cells):
+            now = time.perf_counter()
+            # The first few states are the slowest, so they are no guide to the rest.
+            pace = (now - began) / n if now - began > 0.5 and n and not before else 0
+            if now + pace * (len(cells) - n) > deadline:
+                return False
+            self._state_at(values)
+        return True
+
+    def finer(self, most: int) -> Iterator[list[int]]:
+        """Ever larger sizes for the dials, the shortest slider growing first."""
+        sizes = self.least
+        while growing := [
+            n
+            for n, scale in enumerate(self.scales)
+            if sizes[n] < len(scale.values) and math.prod(sizes) * (1 + 1 / sizes[n]) <= most
+        ]:
+            shortest = min(growing, key=sizes.__getitem__)
+            sizes = [size + (n == shortest) for n, size in enumerate(sizes)]
+            yield sizes
+
+    def explorer(self, sizes: Sequence[int]) -> Explorer:
+        axes = list(map(Scale.first, self.scales, sizes))
+        dials = [
+            Dial(
+                knob.label,
+                [knob.describe(value) for value in axis],
+                axis.index(knob.value),
+                isinstance(knob.field, Number),
+                knob.name,
+            )
+            for knob, axis in zip(self.knobs, axes, strict=True)
+        ]
+
+        def offers(values: Values) -> dict[str, list[int]]:
+            return {
+                str(n): [place for place, v in enumerate(axis) if self._offers(n, v, values)]
+                for n, axis in enumerate(axes)
+                if self.knobs[n].field.ceiling
+            }
+
+        states = [self._state_at(values) | {"offers": offers(values)} for values in product(*axes)]
+        return Explorer(self.answer, dials, states)
 
 
-def _can_turn(knob: Knob, answer: Answer) -> bool:
-    """A switch whose other position is refused, as aiming is in a burst, would be a dead dial."""
-    try:
-        if isinstance(knob.field, Flag):
-            answer.case.changed({knob.path: not knob.value}).asked()
-    except InputError:
-        return False
-    return True
-
-
-def _dials(answer: Answer, offered: Collection[str] | None) -> list[Knob]:
-    knobs = {knob.name: knob for knob in usual_knobs(answer) if _can_turn(knob, answer)}
-    names = [name for name in answer.asked.dials if name in knobs]
-    if offered:
-        names = [name for first in offered for name in knobs if name.split(".")[0] == first]
-    spare = [name for name in knobs if name not in names and name.split(".")[0] not in NUMBERS]
-    return [knobs[name] for name in (names + spare[: max(0, 2 - len(names))])[:MOST_CONTROLS]]
-
-
-def _at(values: Any, path: Path) -> Any:
-    for name in path:
-        values = values[int(name)] if isinstance(values, list | tuple) else dict(values)[name]
-    return values
-
-
-def _in_use(knob: Knob, answer: Answer) -> str | None:
-    """What a dial's input really is in one state, which another dial can decide."""
-    case = answer.case
-    try:
-        return knob.describe(
-            _at(dict(answer.in_force) | applying(case.question, case.said), knob.path)
-        )
-    except KeyError:
-        return None
-
-
-def _turned_state(saved: Answer, knobs: Sequence[Knob], values: Sequence[Any]) -> State:
-    turns = {knob.path: value for knob, value in zip(knobs, values, strict=True)}
-    try:
-        # The vehicle goes last, as it would for a reader who picks another with the HP already set.
-        case = saved.case.changed({path: turns[path] for path in in_order(saved, turns)[::-1]})
-        answer = answer_to(case)
-    except InputError as error:
-        return {"refusal": in_words(error, saved.case.question, saved.case.said)}
-    dials = [_in_use(knob, answer) for knob in knobs]
-    return _state(answer, None, [knob.name for knob in knobs]) | {"dials": dials}
-
-
-def _axes(answer: Answer, knobs: Sequence[Knob], most: int) -> list[list[Any]]:
-    everything = [read_values(knob, "all", answer) for knob in knobs]
-    sizes = [
-        min(len(values) + (k.value not in values), MOST_PER_CONTROL)
-        for k, values in zip(knobs, everything, strict=True)
-    ]
-    while math.prod(sizes) > max(most, 2 ** len(sizes)):
-        # A gap in a slider is a rougher picture, but a gap in a menu is a missing choice.
-        sliders = [n for n, k in enumerate(knobs) if isinstance(k.field, Number) and sizes[n] > 4]
-        sizes[max(sliders or range(len(sizes)), key=sizes.__getitem__)] -= 1
-    return list(map(_spread, everything, sizes, knobs))
-
-
-def _case(answer: Answer, most: int, offered: Collection[str] | None) -> Explorer:
+def _case(answer: Answer, most: int, chosen: Sequence[Knob], among: int) -> Explorer:
     answer.check_current()
-    said = dict(answer.in_force) | answer.case.said
-    knobs = [
-        replace(knob, value=None) if _at(said, knob.path) is None else knob
-        for knob in _dials(answer, offered)
-    ]
     first = _line(_state(answer)).encode()
-    most = min(most, MOST_UNPACKED // len(first), MOST_PACKED * 3 // len(pack(first)))
-    began, done = time.process_time(), dict[tuple[Any, ...], State]()
-    axes = _axes(answer, knobs, most)
-    while missing := [values for values in product(*axes) if values not in done]:
-        for left, values in zip(range(len(missing) - 1, -1, -1), missing, strict=True):
-            done[values] = _turned_state(answer, knobs, values)
-            spent = time.process_time() - began
-            affordable = int((MOST_SECONDS - spent) / spent * len(done)) if spent > 0.5 else left
-            if left > affordable and most > 2 ** len(knobs):
-                most = min(most, affordable) * 9 // 10
-                axes = _axes(answer, knobs, most)
-                break
-    dials = [
-        Dial(
-            knob.label,
-            [knob.describe(value) for value in axis],
-            axis.index(knob.value),
-            isinstance(knob.field, Number),
-            knob.name,
-        )
-        for knob, axis in zip(knobs, axes, strict=True)
-    ]
-    return Explorer(answer, dials, [done[values] for values in product(*axes)])
+    room = min(MOST_STATES, MOST_UNPACKED // among // len(first))
+    most = min(most, room, MOST_PACKED * 3 // among // len(pack(first)))
+    # Not the processor's time, which stands still in a browser.
+    deadline = time.perf_counter() + MOST_SECONDS
+    grid = _Grid(answer, chosen or usual_dials(answer))
+    if chosen and (needed := math.prod(grid.least)) > room:
+        problem = f"those take {needed:,} states, and there is room for {room:,}. Name fewer."
+        raise InputError("controls", problem)
+    # Better one control fewer than a menu with choices missing, or a slider that skips SP 13.
+    while not chosen and len(grid.knobs) > 1:
+        if math.prod(grid.least) <= most and grid.fills(grid.least, deadline):
+            break
+        grid = _Grid(answer, grid.knobs[:-1])
+    grid.fills(grid.least, math.inf)
+    in_time = takewhile(lambda sizes: grid.fills(sizes, deadline), grid.finer(most))
+    return grid.explorer([grid.least, *in_time][-1])
 
 
 def _replay(answer: Answer, case: SceneQuestion[Any]) -> Iterator[State]:
@@ -204,8 +207,10 @@ def explore(
     answer: Answer,
     study: Study | None = None,
     most: int = MOST_STATES,
-    offered: Collection[str] | None = None,
+    chosen: Sequence[Knob] = (),
+    among: int = 1,
 ) -> Explorer:
+    """`chosen` replaces the question's usual dials, and `among` examples share the page."""
     if isinstance(study, Comparison) and answer.working.distribution:
         states = [_state(answer, Comparison(study.pinned, answer, mode)) for mode in MODES]
         dial = Dial("Chance of", list(MODES.values()), list(MODES).index(study.mode), False)
@@ -221,4 +226,4 @@ def explore(
             [Dial("Step", ["The set-up", *labels], 0, True, "steps")],
             list(_replay(answer, case)),
         )
-    return _case(answer, most, offered)
+    return _case(answer, most, chosen, among)

@@ -1,21 +1,30 @@
-"""One worked example as one page that needs nothing else."""
+"""One worked example, or a handout of several, as one page that needs nothing else."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from os import PathLike
 from pathlib import Path
 
 from markupsafe import Markup
 
+from rules_lib.basics.names import quoted
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.bench.knobs import Knob
 from rules_lib.workbook.bench.study import Study
-from rules_lib.workbook.files.disk import MEGABYTE, write_whole
-from rules_lib.workbook.files.scenario import as_filed, shareable, study_of, to_text
+from rules_lib.workbook.files.disk import MEGABYTE, check_free, write_whole
+from rules_lib.workbook.files.scenario import MOST_EXAMPLES, as_filed, shareable, study_of, to_text
+from rules_lib.workbook.scenes.question import SceneQuestion
 from rules_lib.workbook.showing.charts import plotly_js
+from rules_lib.workbook.web.dials import MOST_CONTROLS, named_dials
 from rules_lib.workbook.web.explorer import MOST_STATES, explore, pack
-from rules_lib.workbook.web.html import asset, page, part, style
+from rules_lib.workbook.web.html import asset, page, style
 
 MOST_BYTES = 6 * MEGABYTE
+Example = tuple[Answer, Study | None]
+"""An answer, with its sweep or comparison if that has been worked out already."""
+Controls = str | Sequence[str] | None
 
 
 @cache
@@ -23,28 +32,91 @@ def _packed_plotly() -> str:
     return pack(plotly_js())
 
 
-def export(answer: Answer, study: Study | None = None) -> str:
-    """`study` is the answer's sweep or comparison, if that has been worked out already."""
-    study = study or study_of(answer)
+@contextmanager
+def _example(n: int, among: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise (error.in_file(f"example {n + 1}") if among > 1 else error) from None
+
+
+def _chosen(examples: Sequence[Example], controls: Controls) -> dict[int, list[Knob]]:
+    """The named controls that each example has."""
+    if controls is None:
+        return {}
+    given = controls.split(",") if isinstance(controls, str) else controls
+    if not isinstance(given, list | tuple) or not all(isinstance(name, str) for name in given):
+        raise InputError("controls", f"{quoted(controls)} is not allowed. Give a list of names.")
+    if not (names := [name.strip() for name in given if name.strip()]):
+        raise InputError("controls", "name at least one input, ruling or house-rule number.")
+    found = {
+        n: named_dials(answer, names)
+        for n, (answer, study) in enumerate(examples)
+        if not (study or answer.sweep or answer.pinned or isinstance(answer.asked, SceneQuestion))
+    }
+    if not found:
+        raise InputError("controls", "a scene, a sweep or a comparison has none to choose.")
+    for name in names:
+        reasons = [refused.get(name, "") for _, refused in found.values()]
+        if all(reasons):
+            # An example that knows the name, or one like it, has the most to say.
+            reason = min(reasons, key=lambda r: (r.startswith("there"), "Did you mean" not in r))
+            lead = "no example can have that one: " if len(examples) > 1 else ""
+            raise InputError("controls", lead + reason)
+    for n, (knobs, _) in found.items():
+        with _example(n, len(examples)):
+            if len(knobs) > MOST_CONTROLS:
+                problem = f"that is {len(knobs)}, and an example has at most {MOST_CONTROLS}."
+                raise InputError("controls", problem)
+    return {n: knobs for n, (knobs, _) in found.items()}
+
+
+def handout(examples: Sequence[Example], controls: Controls = None) -> str:
+    among = len(examples)
+    if not 1 <= among <= MOST_EXAMPLES:
+        raise InputError("", f"A page holds 1 to {MOST_EXAMPLES} examples, and that is {among:,}.")
+    chosen, studies = _chosen(examples, controls), []
+    for n, (answer, study) in enumerate(examples):
+        with _example(n, among):
+            studies.append(study or study_of(answer))
     for most in (MOST_STATES, MOST_STATES // 8, 8):
+        shown = []
+        for n, (answer, _) in enumerate(examples):
+            with _example(n, among):
+                explorer = explore(answer, studies[n], most, chosen.get(n, ()), among)
+                shown.append((explorer, to_text(as_filed(answer))))
         text = page(
             "page.html",
-            title=answer.title or answer.asked.heading,
-            body=part("example", explore(answer, study, most)),
-            scenario=to_text(as_filed(answer)),
-            inline={
-                "style": Markup(style()),
-                "script": Markup(asset("page.js")),
-                "plotly": _packed_plotly(),
-            },
-            contents=(),
+            examples=shown,
+            style=Markup(style()),
+            script=Markup(asset("page.js")),
+            plotly=_packed_plotly(),
         )
         if len(text.encode()) <= MOST_BYTES:
             return text
-    raise InputError("", "is too big for a page of 6 MB. Export a part of it.")
+    raise InputError("", "That is too big for a page of 6 MB. Export a part of it.")
 
 
-def save_page(thing: Answer | Study, path: str | PathLike[str], *, replace: bool = False) -> None:
-    """Write an answer, sweep or comparison as a page that opens anywhere, with no Python."""
-    study = thing if isinstance(thing, Study) else None
-    write_whole(Path(path), export(shareable(thing), study), replace)
+def export(answer: Answer, study: Study | None = None) -> str:
+    return handout([(answer, study)])
+
+
+def save_page(
+    thing: Answer | Study | Sequence[Answer | Study],
+    path: str | PathLike[str],
+    *,
+    controls: Controls = None,
+    replace: bool = False,
+) -> None:
+    """Write an answer, sweep or comparison as a page that opens anywhere, with no Python.
+
+    A list of them makes one handout. `controls` names the inputs, rulings or house-rule numbers
+    that a reader can move, in each example that has them.
+    """
+    examples: list[Example] = []
+    for each in thing if isinstance(thing, list | tuple) else [thing]:
+        if not isinstance(each, Answer | Study):
+            raise InputError("", f"{quoted(each)} is not an answer, a sweep or a comparison.")
+        examples.append((shareable(each), each if isinstance(each, Study) else None))
+    check_free(Path(path), replace)
+    write_whole(Path(path), handout(examples, controls), replace)

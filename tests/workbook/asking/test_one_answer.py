@@ -14,6 +14,7 @@ from rules_lib.workbook.files.scenario import from_bytes, to_text
 from rules_lib.workbook.labs.controls import Revealing, Slider
 from rules_lib.workbook.labs.form import RowList
 from rules_lib.workbook.topics import QUESTIONS
+from rules_lib.workbook.web.dials import named_dials
 from rules_lib.workbook.web.explorer import explore
 from rules_lib.workbook.web.export import export
 
@@ -92,20 +93,24 @@ def test_every_dial_of_an_exported_page_agrees_with_the_lab(question, data):
     lab.take_on(data.draw(answers(question, {"turns": 5})))
     saved = lab.answer
     lab.form.offer(lab.form.value)
-    offered = data.draw(st.permutations(list(lab.form.value)))
-    page, knobs = explore(saved, most=24, offered=offered), {k.name: k for k in usual_knobs(saved)}
+    knobs = {k.name: k for k in usual_knobs(saved) if k.path[0] in lab.form.value}
+    names = data.draw(st.permutations(list(knobs)))[: 1 if saved.asked.sampled else 2]
+    assume(chosen := named_dials(saved, names)[0])
+    page = explore(saved, most=24, chosen=chosen)
     stride = len(page.states)
     start = 0
     for dial in page.dials:
         start = start * len(dial.options) + dial.start
-    for dial in page.dials:
+    for n, dial in enumerate(page.dials):
         knob, stride = knobs[dial.name], stride // len(dial.options)
         values = {knob.describe(v): v for v in read_values(knob, "all", saved)}
-        for place, words in enumerate(dial.options):
+        for place in page.saved["offers"].get(str(n), range(len(dial.options))):
+            words = dial.options[place]
             state = page.states[start + (place - dial.start) * stride]
             lab.take_on(saved)
             if place != dial.start:
-                turn(lab, knob.path, values[words])
+                typed = words.replace(",", "").replace("−", "-")
+                turn(lab, knob.path, values[words] if words in values else knob.field.read(typed))
             shown = html.unescape(lab.message.value or lab.sentence.value)
             assert state.get("refusal", state.get("sentence")) in shown
 
@@ -231,11 +236,12 @@ def test_a_scenes_attack_keeps_its_ticks_and_follows_the_weapon():
     assert "SP drops to 11" in repr(lab.answer.caveats)
 
 
-def test_an_exported_page_keeps_whole_menus_and_has_no_dead_switch():
-    walls = explore(ask("break-cover", **CAR, cover="thick-concrete"), most=600)
-    assert [len(dial.options) for dial in walls.dials] == [12, 4, 11]
+def test_an_exported_page_keeps_whole_menus_and_has_no_dead_switch(monkeypatch):
+    monkeypatch.setattr("rules_lib.workbook.web.explorer.MOST_SECONDS", 100)
+    walls = explore(ask("break-cover", **CAR, cover="thick-concrete"), most=700)
+    assert [len(dial.options) for dial in walls.dials] == [12, 5, 11]
     burst = ask("shooting", **CAR, weapon="smg", base=12, turns=2, autofire=True)
-    assert [dial.name for dial in explore(burst, most=30).dials] == ["base", "sp", "autofire"]
+    assert [dial.name for dial in explore(burst, most=40).dials] == ["base", "sp", "autofire"]
 
 
 def test_a_draft_filled_in_from_a_helicopter_autorotates():

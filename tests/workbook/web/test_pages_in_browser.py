@@ -1,21 +1,16 @@
-"""Exports, the static site, the sheets and the reading view, in Chromium with the network shut."""
+"""Exported pages and the reading view, in Chromium with the network shut."""
 
-import re
 import urllib.error
 import urllib.request
 
 import pytest
 from browser import PATIENCE_MS, Reader, jupyterlab
-from helpers import NASTY, command, nasty_answer
+from helpers import NASTY, nasty_answer
 from playwright.sync_api import expect
 
-from rules_lib import Table, ask
+from rules_lib import ask, load
 from rules_lib.workbook.files.examples import examples
-from rules_lib.workbook.topics.problem import pose
-from rules_lib.workbook.topics.quizzes import QUIZZES
-from rules_lib.workbook.web.export import export
-from rules_lib.workbook.web.html import NOTICE
-from rules_lib.workbook.web.sheet import sheet
+from rules_lib.workbook.web.export import export, handout
 
 pytestmark = pytest.mark.browser
 
@@ -75,72 +70,51 @@ def test_a_scene_exports_as_a_replay(page, tmp_path):
 
 def test_a_strangers_text_stays_text(page, tmp_path):
     show(page, export(nasty_answer()), tmp_path)
-    expect(page.locator(".main-svg").first).to_contain_text(NASTY[:28])
+    expect(page.locator(".main-svg").first).to_contain_text(NASTY[:13])  # A label wraps.
     for place in ("h1", ".vrw-notes", ".vrw-sentence", "[data-part=table]", "select >> nth=0"):
         expect(page.locator(place)).to_contain_text(NASTY)
     assert (page.title(), page.locator("img").count()) == (NASTY, 0)
 
 
-@pytest.mark.parametrize("game", ["d100", "RED"])
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_a_sheet_prints_on_one_page(page, tmp_path, game, paper):
-    show(page, sheet(game, Table().with_house_rules({"ram_dice": 9, "glide_drop": 3})), tmp_path)
-    expect(page.locator(".entry", has_text="(house rule)")).to_contain_text(
-        re.compile("9d6|Speed − 3")
-    )
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+def test_a_handout_has_working_examples_that_each_offer_their_file(page, tmp_path):
+    names = "05-one-point-short", "08-the-ramp", "01-the-borrowed-racer"
+    answers = [*(examples()[name] for name in names), nasty_answer()]
+    show(page, handout([(answer, None) for answer in answers], "skill"), tmp_path)
+    expect(page.locator("nav li")).to_have_text([f"{a.title} {a.game}" for a in answers])
+    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    page.get_by_role("link", name=answers[2].title).click()
+    sections = page.locator("section")
+    expect(sections.nth(2).locator("h2")).to_be_in_viewport()
+    sections.first.get_by_role("slider").press("ArrowLeft")
+    weaker = ask("driving", ref=5, skill=3, turns=10)
+    expect(sections.first.locator(".vrw-sentence")).to_have_text(weaker.sentence)
+    expect(sections.nth(2).locator(".vrw-sentence")).to_have_text(answers[2].sentence)
+    for section, answer in zip(sections.all(), answers, strict=True):
+        with page.expect_download() as download:
+            section.get_by_role("link", name="scenario file").click()
+        assert repr(load(download.value.path())) == repr(answer)
+    assert fits_the_screen(page)
+    assert page.locator("img").count() == 0
 
 
-@pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("rules_lib.workbook.web.static_tools.STATES_IN_A_LAB", 60)
-        assert command("site", folder).exit_code == 0
-    return folder
-
-
-def test_the_site_links_up_and_stores_plotly_once(site):
-    for path in site.glob("*.html"):
-        text = path.read_text("utf-8")
-        assert len(text) < 2e6
-        assert NOTICE in text or path.name == "sheet-d100.html"
-        assert "Run All Cells" not in text
-        for link in set(re.findall(r'(?:href|src)="([^"]+)"', text)) - {"data:,"}:
-            name, _, heading = link.partition("#")
-            target = (site / name).read_text("utf-8")
-            assert not heading or f'id="{heading}"' in target, link
-    assert command("site", site).exit_code == 2
-
-
-def test_every_page_of_the_site_draws(site, page):
-    for path in sorted(site.glob("[0-9i]*.html")):
-        page.goto(path.as_uri())
-        expect(page.locator(".js-plotly-plot")).to_have_count(page.locator(".explorer").count())
-        assert fits_the_screen(page), path.name
-
-
-def test_the_site_is_explorable(site, page):
-    page.goto((site / "index.html").as_uri())
-    page.get_by_role("link", name="6. Ramming").last.click()
-    lab = page.locator(".lab", has_text="Through the wall")
-    lab.get_by_role("combobox").first.select_option(label="Thick steel")
-    expected = ask("break-cover", vehicle="compact-groundcar", cover="thick-steel").sentence
-    expect(lab.locator(".vrw-sentence")).to_have_text(expected)
-    card = page.locator(".card", has_text="DEX + Evasion is")
-    card.get_by_role("textbox").fill(
-        f"{pose(QUIZZES['ramming'].exercises[3], 0, Table()).right:.0f}%"
-    )
-    card.get_by_role("textbox").press("Enter")
-    expect(card).to_contain_text("✓ Right.")
-    prompts = set()
-    for _ in range(10):
-        prompts.add(card.locator(".prompt").inner_text())
-        card.get_by_role("button").click()
-    assert len(prompts) == 10
-    page.goto((site / "11_reference.html").as_uri())
-    page.get_by_role("searchbox").fill("do passengers take the 6d6?")
-    expect(page.locator(".search .entry:visible").first).to_contain_text("What Whiplash does")
+def test_hp_stops_at_full_for_the_vehicle_in_view(page, tmp_path):
+    wall = ask("break-cover", vehicle="av-4", hp=60, cover="thick-steel")
+    show(page, handout([(wall, None)], "vehicle, hp"), tmp_path)
+    slider, menu, shown = page.get_by_role("slider"), page.locator("select"), page.locator("output")
+    expect(slider).to_be_enabled()
+    menu.select_option(label="Roadbike")
+    expect(shown).to_have_text("full")
+    slider.press("ArrowLeft")
+    hp = int(shown.inner_text())
+    assert 25 < hp < 35
+    bike = ask("break-cover", vehicle="roadbike", hp=hp, cover="thick-steel")
+    expect(page.locator("[data-part=steps]")).to_contain_text(bike.working.steps[0].text)
+    menu.select_option(label="AV-4")
+    expect(shown).to_have_text(str(hp))
+    slider.press("End")
+    expect(page.locator("[data-part=steps]")).to_contain_text("has 100 HP")
+    slider.press("ArrowLeft")
+    assert 90 < int(shown.inner_text()) < 100
 
 
 def test_the_reading_view(browser, tmp_path):

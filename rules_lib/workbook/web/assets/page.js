@@ -9,13 +9,10 @@ async function unpack(base64) {
 }
 
 const plotly = (async () => {
-  const packed = document.getElementById("plotly");
-  if (packed) {
-    const script = document.createElement("script");
-    const source = new Blob([await unpack(packed.textContent)], { type: "text/javascript" });
-    script.src = URL.createObjectURL(source);
-    await new Promise((loaded) => document.head.appendChild(script).addEventListener("load", loaded));
-  }
+  const script = document.createElement("script");
+  const source = await unpack(document.getElementById("plotly").textContent);
+  script.src = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  await new Promise((loaded) => document.head.appendChild(script).addEventListener("load", loaded));
   return window.Plotly;
 })();
 
@@ -41,19 +38,25 @@ async function explorer(root) {
   }
 
   function show() {
-    let index = 0;
-    for (const { dial, input, options } of dials) {
-      index = index * options.length + Number(input.value);
-      input.setAttribute("aria-valuetext", options[input.value]);
-      dial.querySelector("output")?.replaceChildren(options[input.value]);
-    }
-    const state = JSON.parse(lines[index]);
+    const places = dials.map(({ input, offered }) => offered?.[input.value] ?? Number(input.value));
+    const state = JSON.parse(lines[places.reduce((at, place, n) => at * dials[n].options.length + place, 0)]);
     refusal.hidden = !state.refusal;
     refusal.textContent = `${state.refusal} The answer below is out of date.`;
-    dials.forEach(({ dial, input, options }, n) => {
-      const used = state.dials ? state.dials[n] : options[input.value];
+    dials.forEach((each, n) => {
+      const { dial, input, options } = each;
+      // One dial can shorten another, as the vehicle does its HP. What is cut off becomes the last.
+      const offered = (each.offered = state.offers?.[n]);
+      if (offered) {
+        if (!offered.includes(places[n])) places[n] = offered.at(-1);
+        input.max = offered.length - 1;
+        input.value = offered.indexOf(places[n]);
+      }
+      const words = options[places[n]];
+      const used = state.dials ? state.dials[n] : words;
       const remark = used === null ? "Doesn't apply here." : `Here that is ${used}.`;
-      dial.querySelector("small").textContent = used === options[input.value] ? "" : remark;
+      input.setAttribute("aria-valuetext", words);
+      dial.querySelector("output")?.replaceChildren(words);
+      dial.querySelector("small").textContent = used === words ? "" : remark;
     });
     if (state.refusal) return;
     root.querySelector(".vrw-sentence").textContent = state.sentence;
@@ -78,61 +81,10 @@ async function explorer(root) {
   matchMedia("print").addEventListener("change", draw);
 }
 
-function card(form) {
-  const variants = JSON.parse(form.querySelector("script").textContent);
-  const [reply, verdict] = [form.querySelector(".reply"), form.querySelector(".verdict")];
-  let turn = 0;
-
-  function field(type, words, mark) {
-    const input = Object.assign(document.createElement("input"), { type, name: "reply" });
-    const label = document.createElement("label");
-    label.append(...(type === "radio" ? [input, " ", words] : [words, " ", input]));
-    input.addEventListener("change", () => (verdict.innerHTML = mark(input.value)));
-    return label;
-  }
-
-  function markNumber({ values, tolerance, otherwise }, typed) {
-    const value = parseFloat(typed.replace("−", "-").replace(",", "."));
-    const known = values.find(([number]) => Math.abs(number - value) <= tolerance + 1e-9);
-    return known ? known[1] : otherwise[Number.isNaN(value) ? 2 : Number(value > values[0][0])];
-  }
-
-  function pose() {
-    const problem = variants[turn++ % variants.length];
-    form.querySelector(".prompt").innerHTML = problem.prompt;
-    verdict.replaceChildren();
-    const choices = problem.choices.map(([words, shown]) => field("radio", words, () => shown));
-    const box = () => field("text", problem.unit, (typed) => markNumber(problem, typed));
-    reply.replaceChildren(...(choices.length ? choices : [box()]));
-  }
-
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.querySelector("button")?.addEventListener("click", pose);
-  pose();
+function offerFile(link) {
+  const text = JSON.parse(document.getElementById(link.dataset.scenario).textContent);
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
 }
 
-function search(root) {
-  const stems = (text) => new Set(text.toLowerCase().match(/\w{2,}/g)?.map((w) => w.replace(/(ing|e?s|e)$/, "")));
-  const entries = [...root.querySelectorAll(".entry")].map((element) => ({
-    element,
-    phrases: stems(element.dataset.phrases + element.querySelector("b").textContent),
-    all: stems(element.dataset.phrases + element.textContent),
-  }));
-  root.querySelector("input").addEventListener("input", ({ target }) => {
-    for (const entry of entries) entry.score = 0;
-    for (const word of stems(target.value)) {
-      const having = entries.filter((entry) => entry.all.has(word));
-      const rarity = Math.log(entries.length / having.length);
-      for (const entry of having) entry.score += rarity * (entry.phrases.has(word) ? 3 : 1);
-    }
-    entries.sort((a, b) => b.score - a.score);
-    entries.forEach(({ element, score }, rank) => {
-      element.hidden = !score || rank >= 5;
-      root.append(element);
-    });
-  });
-}
-
+document.querySelectorAll("[data-scenario]").forEach(offerFile);
 document.querySelectorAll(".explorer").forEach(explorer);
-document.querySelectorAll(".card").forEach(card);
-document.querySelectorAll(".search").forEach(search);
