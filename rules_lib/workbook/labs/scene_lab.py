@@ -68,7 +68,7 @@ class SceneLab(Lab):
         tip = "Go back to the set-up, and roll afresh"
         self.restart_button = kit.button("Restart", self.restart, tip=tip)
         self.best_button = kit.button("Best move?", self._rank_moves)
-        self.new_button = kit.button("New scene", self.start_new, tip="This one stays on disk")
+        self.new_button = kit.button("New scene", self.start_new, tip="This one is kept")
         self._hint, self._advice = kit.html(), kit.box("vrw-frame")
         buttons = [self.undo_button, self.redo_button, self.restart_button, self.best_button]
         return kit.box("vrw-stack vrw-wide", [self.panel.widget, kit.box("vrw-bar", buttons)])

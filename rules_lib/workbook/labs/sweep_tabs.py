@@ -73,7 +73,7 @@ class Axis:
         self.offer(keep=name)
         self.menu.value = name
         self._reset()
-        if name and values != "all":
+        if name:
             self.values.value = values if isinstance(values, str) else as_text(values)
             self._listed = values
 

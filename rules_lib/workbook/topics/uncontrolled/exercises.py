@@ -1,5 +1,6 @@
 """Exercises on Uncontrolled vehicles."""
 
+from rules_lib.basics.phrases import signed
 from rules_lib.d100 import FALLS, band_after, descent_kind
 from rules_lib.workbook.topics.problem import (
     Problem,
@@ -127,7 +128,7 @@ def grab_the_stick(s: Setter) -> Problem:
     return odds(
         f"High up, a jet with listed Speed 8 starts to glide from band {current}. You reach the "
         f"controls at the start of round {first}. Your Target is {target}, and our ruling is "
-        f"{s.rules.recovery_per_band:+} for each band. What is your chance in one try?",
+        f"{signed(s.rules.recovery_per_band)} for each band. What is your chance in one try?",
         answer,
         answer.results["p_recovered"],
         {target / 100: "That leaves out the Current Speed."},
