@@ -81,7 +81,9 @@ def rulings() -> Iterator[str]:
     yield "# Rulings"
     yield (
         "A ruling fills a gap in a source, and can be changed in any lab, in `ask`, in a scenario "
-        "file or in `table.toml`. Changing a core ruling is shown as a house rule."
+        "file or in `table.toml`. Changing a core ruling is shown as a house rule.\n\n"
+        "A lab has its rulings under *Rests on…*, and a scene in its **Rulings** tab. A change "
+        "there is for that lab only, until **Make it the table's** saves it for every chapter."
     )
     yield table(
         ["Ruling", "Game", "Origin", "Sets", "Values", "Default", "Why that default"],
