@@ -6,6 +6,7 @@ import tomllib
 from collections import Counter
 from difflib import get_close_matches
 from functools import cache, lru_cache
+from heapq import nlargest
 from importlib.resources import files
 from itertools import chain, pairwise
 from typing import Any
@@ -17,6 +18,8 @@ from rules_lib.workbook.reference.index import Entries, Entry, entries
 from rules_lib.workbook.table import Table
 
 MOST_FOUND, MOST_LETTERS = 5, 300
+# A ruling of ours shares its words with the rule that it fills out, so it has to fit better.
+_TRUST = {"written": 1.02, "core": 1, "assumed": 0.94, "left out": 1.1}
 NOTHING = (
     "No rule here fits that. This workbook has only the vehicle rules, so try other words, or look "
     "in your rulebook."
@@ -31,18 +34,22 @@ _WORDING = _read("wording")
 _FILLER = frozenset(_WORDING["filler"].split())
 _stem = lru_cache(maxsize=8192)(EnglishStemmer().stemWord)
 _SAME = {_stem(w): _stem(group.split()[0]) for group in _WORDING["same"] for w in group.split()}
+_JOINED = {term: word for word, terms in _WORDING["joined"].items() for term in terms.split(", ")}
+_JOIN = re.compile(rf"\b({'|'.join(sorted(_JOINED, key=len, reverse=True))})\b")
 Terms = dict[str, float]
 
 
 def _words(text: str) -> list[str]:
     words = re.findall(r"\w+", re.sub(r"['’](s|re|m|ve|ll|d)\b|['’]", "", text.casefold()))
-    return [word for word in words if word not in _FILLER]
+    joined = _JOIN.sub(lambda term: _JOINED[term[0]], " ".join(words))
+    return [word for word in joined.split() if word not in _FILLER]
 
 
 def _terms(words: list[str]) -> Terms:
-    """Each word's stem, and each pair of neighbours: "hit car" isn't about Hits."""
+    """Each word's stem, and each pair up to two apart: "hit car" isn't about Hits."""
     stems = [_SAME.get(stem, stem) for stem in map(_stem, words)]
-    return {f"{a} {b}": 0.3 for a, b in pairwise(stems)} | dict.fromkeys(stems, 1)
+    pairs = chain(pairwise(stems), zip(stems, stems[2:], strict=False))
+    return {f"{a} {b}" if a < b else f"{b} {a}": 0.3 for a, b in pairs} | dict.fromkeys(stems, 1)
 
 
 class Index:
@@ -60,20 +67,21 @@ class Index:
         self._answers = [answer for answer, _, _ in topics]
         self._spelled = {word for group in _WORDING["same"] for word in group.split()}
         self._phrases: list[list[Terms]] = []
-        self._covers: dict[str, dict[int, float]] = {}
+        self._mentions: dict[str, dict[int, int]] = {}
         for topic, (_, phrases, says) in enumerate(topics):
             worded = [_words(text) for text in (says, *phrases)]
             self._spelled.update(*worded)
             stated, *termed = map(_terms, worded)
             self._phrases.append(termed)
-            # The rule's own words count thrice. A topic with more phrases needs more mentions.
-            half = 2 * math.sqrt(len(termed) / 30)
+            # The rule's own words count thrice.
             for term, n in Counter(chain(stated, stated, stated, *termed)).items():
-                self._covers.setdefault(term, {})[topic] = n / (n + half)
-        self._rarity = {term: self._rare(len(having)) for term, having in self._covers.items()}
+                self._mentions.setdefault(term, {})[topic] = n
+        self._rarity = {term: self._rare(*by.values()) for term, by in self._mentions.items()}
 
-    def _rare(self, having: int) -> float:
-        return math.pow(math.log(1 + len(self._answers) / having), 0.7)
+    def _rare(self, *mentions: int) -> float:
+        """High for a term whose mentions are mostly in one topic."""
+        spread = (sum(mentions) / math.hypot(*mentions)) ** 2
+        return math.pow(math.log(1 + len(self._answers) / spread), 0.7)
 
     def _respelled(self, word: str) -> str:
         if not 5 <= len(word) <= 20 or _terms([word]).keys() <= self._rarity.keys():
@@ -87,24 +95,31 @@ class Index:
         length = math.hypot(*weights.values()) or 1
         return {term: weight / length for term, weight in weights.items()}
 
-    def scores(self, words: str) -> list[tuple[float, Entry | str]]:
-        """From 0 to about 1: how much of the question a topic covers, and its nearest phrase."""
+    def scores(self, words: str, game: str | None = None) -> list[tuple[float, Entry | str]]:
+        """From 0 to about 1: how much of the question a topic covers, and its nearest phrases."""
         wanted = self._weighted(_terms([*map(self._respelled, _words(words[:MOST_LETTERS]))]))
         covered: dict[int, float] = {}
         total = sum(wanted.values())
         for term, weight in wanted.items():
-            for topic, share in self._covers.get(term, {}).items():
+            for topic, n in self._mentions.get(term, {}).items():
+                # The first mention counts most. A topic with more phrases needs more of them.
+                share = 0.45 + 0.55 * n / (n + 2 * math.sqrt(len(self._phrases[topic]) / 30))
                 covered[topic] = covered.get(topic, 0) + share * weight / total
         scores = []
-        for topic, share in covered.items():
-            if share < 0.08:  # Not worth comparing phrase by phrase.
-                continue
+        for topic in sorted(covered, key=lambda topic: -covered[topic]):
             answer = self._answers[topic]
-            near = (self._weighted(p) for p in self._phrases[topic] if p.keys() & wanted.keys())
-            nearest = max((sum(p[t] * wanted.get(t, 0) for t in p) for p in near), default=0)
-            nearest += 0.6 * (nearest > 0.999)  # Asked in just these words.
-            trust = 0.9 if isinstance(answer, Entry) and answer.rule.origin == "assumed" else 1
-            scores.append(((0.75 * share + 0.25 * nearest) * trust, answer))
+            if isinstance(answer, Entry) and game not in (None, answer.rule.game):
+                continue
+            phrases = map(self._weighted, self._phrases[topic])
+            near = [sum(p[t] * wanted[t] for t in p.keys() & wanted.keys()) for p in phrases]
+            score = 0.55 * covered[topic] + 0.12 * sum(nlargest(3, near))
+            score += 0.1 * (max(near) > 0.999)  # Asked in just these words.
+            if isinstance(answer, Entry):
+                score += 0.09 * near[0]  # The title.
+            origin = answer.rule.origin if isinstance(answer, Entry) else "left out"
+            scores.append((score * _TRUST[origin], answer))
+            if len(scores) == 3 * MOST_FOUND:  # The rest aren't worth comparing phrase by phrase.
+                break
         return sorted(scores, key=lambda scored: -scored[0])
 
 
@@ -113,11 +128,7 @@ _index = cache(Index)
 
 def search(words: str, rules: Record, game: str | None = None) -> Entries:
     """Best first."""
-    scores = [
-        (score, found)
-        for score, found in _index().scores(words)
-        if score > 0.2 and (isinstance(found, str) or game in (None, found.rule.game))
-    ]
+    scores = [(score, found) for score, found in _index().scores(words, game) if score > 0.32]
     best, first = scores[0] if scores else (0, NOTHING)
-    close = [found for score, found in scores if score > best / 2 and isinstance(found, Entry)]
+    close = [found for score, found in scores if score > best * 0.6 and isinstance(found, Entry)]
     return Entries(close[:MOST_FOUND], rules, left_out=first if isinstance(first, str) else "")
