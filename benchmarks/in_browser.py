@@ -76,7 +76,7 @@ def _write_bare(folder: Path) -> None:
 
 
 @contextmanager
-def _opened(browser: Any, server: Any, chapter: Chapter) -> Iterator[Any]:
+def opened(browser: Any, server: Any, chapter: Chapter) -> Iterator[Any]:
     """In a new browser session, on a new kernel."""
     with closing(BROWSER["Reader"](browser, server)) as reader:
         reader.open(chapter.file)
@@ -84,7 +84,7 @@ def _opened(browser: Any, server: Any, chapter: Chapter) -> Iterator[Any]:
         yield reader
 
 
-def _draw_all(reader: Any, chapter: Chapter) -> float:
+def draw_all(reader: Any, chapter: Chapter) -> float:
     began = time.perf_counter()
     reader.run_all()
     drawn = f"document.querySelectorAll('{CHART} .main-svg:first-child').length"
@@ -92,7 +92,7 @@ def _draw_all(reader: Any, chapter: Chapter) -> float:
     return (time.perf_counter() - began) * 1000
 
 
-def _presses(lab: Any, place: int, count: int) -> dict[int, float]:
+def walk(lab: Any, place: int, count: int) -> dict[int, float]:
     """Walk a slider towards its far end, so that each value is new, and then put it back.
 
     Gives the median time for each chart that moved.
@@ -120,25 +120,25 @@ def _presses(lab: Any, place: int, count: int) -> dict[int, float]:
 
 
 def _every_slider(reader: Any, chapter: Chapter) -> Iterator[tuple[Slider, float]]:
-    _draw_all(reader, chapter)
+    draw_all(reader, chapter)
     for number, lab in enumerate(reader.labs.all()):
         lab.scroll_into_view_if_needed()
         for place in range(lab.locator(HANDLE).count()):
-            for chart, milliseconds in _presses(lab, place, 5).items():
+            for chart, milliseconds in walk(lab, place, 5).items():
                 yield Slider(chapter, number, place, chart), milliseconds
 
 
 def _key_to_chart(browser: Any, server: Any, chapters: list[Chapter]) -> Iterator[Figure]:
     def timed(slider: Slider) -> float:
-        with _opened(browser, server, slider.chapter) as reader:
-            _draw_all(reader, slider.chapter)
+        with opened(browser, server, slider.chapter) as reader:
+            draw_all(reader, slider.chapter)
             bare = slider.chapter in BARE_CHAPTERS
             labs = reader.notebook.locator(".widget-vbox") if bare else reader.labs
-            return _presses(labs.nth(slider.lab), slider.place, 12)[slider.chart]
+            return walk(labs.nth(slider.lab), slider.place, 12)[slider.chart]
 
     once: dict[Slider, float] = {}
     for chapter in chapters:
-        with _opened(browser, server, chapter) as reader:
+        with opened(browser, server, chapter) as reader:
             once |= _every_slider(reader, chapter)
     for chart, what in enumerate(("the lab's chart", "an open study, beside two bare charts")):
         sliders = sorted((s for s in once if s.chart == chart), key=lambda s: -once[s])
@@ -153,8 +153,8 @@ def _key_to_chart(browser: Any, server: Any, chapters: list[Chapter]) -> Iterato
 
 def _run_all(browser: Any, server: Any, chapters: list[Chapter]) -> Figure:
     def timed(chapter: Chapter) -> float:
-        with _opened(browser, server, chapter) as reader:
-            return _draw_all(reader, chapter)
+        with opened(browser, server, chapter) as reader:
+            return draw_all(reader, chapter)
 
     once = {chapter: timed(chapter) for chapter in chapters}
     print("Run All, ms:", {chapter.file: round(value) for chapter, value in once.items()})

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import quote
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 _gzipped = cache(partial(gzip.compress, compresslevel=6))
 
 
@@ -37,7 +38,8 @@ class Files(SimpleHTTPRequestHandler):
 def hosted(folder):
     """The site, under a path that it was never told of."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=folder.parent)) as host:
-        host.requests, host.url = [], f"http://127.0.0.1:{host.server_port}/{folder.name}/"
+        host.requests = []
+        host.url = f"http://127.0.0.1:{host.server_port}/{quote(folder.name)}/"
         host.handle_error = lambda *_: None  # A page that closes drops its downloads.
         threading.Thread(target=host.serve_forever, daemon=True).start()
         yield host
@@ -49,6 +51,7 @@ class Visitor:
 
     def __init__(self, browser, url, width=1366, height=900, **options):
         self.url, self.errors, self.outside = url, [], []
+        self.allowed = [url, "data:", "blob:"]
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
@@ -62,12 +65,13 @@ class Visitor:
             self.errors.append(message.text)
 
     def _check(self, request):
-        if not request.url.startswith((self.url, "data:", "blob:")):
+        if not request.url.startswith(tuple(self.allowed)):
             self.outside.append(request.url)
 
     def open(self, name, until="ready"):
         self.page.goto(name if "://" in name else self.url + name)
-        self.wait(until)
+        if until:
+            self.wait(until)
 
     def wait(self, until="ready"):
         self.page.wait_for_selector("body:not([data-python=starting])", state="attached")
@@ -84,3 +88,39 @@ class Visitor:
 
     def close(self):
         self.context.close()
+
+
+def press(part, *labels):
+    for label in labels:
+        part.get_by_role("button", name=label, exact=True).first.click()
+
+
+def open_tab(lab, title):
+    if not lab.get_by_role("button", name=title, exact=True).count():
+        press(lab, "Table, tools and sharing")
+    press(lab, title)
+
+
+def type_in(part, label, value):
+    box = part.get_by_label(label, exact=True).and_(part.locator("input")).first
+    box.fill(str(value))
+    box.press("Enter")
+
+
+def download(part, label):
+    with part.page.expect_download() as coming:
+        press(part, label)
+    return Path(coming.value.path()).read_bytes()
+
+
+def upload(part, label, path):
+    with part.page.expect_file_chooser() as chooser:
+        part.locator(f'.widget-upload[title="{label}"]').first.click()
+    chooser.value.set_files(path)
+
+
+def run_in(cell, source):
+    """Put other Python in an editable cell, and run it."""
+    cell.locator("textarea.source").fill(source)
+    press(cell, "Run")
+    cell.locator(".editor button:first-of-type:enabled").wait_for()

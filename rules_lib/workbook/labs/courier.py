@@ -12,6 +12,8 @@ from rules_lib.workbook.labs.plot import Feed
 from rules_lib.workbook.showing.charts import Spec
 from rules_lib.workbook.showing.html import render
 
+COPIED = "Copied, if your browser allows it. If not, click the text below and copy it."
+
 
 def file_name(answer: Answer, suffix: str) -> str:
     stem = re.sub(r"\W+", "-", answer.title.lower()).strip("-")[:60]
@@ -34,6 +36,14 @@ class Courier:
         except InputError as error:
             outcome.value = render("refusal", str(error), False)
 
+    def offer_copy(self, outcome: w.HTML, text: str) -> None:
+        try:
+            self.current()
+            self.copy(text)
+            outcome.value = render("notice", COPIED)
+        except InputError as error:
+            outcome.value = render("refusal", str(error), False)
+
     def download(self, name: str, text: str) -> None:
         self.carrier.send({"download": name}, [text.encode()])
 
@@ -52,7 +62,7 @@ class DocumentTab:
             kit.button(
                 "Download", lambda: courier.offer(self._sent, ".md", lambda: self._markdown)
             ),
-            kit.button("Copy", lambda: courier.copy(self._markdown)),
+            kit.button("Copy", lambda: courier.offer_copy(self._sent, self._markdown)),
         ]
         self.widget = kit.box("vrw-stack", [kit.box("vrw-bar", buttons), self._sent, self._text])
 

@@ -27,6 +27,7 @@ from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.table import Table
 
 MOST_SHOWN = 200
+LABELS = {name: field.label for kind in KINDS for name, field in kind.fields().items()}
 
 
 class GarageTool(Tool):
@@ -111,7 +112,9 @@ class GarageTool(Tool):
 
     def _list(self, table: Table) -> None:
         own = table.own_vehicles
-        self.listing.value = as_table(own[-MOST_SHOWN:]).html() if own else ""
+        listed = as_table(own[-MOST_SHOWN:])
+        listed.headings = [LABELS.get(name, "Game") for name in listed.headings]
+        self.listing.value = listed.html() if own else ""
         self.chosen.options = [(f"{v.name} ({v.game})", v) for v in own]
         self.chosen.index = 0 if own else None
         show_if(self._removal, bool(own))

@@ -9,6 +9,7 @@ from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.files import kept_scenes
 from rules_lib.workbook.files.scenario import load
+from rules_lib.workbook.host import ON_SITE
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.showing.html import render
 
@@ -36,9 +37,8 @@ class SceneKeeper:
         self.file = self.file or kept_scenes.new_file(self._folder, self._question)
         try:
             kept_scenes.keep(answer, self.file)
-            self.message.value = render(
-                "fixed", [("Kept in", f"{self._folder.name}/{self.file.name}")]
-            )
+            place = "this browser" if ON_SITE else f"{self._folder.name}/{self.file.name}"
+            self.message.value = render("fixed", [("Kept in", place)])
         except InputError as error:
             advice = "This scene isn't being kept, so save it from the Share tab."
             self.message.value = render("refusal", f"{advice} {error}", False)

@@ -17,7 +17,7 @@ from rules_lib.workbook.files.post import MOST_CHARACTERS, as_post
 from rules_lib.workbook.files.scenario import TOO_LONG, from_bytes, shareable, study_of, to_text
 from rules_lib.workbook.host import ON_SITE, worker
 from rules_lib.workbook.labs.bench_tabs import CompareTab, offer
-from rules_lib.workbook.labs.courier import file_name
+from rules_lib.workbook.labs.courier import COPIED, file_name
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.labs.picture import picture
 from rules_lib.workbook.labs.sweep_tabs import SweepTab
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from rules_lib.workbook.labs.shell import Lab
 
 
-COPIED = "Copied, if your browser allows it. If not, click the text below and copy it."
 NO_SITE = (
     "A link needs a site to open on. Publish one with `vehicle-workbook site`, and put its address "
     'at the top of table.toml, as: site = "https://example.org/rules/"'
@@ -53,7 +52,7 @@ class Opener:
 
         self.upload = uploader(kit, "Open a file", ".toml,.html,.txt", read)
         self.pasted = kit.make(
-            w.Textarea, "vrw-paste", rows=1, placeholder="or paste a scenario, a post or a link"
+            w.Textarea, "vrw-paste", rows=1, placeholder="or paste its text, or a link"
         )
         self.open = kit.button(
             "Open pasted", lambda: read(self.pasted.value.encode(errors="replace"), "pasted text")

@@ -15,7 +15,7 @@ from rules_lib.errors import InputError
 ASSETS = Path(__file__).with_name("assets")
 PINS = ("package.json", "package-lock.json", "requirements.txt")
 NO_NPM = (
-    "Building the site needs Node.js 20 or later, with npm. Install it from nodejs.org, or with "
+    "Building the site needs Node.js 18 or later, with npm. Install it from nodejs.org, or with "
     "`apt install npm`, `brew install node` or `conda install -c conda-forge nodejs`. "
     "Opening the workbook and `read` don't need it."
 )
@@ -65,5 +65,5 @@ def bake(stage: Path, report: Callable[[str], None]) -> None:
     """Fill `stage`'s `out` folder. assets/bake.mjs says with what."""
     node, cache = _program("node"), fetched(report)
     report("Running the chapters on Pyodide. This takes about a minute.")
-    failure = f"Node couldn't build the site. It must be version 20 or later. Or delete {cache}."
+    failure = f"Node couldn't build the site. It must be version 18 or later. Or delete {cache}."
     _run(failure, stage, node, ASSETS / "bake.mjs", cache)

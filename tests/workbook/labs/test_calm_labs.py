@@ -265,7 +265,7 @@ def downloads(lab):
     [
         *[("Share", button) for button in ("Save", "Export", "Save picture", "Copy for a forum")],
         *[("Sweep", button) for button in ("Download CSV", "Markdown")],
-        ("Markdown", "Download"),
+        *[("Markdown", button) for button in ("Download", "Copy")],
     ],
 )
 def test_an_answer_that_is_out_of_date_is_not_handed_over(tab, button):

@@ -96,9 +96,11 @@ Promise.all([manager, load("plotly.min.js")]).then(() => {
 
 async function keepForOffline() {
   if (!navigator.serviceWorker || location.protocol === "file:") return;
-  await navigator.serviceWorker.register("offline.js");
-  await navigator.serviceWorker.ready;
-  status.textContent = "Works offline";
+  const registration = await navigator.serviceWorker.register("offline.js");
+  await registration.update().catch(() => {}); // Which fails if there is no network now.
+  const keeper = registration.installing ?? registration.waiting ?? registration.active;
+  keeper.onstatechange = () => keeper.state === "activated" && (status.textContent = "Works offline");
+  keeper.onstatechange();
 }
 
 async function start() {

@@ -1,0 +1,95 @@
+"""The site in Chromium: how soon it reads, how soon it is live, and how it answers a key."""
+
+import re
+import runpy
+import shutil
+import statistics
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from figure import Figure, side_by_side
+from in_browser import BROWSER, Chapter, draw_all, opened, walk
+
+from rules_lib import Table
+from rules_lib.workbook.site import runtime
+from rules_lib.workbook.site.build import build_site
+
+VISITOR = runpy.run_path(str(Path(__file__).parent.parent / "tests" / "visitor.py"))
+BARE_WORKER = """import { loadPyodide } from "./pyodide/pyodide.mjs";
+postMessage((await loadPyodide()).runPython("1"));"""
+BARE_PAGE = """<!doctype html><script>
+new Worker("bare.js", { type: "module" }).onmessage = () => (window.reached = performance.now());
+</script>"""
+# Each sets window.reached, in the frame after what it waits for.
+WHEN = """(function look() {
+  if (!document.querySelector(`%s`)) return requestAnimationFrame(look);
+  requestAnimationFrame(() => setTimeout(() => (window.reached = performance.now())));
+})()"""
+READABLE = WHEN % ".vrw-sentence"
+LIVE = WHEN % ".outputs > div > :only-child:not(.still) > .vrw-lab :is(.main-svg, .vrw-board)"
+
+
+def _milliseconds(browser: Any, host: Any, page: str, watch: str) -> float:
+    """In a new browser session, so that nothing is cached."""
+    with closing(VISITOR["Visitor"](browser, host.url)) as visitor:
+        visitor.page.add_init_script(watch)
+        host.requests.clear()
+        visitor.page.goto(host.url + page, wait_until="commit")
+        return float(visitor.page.wait_for_function("window.reached", polling=50).json_value())
+
+
+def _write_others(site: Path, page: str) -> None:
+    shutil.copytree(runtime.fetched(print) / "node_modules" / "pyodide", site / "pyodide")
+    (site / "bare.js").write_text(BARE_WORKER)
+    (site / "bare.html").write_text(BARE_PAGE)
+    dressing = r'(?s)<(script|style)\b.*?</\1>| data-(figure|source)="[^"]*"'
+    (site / "text.html").write_text(re.sub(dressing, "", (site / page).read_text("utf-8")), "utf-8")
+
+
+def _starting(browser: Any, host: Any, site: Path) -> Iterator[Figure]:
+    timed = partial(_milliseconds, browser, host)
+    once, sent = {}, {}
+    for page in ["index.html", *sorted(path.name for path in site.glob("[0-9]*.html"))]:
+        once[page], sent[page] = timed(page, LIVE), sum(size for _, size in host.requests) / 1e6
+    print("Live, ms and MB:", {page: (round(once[page]), round(sent[page], 1)) for page in once})
+    slowest, heaviest = (max(each, key=each.__getitem__) for each in (once, sent))
+    _write_others(site, "index.html")
+    pair = partial(timed, "index.html", READABLE), partial(timed, "text.html", READABLE)
+    yield Figure("Site: opening answer readable, beside the bare text", *side_by_side(*pair, 9), 2)
+    for page in ("index.html", slowest):
+        pair = partial(timed, page, LIVE), partial(timed, "bare.html", "")
+        what = f"Site: first lab live, cold (`{page}`), beside bare Pyodide"
+        yield Figure(what, *side_by_side(*pair, 5), 2)
+    for page in ("index.html", heaviest):
+        yield Figure(f"Site: sent before the first lab is live (`{page}`)", sent[page], 11, 1, "MB")
+
+
+def _key_press(browser: Any, host: Any, server: Any, chapter: Chapter) -> Figure:
+    def on_the_site() -> float:
+        with closing(VISITOR["Visitor"](browser, host.url, service_workers="block")) as visitor:
+            visitor.open(chapter.file.replace(".ipynb", ".html"))
+            return statistics.mean(walk(visitor.labs.first, 0, 12).values())
+
+    def in_jupyterlab() -> float:
+        with opened(browser, server, chapter) as reader:
+            draw_all(reader, chapter)
+            return statistics.mean(walk(reader.labs.first, 0, 12).values())
+
+    what = f"Site: key press to the chart (`{chapter.file[:-6]}`), beside JupyterLab"
+    return Figure(what, *side_by_side(on_the_site, in_jupyterlab, 3), 1.5)
+
+
+def figures() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as home, BROWSER["chromium"]() as browser:
+        site = Path(home, "site")
+        build_site(site, Table(), False, print)
+        with VISITOR["hosted"](site) as host:
+            yield from _starting(browser, host, site)
+            with BROWSER["jupyterlab"](Path(home)) as server:
+                for file in ("06_ramming.ipynb", "07_shooting_at_vehicles.ipynb"):
+                    labs = (server.folder / file).read_text("utf-8").count('"book.lab(')
+                    yield _key_press(browser, host, server, Chapter(file, labs))

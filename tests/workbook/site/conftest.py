@@ -1,0 +1,52 @@
+import os
+from pathlib import Path
+
+import pytest
+from helpers import command
+from visitor import Visitor, hosted
+
+
+@pytest.fixture(scope="session")
+def site(browser, tmp_path_factory):
+    """Built once, by the product's own command. SITE names one that is built already."""
+    if os.environ.get("SITE"):
+        return Path(os.environ["SITE"])
+    folder = tmp_path_factory.mktemp("host") / "our rules"
+    built = command("site", folder)
+    if "needs Node.js" in built.output or "needs the network" in built.output:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(built.output)
+    assert built.exit_code == 0, built.output
+    return folder
+
+
+@pytest.fixture
+def visit(browser):
+    """The test fails on any script error, and on any request to another address."""
+    visitors = []
+
+    def make(url, **options):
+        visitors.append(Visitor(browser, url, **options))
+        return visitors[-1]
+
+    yield make
+    problems = [problem for each in visitors for problem in (*each.errors, *each.outside)]
+    for each in visitors:
+        each.close()
+    assert problems == []
+
+
+@pytest.fixture
+def host(site):
+    with hosted(site) as running:
+        yield running
+
+
+@pytest.fixture
+def visitor(visit, host):
+    return visit(host.url)
+
+
+@pytest.fixture
+def on_a_phone(visit, site):
+    """From disk, with the network blocked."""
+    return visit(f"{site.as_uri()}/", width=390, height=800, offline=True, has_touch=True)

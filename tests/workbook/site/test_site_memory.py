@@ -1,0 +1,139 @@
+"""What the site keeps, and what a link may and may not do to it."""
+
+import shutil
+import tomllib
+
+import pytest
+from helpers import NASTY, ROOT, command, nasty_answer, written
+from openpyxl import Workbook as Spreadsheet
+from playwright.sync_api import expect
+from visitor import download, hosted, open_tab, press, type_in, upload
+
+from rules_lib.workbook.files.link import to_link
+from rules_lib.workbook.files.scenario import to_text
+
+pytestmark = pytest.mark.browser
+STORED = "JSON.stringify(Object.entries(localStorage).sort())"
+EIGHT_DICE = "format = 2\n# Ours.\n[house_rules]\nram_dice = 8\n"
+
+
+def link_from(lab):
+    open_tab(lab, "Share")
+    press(lab, "Copy link")
+    return lab.locator(".vrw-share .vrw-verbatim").inner_text()
+
+
+def test_house_rules_and_vehicles_survive_and_can_be_saved(visitor, tmp_path):
+    sheet = Spreadsheet()
+    for row in (["Name", "SDP", "Seats", "Move"], ["Coupé", 77, 2, 30]):
+        sheet.active.append(row)
+    sheet.save(tmp_path / "list.xlsx")
+    (tmp_path / "list.csv").write_bytes("name;hp;seats;move\nCamión;88;3;15".encode("cp1252"))
+    visitor.open("09_designers_bench.html")
+    page = visitor.page
+    editor, garage = page.locator(".vrw-table-editor"), page.locator(".vrw-garage")
+    upload(editor, "Open a table.toml", written(tmp_path, "format = 2\n[rulings]\nnone = 1"))
+    expect(editor.locator(".vrw-refusal")).to_contain_text("none")
+    upload(editor, "Open a table.toml", written(tmp_path, EIGHT_DICE))
+    expect(page.locator(".opens-the-book")).to_contain_text("8 (house rule)")
+    for name, vehicle in (("list.xlsx", "Coupé"), ("list.csv", "Camión")):
+        upload(garage, "Upload a list", tmp_path / name)
+        expect(garage.locator("table")).to_contain_text(vehicle)
+    saved = download(garage, "Download table.toml").decode()
+    assert saved.startswith(EIGHT_DICE)
+    assert [v["hp"] for v in tomllib.loads(saved)["red_vehicles"]] == [77, 88]
+
+    ramming = visitor.context.new_page()
+    ramming.goto(f"{visitor.url}06_ramming.html")
+    expect(ramming.locator(".vrw-rules-card")).to_contain_text("8d6")
+    ramming.get_by_label("Vehicle").first.select_option("Camión")
+    expect(ramming.locator(".vrw-answer").first).to_contain_text("Your Camión")
+    press(editor, "Put my last table back")
+    expect(ramming.locator(".vrw-rules-card")).to_contain_text("6d6")
+
+
+def test_a_scene_survives_and_travels_in_a_link(visitor, visit):
+    visitor.open("08_at_the_table.html")
+    scene = visitor.labs.first
+    press(scene, "Roll it")
+    expect(scene.locator(".vrw-answer")).to_contain_text("Round 1")
+    press(scene, "End turn")
+    expect(scene.locator(".vrw-answer")).not_to_contain_text("Sarge")
+    board = scene.locator(".vrw-board").inner_text()
+    friend = visit(visitor.url)
+    friend.open(link_from(scene))
+    assert friend.page.locator(".vrw-board").inner_text() == board
+    assert friend.page.evaluate(STORED) == "[]"
+    visitor.reload()
+    press(scene, "Resume")
+    expect(scene.locator(".vrw-board")).to_have_text(board, use_inner_text=True)
+
+
+def test_a_link_brings_its_own_rules_and_leaves_the_readers_alone(visitor, host):
+    visitor.open("index.html")
+    page, lab = visitor.page, visitor.labs.first
+    press(lab, "Rests on 3 assumptions")
+    lab.locator(".vrw-rulings").get_by_role("checkbox").first.click()
+    press(lab, "Make it the table's")
+    expect(page.locator(".opens-the-book")).to_contain_text("your table's own game")
+    stored = page.evaluate(STORED)
+    assert "table.toml" in stored
+    scenario = 'format = 2\nquestion = "ram"\n[inputs]\nvehicle = "roadbike"\ntarget = "cover"\n'
+    scenario += "target_hp = 12\n[house_rules]\nram_dice = 2\n"
+    visitor.open(link := to_link(visitor.url, scenario))
+    expect(lab).to_contain_text("The cover is destroyed 2.8% of the time")  # Double six.
+    type_in(lab, "Target's HP", 11)
+    expect(lab).to_contain_text("The cover is destroyed 8.3% of the time")
+    page.goto(to_link(visitor.url, to_text(nasty_answer())))
+    expect(page.locator(".vrw-heading").first).to_contain_text(NASTY)
+    assert page.locator("img").count() == 0
+    page.goto(link[:-12])
+    expect(page.locator(".vrw-refusal")).to_contain_text("This link has been cut short")
+    assert page.evaluate(STORED) == stored
+    assert not any("v1." in path for path, _ in host.requests)
+
+
+def test_a_released_link_opens_on_the_site(visitor):
+    link = (ROOT / "tests" / "links" / "the-ramp.txt").read_text().strip()
+    visitor.open(f"example.html#{link.partition('#')[2]}")
+    expect(visitor.page.locator(".vrw-board")).to_contain_text("wreck")
+
+
+def test_a_table_that_cannot_be_read_is_given_back(visitor):
+    visitor.open("sheet-red.html", until=None)
+    key = "`vehicle-workbook:${new URL('.', location).pathname}:file:table.toml`"
+    visitor.page.evaluate(f"localStorage[{key}] = JSON.stringify([0, 'format = 99'])")
+    visitor.open("index.html", until="failed")
+    alert = visitor.page.get_by_role("alert")
+    expect(alert).to_contain_text("newer than this workbook")
+    assert download(alert, "Download it, and start afresh") == b"format = 99"
+    expect(visitor.page.locator("body")).to_have_attribute("data-python", "ready")
+
+
+def test_it_says_when_it_cannot_remember(visitor):
+    visitor.page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
+    visitor.open("08_at_the_table.html")
+    press(visitor.labs.first, "Roll it")
+    expect(visitor.page.locator("#alert")).to_contain_text("storage is full or switched off")
+
+
+def test_it_works_offline_until_a_new_build_replaces_it(visit, site, tmp_path):
+    folder = shutil.copytree(site, tmp_path / "rules")
+    table = written(tmp_path, EIGHT_DICE, "table.toml")
+    with hosted(folder) as host:
+        visitor = visit(host.url)
+        page, caches = visitor.page, "caches.keys()"
+        visitor.open("")
+        expect(page.locator("#status")).to_have_text("Works offline", timeout=120_000)
+        old = page.evaluate(caches)
+        assert command("site", folder, "--force", "--table", table).exit_code == 0
+        visitor.open("06_ramming.html")
+        expect(page.locator(".vrw-rules-card")).to_contain_text("8d6")
+        expect(page.locator("#status")).to_have_text("Works offline", timeout=120_000)
+        new = page.evaluate(caches)
+        assert len(new) == 1 and new != old
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    visitor.open("07_shooting_at_vehicles.html")  # Never visited, and it needs numpy.
+    expect(page.locator(".opens-the-book")).to_contain_text("8 (house rule)")
+    press(page, "Roll ×100")
+    expect(page.locator("main")).to_contain_text("100 rolls so far")
