@@ -109,12 +109,12 @@ def unseen():
 
 
 def test_held_out_questions_mostly_find_their_rule_first():
-    """Measured: 95 of 110."""
-    assert right(FRESH) / len(FRESH) >= 0.85
+    """Measured: 189 of 200."""
+    assert right(FRESH) / len(FRESH) >= 0.93
 
 
 def test_held_out_questions_stay_out_of_the_bank():
-    """18, mostly keywords, match a phrasing by coincidence. Measured without them: 77 of 92."""
+    """56 match a phrasing by coincidence. Measured without them: 133 of 144."""
     questions = unseen()
-    assert len(FRESH) - len(questions) <= 18
-    assert right(questions) / len(questions) >= 0.82
+    assert len(FRESH) - len(questions) <= 56
+    assert right(questions) / len(questions) >= 0.9
