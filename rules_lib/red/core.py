@@ -110,7 +110,7 @@ AIMED_ATTACK = _rule(
     "Shooting at vehicles",
     "An aimed attack is a single attack, however fast the weapon is. Launchers hit an area, so "
     "they can't be aimed at a weak spot.",
-    brief="That is one attack, and never a launcher's.",
+    brief="That is one attack, never a launcher's.",
     asked_as="rate of fire; Can I aim twice with a pistol?; Can I aim a rocket or grenade?",
 )
 DODGING_SHOTS = _rule(

@@ -197,8 +197,8 @@ WEAK_SPOTS = _rule(
     numbers=("weak_spot_penalty", "weak_spot_multiplier", "melee_dv"),
     brief=lambda r: (
         "Aiming at a tire, engine or fuel tank takes your whole Action, at "
-        f"{signed(r.weak_spot_penalty)}. Damage is × {r.weak_spot_multiplier} after armor. Melee "
-        f"always hits a still vehicle. A moving one is DV {r.melee_dv}, with that penalty."
+        f"{signed(r.weak_spot_penalty)}. Damage is × {r.weak_spot_multiplier} after armor. In "
+        f"melee that's automatic on a still vehicle, or else DV {r.melee_dv} with that penalty."
     ),
     asked_as="called shot; aimed shot; Can I shoot out the tires, engine or gas tank?; Is damage "
     "doubled before or after armor?",

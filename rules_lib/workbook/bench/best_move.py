@@ -133,7 +133,7 @@ class BestMove(Study):
             ],
             70 + 30 * len(labels),
             margin=c.SNUG,
-            xaxis=c.chance_axis("Their side wins", 1.4, tickvals=[0, 0.5, 1]),
+            xaxis=c.chance_axis("Their side wins", 1.8, tickvals=[0, 0.5, 1]),
             yaxis=c.row_axis("", [f"{label} " for label in labels]),
         )
 

@@ -50,7 +50,8 @@ def _before_running(handler: Any, notebook: Any, cwd: str) -> None:
     _ = handler.xsrf_token
     for cell in notebook.cells[:1]:
         cell.source = without_run_hint(cell.source)
-        notebook.metadata.setdefault("title", title_of(cell.source))
+        if title := title_of(cell.source):  # Without one, Voilà uses the file's name.
+            notebook.metadata.setdefault("title", title)
     for place, cell in reversed(list(enumerate(notebook.cells))):
         if "shows-its-code" in cell.metadata.get("tags", ()):
             notebook.cells.insert(place, new_markdown_cell(f"````python\n{cell.source}\n````"))
