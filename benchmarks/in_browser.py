@@ -45,6 +45,8 @@ TIME_NEXT_REPAINT = """lab => { window.repainted = new Promise(done => {
   charts.forEach((chart, n) => chart.on("plotly_afterplot", listeners[n]));
 }); }"""
 CHART = ".js-plotly-plot"
+# In a notebook's JSON. A scene draws a board, which is no chart.
+DRAWS_A_CHART = re.compile(r'"book\.(?:lab\((?!\\"\w+-scene)|gallery\()|tab=')
 HANDLE = ".noUi-handle:visible"
 
 
@@ -174,7 +176,7 @@ def figures() -> Iterator[Figure]:
         chapters = [
             Chapter(path.name, len(charts))
             for path in sorted(server.folder.glob("[0-9]*.ipynb"))
-            if (charts := re.findall(r'"book\.(?:lab|gallery)\(|tab=', path.read_text("utf-8")))
+            if (charts := DRAWS_A_CHART.findall(path.read_text("utf-8")))
         ]
         yield from _key_to_chart(browser, server, chapters)
         yield _run_all(browser, server, chapters)

@@ -68,7 +68,13 @@ def test_an_unfinished_roll_tells_nothing_that_it_has_not_settled():
 
 @pytest.mark.parametrize("dice", ["3+4+5", "3 + 4 + 5", "1+1+1+3+3+3"])
 def test_dice_joined_by_plus_are_one_total(dice):
-    assert re.search(r"comes up 12\b.*\b23 HP", typed(dice, "ram", **WALL))
+    assert re.match(r"With your dice: The 6d6 comes up 12\b.*\b23 HP", typed(dice, "ram", **WALL))
+
+
+def test_nothing_comes_between_a_tally_and_its_roll():
+    lab = Workbook().lab("ram", **WALL)
+    click(lab, "Roll ×1")
+    assert "The last one: The 6d6 comes up" in text_of(lab)
 
 
 def test_double_zero_is_a_hundred():
@@ -239,7 +245,7 @@ def htmls(part):
 
 def test_a_sweep_of_a_ruling_shows_labels_and_its_csv_keeps_keys():
     vary = {"ram_armor": "all", "target_hp": "5..6"}
-    lab = Workbook().lab("ram", **WALL, sp=13, tab={"Sweep": {"vary": vary}})
+    lab = Workbook().lab("ram", **WALL, tab={"Sweep": {"vary": vary}})
     sent = downloads(lab)
     assert "Armor counts in a ram" in text_of(lab)
     assert raw_keys(lab) == set()

@@ -26,13 +26,13 @@ def picture(lab):
 def move_a_control(lab):
     """Move the first slider or menu that changes the answer, and see sentence and chart follow."""
     lab.scroll_into_view_if_needed()
-    sentence, drawn = lab.locator(".vrw-answer").inner_text(), picture(lab).inner_html()
+    sentence, drawn = lab.locator(".vrw-answer").text_content(), picture(lab).inner_html()
     for control in lab.locator(".vrw-inputs :is(.noUi-handle, select):visible").all():
         for key in ("ArrowDown", "End", "Home"):
             control.press(key)
             lab.page.wait_for_timeout(300)
             if (
-                lab.locator(".vrw-answer").inner_text() != sentence
+                lab.locator(".vrw-answer").text_content() != sentence
                 and picture(lab).inner_html() != drawn
             ):
                 return
@@ -45,7 +45,8 @@ def press(lab, *labels):
 
 
 def play_a_step(lab):
-    sentence, drawn = lab.locator(".vrw-answer").inner_text(), picture(lab).inner_html()
+    lab.scroll_into_view_if_needed()
+    sentence, drawn = lab.locator(".vrw-answer").text_content(), picture(lab).inner_html()
     press(lab, "Roll it" if "Initiative" in sentence else "End round")
     expect(lab.locator(".vrw-answer")).not_to_have_text(sentence)
     expect(picture(lab)).not_to_have_js_property("innerHTML", drawn)
@@ -61,9 +62,8 @@ def test_a_chapter_runs_and_responds(reader, path):
     for lab in reader.labs.all():
         expect(lab.locator(".vrw-refusal")).to_have_count(0)
         (play_a_step if "vrw-scene" in lab.get_attribute("class") else move_a_control)(lab)
-    expect(
-        reader.notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")
-    ).to_have_count(0)
+    complaints = reader.notebook.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+    assert complaints.all_text_contents() == []
 
 
 def test_typing_rolling_and_guessing(reader):
@@ -210,7 +210,7 @@ def test_sharing_reaches_the_browser(reader, tmp_path):
     chooser.value.set_files(tmp_path / "theirs.toml")
     for place in (".vrw-heading", ".vrw-answer", ".vrw-notes"):
         expect(lab.locator(place)).to_contain_text(NASTY)
-    expect(picture(lab)).to_contain_text(NASTY[:28])
+    expect(picture(lab)).to_contain_text(NASTY[:13])  # The rest wraps.
     expect(reader.notebook.locator(".vrw-heading").last).to_contain_text(NASTY)
     expect(reader.notebook.locator(".jp-OutputArea :is(img, mjx-container)")).to_have_count(0)
     files = {}
@@ -306,8 +306,8 @@ def test_everything_works_by_keyboard(reader):
         ("Tab Tab Enter", "1 roll so far"),
         ("Tab Space", "101 rolls so far"),
         ("Tab Tab 2 2 Enter", "comes up 22"),
-        ("Tab ArrowDown", "roll 2 is missing"),
-        ("Tab Tab Tab Enter", "from a roll each"),
+        ("Tab Enter", "Rulings in play"),
+        ("Tab Tab ArrowDown", "To go on, add 6d6"),
     ):
         for key in presses.split():
             keys.press(key)

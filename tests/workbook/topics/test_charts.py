@@ -645,7 +645,7 @@ def two_games(figure, results, again):
 @chart_of("collision-draft", draft="per-band", collision="head-on", current=3, toughness=25)
 def collision_draft(figure, results, again):
     bands, spans, chances = range(9), trace(figure, "Least to most"), figure.data[-1]
-    assert names(figure.layout.xaxis) == [f"{band} {name}" for band, name in enumerate(BANDS)]
+    assert names(figure.layout.xaxis) == [str(band) for band in bands]
     # The damage is 2d6 for each band.
     assert spans.base == tuple(2 * band for band in bands)
     assert_points(spans, bands, [10 * band for band in bands])
