@@ -26,13 +26,14 @@ slider.observe(update, "value")
 w.VBox([slider, *figures])
 """
 # For each of a lab's charts, from the key going down to the frame after it has been drawn. A long
-# sweep fades its chart until it is done.
+# sweep fades its chart until it is done. A pursuit's odds count from their first rough figure.
 TIME_NEXT_REPAINT = """lab => { window.repainted = new Promise(done => {
   const charts = [...lab.querySelectorAll(".js-plotly-plot")];
   const elapsed = charts.map(() => null);
   let pressed, timer = setTimeout(finish, 1000);
+  const note = n => (elapsed[n] = (n ? null : elapsed[n]) ?? performance.now() - pressed);
   const listeners = charts.map((_, n) => () => {
-    requestAnimationFrame(() => setTimeout(() => (elapsed[n] = performance.now() - pressed)));
+    requestAnimationFrame(() => setTimeout(note, 0, n));
     clearTimeout(timer);
     timer = setTimeout(finish, 300);
   });

@@ -70,8 +70,7 @@ class Visitor:
 
     def open(self, name, until="ready"):
         self.page.goto(name if "://" in name else self.url + name)
-        if until:
-            self.wait(until)
+        self.wait(until)
 
     def wait(self, until="ready"):
         self.page.wait_for_selector("body:not([data-python=starting])", state="attached")

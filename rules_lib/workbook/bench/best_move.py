@@ -116,6 +116,8 @@ class BestMove(Study):
             self.sentence = f"No choice of {name}'s changed any fight. Their side wins {chance}."
         self.sentence += f" Sampled from {count(len(top), 'fight')} each, on assumed plans."
         verdicts = {best.label: "best", **dict.fromkeys(self.too_close, "too close to call")}
+        if all(wins == top for _, wins in rest):
+            verdicts = dict.fromkeys(self.chances, "no difference")
         self.table = DataTable(
             ["Move", ("Their side wins", percent), "Verdict"],
             [(label, p, verdicts.get(label, "worse")) for label, p in self.chances.items()],

@@ -29,6 +29,11 @@ def originals() -> Path:
     )
 
 
+def sites_table() -> str:
+    """On the site, the table.toml that it was built with."""
+    return (originals() / "table.toml").read_text("utf-8")
+
+
 class ChapterCell(NamedTuple):
     id: str
     is_code: bool

@@ -43,9 +43,11 @@ class Workbook(Book):
 
     def use(self, table: Table) -> None:
         super().use(table)
-        if ON_SITE and table != self._saved:  # A reader there has no file to save it in.
-            super().save()
-        self._texts.update()
+        try:
+            if ON_SITE and table != self._saved:  # A reader there has no file to save it in.
+                super().save()
+        finally:
+            self._texts.update()
 
     def save(self) -> None:
         super().save()

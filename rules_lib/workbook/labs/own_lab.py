@@ -25,6 +25,10 @@ def _inputs_of(model: type[Question]) -> dict[str, object]:
 class OwnLab(Lab):
     _from_code = _outdated = False
 
+    def __init__(self, *given: Any, **options: Any) -> None:
+        super().__init__(*given, **options)
+        self.add_class("vrw-follows-code")  # So the site's editor needn't run its cell again.
+
     def _above(self) -> list[w.Widget]:
         stopped = "Stopped. Move a control to start again."
         self.slices = Slices(

@@ -79,9 +79,10 @@ class LocalRules:
         self.widget.children = self._parts if self._differing else []
         if self._differing:
             listed = "; ".join(map(rules.in_words, self._differing))
-            self.words.value = render(
-                "notice", f"In this lab only, and not at your table. {listed}."
-            )
+            words, table = f"In this lab only, and not at your table. {listed}.", self._kit.table
+            if own := table.changed(self._differing):
+                words += f" Your table has its own: {'; '.join(map(table.rules.in_words, own))}."
+            self.words.value = render("notice", words)
             show_if(self.adopt, self._kit.book is not None)
 
     def _adopt(self) -> None:

@@ -154,7 +154,8 @@ class ShareTab:
     def _link(self, answer: Answer) -> str:
         if answer.asked.own:
             raise InputError("", "A link holds no code, so it can't carry your rule. Press Export.")
-        if not (site := self._kit.table.site or (ON_SITE and worker().address)):
+        here = worker().address if ON_SITE else ""
+        if not (site := here if here.startswith("http") else self._kit.table.site or here):
             raise InputError("", NO_SITE)
         link = to_link(site, to_text(answer))
         self._lab.courier.copy(link)

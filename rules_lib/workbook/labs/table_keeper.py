@@ -5,6 +5,7 @@ from collections.abc import Callable
 import ipywidgets as w
 
 from rules_lib.workbook.book import Book
+from rules_lib.workbook.files.chapters import sites_table
 from rules_lib.workbook.files.disk import write_whole
 from rules_lib.workbook.files.table_file import table_from_bytes
 from rules_lib.workbook.host import ON_SITE
@@ -21,11 +22,14 @@ class TableKeeper:
         if ON_SITE:  # The table is kept at every change there.
             plot, self._courier = kit.make(Plot, "vrw-hidden"), Courier()
             self._courier.carrier, self._before = plot.feed, ""
-            self._undo = kit.button("Put my last table back", self._put_back, "vrw-hidden")
+            self._swap = kit.button("Swap with my last table", self._swap_back, "vrw-hidden")
             self.widgets = [
                 kit.button("Download table.toml", self._download, "vrw-primary"),
                 uploader(kit, "Open a table.toml", ".toml,.txt", self._open),
-                self._undo,
+                kit.button(
+                    "Back to the site's table", lambda: self._use(sites_table(), "The site's own")
+                ),
+                self._swap,
                 plot,
             ]
 
@@ -37,22 +41,20 @@ class TableKeeper:
         return self._book.path.read_bytes().decode()
 
     def _download(self) -> None:
-        self._book.save()
         self._courier.download("table.toml", self._text())
         self._tell("table.toml is in your browser's downloads.")
 
-    def _replace(self, text: str) -> None:
-        self._before = self._text()
-        write_whole(self._book.path, text, replace=True)
-        self._book.open()
+    def _use(self, text: str, name: str) -> None:
+        if text != self._text():
+            self._before = self._text()
+            write_whole(self._book.path, text, replace=True)
+            self._book.open()
+            show_if(self._swap, True)
+        self._tell(f"{name} is now your table.")
 
     def _open(self, raw: bytes, name: str) -> None:
         table_from_bytes(raw, name)
-        self._replace(raw.decode())
-        self._tell(f"{name} is now your table, in place of the last one.")
-        show_if(self._undo, True)
+        self._use(raw.decode(), name)
 
-    def _put_back(self) -> None:
-        self._replace(self._before)
-        self._tell("Your last table is back.")
-        show_if(self._undo, False)
+    def _swap_back(self) -> None:
+        self._use(self._before, "The other one")

@@ -1,16 +1,18 @@
 """The part of the build that runs on Pyodide: what each page first shows, and the packs."""
 
 import asyncio
+import importlib
 import json
 import sys
 from pathlib import Path
 from typing import Any
 
-from rules_lib.workbook.site import later  # noqa: F401  # So that it is among the modules used.
 from rules_lib.workbook.site.kernel import Kernel, output_of
 from rules_lib.workbook.site.shell import Mistake
 
 STAGE, WHEELS = Path("/stage"), Path("/wheels")
+WANTED = ("tomlkit", "rules_lib.workbook.site.later")
+"""No chapter imports these, but the table can't be kept, nor a pack fetched, without them."""
 
 
 class Baker(Kernel):
@@ -45,6 +47,8 @@ async def bake() -> None:
                 await asyncio.sleep(0.05)
             shown[page][cell] = [*map(_baked, kernel.outputs)]
     (STAGE / "shown.json").write_text(json.dumps(shown))
+    for name in WANTED:
+        importlib.import_module(name)
     used = set(sys.modules)
     from rules_lib.workbook.site.packs import packs
 

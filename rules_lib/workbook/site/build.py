@@ -24,7 +24,6 @@ from rules_lib.workbook.site import runtime
 from rules_lib.workbook.site.addresses import page_of, with_pages
 from rules_lib.workbook.table import Table
 from rules_lib.workbook.web.html import NOTICE
-from rules_lib.workbook.web.sheet import GAMES, sheet
 
 _MARKDOWN = mistune.create_markdown(plugins=["table"])
 _TEMPLATES = environment("rules_lib.workbook.site", "assets")
@@ -32,8 +31,9 @@ LINKED = [
     ChapterCell(
         "about",
         False,
-        "# A shared example\n\nIt opens under its own rulings. Nothing that you do to it changes "
-        "your table or your scenes, unless you press **Make it the table's**.",
+        "# A shared example\n\nA link's example appears below once Python has started, which takes "
+        "a few seconds. It opens under its own rulings. Nothing that you do to it changes your "
+        "table or your scenes, unless you press **Make it the table's**.",
         [],
         [],
     ),
@@ -85,12 +85,12 @@ def _versioned(name: str, text: str) -> str:
     return f"{name}?v={hashlib.sha256(text.encode()).hexdigest()[:12]}"
 
 
-def _files(stage: Path, pages: Pages, table: Table) -> dict[str, str]:
+def _files(stage: Path, pages: Pages) -> dict[str, str]:
     files = {path.name: path.read_text("utf-8") for path in sorted(stage.glob("out/*"))}
     style = files.pop("site.css")
     scripts = {name: _versioned(name, text) for name, text in files.items() if name.endswith(".js")}
     titles = {name: chapters.title_of(cells[0].source) for name, cells in pages.items()}
-    files |= {f"sheet-{game.lower()}.html": sheet(game, table) for game in GAMES}
+    table = next(stage.glob("python/*/notebooks/table.toml")).read_text("utf-8")
     shown = json.loads((stage / "shown.json").read_bytes())
     for name, cells in pages.items():
         files[name] = _TEMPLATES.get_template("chapter.html").render(
@@ -99,6 +99,7 @@ def _files(stage: Path, pages: Pages, table: Table) -> dict[str, str]:
             linked=link.PAGE,
             cells=list(_cells(cells, shown[name])),
             scripts=scripts,
+            table=_versioned("", table),
             style=Markup(style),
             notice=NOTICE,
         )
@@ -119,7 +120,7 @@ def build_site(folder: Path, table: Table, force: bool, report: Callable[[str], 
         with tempfile.TemporaryDirectory(prefix="vehicle-site-") as scratch:
             _stage(Path(scratch), pages, table)
             runtime.bake(Path(scratch), report)
-            files = _files(Path(scratch), pages, table)
+            files = _files(Path(scratch), pages)
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError("", f"can't be written to: {error.strerror}.", error.filename) from None

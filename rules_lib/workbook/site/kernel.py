@@ -9,6 +9,7 @@ from typing import Any
 
 import comm
 
+from rules_lib.workbook.files import chapters, disk
 from rules_lib.workbook.host import worker
 from rules_lib.workbook.site.shell import Mistake, Printed, Shell, stand_in
 
@@ -24,6 +25,15 @@ class Comm(comm.base_comm.BaseComm):
         _post(msg_type, buffers, id=self.comm_id, data=data, metadata=metadata)
 
 
+def _drawn(figure: object) -> object:
+    from rules_lib.workbook.labs.plot import Plot
+    from rules_lib.workbook.own.chart import own_chart
+
+    plot = Plot()
+    plot.draw(own_chart(figure), "Your chart")
+    return plot
+
+
 def output_of(value: Any) -> dict[str, Any]:
     """One thing that a cell shows. `sum` tells the page whether it has that text already."""
     from markupsafe import Markup
@@ -32,6 +42,8 @@ def output_of(value: Any) -> dict[str, Any]:
     from rules_lib.workbook.showing.shown import Shown
     from rules_lib.workbook.site.addresses import with_pages
 
+    if type(value).__module__.startswith("plotly.graph_objs._figure"):
+        value = _drawn(value)
     if getattr(value, "_view_name", None) and not isinstance(value, type):
         return {"widget": value.model_id}
     if isinstance(value, Shown):
@@ -46,7 +58,9 @@ def output_of(value: Any) -> dict[str, Any]:
 
 def _keep(path: Path, text: str) -> None:
     if path.is_relative_to(Path.cwd()):
-        _post("kept", name=path.relative_to(Path.cwd()).as_posix(), text=text)
+        # A reader with no table of their own follows the site's, from one build to the next.
+        own = None if text == chapters.sites_table() else text
+        _post("kept", name=path.relative_to(Path.cwd()).as_posix(), text=own)
 
 
 class Kernel:
@@ -56,22 +70,22 @@ class Kernel:
         comm.create_comm = Comm
         self.shell = Shell(self.show)
         stand_in(self.shell)
-        from rules_lib.workbook.files import chapters, disk
         from rules_lib.workbook.labs.plot import Plot
 
         Plot._plotly_offered = True  # The page loads its own.
         Path("examples").symlink_to(chapters.originals() / "examples")
-        Path("table.toml").write_bytes((chapters.originals() / "table.toml").read_bytes())
+        Path("table.toml").write_text(chapters.sites_table(), "utf-8")
         disk.WATCHERS.append(_keep)
 
     def show(self, cell: str, outputs: list[object]) -> None:
         _post("outputs", cell=cell, outputs=[*map(output_of, outputs)])
 
-    def _put(self, files: dict[str, tuple[float, str]]) -> str:
+    def _put(self, files: dict[str, tuple[float, str] | None]) -> str:
         """Take files from the browser's store. Gives what is wrong with the table, if anything."""
         from rules_lib import InputError, Workbook
 
-        for name, (when, text) in files.items():
+        for name, kept in files.items():
+            when, text = kept or (0, chapters.sites_table())
             Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text, "utf-8", newline="")
             os.utime(name, (when, when))

@@ -9,6 +9,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
+from rules_lib.errors import InputError
 from rules_lib.workbook.host import worker
 
 INDEX = Path("/lib/later.json")
@@ -23,7 +24,7 @@ class Later:
         if not (pack := self._packs.get(name)):
             return None
         if not (packed := worker().packed(pack)):
-            raise ImportError(f"{name} couldn't be fetched. Go online, and try again")
+            raise InputError("", "This needs more of the site. Go online, reload, and try again.")
         worker().unpack(zlib.decompress(binascii.a2b_base64(packed), wbits=31))
         self._packs = {module: other for module, other in self._packs.items() if other != pack}
         importlib.invalidate_caches()

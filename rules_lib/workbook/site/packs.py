@@ -60,8 +60,8 @@ def packs(roots: list[Path], used: Collection[str]) -> dict[str, bytes]:
             pack = top if top in APART else "first"
             if name.endswith(".py"):
                 # A chapter shows the rules' own source, and finds the questions by file name.
-                ours = top == "rules_lib"
-                files[pack] |= {path: content} if ours else {}
+                if ours := top == "rules_lib":
+                    files[pack][path] = b"" if "/workbook/" in name else content
                 content = _compiled(path, content)
                 path = cache_from_source(path) if ours else f"{path}c"
         else:

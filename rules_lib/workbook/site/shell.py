@@ -47,7 +47,7 @@ class Shell:
     def __init__(self, changed: Callable[[str, list[object]], None]) -> None:
         """`changed` is given a cell's id and all that it shows."""
         self.events, self._changed = Events(), changed
-        self.user_ns: dict[str, Any] = {"__name__": "__main__"}
+        self.user_ns: dict[str, Any] = {"__name__": "__main__", "display": self.display}
         self._cell, self._runs = "", 0
         self._outputs: dict[str, list[object]] = {}
 
@@ -58,7 +58,8 @@ class Shell:
         traceback.print_exc()
 
     def display(self, value: object, display_id: bool = False) -> SimpleNamespace | None:
-        if hasattr(value, "_ipython_display_") and not isinstance(value, type):
+        ours = type(value).__module__.startswith("rules_lib.")
+        if ours and hasattr(value, "_ipython_display_"):
             value._ipython_display_()
             return None
         cell, outputs = self._cell, self._outputs[self._cell]
@@ -96,9 +97,13 @@ class Shell:
             value = _mistake(error)
         if printed.getvalue():
             outputs.append(Printed(printed.getvalue()))
-        if value is not None:
-            self.display(value)
-        self._changed(cell, outputs)
+        try:
+            if value is not None:
+                self.display(value)
+            self._changed(cell, outputs)
+        except Exception as error:
+            self._outputs[cell] = [_mistake(error)]
+            self._changed(cell, self._outputs[cell])
         run = SimpleNamespace(info=SimpleNamespace(cell_id=cell), result=value)
         self.events.trigger("post_run_cell", run)
         return [n for n, v in self.user_ns.items() if before.get(n) is not v] if ended else None

@@ -38,7 +38,8 @@ def _control(w: Any) -> tuple[str, Markup]:
         case "Textarea":
             return "textarea", AREA.format(w.rows, w.placeholder, w.value)
         case "IntSlider" | "FloatSlider":
-            return "slider widget-hslider", SLIDER.format((w.value - w.max) / (w.max - w.min or 1))
+            share = (w.value - w.max) / (w.max - w.min or 1)
+            return "slider widget-hslider", SLIDER.format(share * 10)  # It is a tenth as wide.
         case "Checkbox":
             return "checkbox", CHECKBOX.format("checked" if w.value else "", w.description)
         case "RadioButtons":

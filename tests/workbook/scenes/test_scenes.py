@@ -394,3 +394,10 @@ def test_impassable_ground_stops_speeding_up_but_not_recovery():
     rescue = [do("lose-operator", "Truck"), do("change-position", "Osk")]
     saved = scene("d100", *rescue, do("regain-control", "Truck", dice=[1, 1]), **cast)
     assert saved.results["uncontrolled"] == 0
+
+
+@pytest.mark.parametrize("stops", [True, False])
+def test_a_wreck_that_keeps_going_is_left_to_the_gm(stops):
+    steps = [BEGIN, do("set-hp", "Cruiser", hp=1), do("ram-cover", cover="thin-wood", dice=[30])]
+    log = repr(scene("red", *steps, rulings={"wreck_stops": stops}).steps)
+    assert ("say where the wreck rolls to" in log) is not stops

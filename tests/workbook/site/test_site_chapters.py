@@ -13,7 +13,8 @@ from rules_lib import load
 from rules_lib.workbook.web.html import NOTICE
 
 pytestmark = pytest.mark.browser
-HEIGHTS = "[...document.querySelectorAll('.cell')].map(cell => cell.offsetHeight)"
+LAYOUT = """[...document.querySelectorAll(".cell, .noUi-handle")].filter(part => part.offsetParent)
+  .flatMap(part => [part.offsetHeight, part.getBoundingClientRect().x])"""
 FITS = "document.documentElement.scrollWidth <= innerWidth"
 # 6d6 is over 24 in 9,597 of its 46,656 ways.
 OPENING = "The cover is destroyed 20.6% of the time."
@@ -39,7 +40,7 @@ def page_of(chapter):
 def test_the_pages_link_up_and_carry_their_notices(site):
     for path in site.glob("*.html"):
         text = path.read_text("utf-8")
-        assert NOTICE in text or path.name == "sheet-d100.html"
+        assert NOTICE in text
         assert "Run All Cells" not in text
         for link in set(re.findall(r'(?:href|src)="([^"]+)"', text)) - {"data:,"}:
             name, _, place = link.partition("#")
@@ -71,7 +72,7 @@ def test_a_page_reads_with_no_scripts(visit, site):
 @each_chapter
 def test_a_chapter_starts_on_a_phone_without_a_jump(on_a_phone, path):
     page = on_a_phone.page
-    page.add_init_script(f"addEventListener('DOMContentLoaded', () => window.was = {HEIGHTS})")
+    page.add_init_script(f"addEventListener('DOMContentLoaded', () => window.was = {LAYOUT})")
     page.goto(on_a_phone.url + page_of(path), wait_until="domcontentloaded")
     expect(page.locator(".starting").last).to_have_text("Loading…")
     sentences = page.locator(".vrw-answer").all_text_contents()
@@ -81,7 +82,7 @@ def test_a_chapter_starts_on_a_phone_without_a_jump(on_a_phone, path):
     expect(page.locator(".vrw-progress:visible")).to_have_count(0, timeout=120_000)
     for lab in on_a_phone.labs.all():
         expect(lab.locator(".main-svg, .vrw-board").first).to_be_visible()
-    assert page.evaluate(HEIGHTS) == pytest.approx(page.evaluate("was"), abs=2)
+    assert page.evaluate(LAYOUT) == pytest.approx(page.evaluate("was"), abs=2)
     assert page.evaluate(FITS)
 
 
@@ -113,6 +114,7 @@ def test_a_lab_works_by_touch_and_follows_the_theme(on_a_phone):
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     screen = page.context.new_cdp_session(page)
     for kind, at in (("Start", x), ("Move", x - 30), ("Move", 1), ("End", None)):
+        page.wait_for_timeout(300)  # After a flick, the browser would ignore the next tap.
         points = [{"x": at, "y": y}] if at else []
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
     expect(lab.locator(".vrw-answer")).to_contain_text("The cover is destroyed 100% of the time")
@@ -167,8 +169,15 @@ def test_a_designer_edits_a_rule(visitor):
 def crash(dice, band: int = 3):
     return {"wrecked": dice.roll("d8") <= band}"""
     run_in(cell, rule)
-    expect(lab.locator(".vrw-answer")).to_contain_text("50")
+    expect(lab.locator(".vrw-answer")).to_contain_text("50%")
     expect(lab.locator(".pielayer .slice")).to_have_count(2)
+    type_in(lab, "Band", 1)
+    run_in(cell, rule.replace("d8", "d10"))
+    expect(lab.locator(".vrw-answer")).to_contain_text("10%")
+    run_in(cell, 'book.ask("ram", vehicle="roadbike", target="cover", target_hp=25).figure()')
+    expect(cell.locator(".barlayer .point").first).to_be_attached()
+    run_in(cell, "type('Odd', (), {'__repr__': lambda _: 1 / 0})()")
+    expect(cell.locator(".vrw-refusal")).to_contain_text("ZeroDivisionError")
     run_in(cell, "def crash(dice:")
     expect(cell.locator(".vrw-refusal")).to_contain_text("SyntaxError")
     endless = "@question\ndef crash(dice, band: int = 3):\n    while True: band += 1"

@@ -1,5 +1,6 @@
 """What the site keeps, and what a link may and may not do to it."""
 
+import re
 import shutil
 import tomllib
 
@@ -14,6 +15,7 @@ from rules_lib.workbook.files.scenario import to_text
 
 pytestmark = pytest.mark.browser
 STORED = "JSON.stringify(Object.entries(localStorage).sort())"
+KEY = "`vehicle-workbook:${new URL('.', location).pathname}:file:`"
 EIGHT_DICE = "format = 2\n# Ours.\n[house_rules]\nram_dice = 8\n"
 
 
@@ -32,6 +34,8 @@ def test_house_rules_and_vehicles_survive_and_can_be_saved(visitor, tmp_path):
     visitor.open("09_designers_bench.html")
     page = visitor.page
     editor, garage = page.locator(".vrw-table-editor"), page.locator(".vrw-garage")
+    assert download(editor, "Download table.toml") == b"format = 2\n"
+    assert page.evaluate(STORED) == "[]"
     upload(editor, "Open a table.toml", written(tmp_path, "format = 2\n[rulings]\nnone = 1"))
     expect(editor.locator(".vrw-refusal")).to_contain_text("none")
     upload(editor, "Open a table.toml", written(tmp_path, EIGHT_DICE))
@@ -48,8 +52,25 @@ def test_house_rules_and_vehicles_survive_and_can_be_saved(visitor, tmp_path):
     expect(ramming.locator(".vrw-rules-card")).to_contain_text("8d6")
     ramming.get_by_label("Vehicle").first.select_option("Camión")
     expect(ramming.locator(".vrw-answer").first).to_contain_text("Your Camión")
-    press(editor, "Put my last table back")
+    press(editor, "Back to the site's table")
     expect(ramming.locator(".vrw-rules-card")).to_contain_text("6d6")
+    assert "table.toml" not in page.evaluate(STORED)
+    press(editor, "Swap with my last table")
+    expect(ramming.locator(".vrw-rules-card")).to_contain_text("8d6")
+    assert download(garage, "Download table.toml").decode() == saved
+
+
+def test_a_tab_that_is_still_starting_hears_of_a_change(visit, host):
+    visitor = visit(host.url, service_workers="block")
+    visitor.open("09_designers_bench.html")
+    late, held = visitor.context.new_page(), []
+    late.route("**/pack-first.js*", lambda route: held.append(route))
+    with late.expect_request("**/pack-first.js*"):
+        late.goto(f"{visitor.url}index.html")
+    press(visitor.page.locator(".vrw-garage"), "Load")
+    expect(visitor.page.locator(".opens-the-book")).to_contain_text("vehicles of its own")
+    held[0].continue_()
+    expect(late.locator(".opens-the-book")).to_contain_text("vehicles of its own")
 
 
 def test_a_scene_survives_and_travels_in_a_link(visitor, visit):
@@ -82,10 +103,12 @@ def test_a_link_brings_its_own_rules_and_leaves_the_readers_alone(visitor, host)
     scenario += "target_hp = 12\n[house_rules]\nram_dice = 2\n"
     visitor.open(link := to_link(visitor.url, scenario))
     expect(lab).to_contain_text("The cover is destroyed 2.8% of the time")  # Double six.
+    expect(lab).to_contain_text("Your table has its own: ")
     type_in(lab, "Target's HP", 11)
     expect(lab).to_contain_text("The cover is destroyed 8.3% of the time")
     page.goto(to_link(visitor.url, to_text(nasty_answer())))
     expect(page.locator(".vrw-heading").first).to_contain_text(NASTY)
+    expect(page).to_have_title(NASTY)
     assert page.locator("img").count() == 0
     page.goto(link[:-12])
     expect(page.locator(".vrw-refusal")).to_contain_text("This link has been cut short")
@@ -100,9 +123,10 @@ def test_a_released_link_opens_on_the_site(visitor):
 
 
 def test_a_table_that_cannot_be_read_is_given_back(visitor):
-    visitor.open("sheet-red.html", until=None)
-    key = "`vehicle-workbook:${new URL('.', location).pathname}:file:table.toml`"
-    visitor.page.evaluate(f"localStorage[{key}] = JSON.stringify([0, 'format = 99'])")
+    visitor.open("example.html")
+    visitor.page.evaluate(
+        f"localStorage[{KEY} + 'table.toml'] = JSON.stringify([0, 'format = 99'])"
+    )
     visitor.open("index.html", until="failed")
     alert = visitor.page.get_by_role("alert")
     expect(alert).to_contain_text("newer than this workbook")
@@ -117,6 +141,18 @@ def test_it_says_when_it_cannot_remember(visitor):
     expect(visitor.page.locator("#alert")).to_contain_text("storage is full or switched off")
 
 
+def test_full_storage_can_be_cleared_of_old_scenes(visitor):
+    visitor.open("08_at_the_table.html")
+    visitor.page.evaluate(f"""() => {{
+      for (let n = 1; n <= 8; n++) localStorage[{KEY} + `scenes/${{n}}`] = JSON.stringify([n, "x"]);
+      for (let size = 2 ** 22; size > 9; size /= 2)
+        try {{ localStorage[size] = "x".repeat(size) }} catch {{}}
+    }}""")
+    press(visitor.labs.first, "Roll it")
+    press(visitor.page.locator("#alert"), "Delete all but the last five scenes")
+    assert re.findall(r"scenes/(\w+)", visitor.page.evaluate(STORED)) == [*"45678"]
+
+
 def test_it_works_offline_until_a_new_build_replaces_it(visit, site, tmp_path):
     folder = shutil.copytree(site, tmp_path / "rules")
     table = written(tmp_path, EIGHT_DICE, "table.toml")
@@ -126,12 +162,18 @@ def test_it_works_offline_until_a_new_build_replaces_it(visit, site, tmp_path):
         visitor.open("")
         expect(page.locator("#status")).to_have_text("Works offline", timeout=120_000)
         old = page.evaluate(caches)
+        player = visit(host.url)
+        player.open("09_designers_bench.html")
+        press(player.page.locator(".vrw-garage"), "Load")
+        expect(player.page.locator(".opens-the-book")).to_contain_text("vehicles of its own")
         assert command("site", folder, "--force", "--table", table).exit_code == 0
         visitor.open("06_ramming.html")
         expect(page.locator(".vrw-rules-card")).to_contain_text("8d6")
         expect(page.locator("#status")).to_have_text("Works offline", timeout=120_000)
         new = page.evaluate(caches)
         assert len(new) == 1 and new != old
+        player.open("example.html")
+        expect(player.page.locator("#alert")).to_contain_text("site's own table has changed")
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     visitor.open("07_shooting_at_vehicles.html")  # Never visited, and it needs numpy.
     expect(page.locator(".opens-the-book")).to_contain_text("8 (house rule)")

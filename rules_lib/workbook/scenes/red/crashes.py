@@ -73,6 +73,9 @@ def crash(stage: Stage, ride: Ride, target: Target, frontal: bool, dice: Dice) -
     ride.sp = result.to_rammer.sp_after
     ride.set_hp(ride.hp - result.to_rammer.hp_lost)
     steps += _whiplash(shaken)
+    if result.keeps_going and result.wrecked:
+        text = "It can't be driven any further. GM: say where the wreck rolls to."
+        steps.append(step(text, assumed.WRECK_STOPS))
     if isinstance(target, red.Cover) and not result.target_down:
         steps.append(step("GM: say whether there is a way round it.", assumed.DELIBERATE_RAM))
     return steps

@@ -8,6 +8,9 @@ async function runFrom(first, cells, ask) {
   const changed = new Set();
   for (const [cell, el] of [...cells].slice([...cells.values()].indexOf(first))) {
     if (el !== first && !sourceOf(el).match(/\w+/g)?.some((word) => changed.has(word))) continue;
+    await new Promise((resolve) => setTimeout(resolve)); // For a lab to hear of its new rule.
+    const follows = el.querySelector(".vrw-follows-code:not(:has(.vrw-message .vrw-refusal))");
+    if (el !== first && follows) continue; // It keeps the case that the reader has set.
     const names = await ask({ kind: "run", cell, source: sourceOf(el) });
     el.querySelector(".editor small")?.replaceChildren();
     if (!names && el === first) return;

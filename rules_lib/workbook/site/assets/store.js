@@ -23,13 +23,21 @@ function put(key, value) {
 }
 
 export const files = () => Object.fromEntries(items("file:"));
-export const keepFile = (name, text) => put(`file:${name}`, text && [Date.now() / 1000, text]);
+export const keepFile = (name, text) => put(`file:${name}`, text ? [Date.now() / 1000, text] : undefined);
 export const edits = () => Object.fromEntries(items("edit:"));
 export const keepEdit = (cell, source) => put(`edit:${cell}`, source);
+// Which of the site's own tables the reader's began as.
+export const basis = () => items("basis")[0]?.[1];
+export const keepBasis = (version) => put("basis", version);
+
+export function dropScenesBeyond(most) {
+  const scenes = Object.entries(files()).filter(([name]) => name.startsWith("scenes/"));
+  for (const [name] of scenes.sort(([, [a]], [, [b]]) => b - a).slice(most)) keepFile(name);
+}
 
 // Another tab may change the table, and so may a page that the reader has come back from.
 export function watchTable(changed) {
-  const check = () => files()["table.toml"] && changed({ "table.toml": files()["table.toml"] });
+  const check = () => changed({ "table.toml": files()["table.toml"] ?? null });
   addEventListener("storage", ({ key }) => key === `${PREFIX}file:table.toml` && check());
   addEventListener("pageshow", ({ persisted }) => persisted && check());
 }
