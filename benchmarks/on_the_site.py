@@ -3,11 +3,11 @@
 import re
 import runpy
 import shutil
-import statistics
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -68,16 +68,21 @@ def _starting(browser: Any, host: Any, site: Path) -> Iterator[Figure]:
         yield Figure(f"Site: sent before the first lab is live (`{page}`)", sent[page], 11, 1, "MB")
 
 
+def _first_slider(lab: Any) -> float:
+    """That moves the chart."""
+    return next(filter(None, (walk(lab, place, 12) for place in count())))[0]
+
+
 def _key_press(browser: Any, host: Any, server: Any, chapter: Chapter) -> Figure:
     def on_the_site() -> float:
         with closing(VISITOR["Visitor"](browser, host.url, service_workers="block")) as visitor:
             visitor.open(chapter.file.replace(".ipynb", ".html"))
-            return statistics.mean(walk(visitor.labs.first, 0, 12).values())
+            return _first_slider(visitor.labs.first)
 
     def in_jupyterlab() -> float:
         with opened(browser, server, chapter) as reader:
             draw_all(reader, chapter)
-            return statistics.mean(walk(reader.labs.first, 0, 12).values())
+            return _first_slider(reader.labs.first)
 
     what = f"Site: key press to the chart (`{chapter.file[:-6]}`), beside JupyterLab"
     return Figure(what, *side_by_side(on_the_site, in_jupyterlab, 3), 1.5)
