@@ -12,7 +12,7 @@ from rules_lib.workbook.asking.job import Job
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.showing.html import render
 
-FIRST_SECONDS, SLICE_SECONDS = 0.02, 0.15
+FIRST_SECONDS, SLICE_SECONDS = 0.01, 0.15
 Take = Callable[[Any], None]
 
 
@@ -73,4 +73,6 @@ class Slices:
                 self._rough(so_far())
             else:
                 self._busy(True)
-            loop.call_later(0.01, self._kit.run, lambda: self._advance(job))
+            # The first rough figure reaches the screen sooner if Python rests while it is drawn.
+            rest = 0.08 if seconds == FIRST_SECONDS else 0.01
+            loop.call_later(rest, self._kit.run, lambda: self._advance(job))
