@@ -8,9 +8,9 @@ from visitor import Visitor, hosted
 
 @pytest.fixture(scope="session")
 def site(browser, tmp_path_factory):
-    """Built once, by the product's own command. SITE names one that is built already."""
-    if os.environ.get("SITE"):
-        return Path(os.environ["SITE"])
+    """Built once, by the product's own command. Or take one that is built already."""
+    if os.environ.get("VEHICLE_WORKBOOK_SITE"):
+        return Path(os.environ["VEHICLE_WORKBOOK_SITE"])
     folder = tmp_path_factory.mktemp("host") / "our rules"
     built = command("site", folder)
     if "needs Node.js" in built.output or "needs the network" in built.output:
