@@ -19,6 +19,7 @@ from rules_lib.workbook.labs.bench_tabs import offer
 from rules_lib.workbook.labs.cast_form import CastForm, SetUpTab
 from rules_lib.workbook.labs.controls import Control, single_control
 from rules_lib.workbook.labs.details import Tab
+from rules_lib.workbook.labs.kit import show_if
 from rules_lib.workbook.labs.scene_lab import SceneLab
 from rules_lib.workbook.labs.share_tab import Shelf
 from rules_lib.workbook.labs.shell import Lab
@@ -120,5 +121,6 @@ class EncounterLab(Lab):
         else:
             assert isinstance(scene, SceneLab)
             scene.undo(len(scene.played))
+            show_if(scene.keeper.offer, False)  # Those are other games altogether.
             self.basis.value = self.more.value = False  # Or it could be screens away.
             self._no_fight.value = render("notice", "It is open below. Redo plays each step.")

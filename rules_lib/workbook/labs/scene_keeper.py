@@ -21,9 +21,9 @@ class SceneKeeper:
         self.file: Path | None = None
         self.menu = kit.make(w.Dropdown, "vrw-dice", description="Earlier scenes")
         self.resume = kit.button("Resume", self._resume, "vrw-primary")
-        self._offer = kit.box("vrw-bar", [self.menu, self.resume])
+        self.offer = kit.box("vrw-bar", [self.menu, self.resume])
         self.message = kit.html()
-        self.widget = kit.box("vrw-stack", [self._offer, self.message])
+        self.widget = kit.box("vrw-stack", [self.offer, self.message])
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -31,7 +31,7 @@ class SceneKeeper:
         self.file, self.message.value = None, ""
         self.menu.options = kept_scenes.earlier(self._folder, self._question)
         self.menu.index = 0 if self.menu.options else None
-        show_if(self._offer, bool(self.menu.options))
+        show_if(self.offer, bool(self.menu.options))
 
     def keep(self, answer: Answer) -> None:
         self.file = self.file or kept_scenes.new_file(self._folder, self._question)

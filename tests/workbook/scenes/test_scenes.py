@@ -1,6 +1,7 @@
 """Scenes: set pieces with typed dice, then random play."""
 
 import html
+import re
 from functools import partial
 
 import pytest
@@ -394,6 +395,11 @@ def test_impassable_ground_stops_speeding_up_but_not_recovery():
     rescue = [do("lose-operator", "Truck"), do("change-position", "Osk")]
     saved = scene("d100", *rescue, do("regain-control", "Truck", dice=[1, 1]), **cast)
     assert saved.results["uncontrolled"] == 0
+
+
+def test_a_d100_log_says_no_more_than_happened():
+    log = repr(scene("d100", do("test", "Helicopter", dice=[100])).steps)
+    assert not re.search(r"Target is (\d+) = \1", log) and "The Target is" in log
 
 
 @pytest.mark.parametrize("stops", [True, False])

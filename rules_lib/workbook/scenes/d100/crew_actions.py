@@ -48,7 +48,8 @@ def speed_up_or_down(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft.band, craft.changed_speed = band, True
     stalls = craft.airborne and craft.aircraft == "fixed-wing" and not band
     doubt = " GM: can it stay in the air at a standstill?" if stalls else ""
-    return [step(f"{craft.name} goes from band {before} to {band_label(band)}.{doubt}", rule)]
+    moves = "stays in" if band == before else f"goes from band {before} to"
+    return [step(f"{craft.name} {moves} {band_label(band)}.{doubt}", rule)]
 
 
 def _target(stage: Stage, craft: Craft, hand: Hand, modifier: int) -> tuple[int, list[Step]]:
@@ -57,10 +58,8 @@ def _target(stage: Stage, craft: Craft, hand: Hand, modifier: int) -> tuple[int,
         _check_passable(stage, craft)
     terms = [hand.target(), *filter(None, [stack.modifier, modifier])]
     target, skill = hand.target(stack.modifier + modifier), d100.operating_skill(craft.model.type)
-    text = (
-        f"{hand.name} tests {skill}. With modifiers, the Target is {added(*terms)} = "
-        f"{number(target)}."
-    )
+    lead = f"With modifiers, the Target is {added(*terms)} =" if terms[1:] else "The Target is"
+    text = f"{hand.name} tests {skill}. {lead} {number(target)}."
     steps = [s for problem in stack.problems for s in problem.steps()]
     steps += [craft.manning.step()] if craft.manning.empty else []
     return target, [*steps, step(text, written.VEHICLE_TEST, written.OPERATING_SKILL)]

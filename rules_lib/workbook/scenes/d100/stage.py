@@ -141,4 +141,4 @@ def gap_words(behind: Craft, ahead: Craft) -> str:
         return f"{number(most, 0)} m behind to {number(-least, 0)} m ahead"
     near, far = sorted(map(abs, (least, most)))
     metres = number(near, 0) + (f" to {number(far, 0)}" if near != far else "")
-    return f"{metres} m {'ahead' if least < 0 else 'behind'}"
+    return f"{metres} m {'ahead' if least < 0 else 'behind'}" if far else "level"

@@ -67,10 +67,10 @@ class SameGround(Question):
         rows = Across(found, lambda name: self._row(found[name], rules))
         odds = {name: row.p_success for name, row in rows.items()}
         tracked, ordinary, low = odds[TRACKED], odds[ORDINARY], odds[LOW_SLUNG]
-        last = "can't try" if found[LOW_SLUNG].impassable else percent(low)
+        last = "can't try" if found[LOW_SLUNG].impassable else f"manages {percent(low)}"
         return Working(
             f"The tracked carrier succeeds {percent(tracked)} of the time and the family car "
-            f"{percent(ordinary)}. The low-slung car: {last}.",
+            f"{percent(ordinary)}. The low-slung car {last}.",
             {
                 "p_tracked": ("The tracked carrier succeeds", tracked),
                 "p_ordinary": ("The family car succeeds", ordinary),
