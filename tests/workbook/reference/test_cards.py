@@ -67,7 +67,9 @@ def marked(markup):
     return re.findall(r"<b[^>]*><u>(.*?)</u>\*</b>", markup)
 
 
-@pytest.mark.parametrize(("path", "topic"), zip(CHAPTERS[1:8], TOPICS, strict=True), ids=TOPICS)
+@pytest.mark.parametrize(
+    ("path", "topic"), list(zip(CHAPTERS[1:8], TOPICS, strict=True)), ids=TOPICS
+)
 def test_a_chapter_has_its_card_before_any_lab_and_its_recap_after(path, topic):
     code = "\n".join(cell.source for cell in cells(path, "code"))
     calls = re.findall(r'book\.(card|recap|lab)\(\s*"?([\w-]+)', code)
