@@ -16,8 +16,16 @@ from rules_lib.workbook.labs.tool import uploader
 
 
 class TableKeeper:
-    def __init__(self, kit: Kit, book: Book, label: str, tell: Callable[[str], None]) -> None:
-        self._book, self._tell = book, tell
+    def __init__(
+        self,
+        kit: Kit,
+        book: Book,
+        label: str,
+        tell: Callable[[str], None],
+        apply: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`apply` comes before a save, and refuses if what is on screen can't be the table."""
+        self._book, self._tell, self._apply = book, tell, apply
         self.widgets: list[w.Widget] = [kit.button(label, self._save, "vrw-primary")]
         if ON_SITE:  # The table is kept at every change there.
             plot, self._courier = kit.make(Plot, "vrw-hidden"), Courier()
@@ -34,6 +42,7 @@ class TableKeeper:
             ]
 
     def _save(self) -> None:
+        self._apply()
         self._book.save()
         self._tell(f"Saved to {self._book.path}. Each chapter picks it up when it is next run.")
 

@@ -29,7 +29,9 @@ class TableTool(Tool):
         self.settings = SettingsPanel(
             kit, "A change applies to this chapter's labs at once.", "", self._apply
         )
-        keeping = TableKeeper(kit, book, f"Save to {book.path.name}", self.tell).widgets
+        keeping = TableKeeper(
+            kit, book, f"Save to {book.path.name}", self.tell, self._apply
+        ).widgets
         self.save = keeping[0]
         self.reset = kit.button(
             "Back to the book's rules", lambda: self._use(replace(book.table, rules=Table().rules))

@@ -306,3 +306,11 @@ def test_a_sweep_that_is_still_running_says_so():
         return sent, "isn't done" in said
 
     assert as_in_a_kernel(hurry()) == ([], True)
+
+
+def test_the_table_editor_saves_nothing_while_it_shows_a_refused_value(tmp_path):
+    editor = Workbook(path=tmp_path / "table.toml").table_editor()
+    editor.settings.controls["ram_dice"].box.value = -3
+    editor.save.click()
+    assert "-3 is not allowed" in text_of(editor)
+    assert not (tmp_path / "table.toml").exists()
