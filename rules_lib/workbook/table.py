@@ -36,6 +36,11 @@ class Rules(d100.Rules, red.Rules):
     """Both games' values. Each game's functions are typed to see only their own half."""
 
 
+def differences(rules: Rules, other: Rules, names: Iterable[str]) -> dict[str, Any]:
+    """Those of the named values in `rules` that `other` has otherwise."""
+    return {name: v for name in names if (v := getattr(rules, name)) != getattr(other, name)}
+
+
 @dataclass(frozen=True)
 class Table:
     rules: Rules = field(default_factory=Rules.model_construct)

@@ -112,12 +112,11 @@ class BestMove(Study):
             )
         if len(self.too_close) == len(rest) > 1:
             self.sentence = f"It hardly matters what {name} does. Their side wins about {chance}."
-        if all(wins == top for _, wins in rest):
-            self.sentence = f"No choice of {name}'s changed any fight. Their side wins {chance}."
-        self.sentence += f" Sampled from {count(len(top), 'fight')} each, on assumed plans."
         verdicts = {best.label: "best", **dict.fromkeys(self.too_close, "too close to call")}
         if all(wins == top for _, wins in rest):
             verdicts = dict.fromkeys(self.chances, "no difference")
+            self.sentence = f"No choice of {name}'s changed any fight. Their side wins {chance}."
+        self.sentence += f" Sampled from {count(len(top), 'fight')} each, on assumed plans."
         self.table = DataTable(
             ["Move", ("Their side wins", percent), "Verdict"],
             [(label, p, verdicts.get(label, "worse")) for label, p in self.chances.items()],

@@ -29,7 +29,7 @@ from rules_lib.workbook.scenes import cast
 from rules_lib.workbook.scenes.question import SceneQuestion, SceneStep
 from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.showing.parts import Statements
-from rules_lib.workbook.table import settings_of, split_settings
+from rules_lib.workbook.table import differences, settings_of, split_settings
 
 HINTS = (
     "This is how the scene begins.",
@@ -196,8 +196,7 @@ class SceneLab(Lab):
 
     def _changes(self) -> Iterator[tuple[str, Said]]:
         now, wanted = self._shown.in_force_now, self.table.rules
-        values = {name: getattr(wanted, name) for name in settings_of(self._scene.game)}
-        if settings := {name: v for name, v in values.items() if v != getattr(now, name)}:
+        if settings := differences(wanted, now, settings_of(self._scene.game)):
             yield "", {"action": "set-rules", "settings": settings}
         yield from self._scene.edits(self._standing, self.form.value)
 
@@ -230,8 +229,7 @@ class SceneLab(Lab):
         self._standing = cast.marked(self._scene.as_it_stands(stage))
         self.form.in_play = bool(self.played)
         self.form.show(self._standing if self.played else said)
-        usual = self._kit.table.rules
-        own = {name: value for name, value in stage.rules if value != getattr(usual, name)}
+        own = differences(stage.rules, self._kit.table.rules, stage.rules.fields())
         with self._kit.quietly():
             for panel, chosen in zip(
                 (self.rulings, self.house_rules), split_settings(own), strict=True

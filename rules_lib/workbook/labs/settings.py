@@ -14,7 +14,14 @@ from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.labs.controls import Control, single_control
 from rules_lib.workbook.labs.kit import Kit, show_if
 from rules_lib.workbook.showing.html import render
-from rules_lib.workbook.table import NUMBERS, RULINGS, Rules, settings_of, split_settings
+from rules_lib.workbook.table import (
+    NUMBERS,
+    RULINGS,
+    Rules,
+    differences,
+    settings_of,
+    split_settings,
+)
 
 
 class SettingsPanel:
@@ -72,10 +79,7 @@ class LocalRules:
         return [self.words, kit.box("vrw-bar", [self.adopt, self.revert])]
 
     def show(self, rules: Rules, game: Game) -> None:
-        values = {name: getattr(rules, name) for name in settings_of(game)}
-        self._differing = {
-            n: v for n, v in values.items() if v != getattr(self._kit.table.rules, n)
-        }
+        self._differing = differences(rules, self._kit.table.rules, settings_of(game))
         self.widget.children = self._parts if self._differing else []
         if self._differing:
             listed = "; ".join(map(rules.in_words, self._differing))

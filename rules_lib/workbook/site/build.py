@@ -5,7 +5,6 @@ import json
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +56,7 @@ def _stage(stage: Path, pages: Pages, table: Table) -> None:
     for path in package.glob("notebooks/*.ipynb"):
         cells = json.loads(path.read_bytes())["cells"]
         path.write_text(json.dumps({"cells": [cell | {"outputs": []} for cell in cells]}))
-    save_table(replace(table, site=""), package / "notebooks" / "table.toml")
+    save_table(table, package / "notebooks" / "table.toml")
     (package / "workbook" / "site" / "assets").rename(stage / "assets")
     (stage / "assets" / "labs.js").write_text(Plot._esm + "\nexport { attend };", "utf-8")
     (stage / "assets" / "labs.css").write_text(SHEET, "utf-8")

@@ -1,7 +1,7 @@
 """Sorting Python's files into packs, by whether the chapters needed them.
 
 A pack is a line of JSON that lists each file's path and size, and then the files. What the
-chapters imported is compiled, which halves the time to start.
+chapters imported is compiled, so that it starts sooner.
 """
 
 import json

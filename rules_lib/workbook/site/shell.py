@@ -13,7 +13,7 @@ from typing import Any
 
 
 class Printed(str):
-    """What a cell printed, or the value that it ended on."""
+    """What a cell printed."""
 
 
 class Mistake(str):

@@ -65,7 +65,8 @@ class DescentsCompared(FromVehicle):
             (len(six) - faster - slower, "holds steady", "hold steady"),
         ]
         going = listing(count(*trend) for trend in trends if trend[0])
-        sentence = f"Of the six descents from band {self.current}, {going.replace('6', 'all')}."
+        going = next((f"all {verb}" for n, _, verb in trends if n == len(six)), going)
+        sentence = f"Of the six descents from band {self.current}, {going}."
         columns: list[Column] = ["Descent", ("Target", band_cell), ("Round by round", arrows)]
         rows = [[d100.DESCENTS[kind], d.target, d.bands] for kind, d in six.items()]
         impacts, also = None, [assumed.AIRBORNE]
