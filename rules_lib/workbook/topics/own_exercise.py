@@ -13,7 +13,7 @@ from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.defined import Named
 from rules_lib.workbook.asking.designers import DesignersWorking
 from rules_lib.workbook.topics import question_named
-from rules_lib.workbook.topics.problem import Problem, Setter, Topic, decision, figure, odds
+from rules_lib.workbook.topics.problem import Problem, Setter, Slips, Topic, decision, figure, odds
 
 BANDS = ("Under 20%", "20% to under 40%", "40% to under 60%", "60% to under 80%", "80% or more")
 TIE = "It is a tie"
@@ -74,11 +74,9 @@ def _picked(inputs: Mapping[str, Any], setter: Setter) -> dict[str, Any]:
     }
 
 
-def _slips(
-    mistakes: Mapping[str, Mistake], answer: Answer, result: str, setter: Setter
-) -> dict[float, str]:
+def _slips(mistakes: Mapping[str, Mistake], answer: Answer, result: str, setter: Setter) -> Slips:
     """What each mistake comes to, in the units of a reply."""
-    slips = {}
+    slips = []
     for why, mistake in mistakes.items():
         with within("usual_mistakes"):
             if isinstance(mistake, Mapping):
@@ -86,7 +84,7 @@ def _slips(
             else:
                 mistaken = setter.ask(mistake, **answer.inputs)
             name, value, _ = _figure_of(mistaken, result, setter)
-        slips[value * 100 if name.startswith("p_") else value] = why
+        slips.append((value * 100 if name.startswith("p_") else value, why))
     return slips
 
 

@@ -14,9 +14,12 @@ from rules_lib.workbook.table import Table
 from rules_lib.workbook.topics import ask
 
 Item = TypeVar("Item")
+Slips = Sequence[tuple[float, str]]
+"""What each usual mistake comes to, and what to say about it. Several may come to one number."""
 CHANCE = "Chance, to the nearest %"
 # A comma is a decimal point, unless it could be the one in 1,000.
 NUMBER = re.compile(r"\s*([-+]?(?:\d*\.\d+|0,\d+|\d+(?:,\d{1,2})?))([^\d]*)")
+SEVERAL_SLIPS = "More than one mistake gives that number, so see which was yours."
 NOT_A_NUMBER = "Type one number, such as 12 or 12.5."
 
 
@@ -30,8 +33,7 @@ class Problem:
     """For a decision: each choice, and what to say to a reader who wrongly picks it."""
     unit: str = ""
     tolerance: float = 0
-    slips: Mapping[float, str] = field(default_factory=dict)
-    """For a number: what the usual mistakes come to, and what to say about each."""
+    slips: Slips = ()
 
     def within(self, tolerance: float) -> "Problem":
         return replace(self, tolerance=tolerance)
@@ -65,8 +67,11 @@ class Problem:
         right, reach = float(self.right), self.tolerance + 1e-9
         if abs(value - right) <= reach:
             return True, ""
-        slips = (why for slip, why in self.slips.items() if abs(value - slip) <= reach)
-        return False, next(slips, self.too(value > right))
+        whys = list(dict.fromkeys(why for slip, why in self.slips if abs(value - slip) <= reach))
+        if len(whys) > 1:
+            numbered = (f"({n}) {why}" for n, why in enumerate(whys, 1))
+            return False, " ".join([SEVERAL_SLIPS, *numbered])
+        return False, whys[0] if whys else self.too(value > right)
 
 
 class Setter:
@@ -122,22 +127,20 @@ def figure(
     answer: Answer,
     right: float,
     unit: str,
-    slips: Mapping[float, str] | None = None,
+    slips: Slips = (),
     solution: str = "",
 ) -> Problem:
-    return Problem(prompt, *_worked(answer, solution), right, unit=unit, slips=slips or {})
+    return Problem(prompt, *_worked(answer, solution), right, unit=unit, slips=slips)
 
 
-def odds(
-    prompt: str, answer: Answer, right: float, slips: Mapping[float, str] | None = None
-) -> Problem:
+def odds(prompt: str, answer: Answer, right: float, slips: Slips = ()) -> Problem:
     return Problem(
         prompt,
         *_worked(answer, ""),
         right * 100,
         unit=CHANCE,
         tolerance=0.5,
-        slips={slip * 100: why for slip, why in (slips or {}).items()},
+        slips=[(slip * 100, why) for slip, why in slips],
     )
 
 

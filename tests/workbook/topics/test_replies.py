@@ -7,6 +7,7 @@ import pytest
 from rules_lib import Table, exercise, question
 from rules_lib.workbook.topics.handling import exercises as handling
 from rules_lib.workbook.topics.problem import CHANCE, Problem, pose
+from rules_lib.workbook.topics.quizzes import QUIZZES
 from rules_lib.workbook.topics.shooting import exercises as shooting
 from rules_lib.workbook.topics.terrain_and_crew import exercises as terrain
 
@@ -38,8 +39,8 @@ def test_other_figures_are_as_typed():
     assert not Problem("", "", None, 1, unit="HP lost").mark("1,000")[0]
 
 
-def posed(which):
-    for variant in range(12):
+def posed(which, variants=12):
+    for variant in range(variants):
         problem = pose(which, variant, Table())
         yield problem, [int(n) for n in re.findall(r"-?\d+", problem.prompt.replace("−", "-"))]
 
@@ -90,3 +91,33 @@ def test_a_designers_usual_mistakes():
         (False, "A tie fails."),
         (False, "0.3 is read as 30%. Add the skill."),
     ]
+
+
+def test_two_mistakes_that_give_one_number_are_both_named():
+    # On a dry road the Target is 10 higher, and so it is with a d10's best face.
+    dry, best = "Count the rain.", "best face"
+    for problem, (*stats, rating, rain) in posed(handling.chance_of_success, 60):
+        why = problem.mark(str(sum(stats)))[1]
+        assert dry in why
+        assert (best in why) == ({2: 6, 3: 8, 4: 10, 5: 12}[rating] == -rain)
+        assert why.startswith("More than one") == (why.count("Target") > 0)
+
+
+def test_a_designers_mistakes_that_give_one_number_are_both_named():
+    mistakes = {"A tie fails.": leap_on_a_tie, "The skill is 2.": {"skill": 3}}
+    (worked,) = exercise(leap, "How often?", "p_clear", usual_mistakes=mistakes).exercises
+    assert pose(worked, 0, Table()).mark("60") == (
+        False,
+        "More than one mistake gives that number, so see which was yours. "
+        "(1) A tie fails. (2) The skill is 2.",
+    )
+
+
+@pytest.mark.parametrize("topic", QUIZZES)
+def test_no_mistake_hides_another(topic):
+    for which in QUIZZES[topic].exercises:
+        if not pose(which, 0, Table()).choices:
+            for problem, _ in posed(which, 40):
+                for slip, words in problem.slips:
+                    right, why = problem.mark(f"{round(slip)} %")
+                    assert right or words in why, problem.prompt

@@ -62,7 +62,7 @@ def make_the_maneuver(s: Setter) -> Problem:
         f"{red.MANEUVERS[name].label.lower()}?",
         answer,
         answer.results["p_clean"],
-        {with_ties.results["p_clean"]: "You counted the tie. A check has to beat the DV."},
+        [(with_ties.results["p_clean"], "You counted the tie. A check has to beat the DV.")],
     )
 
 
@@ -96,7 +96,7 @@ def turns_to_get_clear(s: Setter) -> Problem:
         answer,
         answer.results["turns_to_get_clear"],
         "Turn",
-        {rolling.results["turns_to_get_clear"]: "That is with the engine already running."},
+        [(rolling.results["turns_to_get_clear"], "That is with the engine already running.")],
     )
 
 

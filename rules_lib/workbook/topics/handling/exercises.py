@@ -126,11 +126,11 @@ def chance_of_success(s: Setter) -> Problem:
         "the chance of success?",
         answer,
         answer.results["p_success"],
-        {
-            dry.results["p_success"]: "That is the chance on a dry road. Count the rain.",
-            fmean(added): f"You added the Handling die to the Target. {ONLY_HITS}",
-            added[-1]: f"You added the Handling die's best face to the Target. {ONLY_HITS}",
-        },
+        [
+            (dry.results["p_success"], "That is the chance on a dry road. Count the rain."),
+            (fmean(added), f"You added the Handling die to the Target. {ONLY_HITS}"),
+            (added[-1], f"You added the Handling die's best face to the Target. {ONLY_HITS}"),
+        ],
     )
 
 
@@ -144,16 +144,18 @@ def count_the_hits(s: Setter) -> Problem:
     hits = d100.resolve_test(target, roll, [face], s.rules).hits
     without = d100.resolve_test(target, roll, [], s.rules).hits
     added = f"You let the Handling die move the d100 or the Target. {ONLY_HITS}"
-    slips: dict[float, str] = {
-        d100.resolve_test(target + up, max(1, roll - down), faces, s.rules).hits: added
+    if hits:
+        slips = [
+            (without, "That is the d100 alone. Add the Bonus Hits."),
+            (without + face, "You added the die's face. Count only the Bonus Hits that it gives."),
+        ]
+    else:
+        slips = [(bonus_hits([face], s.rules), f"The d100 failed. {ONLY_HITS}")]
+    slips += [
+        (d100.resolve_test(target + up, max(1, roll - down), faces, s.rules).hits, added)
         for up, down in ((face, 0), (0, face))
         for faces in ([face], [])
-    }
-    if hits:
-        slips[without + face] = "You added the die's face. Count only the Bonus Hits that it gives."
-        slips[without] = "That is the d100 alone. Add the Bonus Hits."
-    else:
-        slips[bonus_hits([face], s.rules)] = f"The d100 failed. {ONLY_HITS}"
+    ]
     return figure(
         f"With Agility 20, Instinct 20 and Driving {target - 40}, your Target is {target}. You "
         f"swerve, and roll {roll} on the d100 and {face} on the Handling d{die.sides}. How many "

@@ -112,10 +112,10 @@ def hurt_the_pedestrian(s: Setter) -> Problem:
         answer,
         lost,
         "HP lost",
-        {
-            lost - red.whiplash_damage(): "That is the ram alone. He gets Whiplash too.",
-            lost + sp if s.rules.ram_armor else lost - sp: assumed.RAM_ARMOR.in_brief(s.rules),
-        },
+        [
+            (lost - red.whiplash_damage(), "That is the ram alone. He gets Whiplash too."),
+            (lost + sp if s.rules.ram_armor else lost - sp, assumed.RAM_ARMOR.in_brief(s.rules)),
+        ],
         f"He loses {lost} HP.",
     )
 
@@ -129,7 +129,7 @@ def dive_clear(s: Setter) -> Problem:
         f"A car comes at you. Your DEX + Evasion is {base}. What is your chance to dodge it?",
         answer,
         answer.results["p_dodged"],
-        {with_ties.results["p_dodged"]: "You counted the tie. A check has to beat the DV."},
+        [(with_ties.results["p_dodged"], "You counted the tie. A check has to beat the DV.")],
     )
 
 

@@ -64,12 +64,12 @@ def weak_spot_damage(s: Setter) -> Problem:
         answer,
         hp_lost(swing, rolled),
         "HP lost",
-        {
-            hp_lost(shot, rolled): half,
-            hp_lost(unaimed, rolled): "That is what gets through. A weak spot multiplies it.",
-            hp_lost(replace(shot, weak_spot=False), rolled * times): f"{multiplied_first} {half}",
-            hp_lost(unaimed, rolled * times): multiplied_first,
-        },
+        [
+            (hp_lost(shot, rolled), half),
+            (hp_lost(unaimed, rolled), "That is what gets through. A weak spot multiplies it."),
+            (hp_lost(replace(shot, weak_spot=False), rolled * times), f"{multiplied_first} {half}"),
+            (hp_lost(unaimed, rolled * times), multiplied_first),
+        ],
     )
 
 
@@ -84,7 +84,7 @@ def hit_the_bike(s: Setter) -> Problem:
         "your chance to hit the bike?",
         answer,
         answer.results["p_hit"],
-        {with_ties.results["p_hit"]: "A tie doesn't beat the DV."},
+        [(with_ties.results["p_hit"], "A tie doesn't beat the DV.")],
     )
 
 

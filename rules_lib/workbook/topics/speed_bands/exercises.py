@@ -48,7 +48,7 @@ def name_the_band(s: Setter) -> Problem:
         answer,
         answer.results["band"],
         "Band",
-        {unconverted: f"That would be {mph} km/h. Convert first: a mile is about 1.6 km."},
+        [(unconverted, f"That would be {mph} km/h. Convert first: a mile is about 1.6 km.")],
     )
 
 
@@ -63,7 +63,7 @@ def rounds_to_reach(s: Setter) -> Problem:
         answer,
         answer.results["rounds"],
         "Rounds",
-        {(listed - current) // gain: "The last bit of the climb takes a round too."},
+        [((listed - current) // gain, "The last bit of the climb takes a round too.")],
     )
 
 

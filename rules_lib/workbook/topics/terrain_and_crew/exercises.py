@@ -49,12 +49,15 @@ def add_them_up(s: Setter) -> Problem:
         answer,
         answer.results["modifier"],
         "Modifier",
-        {
-            with_only(apart): f"{kept_adding} You left out the tires too.",
-            with_only(conditions): "You left out the tires.",
-            min(fog, dark) + mud - tires: "A Trait can cancel a penalty, but not make it a bonus.",
-            with_only(apart, trait): kept_adding,
-        },
+        [
+            (with_only(apart), f"{kept_adding} You left out the tires too."),
+            (with_only(conditions), "You left out the tires."),
+            (
+                min(fog, dark) + mud - tires,
+                "A Trait can cancel a penalty, but not make it a bonus.",
+            ),
+            (with_only(apart, trait), kept_adding),
+        ],
     )
 
 

@@ -117,7 +117,7 @@ def band_in_a_while(s: Setter) -> Problem:
         answer,
         band_after(answer.results["bands"], rounds),
         "Band",
-        {current - rounds * s.rules.coast_loss: "It can't go below Stopped."},
+        [(current - rounds * s.rules.coast_loss, "It can't go below Stopped.")],
     )
 
 
@@ -131,7 +131,7 @@ def grab_the_stick(s: Setter) -> Problem:
         f"{signed(s.rules.recovery_per_band)} for each band. What is your chance in one try?",
         answer,
         answer.results["p_recovered"],
-        {target / 100: "That leaves out the Current Speed."},
+        [(target / 100, "That leaves out the Current Speed.")],
     )
 
 
