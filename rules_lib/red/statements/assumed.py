@@ -139,7 +139,8 @@ QUEUE_ORDER = _rule(
     "Rival drivers",
     "Boarding and starting",
     "Drivers whose engines already run lead the queue in the order of their rolls, and one who "
-    "starts later goes ahead of them all. Moving up never gives a second turn in a round.",
+    "starts or arrives later goes ahead of them all. Moving up never gives a second turn in a "
+    "round.",
     why="The summary has only one driver in mind.",
     asked_as="Which of two drivers goes first?",
 )
@@ -189,9 +190,10 @@ LATECOMERS = _rule(
     "latecomers",
     "Joining and leaving a fight",
     "Boarding and starting",
-    "Someone who joins rolls Initiative, and goes after anyone who rolled as much. If that place "
-    "has passed, they wait for the next round. The GM says when someone is out of the fight, and a "
-    "driver who goes out has let go of the wheel.",
+    "Someone who joins rolls Initiative. One who is driving goes to the very front, like one who "
+    "starts an engine. Anyone else goes after the drivers, and after anyone who rolled as much. If "
+    "that place has passed, they wait for the next round. The GM says when someone is out of the "
+    "fight, and a driver who goes out has let go of the wheel.",
     why="It leaves everyone else's turn where it was.",
     asked_as="reinforcements; What if someone joins late?; What if the driver is killed?",
 )

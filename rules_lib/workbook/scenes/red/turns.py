@@ -59,7 +59,8 @@ def _join_queue(stage: Stage, person: Person, dice: Dice) -> list[Step]:
     if passed:
         stage.done.add(person)
     text = f"{person.name} joins the queue, and acts {'next' if passed else 'this'} round."
-    return [*initiative_steps(rolled, stage.rules), step(text, assumed.LATECOMERS)]
+    rivals = [assumed.QUEUE_ORDER] if person.drives else []
+    return [*initiative_steps(rolled, stage.rules), step(text, assumed.LATECOMERS, *rivals)]
 
 
 def roll_initiative(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
