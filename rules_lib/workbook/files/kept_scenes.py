@@ -2,6 +2,7 @@
 
 A file has one writer for its whole life, so two tabs can never overwrite each other. It holds only
 what is on screen, so it is safe to send. The steps that were undone are in a second file beside it.
+A game has a file for each sitting and each way that it went, and their names begin alike.
 """
 
 import re
@@ -20,6 +21,7 @@ from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.files import toml_file
 from rules_lib.workbook.files.disk import MEGABYTE, check_size, read_bytes, write_whole
 from rules_lib.workbook.files.scenario import from_toml, to_text
+from rules_lib.workbook.scenes.recasting import Recast
 
 FOLDER = Path("scenes")
 MOST_DESCRIBED, MOST_REPLAYED = 50, 200
@@ -37,6 +39,15 @@ def arrived() -> None:
 
 def new_file(folder: Path, kind: str) -> Path:
     return folder / f"{kind}-{time.strftime('%Y-%m-%d-%H%M')}-{secrets.token_hex(4)}.toml"
+
+
+def game_of(file: Path) -> str:
+    """The part of a name that all the versions of one game share."""
+    return file.name.removeprefix(OPENED).partition(".")[0]
+
+
+def new_version(folder: Path, prefix: str, game: str) -> Path:
+    return folder / f"{prefix}{game}.{secrets.token_hex(4)}.toml"
 
 
 def newest_first(folder: Path, pattern: str) -> list[Path]:
@@ -90,18 +101,11 @@ class Summary(NamedTuple):
     words: str
     vehicles: tuple[dict[str, Any], ...] = ()
     people: tuple[dict[str, Any], ...] = ()
-    """As the file has them, latecomers too."""
+    """With every edit that was made in play, latecomers too."""
 
 
 def _rows(inputs: dict[str, Any]) -> tuple[tuple[dict[str, Any], ...], ...]:
-    vehicles, people = list(inputs["vehicles"]), list(inputs["people"])
-    for step in inputs.get("steps", ()):
-        if step["action"] == "add-vehicle":
-            vehicles.append(step["vehicle"])
-            people += [p | {"aboard": step["vehicle"]["name"]} for p in step.get("crew", ())]
-        elif step["action"] == "add-person":
-            people.append(step["person"])
-    return tuple(vehicles), tuple(people)
+    return tuple(map(tuple, Recast(inputs, inputs.get("steps", ())).rows.values()))
 
 
 def _progress(text: str, steps: list[Any], file: Path) -> str:
@@ -139,19 +143,29 @@ def _summarised(file: Path) -> Summary:
     return _summary(file, (stat.st_mtime_ns, stat.st_size))
 
 
-def earlier(folder: Path, kind: str) -> list[tuple[str, Path]]:
-    """The scenes of one kind, each with words to know it by. Only the latest are read for those."""
+def games(folder: Path, kind: str) -> list[list[Path]]:
+    """Each game's versions, latest first. The reader's own come before those that were opened."""
+    found: dict[str, list[Path]] = {}
+    for prefix in ("", OPENED):
+        for file in newest_first(folder, f"{prefix}{kind}-*.toml"):
+            found.setdefault(game_of(file), []).append(file)
+    return list(found.values())
+
+
+def labelled(files: Sequence[Path]) -> list[tuple[str, Path]]:
+    """Each with words to know it by. Only the first few are read for those."""
     scenes = []
-    for n, file in enumerate(newest_first(folder, f"{kind}-*.toml")):
+    for n, file in enumerate(files):
         words = _summarised(file).words if n < MOST_DESCRIBED else file.name
-        scenes.append((f"{_written_at(file)} · {words}", file))
+        opened = "Opened from elsewhere · " if file.name.startswith(OPENED) else ""
+        scenes.append((f"{opened}{_written_at(file)} · {words}", file))
     return scenes
 
 
 def summaries(folder: Path, kinds: Sequence[str], but: Path | None) -> Iterator[Summary]:
-    """Of the latest files of those kinds, the reader's own first."""
-    files = newest_first(folder, "*.toml")
-    for prefix in ("", OPENED):
-        starts = tuple(f"{prefix}{kind}-" for kind in kinds)
-        found = [file for file in files if file.name.startswith(starts) and file != but]
+    """Of the latest games of those kinds, each as it last stood, the reader's own first."""
+    latest = {first for kind in kinds for first, *_ in games(folder, kind)} - {but}
+    files = [file for file in newest_first(folder, "*.toml") if file in latest]
+    for opened in (False, True):
+        found = [file for file in files if file.name.startswith(OPENED) == opened]
         yield from map(_summarised, found[:MOST_DESCRIBED])

@@ -133,6 +133,28 @@ def edits(
             yield "", {"action": "remove", "target": row[WAS]}
 
 
+def still_typed(now: Said, before: Said, typed: Said, place: str) -> tuple[Said, str]:
+    """A set-up as it stands `now`, with the change at `place` that was typed but refused.
+
+    Also gives where that place is in it, since rows may have come or gone.
+    """
+    key, index, *rest = (*place.split("."), "")
+    if key not in LISTS or not index.isdecimal():
+        return (now | {key: typed[key]} if key in now.keys() - LISTS else now), place
+    row, rows = typed[key][int(index)], list(now[key])
+    known = {each[WAS]: each for each in _rows(before)}
+    if row[WAS] not in known:
+        crew = [p for p in typed["people"] if p[WAS] not in known and p["aboard"] == row[WAS]]
+        now, at = now | {"people": (*now["people"], *crew)}, len(rows)
+        rows.append(row)
+    elif row[WAS] in (names := [each[WAS] for each in rows]):
+        at = names.index(row[WAS])
+        rows[at] = rows[at] | {n: v for n, v in row.items() if v != known[row[WAS]][n]}
+    else:
+        return now, ""
+    return now | {key: tuple(rows)}, ".".join(filter(None, [key, str(at), *rest]))
+
+
 def renamed(before: Said, after: Said) -> dict[str, str]:
     """The new name for each old one, if the rows are the same ones."""
     old, new = ([row["name"] for row in _rows(said)] for said in (before, after))

@@ -19,7 +19,7 @@ def crew_of(vehicle: Said, people: tuple[Said, ...]) -> tuple[Said, ...]:
     return tuple(person for person in people if fold(person.get("aboard", "")) == known_as)
 
 
-def _has_room(vehicle: Said, people: tuple[Said, ...]) -> bool:
+def has_room(vehicle: Said, people: tuple[Said, ...]) -> bool:
     """A d100 vehicle has no count of seats."""
     seats = getattr(vehicle["vehicle"], "seats", None)
     return seats is None or len(crew_of(vehicle, people)) < seats
@@ -27,7 +27,7 @@ def _has_room(vehicle: Said, people: tuple[Said, ...]) -> bool:
 
 def _seated(person: Said, said: Said) -> Said:
     """In the vehicle that they name if it has room, or else in the latest one that has."""
-    roomy = [vehicle for vehicle in said["vehicles"] if _has_room(vehicle, said["people"])]
+    roomy = [vehicle for vehicle in said["vehicles"] if has_room(vehicle, said["people"])]
     if not (roomy and person["aboard"]):
         return person | {"aboard": ""}
     vehicle = next((v for v in roomy if fold(v[WAS]) == fold(person["aboard"])), roomy[-1])

@@ -5,11 +5,11 @@ from typing import Annotated, Any, ClassVar, Generic, Self
 
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.fields import Changes, Rows
-from rules_lib.basics.record import plain
+from rules_lib.basics.record import Record, plain
 from rules_lib.basics.rule import Rule, Step
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking import DataTable, Question, Results, Working
-from rules_lib.workbook.asking.case import Said
+from rules_lib.workbook.asking.case import Said, said_in
 from rules_lib.workbook.asking.working import SceneWorking
 from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.scenes import cast
@@ -93,8 +93,21 @@ class SceneQuestion(Question, Generic[StageT]):
     @classmethod
     def edits(cls, before: Said, after: Said) -> Iterator[tuple[str, Said]]:
         """The steps that make a change to the set-up in mid-scene, each with its place there."""
+        return cast.edits(before, after, cls._sheets())
+
+    @classmethod
+    def _sheets(cls) -> dict[str, type[Record]]:
         rows = {n: f.item for n, f in cls.fields().items() if isinstance(f, Rows)}
-        return cast.edits(before, after, {n: r for n, r in rows.items() if isinstance(r, type)})
+        return {name: row for name, row in rows.items() if isinstance(row, type)}
+
+    @classmethod
+    def said_by(cls, move: SceneStep) -> Said:
+        """A step's fields, with each row that it adds filled in as a lab has it."""
+        said = dict(move)
+        for key, noun in cast.LISTS.items():
+            if move.action == f"add-{noun}":
+                said[noun] = said_in(cls._sheets()[key].read(said[noun]))
+        return said | {"crew": [*map(said_in, said["crew"])]}
 
     @property
     def moves(self) -> tuple[SceneStep, ...]:

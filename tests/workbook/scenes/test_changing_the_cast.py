@@ -3,6 +3,7 @@
 import html
 
 import pytest
+from helpers import text_of
 
 from rules_lib import InputError, Workbook, ask, load, save
 from rules_lib.workbook.topics import question_named
@@ -65,6 +66,56 @@ def test_someone_who_joins_rolls_for_their_own_place(face, order, next_up):
     assert queue(lab.answer) == order.split()
     assert lab.answer.sentence.startswith(f"Round 1. {next_up} ")
     assert log(lab)[: len(before)] == before
+
+
+def test_a_late_driver_goes_where_the_card_says():
+    crew = [{"name": "Kite", "ref": 1}, {"name": "Pillion", "ref": 10}]
+    bike = {"name": "Hog", "vehicle": "roadbike", "driver": "Kite"}
+    late = {"action": "add-vehicle", "vehicle": bike, "crew": crew}
+    answer = scene(BEGIN, late, {"action": "roll-initiative", "dice": [2, 9]})
+    # Kite has the lowest total, 3, and Pillion the highest, 19.
+    assert queue(answer) == ["Kite", "Sarge", "Pillion", "Jolt", "Vex", "Guard"]
+    card = repr(Workbook().rules("latecomers"))
+    assert "One who is driving goes to the very front" in card
+    assert "Anyone else goes after the drivers" in card
+
+
+@pytest.mark.parametrize("game", ["red", "d100"])
+def test_a_refused_row_waits_and_blocks_no_other(game):
+    lab = opened(game)
+    lab.panel.go.click()
+    first = lab.form.value["people"][0]["name"]
+    row(lab, "people", 2)["name"].widget.value = first
+    row(lab, "vehicles", 1)["name"].widget.value = first
+    row(lab, "people", 3)["skill"].box.value = 9
+    remove(lab, "people", 1)
+    assert [(m.action, m.person) for m in lab.played[1:]] == [
+        ("change-person", {"skill": 9}),
+        ("remove", None),
+    ]
+    for rows in ("vehicles", "people"):
+        card = lab.form.controls[rows].forms[1]
+        assert card.controls["name"].widget.value == first and "used twice" in text_of(card.widget)
+    row(lab, "people", 1)["name"].widget.value = "Mags"
+    assert lab.played[-1].person == {"name": "Mags"}
+    assert text_of(lab.form.widget).count("used twice") == 1
+
+
+def test_a_refused_newcomer_limit_or_removal_blocks_nothing_either():
+    lab = opened("red", BEGIN)
+    lab.form.controls["rounds"].box.value = 0
+    row(lab, "people", 0)["skill"].box.value = 9
+    assert (len(lab.played), lab.form.value["rounds"], lab.answer.asked.rounds) == (2, 0, 20)
+    for _ in range(4):
+        remove(lab, "people", 0)
+    assert "would leave nobody" in lab.panel.odds.value
+    row(lab, "people", 0)["skill"].box.value = 8
+    assert (lab.played[-1].target, lab.played[-1].person) == ("Guard", {"skill": 8})
+    for _ in range(19):
+        lab.form.controls["vehicles"].forms[0].copy.click()
+    row(lab, "people", 0)["skill"].box.value = 7
+    assert (len(lab.form.value["vehicles"]), len(lab.answer.results["vehicle_hp"])) == (21, 20)
+    assert lab.played[-1].person == {"skill": 7}
 
 
 def test_someone_who_leaves_takes_their_dice_with_them():

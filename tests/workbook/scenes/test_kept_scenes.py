@@ -38,6 +38,7 @@ def resumed(question="red-scene", steps=None):
     """A new lab, as after a reload, that has resumed the latest scene or the one of `steps`."""
     lab = new_lab(question)
     if steps:
+        lab.keeper.versions.value = True
         (lab.keeper.menu.label,) = (s for s, _ in lab.keeper.menu.options if f"· {steps} ·" in s)
     lab.keeper.resume.click()
     return lab
@@ -170,6 +171,42 @@ def test_undo_and_redo_alone_make_no_more_scenes(scenes_folder):
     play(lab, 1)
     assert listed(new_lab()) == ["4 steps"]
     assert resumed().redo_button.disabled
+
+
+@pytest.mark.parametrize("question", ["red-scene", "d100-scene"])
+def test_one_game_is_listed_once_and_its_earlier_versions_on_request(question):
+    play(new_lab(question), 2)
+    play(resumed(question), 2)
+    lab = resumed(question)
+    lab.undo(1)
+    lab.open_tab("Set-up")
+    lab.form.controls["people"].forms[0].controls["skill"].box.value = 9
+    assert listed(lab) == []
+    lab.restart()
+    lab.redo_all()
+    play(lab, 1)
+    later = new_lab(question)
+    assert listed(later) == ["6 steps"]
+    later.keeper.versions.value = True
+    assert listed(later) == [
+        "6 steps",
+        "4 steps, 1 undone",
+        "3 steps, 1 undone",
+        "4 steps",
+        "2 steps",
+    ]
+    lab.restart()
+    play(lab, 1)
+    assert listed(new_lab(question)) == ["1 step", "6 steps"]
+
+
+def test_a_game_that_comes_back_from_its_odds_is_the_same_game():
+    lab = new_lab()
+    play(lab, 2)
+    click(lab, "What are the odds?")
+    lab.shelf.widget.children[0]._play_above.click()
+    play(lab, 1)
+    assert listed(new_lab()) == ["3 steps"]
 
 
 def test_neither_a_share_nor_the_kept_file_holds_an_undone_step():

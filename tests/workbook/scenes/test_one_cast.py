@@ -191,6 +191,94 @@ def test_every_example_and_every_copy_can_be_added(question, in_play):
     )
 
 
+def edited_in_play():
+    """The Cruiser is shot at, and has driven 40 m. The Guard leaves, and a bike joins."""
+    shot = {"action": "shoot", "target": "Cruiser", "dice": [5, 20]}
+    lab = opened(steps=[BEGIN, {"action": "drive", "metres": 40}, END, END, shot])
+    card(lab, "people", 0).controls["name"].widget.value = "Mags"
+    card(lab, "people", 0).controls["skill"].box.value = 9
+    lab.form.controls["people"]._remove(3)
+    add(lab, "vehicles", "Bike and rider")
+    card(lab, "vehicles", 2).controls["position_m"].box.value = 300
+    lab.panel.go.click()
+    card(lab, "vehicles", 2).controls["name"].widget.value = "Hog"
+    card(lab, "people", 3).controls["name"].widget.value = "Guard"
+    card(lab, "people", 3).controls["sp"].box.value = 11
+    lab.set(rulings={"ties": "meet"})
+    return lab
+
+
+def test_use_again_has_the_edits_that_were_made_in_play_and_none_of_the_damage():
+    edited_in_play()
+    lab = opened()
+    lab.start_new()
+    for label in ("Getaway, with Mags and Vex", "Cruiser, with Sarge", "Hog, with Guard"):
+        use_again(lab, "vehicles", label)
+    use_again(lab, "people", "Guard 2")
+    assert lab.answer.results["vehicle_hp"][3] == 50
+    vehicles, people = (lab.answer.inputs[rows][2:] for rows in LISTS)
+    assert (vehicles[1]["sp"], vehicles[2]["driver"]) == (13, "Guard")
+    assert (people[0]["skill"], people[3]["sp"], people[4]["weapon"]) == (9, 11, "shotgun")
+
+
+def test_use_again_has_a_d100_scenes_edits():
+    first = opened("d100-scene")
+    first.panel.close.click()
+    card(first, "vehicles", 1).controls["name"].widget.value = "Hog"
+    card(first, "people", 2).controls["skill"].box.value = 45
+    lab = opened("d100-scene")
+    use_again(lab, "vehicles", "Hog, with Raider")
+    assert [lab.answer.inputs["people"][-1][key] for key in ("aboard", "skill")] == ["Hog", 45]
+
+
+def test_from_its_set_up_keeps_every_edit_and_drops_the_play():
+    odds = odds_of(edited_in_play())
+    click(odds, "From its set-up")
+    vehicles, people, steps = (odds.answer.inputs[key] for key in (*LISTS, "steps"))
+    # The Hog joined 260 m ahead of the last vehicle.
+    assert [(v["name"], v["position_m"], v["side"], v["sp"], v["driver"]) for v in vehicles] == [
+        ("Getaway", 100, "quarry", 0, ""),
+        ("Cruiser", 0, "pursuers", 13, "Sarge"),
+        ("Hog", 260, "pursuers", 0, "Guard"),
+    ]
+    assert [(p["name"], p["skill"], p["sp"]) for p in people[::3]] == [
+        ("Mags", 9, 7),
+        ("Guard", 4, 11),
+    ]
+    assert (odds.answer.in_force.ties, steps, odds.stale) == ("meet", [], False)
+
+
+def test_from_its_set_up_finds_a_place_for_someone_whose_seat_was_freed_in_play():
+    crew = [{"name": name, "ref": 5, "aboard": "Bike"} for name in ("Ana", "Bo")]
+    bike = {"name": "Bike", "vehicle": "roadbike", "position_m": 50}
+    cy = {"action": "add-person", "person": crew[0] | {"name": "Cy"}}
+    steps = [{"action": "roll-initiative", "dice": [9, 5, 2]}, END, {"action": "get-out"}, cy]
+    cast = {"vehicles": [bike, CHASE["vehicles"][1]], "people": [*crew, CHASE["people"][1]]}
+    odds = opened("red-encounter", **cast, steps=steps)
+    click(odds, "From its set-up")
+    cy = odds.answer.inputs["people"][-1]
+    assert (cy["name"], cy["aboard"], cy["position_m"], cy["side"]) == ("Cy", "", 50, "quarry")
+
+
+def test_a_copy_in_play_has_the_figures_that_were_typed_and_no_damage():
+    lab = edited_in_play()
+    assert lab.form.value["vehicles"][1]["sp"] == 12
+    lab.take(lab.answer.asked.step_type.read({"action": "set-hp", "target": "Cruiser", "hp": 0}))
+    card(lab, "vehicles", 1).copy.click()
+    copy = lab.form.value["vehicles"][3]
+    assert (copy["sp"], copy["driver"], copy["position_m"]) == (13, "Sarge 2", 40)
+    assert lab.answer.results["vehicle_hp"][1::2] == [0, 50]
+    card(lab, "people", 3).copy.click()
+    assert lab.form.value["people"][-1]["sp"] == 11
+
+
+def test_a_copy_of_a_d100_vehicle_has_one_operator():
+    seat = {"action": "change-position", "target": "Spotter", "position": "operator"}
+    lab = opened("d100-scene", steps=[{"action": "lose-operator", "target": "Helicopter"}, seat])
+    card(lab, "vehicles", 2).copy.click()
+    assert lab.answer.table.rows[3][-1] == "Pilot 2 (operator), Spotter 2 (navigator)"
+
+
 def test_a_copy_has_the_next_free_name_and_a_crew_of_its_own():
     lab = opened()
     card(lab, "vehicles", 1).copy.click()

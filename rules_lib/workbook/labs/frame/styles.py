@@ -1,4 +1,4 @@
-"""The labs' style sheet, put on the page once, with page.js and reach.js.
+"""The labs' style sheet, put on the page once, with the scripts beside it.
 
 anywidget's own `_css` rewrites the sheet for every widget, and the browser restyles the whole page
 each time.
@@ -19,6 +19,7 @@ PAGE_SCRIPT = f"""
 const css = {json.dumps(SHEET)};
 const mostBytes = {max(MOST_BYTES, MOST_PAGE_BYTES)};
 {files(__package__).joinpath("page.js").read_text("utf-8")}
+{files(__package__).joinpath("reveal.js").read_text("utf-8")}
 {REACH}
 """
 

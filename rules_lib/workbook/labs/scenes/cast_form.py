@@ -20,6 +20,7 @@ from rules_lib.workbook.labs.frame.widgets import Widgets
 from rules_lib.workbook.labs.scenes.cast_list import KEPT_AS, CastList
 from rules_lib.workbook.scenes import cast
 from rules_lib.workbook.scenes.newcomers import Party, joined
+from rules_lib.workbook.scenes.recasting import Recast
 from rules_lib.workbook.topics import question_named
 
 SEATS = {"vehicles": ("driver", "people"), "people": ("aboard", "vehicles")}
@@ -47,8 +48,8 @@ def _returned(said: Said, name: str, removal: Removal) -> Said:
 
 
 class CastForm(Form):
-    in_play = False
-    """Then it shows things as they stand, and the scene itself follows each change."""
+    in_play: Recast | None = None
+    """The cast without its play. The form shows things as they stand, and each change is a step."""
 
     @property
     def game(self) -> Game:
@@ -74,6 +75,9 @@ class CastForm(Form):
                 vehicles=tuple(row if cast.WAS in row else row | rear for row in party.vehicles)
             )
         self._recast(joined(self.value, party))
+
+    def copy(self, party: Party) -> None:
+        self.welcome(self.in_play.unharmed(party) if self.in_play else party)
 
     def _entered(self, name: str, value: Any) -> None:
         if name not in cast.LISTS:
@@ -158,7 +162,7 @@ class SetUpTab:
 
     def show(self, answer: Answer) -> None:
         # Under a pursuit's steps, a change to the cast would change what was played.
-        self._offer(locked=not answer.scene and bool(answer.case.said["steps"]))
+        self._offer(locked=not answer.scene and bool(self._form.value["steps"]))
         for rows in self._form.controls.values():
             if isinstance(rows, CastList):
                 rows.look(self._in_use())

@@ -39,6 +39,7 @@ class Cast(Protocol):
     def game(self) -> Game: ...
     def sheet(self, name: str) -> type[Record]: ...
     def welcome(self, party: Party) -> None: ...
+    def copy(self, party: Party) -> None: ...
 
 
 def _parties(kept: kept_scenes.Summary, name: str) -> Iterator[tuple[str, Party]]:
@@ -122,9 +123,9 @@ class CastList(RowList):
     def _copy(self, index: int) -> None:
         for row in self._cast.value[self._name][index:][:1]:  # It may just have been removed.
             if self._name == "people":
-                self._cast.welcome(Party(people=(row,)))
+                self._cast.copy(Party(people=(row,)))
             else:
-                self._cast.welcome(Party((row,), crew_of(row, self._cast.value["people"])))
+                self._cast.copy(Party((row,), crew_of(row, self._cast.value["people"])))
 
     def _add(self) -> None:
         start = self._field.start

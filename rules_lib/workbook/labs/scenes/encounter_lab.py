@@ -21,12 +21,15 @@ from rules_lib.workbook.labs.frame.progress_bar import ProgressBar
 from rules_lib.workbook.labs.frame.widgets import show_if
 from rules_lib.workbook.labs.scenes.cast_form import PursuitForm, SetUpTab
 from rules_lib.workbook.labs.scenes.cast_lab import CastLab, first_answer
-from rules_lib.workbook.labs.scenes.handing_over import as_pursuit, as_scene
+from rules_lib.workbook.labs.scenes.handing_over import as_pursuit, as_scene, without_play
 from rules_lib.workbook.labs.scenes.scene_lab import SceneLab
 from rules_lib.workbook.labs.tabs.details import Tab
 from rules_lib.workbook.scenes.cast import LISTS
 from rules_lib.workbook.showing.html import render
+from rules_lib.workbook.table import differences, settings_of, split_settings
 from rules_lib.workbook.topics.at_the_table.red_scene import RedScene
+
+REVEALING = "vrw-primary vrw-reveals-below"
 
 
 class EncounterLab(CastLab):
@@ -50,12 +53,12 @@ class EncounterLab(CastLab):
         widgets = self._widgets
         self._dials = widgets.box("vrw-stack")
         self.set_up = widgets.button("Change the cast", lambda: self.open_tab("Set-up"))
-        tip = "Drop what has been played, so that the cast can be changed"
+        tip = "Drop what has been played, and keep the changes to the cast and the rules"
         self.from_set_up = widgets.button("From its set-up", self._drop_steps, tip=tip)
         # Play it stands next to its scene: the one above that asked, or else a new one below.
         tip = "Open this cast as a scene"
         self._play_above = widgets.button("Play it", self._play, "vrw-primary", tip)
-        self._play_below = widgets.button("Play it", self._play, "vrw-primary", tip)
+        self._play_below = widgets.button("Play it", self._play, REVEALING, tip)
         show_if(self._play_above, False)
         bar = widgets.box("vrw-bar", [self.set_up, self.from_set_up, self._play_above])
         return widgets.box("vrw-stack vrw-wide", [self._dials, bar])
@@ -66,7 +69,7 @@ class EncounterLab(CastLab):
         self.ending = widgets.make(w.Dropdown, "vrw-dice", description="A fight where")
         self.number = widgets.make(w.IntText, "vrw-count", description="No.", value=1)
         widgets.watch(self.ending, self._pick_fight)
-        self.step_through = widgets.button("Step through it", self._open_fight, "vrw-primary")
+        self.step_through = widgets.button("Step through it", self._open_fight, REVEALING)
         self._no_fight = widgets.html()
         bar = widgets.box(
             "vrw-bar", [self.ending, self.number, self.step_through, self._play_below]
@@ -81,7 +84,7 @@ class EncounterLab(CastLab):
         ]
 
     def _beneath(self) -> list[w.Widget]:
-        return [*super()._beneath(), self.shelf.widget]
+        return [*super()._beneath(), self._widgets.box("vrw-frame vrw-below", [self.shelf.widget])]
 
     def _tabs(self) -> dict[str, Callable[[], Tab]]:
         def set_up() -> Tab:
@@ -110,9 +113,15 @@ class EncounterLab(CastLab):
         return bool(self.form.value["steps"])
 
     def _drop_steps(self) -> None:
+        said, rules = without_play(self._shown.case)
+        rulings, numbers = split_settings(differences(rules, self.table.rules, settings_of("RED")))
         with self._history.setting_up():
             self._history.start_afresh()
-            self.set(steps=())
+            self.form.show(self.form.value | {name: said[name] for name in (*LISTS, "steps")})
+            self.set(rulings=rulings, house_rules=numbers)
+        if self.stale:  # What is wrong can be put right only there.
+            self.open_tab("Set-up")
+            self.details.show(self._shown)
 
     @property
     def answer(self) -> Answer:

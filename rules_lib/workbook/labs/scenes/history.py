@@ -19,11 +19,14 @@ class History:
         """In the order that Redo plays them."""
         self._untouched: object = None
         self._before_undo: object = None
+        self._restarted: tuple[str | None, tuple[SceneStep, ...]] = None, ()
+        """The game that was left, and its steps. To redo those is to go on with that game."""
         self._words = Story.model_construct()
 
     def start_afresh(self, undone: Sequence[SceneStep] = ()) -> None:
         """Another game, which will get a file of its own."""
         self.played, self.undone = (), tuple(undone)
+        self._restarted = self._keeper.game, self.undone
         self._keeper.start_afresh()
 
     def take_back(self, steps: int) -> tuple[SceneStep, ...]:
@@ -56,7 +59,10 @@ class History:
         if self._before_undo not in (None, self._game()):
             # Play has gone another way, so the way that it went before keeps the old file.
             self._before_undo = None
-            self._keeper.start_afresh()
+            self._keeper.start_afresh(self._keeper.game)
+        game, steps = self._restarted
+        if self.played and not self._keeper.game and steps == (*self.played, *self.undone):
+            self._keeper.game = game
         if not self.undone:
             self._before_undo = None
         if self._keeper.file or self._untouched not in (None, self._state()):

@@ -25,56 +25,63 @@ class SceneKeeper:
         self._question, self._noun, self._go_on = question, noun, resume
         self._folder = kept_scenes.FOLDER.absolute()
         self.file: Path | None = None
+        self.game: str | None = None
+        """The game that the next file is a version of, unless it begins a new one."""
         self.own = True
         """False for a scene from a link, a file or an example, which Resume never offers first."""
         self._begun = False
+        self._unused = True
+        """Until a game has been chosen or begun here, the last one may look lost."""
         self.menu = widgets.make(w.Dropdown, "vrw-dice", description=f"Earlier {noun}s")
         self.resume = widgets.button("Resume", self._resume, "vrw-primary")
         self.others = widgets.toggle(f"Other {noun}s", self._arrange)
+        self.versions = widgets.toggle("", self._list)
         self._picked = widgets.html()
         widgets.watch(self.menu, self._arrange)
         bar = widgets.box("vrw-bar", [self.menu, self.resume])
-        self._choice = widgets.box("vrw-stack", [bar, self._picked])
+        self._choice = widgets.box("vrw-stack", [bar, self._picked, self.versions])
         self.offer = widgets.box("vrw-frame", [self.others, self._choice])
         self.message = widgets.html()
-        self.widget = widgets.box("vrw-stack", [self.offer, self.message])
+        self.widget = widgets.box(f"vrw-stack vrw-keeps-{question}", [self.offer, self.message])
         kept_scenes.WATCHERS.append(self._list)
         widgets.on_close.append(lambda: kept_scenes.WATCHERS.remove(self._list))
         self.start_afresh()
 
-    def start_afresh(self) -> None:
-        """Leave the scene so far in its file. The next change begins another."""
-        self.file, self.message.value, self.menu.index = None, "", None
+    def start_afresh(self, game: str | None = None) -> None:
+        """Leave the scene so far in its file. The next change begins another, of this `game`."""
+        self.file, self.game, self.message.value, self.menu.index = None, game, "", None
         self._begun = False
         self._list()
 
     def _begin(self) -> None:
         """The reader has chosen their game, so the others fold away."""
         if not self._begun:
-            self._begun, self.others.value = True, False
+            self._begun, self._unused, self.others.value = True, False, False
             self._arrange()
 
     def _arrange(self) -> None:
-        has_any = any(file for _, file in self.menu.options)
+        has_any = any(file for _, file in self.menu.options) or bool(self.versions.description)
         show_if(self.others, has_any and self._begun)
         show_if(self._choice, has_any and (self.others.value or not self._begun))
+        # A reload returns to the same place in the page, which on a phone is screens below this.
+        follows = self._unused and self.menu.options and self.menu.options[0][1]
+        (self.widget.add_class if follows else self.widget.remove_class)("vrw-follows")
         # A narrow menu shows little more than the date.
         words = self.menu.label.split(" · ", 1)[-1] if self.menu.value else ""
         self._picked.value = words and render("fixed", [("Picked", words)])
 
-    def _others(self, kind: str) -> list[tuple[str, Path]]:
-        return [each for each in kept_scenes.earlier(self._folder, kind) if each[1] != self.file]
-
     def _list(self) -> None:
         """What the reader has picked stays picked."""
         picked = self.menu.value if self.menu.index else None
-        own = self._others(self._question)
-        opened = [
-            (f"Opened from elsewhere · {label}", file)
-            for label, file in self._others(kept_scenes.OPENED + self._question)
-        ]
-        options: list[tuple[str, Path | None]] = [*own, *opened]
-        if not own:
+        games = kept_scenes.games(self._folder, self._question)
+        others = [file for versions in games for file in versions if file != self.file]
+        latest = [first for first, *_ in games if first != self.file]
+        folded = len(others) - len(latest)
+        self.versions.description = f"List earlier versions too ({folded})" if folded else ""
+        show_if(self.versions, bool(folded))
+        listed = others if self.versions.value else latest
+        options: list[tuple[str, Path | None]] = [*kept_scenes.labelled(listed)]
+        if not listed or listed[0].name.startswith(kept_scenes.OPENED):
             options.insert(0, ("Choose one", None))
         files = [file for _, file in options]
         self.menu.options = options
@@ -82,8 +89,11 @@ class SceneKeeper:
         self._arrange()
 
     def keep(self, answer: Answer, undone: Sequence[SceneStep]) -> None:
-        kind = self._question if self.own else kept_scenes.OPENED + self._question
-        self.file = self.file or kept_scenes.new_file(self._folder, kind)
+        prefix, is_new = "" if self.own else kept_scenes.OPENED, not self.file
+        if not self.file and self.game:
+            self.file = kept_scenes.new_version(self._folder, prefix, self.game)
+        self.file = self.file or kept_scenes.new_file(self._folder, prefix + self._question)
+        self.game = kept_scenes.game_of(self.file)
         self._begin()
         try:
             kept_scenes.keep(answer, undone, self.file)
@@ -91,6 +101,8 @@ class SceneKeeper:
             self.message.value = render("fixed", [("Kept in", place)])
         except InputError as error:
             self._refuse(f"This {self._noun} isn't being kept, so save it from Share. {error}")
+        if is_new:  # What it goes on from is now an earlier version.
+            self._list()
 
     def _refuse(self, words: str) -> None:
         self.message.value = render("refusal", words, False)
@@ -112,5 +124,6 @@ class SceneKeeper:
             except InputError as error:
                 problem = f"The steps that were undone can't be brought back. {error}"
         self._go_on(answer, undone)
+        self.game = kept_scenes.game_of(file)
         self._begin()
         return self._refuse(problem) if problem else None

@@ -19,6 +19,7 @@ from rules_lib.workbook.asking.answer import Answer, answer_to
 from rules_lib.workbook.asking.case import Case, Path, Said
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.bench.best_move import can_advise
+from rules_lib.workbook.labs.controls.fault import Fault
 from rules_lib.workbook.labs.controls.rereading import Rereading
 from rules_lib.workbook.labs.frame.widgets import show_if
 from rules_lib.workbook.labs.scenes.action_panel import ActionPanel
@@ -29,6 +30,7 @@ from rules_lib.workbook.labs.scenes.handing_over import as_pursuit
 from rules_lib.workbook.labs.tabs.details import Tab, TextTab
 from rules_lib.workbook.scenes import cast
 from rules_lib.workbook.scenes.question import SceneQuestion, SceneStep
+from rules_lib.workbook.scenes.recasting import Recast
 from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.showing.rule_text import Statements
 from rules_lib.workbook.table import differences, settings_of
@@ -46,6 +48,7 @@ class SceneLab(CastLab):
         self._seed = secrets.randbits(32) if seed is None else seed
         self._as_played: Mapping[str, object] = {}
         self._finale: tuple[Sequence[SceneStep], str] | None = None
+        self._more_faults: list[Fault] = []
         options["controls"] = ()
         super().__init__(*given, seed=self._seed, **options)
         self.add_class("vrw-scene")
@@ -67,13 +70,15 @@ class SceneLab(CastLab):
         self.undo_button = widgets.button("Undo", lambda: self.undo(1))
         self.redo_button = widgets.button("Redo", self.redo)
         self.end_button = widgets.button("To the end", self.redo_all, tip="Redo every step")
-        self.odds_button = widgets.button("What are the odds?", self._ask_the_odds)
+        self.odds_button = widgets.button(
+            "What are the odds?", self._ask_the_odds, "vrw-reveals-below"
+        )
         show_if(self.odds_button, self._scene.game == "RED")
         self._no_odds = widgets.html()
         tip = "Go back to the set-up, and roll afresh"
         self.restart_button = widgets.button("Restart", self.restart, tip=tip)
-        self.best_button = widgets.button("Best move?", self._rank_moves)
-        self._hint, self._advice = widgets.html(), widgets.box("vrw-frame")
+        self.best_button = widgets.button("Best move?", self._rank_moves, "vrw-reveals-advice")
+        self._hint, self._advice = widgets.html(), widgets.box("vrw-frame vrw-advice")
         buttons = [self.undo_button, self.redo_button, self.end_button, self.restart_button]
         buttons += [self.best_button, self.odds_button]
         return widgets.box(
@@ -90,8 +95,7 @@ class SceneLab(CastLab):
     def _beneath(self) -> list[w.Widget]:
         return [
             self._advice,
-            self._no_odds,
-            self.shelf.widget,
+            self._widgets.box("vrw-frame vrw-below", [self._no_odds, self.shelf.widget]),
             self.local_rules.widget,
             self.details.widget,
         ]
@@ -147,7 +151,13 @@ class SceneLab(CastLab):
         else:
             lab = self._open_below(odds, self.keeper.own)
             lab.form.update({"people": case.said["people"]})  # Bystanders come back as they went.
-            lab.hand_back_to(lambda scene: self._begin(scene, lab.keeper.own))
+            lab.hand_back_to(lambda scene: self._take_back(scene, lab.keeper.own))
+
+    def _take_back(self, scene: Answer, own: bool) -> None:
+        """With its steps, what comes back from the odds is still the same game."""
+        game = self.keeper.game if scene.case.said["steps"] else None
+        self._begin(scene, own)
+        self.keeper.game = game
 
     def _begin(self, answer: Answer, own: bool, undone: Sequence[SceneStep] = ()) -> None:
         self._as_played, self._finale = answer.case.as_played, None
@@ -235,42 +245,70 @@ class SceneLab(CastLab):
                 return self._after((*before, *moves), limits)
         return None
 
-    def _amended(self) -> Answer:
-        changes = list(self._changes())
+    def _amended(self) -> tuple[Answer, list[InputError]]:
+        """The scene with every change that can be made, and what is wrong with each other one."""
+        changes, refused = list(self._changes()), list[InputError]()
         limits = {name: self.form.value[name] for name in self._scene.limits}
         only_rows = changes and all(place for place, _ in changes)
         if only_rows and (answer := self._arrival_redone(limits)):
-            return answer
-        try:
-            return self._after((*self.played, *(move for _, move in changes)), limits)
-        except InputError as error:
-            if error.field in limits:
-                raise
-            _, index, *rest = (*error.field.split("."), "")
-            place = changes[int(index) - len(self.played)][0] if index.isdecimal() else ""
-            field = ".".join(filter(None, [place, *([] if rest[:1] == ["crew"] else rest[1:])]))
-            raise InputError(field, error.problem) from None
+            return answer, refused
+        while True:
+            try:
+                return self._after((*self.played, *(move for _, move in changes)), limits), refused
+            except InputError as error:
+                field, index, *rest = (*error.field.split("."), "")
+                if field in limits:
+                    del limits[field]
+                elif field == "steps" and index.isdecimal() and int(index) >= len(self.played):
+                    place, _ = changes.pop(int(index) - len(self.played))
+                    inside = [] if rest[:1] == ["crew"] else rest[1:]
+                    field = ".".join(filter(None, [place, *inside]))
+                else:
+                    raise
+                refused.append(InputError(field, error.problem))
 
     def _refresh(self, insisted: Collection[Path] = ()) -> None:
         if self.played:
-            answer = self._amended()
+            answer, refused = self._amended()
         else:
-            answer = answer_to(self._case(), insisted, seed=self._seed)
+            answer, refused = answer_to(self._case(), insisted, seed=self._seed), []
         if (undone := self._history.undone) and answer.scene:
             standing = self._scene.as_it_stands(answer.scene.stage)
             names = cast.renamed(self._standing, standing)
             self._history.undone = tuple(move.with_names(names) for move in undone)
-        self._show(answer)
+        self._show(answer, refused)
 
-    def _show(self, answer: Answer) -> None:
+    def _fill_form(self, said: Said, stage: Any, refused: Sequence[InputError]) -> list[InputError]:
+        """What was refused stays as it was typed. Gives each fault at its place in the form."""
+        standing, faults = cast.marked(self._scene.as_it_stands(stage)), []
+        shown = standing | {name: said[name] for name in self._scene.limits}
+        for error in refused:
+            shown, place = cast.still_typed(shown, self._standing, self.form.value, error.field)
+            faults.append(InputError(place, error.problem))
+        self._standing: Said = standing
+        edits = (m for m in self.played if m.actions[m.action].kind == "edit")
+        self.form.in_play = Recast(said, map(self._scene.said_by, edits)) if self.played else None
+        self.form.show(shown if self.played else said)
+        return faults
+
+    def _show_faults(self, errors: Sequence[InputError]) -> None:
+        while len(self._more_faults) < len(errors) - 1:
+            self._more_faults.append(Fault(self._widgets, self.form))
+        faults = [self.fault, *self._more_faults]
+        for fault in faults:  # All of them first, since taking one off clears its whole row.
+            fault.show(None)
+        for fault, error in zip(faults, errors, strict=False):
+            fault.show(error)
+        if errors:
+            words = (in_words(error, self._question, self.form.value) for error in errors)
+            self.panel.refuse(f"Not changed. {' '.join(words)}")
+
+    def _show(self, answer: Answer, refused: Sequence[InputError] = ()) -> None:
         assert isinstance(answer.asked, SceneQuestion) and answer.scene
         self._history.played, stage = answer.asked.moves, answer.scene.stage
         # With its dice written in, so that a sweep of it plays the same game as its file.
         said = answer.case.said | {"steps": self.played}
-        self._standing = cast.marked(self._scene.as_it_stands(stage))
-        limits = {name: said[name] for name in self._scene.limits}
-        self.form.in_play = bool(self.played)
-        self.form.show(self._standing | limits if self.played else said)
+        faults = self._fill_form(said, stage, refused)
         self._rules.set_all(stage.rules)
         self._shown = replace(answer, case=replace(answer.case, said=said))
         self._history.keep()  # First, or a quick reload could lose a step that was on screen.
@@ -281,8 +319,9 @@ class SceneLab(CastLab):
         self._no_odds.value = ""
         self.panel.show(stage)
         self.guide.follow(self._shown)
+        self._show_faults(faults)
         self.rereading.show(answer.working.caveats, self.played[-1].dice if self.played else None)
-        self._hint.value = render("label", HINTS[self.form.in_play])
+        self._hint.value = render("label", HINTS[bool(self.played)])
         if self._advice.children:
             self.best_move.progress_bar.drop()
             self._advice.children = []
@@ -297,9 +336,7 @@ class SceneLab(CastLab):
 
     def _refuse(self, error: InputError) -> None:
         if self.played:  # The scene itself is sound, so play can go on.
-            words = in_words(error, self._question, self.form.value)
-            self.panel.refuse(f"Nothing was changed. {words}")
-            self.fault.show(error)
+            self._show_faults([error])
         else:
             super()._refuse(error)
             self.panel.go.disabled = self.panel.close.disabled = True
