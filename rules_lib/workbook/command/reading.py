@@ -18,8 +18,9 @@ from voila.static_file_handler import AllowListFileHandler
 from rules_lib.errors import InputError
 from rules_lib.workbook.book import Book
 from rules_lib.workbook.command import serving
-from rules_lib.workbook.files.chapters import first_chapter, title_of, without_run_hint
+from rules_lib.workbook.files.chapters import first_chapter, table_in, title_of, without_run_hint
 from rules_lib.workbook.showing.html import render
+from rules_lib.workbook.site.source import files_to_share
 
 _OUTSIDE_STYLE = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
 _COLUMN = "<style>#rendered_cells { max-width: 1000px; margin: auto; }</style>"
@@ -56,11 +57,19 @@ def _before_running(handler: Any, notebook: Any, cwd: str) -> None:
             notebook.cells.insert(place, new_markdown_cell(f"````python\n{cell.source}\n````"))
 
 
-class _Pictures(JupyterHandler, AllowListFileHandler):  # type: ignore[misc]
-    """Voilà's own handler never asks for the token."""
+class _Files(JupyterHandler, AllowListFileHandler):  # type: ignore[misc]
+    """Serves what a site could publish. Voilà's own handler never asks for the token."""
+
+    @property
+    def content_security_policy(self) -> str:
+        """As JupyterLab does, so that a script in such a file can't act as the reader."""
+        return f"{super().content_security_policy}; sandbox allow-scripts"
 
     @web.authenticated
     def get(self, path: str, include_body: bool = True) -> Any:
+        folder = Path(self.root)
+        if path not in files_to_share(folder, [*filter(None, [table_in(folder)])]):
+            raise web.HTTPError(404)
         return AllowListFileHandler.get(self, path, include_body)
 
 
@@ -91,7 +100,7 @@ class Reader(Voila):  # type: ignore[misc]
         first = f"/voila/render/{first_chapter(Path(self.root_dir))}"
         home = ("/", web.RedirectHandler, {"url": first, "permanent": False})
         return [home] + [
-            (route, _Pictures if handler is AllowListFileHandler else handler, *options)
+            (route, _Files if handler is AllowListFileHandler else handler, *options)
             for route, handler, *options in super().init_handlers()
         ]
 
@@ -108,6 +117,8 @@ def serve(folder: Path, extra: Sequence[str]) -> None:
     config.Voila.root_dir = str(folder)
     config.Voila.auto_token = True
     config.Voila.tornado_settings = serving.TORNADO_SETTINGS
+    config.VoilaConfiguration.file_allowlist = [".*"]  # _Files chooses.
+    config.VoilaConfiguration.file_denylist = []
     config.VoilaConfiguration.prelaunch_hook = _before_running
     config.VoilaConfiguration.multi_kernel_manager_class = _Kernels
     config.MappingKernelManager.cull_interval = CHECK_SECONDS

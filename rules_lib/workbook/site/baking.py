@@ -13,6 +13,7 @@ from typing import Any
 
 from rules_lib.workbook.site import published
 from rules_lib.workbook.site.cache import Cache, digest, digest_of_files, write_files
+from rules_lib.workbook.site.public_copy import public_text
 from rules_lib.workbook.site.remedies import CELL_SECONDS, stopped
 from rules_lib.workbook.site.runtime import ASSETS, PYTHON, Runtime
 from rules_lib.workbook.site.source import Source
@@ -87,6 +88,9 @@ class Pyodide:
             values = self._do("bake.bake", given, Path(scratch), source.folder)
         if "failure" in values:
             raise stopped(source, chapter, **values["failure"])
+        for outputs in values["shown"].values():
+            for output in outputs:  # The cell may have read a picture, and put it in its HTML.
+                output["html"] = public_text(chapter, output["html"])
         baked = Baked(**values)
         of_its_files = digest(*map(source.read, baked.files))
         after = _times(source)

@@ -11,7 +11,6 @@ from rules_lib.workbook.site import output, packs, pages, published
 from rules_lib.workbook.site.addresses import moved_pages
 from rules_lib.workbook.site.baking import Pyodide
 from rules_lib.workbook.site.cache import Cache
-from rules_lib.workbook.site.private_notes import check_for_notes
 from rules_lib.workbook.site.prose import Typesetter
 from rules_lib.workbook.site.runtime import Runtime
 from rules_lib.workbook.site.scripts import bundled
@@ -31,9 +30,7 @@ def _made(source: Source, table: Table, report: Report) -> tuple[dict[str, bytes
     pyodide = Pyodide(runtime, cache, notebooks)
     baked = pyodide.bake([source, Source(source.folder, pages.ON_EVERY_SITE, [])], report)
     read = sorted({name for each in baked.values() for name in each.files})
-    for name in sorted({*read, *typesetter.listed} & {*source.files}):
-        if source.read(name) not in notebooks.values():  # Our own examples are on every site.
-            check_for_notes(name, source.read(name))
+    own = {name: source.public(name) for name in read}
     made_pages = pages.pages_of(source, prose, baked)
     frame = pages.frame_of(made_pages, table.site)
 
@@ -44,7 +41,6 @@ def _made(source: Source, table: Table, report: Report) -> tuple[dict[str, bytes
     notebooks[site_rules.FILE] = json.dumps(rules).encode()
     added = {f"rules_lib/notebooks/{name}": content for name, content in notebooks.items()}
     added["plotly/package_data/plotly.min.js"] = made["plotly.min.js"]
-    own = {name: source.read(name) for name in read}
     used = {module for each in baked.values() for module in each.modules}
     sorted_files = packs.sorted_into_packs(runtime, pyodide, added, own, used)
     made |= packs.as_scripts(sorted_files, runtime, cache)

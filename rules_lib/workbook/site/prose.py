@@ -7,6 +7,7 @@ import posixpath
 import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
+from urllib.request import urlopen
 
 from bs4 import BeautifulSoup, Tag
 from markupsafe import escape
@@ -19,6 +20,7 @@ from rules_lib.workbook.site.cache import Cache
 from rules_lib.workbook.site.frame import TRY_PAGE
 from rules_lib.workbook.site.markdown import FORMULA, parsed
 from rules_lib.workbook.site.output import hashed
+from rules_lib.workbook.site.public_copy import public_copy
 from rules_lib.workbook.site.remedies import in_cell
 from rules_lib.workbook.site.runtime import ASSETS, Runtime
 from rules_lib.workbook.site.source import Source
@@ -62,6 +64,9 @@ class Typesetter:
             self.listed.append(known_as)
         return published
 
+    def _file(self, name: str) -> str:
+        return self._publish(name, self._source.public(name), name)
+
     def _attachment(self, chapter: str, cell: ChapterCell, name: str) -> str:
         try:
             kind, text = next(iter(cell.attachments[name].items()))
@@ -71,19 +76,32 @@ class Typesetter:
         except (LookupError, StopIteration, AttributeError, TypeError, binascii.Error):
             problem = f"The cell has no picture called {name}. Paste it in again."
             raise _refusal(chapter, cell, name, problem) from None
+        return self._pasted(chapter, name, kind, content)
+
+    def _written_out(self, chapter: str, cell: ChapterCell, address: str) -> str:
+        try:
+            with urlopen(address) as picture:  # It only decodes a data: address.
+                kind, content = picture.headers.get_content_type(), picture.read()
+        except ValueError:
+            problem = "This picture's address is damaged. Paste the picture in again."
+            raise _refusal(chapter, cell, address, problem) from None
+        return self._pasted(chapter, f"A picture in cell {cell.number}", kind, content)
+
+    def _pasted(self, chapter: str, name: str, kind: str, content: bytes) -> str:
         file = f"pasted{mimetypes.guess_extension(kind) or '.png'}"
-        return self._publish(file, content, f"{name} (pasted into {chapter})")
+        known_as = f"{name} (pasted into {chapter})"
+        return self._publish(file, public_copy(known_as, content), known_as)
 
     def _picture(self, chapter: str, cell: ChapterCell, address: str) -> str:
         if address.startswith("data:image/"):
-            return address
+            return self._written_out(chapter, cell, address)
         if address.startswith("attachment:"):
             return self._attachment(chapter, cell, unquote(address.removeprefix("attachment:")))
         name = posixpath.normpath(unquote(re.split("[?#]", address)[0]))
         if name not in self._source.files:
             problem = FETCHED if ELSEWHERE.match(address) else self._source.why_not(name)
             raise _refusal(chapter, cell, address, problem)
-        return self._publish(name, self._source.read(name), name)
+        return self._file(name)
 
     def _target(self, chapter: str, cell: ChapterCell, address: str) -> str:
         """Nothing, if it leads nowhere on the site."""
@@ -96,7 +114,7 @@ class Typesetter:
         if name in self._pages:
             return address
         if name in self._source.files:
-            return self._publish(name, self._source.read(name), name) + mark + place
+            return self._file(name) + mark + place
         where = f"{chapter}, cell {cell.number}"
         self.remarks.append(f"{where}: a link is left as text. {self._source.why_not(name)}")
         return ""

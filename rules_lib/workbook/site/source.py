@@ -9,6 +9,7 @@ from rules_lib.errors import InputError
 from rules_lib.workbook.files import chapters
 from rules_lib.workbook.files.chapters import ChapterCell
 from rules_lib.workbook.site.addresses import page_of
+from rules_lib.workbook.site.public_copy import public_copy, public_text
 
 TOOLS_FOLDERS = ("__pycache__", "node_modules")
 MARKS_OF_OTHER_FOLDERS = ("pyvenv.cfg", "conda-meta", "offline.js")
@@ -37,6 +38,14 @@ class Source:
 
     def read(self, name: str) -> bytes:
         return (self.folder / name).read_bytes()
+
+    def public(self, name: str) -> bytes:
+        """The file as the site may hold it. Our own examples are on every site as they are."""
+        content = self.read(name)
+        examples = (each for each in chapters.shipped() if each.startswith("examples/"))
+        if any(content == (chapters.originals() / each).read_bytes() for each in examples):
+            return content
+        return public_copy(name, content)
 
     def named_but_unread(self, read: Collection[str]) -> list[str]:
         """Files that the code has in quotes, and may open only once a reader changes something."""
@@ -73,7 +82,9 @@ def _is_private(name: Path) -> bool:
     )
 
 
-def _files(folder: Path, private: Collection[Path]) -> Iterator[str]:
+def files_to_share(folder: Path, private: Collection[Path]) -> Iterator[str]:
+    """The names of all that a site may publish, or that `read` may serve, from a folder."""
+    folder, private = folder.resolve(), {path.resolve() for path in private}
     for place, folders, names in os.walk(folder):
         here = Path(place)
         if here != folder and {*folders, *names} & {*MARKS_OF_OTHER_FOLDERS}:
@@ -88,6 +99,12 @@ def _files(folder: Path, private: Collection[Path]) -> Iterator[str]:
                 yield path.relative_to(folder).as_posix()
 
 
+def _public_cells(folder: Path, chapter: str) -> Iterator[ChapterCell]:
+    """Code is published as it stands, with any picture that is written out in it."""
+    for cell in chapters.read_chapter(folder / chapter):
+        yield cell._replace(source=public_text(chapter, cell.source)) if cell.is_code else cell
+
+
 def _chapters(folder: Path, names: list[str]) -> dict[str, list[ChapterCell]]:
     pages: dict[str, str] = {}
     for name in names:
@@ -96,7 +113,7 @@ def _chapters(folder: Path, names: list[str]) -> dict[str, list[ChapterCell]]:
             raise InputError("", problem, name)
         if (other := pages.setdefault(page_of(name, names[0]), name)) != name:
             raise InputError("", f"would have the same page as {other}. Rename one.", name)
-    return {name: chapters.read_chapter(folder / name) for name in names}
+    return {name: [*_public_cells(folder, name)] for name in names}
 
 
 def source_in(folder: Path, private: Collection[Path] = ()) -> Source:
@@ -111,7 +128,7 @@ def source_in(folder: Path, private: Collection[Path] = ()) -> Source:
             str(folder),
         )
     folder = folder.resolve()
-    files = sorted(_files(folder, {path.resolve() for path in private}))
+    files = sorted(files_to_share(folder, private))
     return Source(folder, _chapters(folder, names), files)
 
 

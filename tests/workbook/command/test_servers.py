@@ -113,6 +113,19 @@ def test_no_file_is_served_without_the_token(launched):
     assert fetch(launched, f"{route}/map.png", launched.token) == "the GM's secret"
 
 
+def test_read_serves_what_a_site_could_publish(launched):
+    if not launched.is_read:
+        pytest.skip("JupyterLab opens any file.")
+    shared = ["map.jpeg", "map.webp", "cars.csv", "sheet.pdf"]
+    private = ["table.toml", "table.undo.json", ".env", "draft.ipynb", "../outside.png"]
+    for name in (*shared, *private):
+        written(launched.folder, "the GM's secret", name)
+    (launched.folder / "linked.png").symlink_to(launched.folder.parent / "outside.png")
+    for name in (*shared, *private, "linked.png"):
+        is_served = "secret" in fetch(launched, f"voila/files/{name}", launched.token)
+        assert is_served == (name in shared), name
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Snaps are Linux's")
 def test_the_launcher_gets_a_private_page_that_a_snap_may_read(launched):
     page = Path(urlparse(launched.opener).path)

@@ -2,23 +2,19 @@
 
 import base64
 import gzip
-import io
 import json
 import lzma
 import re
 import shutil
 
-import openpyxl
 import pytest
 from helpers import command
-from openpyxl.comments import Comment
+from photos import PLACE, photo
 from playwright.sync_api import expect
-from visitor import hosted, type_in
+from visitor import hosted, press, type_in
 
-from rules_lib import InputError
 from rules_lib.workbook.files.chapters import TABLE_VARIABLE, originals
 from rules_lib.workbook.site import baking, cache, remedies
-from rules_lib.workbook.site.private_notes import check_for_notes
 
 SECRET = "The butler did it"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="20"/>'
@@ -247,35 +243,66 @@ def test_no_file_with_vehicles_notes_is_published(tmp_path):
     garage = (originals() / "examples/garage.csv").read_text("utf-8")
     files = {"cars.csv": cars.format(",owner", f",{SECRET}"), "ours.toml": TABLE}
     fill(tmp_path, files | {"01_a.ipynb": chapter, "examples/garage.csv": garage})
-    for name, mended in (("cars.csv", cars.format("", "")), ("ours.toml", "format = 2")):
+    for name, mended in (("ours.toml", "format = 2"), ("cars.csv", cars.format("", ""))):
         assert re.search(f"{name}: has notes.*Truck.*{SECRET}", build(tmp_path).stderr)
         assert not (tmp_path / "public").exists()
         fill(tmp_path, {name: mended})
     assert build(tmp_path).exit_code == 0
 
 
-@pytest.mark.parametrize(
-    ("hide", "said"),
-    [
-        (lambda sheet: setattr(sheet, "sheet_state", "hidden"), "a hidden sheet, 'Plot'"),
-        (lambda sheet: sheet.column_dimensions.group("A", hidden=True), "a hidden column, A of"),
-        (lambda sheet: sheet.row_dimensions.group(1, hidden=True), "a hidden row, 1 of 'Plot'"),
-        (lambda sheet: setattr(sheet["B2"], "comment", Comment(SECRET, "")), "a comment, on B2"),
-    ],
-)
-def test_no_spreadsheet_that_hides_something_is_published(hide, said):
-    def saved():
-        book.save(file := io.BytesIO())
-        return file.getvalue()
+SHOWING = """import base64, ipywidgets as w, plotly.graph_objects as go
+text = base64.b64encode(open("read.jpg", "rb").read()).decode()
+w.HTML(f'<img alt="" src="data:image/jpeg;base64,{text}">')"""
+INTERACTING = """@w.interact(bars=w.IntText(2))
+def draw(bars):
+    print("Each has", 12 // bars)
+    go.Figure(go.Bar(y=[1] * bars)).show()"""
+LOGGING = """log, more = w.Output(), w.Button(description="More")
+log.append_stdout("<b>First</b>\\n")
+log.append_display_data(w.Label("Second"))
+more.on_click(log.capture()(lambda _: print("Third")))
+display(more, log)"""
 
-    book = openpyxl.Workbook()
-    book.active.append(["name", "hp", "seats", "move"])
-    book.active.append(["Truck", 88, 3, 15])
-    book.create_sheet("Plot").append([SECRET])
-    check_for_notes("cars.xlsx", saved())
-    hide(book["Plot"])
-    with pytest.raises(InputError, match=f"cars.xlsx: has {said}"):
-        check_for_notes("cars.xlsx", saved())
+
+@pytest.fixture(scope="module")
+def album(browser, tmp_path_factory):
+    """A site with a photo in it by every way that there is, and with an author's own widgets."""
+    folder = tmp_path_factory.mktemp("album")
+    for name in ("shown.jpeg", "linked.jpg", "read.jpg"):
+        (folder / name).write_bytes(photo("JPEG"))
+    text = base64.b64encode(photo("JPEG")).decode()
+    address = f"data:image/jpeg;base64,{text}"
+    markdown = f"![](shown.jpeg) ![](attachment:a.jpg) ![]({address}) [Ours](linked.jpg)"
+    first = prose(markdown, attachments={"a.jpg": {"image/jpeg": text}})
+    cells = map(code, (SHOWING, f"unused = '{address}'", INTERACTING, LOGGING))
+    fill(folder, {"01_a.ipynb": notebook(first, *cells)})
+    built = build(folder)
+    assert built.exit_code == 0, built.output
+    return folder / "public"
+
+
+def test_no_photo_says_where_it_was_taken(album):
+    page = (album / "index.html").read_text("utf-8")
+    inline = re.findall(r"data:image/jpeg;base64,([\w+/=]{99,})", page)
+    assert len(inline) >= 2
+    assert PLACE not in everything_in(album) + b"".join(map(base64.b64decode, inline))
+
+
+def test_an_authors_own_widgets_work_as_in_jupyter(album, visit):
+    with hosted(album) as host:
+        visitor = visit(host.url)
+        visitor.open("index.html")
+        page = visitor.page
+        sizes = "all => all.map(i => [i.naturalWidth, i.naturalHeight])"
+        assert page.locator("main img").evaluate_all(sizes) == [[32, 64]] * 4
+        drawing, log = page.locator(".widget-output").all()
+        for bars, words in ((3, "Each has 4"), (0, "ZeroDivisionError"), (6, "Each has 2")):
+            type_in(page, "bars", bars)
+            expect(drawing).to_contain_text(words)
+            expect(drawing.locator(".bars .point")).to_have_count(bars)
+            expect(drawing.locator(".printed, .vrw-refusal")).to_have_count(1)
+        press(page, "More")
+        expect(log).to_have_text(re.compile(r"^<b>First</b>\s*Second\s*Third\s*$"))
 
 
 def test_a_folder_that_is_no_workbook_is_refused(tmp_path):
