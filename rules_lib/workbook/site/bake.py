@@ -13,8 +13,9 @@ from typing import Any
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.host import worker
-from rules_lib.workbook.site.kernel import Kernel, output_of
+from rules_lib.workbook.site.kernel import Kernel
 from rules_lib.workbook.site.mistakes import Mistake
+from rules_lib.workbook.site.outputs import output_of
 
 WANTED = ("lzma", "tomlkit", "rules_lib.workbook.site.later", "rules_lib.workbook.site.tried_code")
 """No chapter imports these. They keep the table, fetch a pack, and start the try page."""

@@ -3,17 +3,15 @@
 import gc
 import json
 import os
-import zlib
 from functools import partial
 from typing import Any
 
 import comm
 
-from rules_lib.basics.printout import cut_short
 from rules_lib.workbook.files import chapters
 from rules_lib.workbook.host import worker
-from rules_lib.workbook.site.mistakes import Mistake
-from rules_lib.workbook.site.shell import Printed, Shell, stand_in
+from rules_lib.workbook.site.outputs import let_outputs_capture, output_of
+from rules_lib.workbook.site.shell import Shell, stand_in
 
 
 def _post(kind: str, buffers: Any = None, **values: object) -> None:
@@ -27,37 +25,6 @@ class Comm(comm.base_comm.BaseComm):
         _post(msg_type, buffers, id=self.comm_id, data=data, metadata=metadata)
 
 
-def _drawn(figure: object) -> object:
-    from rules_lib.workbook.labs.frame.plot import Plot
-    from rules_lib.workbook.own.chart import own_chart
-
-    plot = Plot()
-    plot.draw(own_chart(figure), "Your chart")
-    return plot
-
-
-def output_of(value: Any) -> dict[str, Any]:
-    """One thing that a cell shows. `sum` tells the page whether it has that text already."""
-    from markupsafe import Markup
-
-    from rules_lib.workbook.showing.html import render
-    from rules_lib.workbook.showing.shown import Shown
-    from rules_lib.workbook.site.addresses import with_pages
-
-    if type(value).__module__.startswith("plotly.graph_objs._figure"):
-        value = _drawn(value)
-    if getattr(value, "_view_name", None) and not isinstance(value, type):
-        return {"widget": value.model_id}
-    if isinstance(value, Shown):
-        html = with_pages(value.html())
-    elif isinstance(value, Mistake):
-        html = render("refusal", value, False)
-    else:
-        text = value if isinstance(value, Printed) else cut_short(repr(value))
-        html = Markup('<pre class="printed">{}</pre>').format(text)
-    return {"html": html, "sum": zlib.crc32(html.encode())}
-
-
 def _keep(name: str, text: str | None) -> None:
     _post("kept", name=name, text=text)
 
@@ -69,6 +36,7 @@ class Kernel:
         comm.create_comm = Comm
         self.shell = Shell(self.show, partial(_post, "mistake"))
         stand_in(self.shell)
+        let_outputs_capture(self.shell)
         from rules_lib.workbook.labs.frame.plot import Plot
 
         Plot._plotly_offered = True  # The page loads its own.

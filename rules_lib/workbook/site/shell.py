@@ -3,6 +3,7 @@
 import ast
 import io
 import linecache
+import os
 import sys
 import traceback
 from collections import defaultdict
@@ -23,6 +24,46 @@ class Printed(str):
 
 
 TOO_MANY = Printed(f"… and more, which is left out. A cell shows at most {MOST_OUTPUTS} things.")
+
+
+class Bundle(dict[str, Any]):
+    """One thing to show, by the media types that it is given in."""
+
+
+class Area:
+    """Where things are shown: beneath a cell, or in an `Output` widget."""
+
+    def __init__(self) -> None:
+        self.printed = Printout()
+        self.outputs: list[object] = []
+        self._is_full = False
+
+    def __len__(self) -> int:
+        return len(self.outputs)
+
+    def put(self, value: object) -> None:
+        self.outputs.append(value)
+
+    def empty(self) -> None:
+        self.outputs.clear()
+
+    def flush(self) -> None:
+        if text := self.printed.take():
+            self.put(Printed(text))
+
+    def add(self, value: object) -> None:
+        """After whatever has been printed, and only while there is room."""
+        if len(self) < MOST_OUTPUTS or isinstance(value, Mistake):
+            self.flush()
+            self.put(value)
+        elif not self._is_full:
+            self._is_full = True
+            self.put(TOO_MANY)
+
+    def clear(self) -> None:
+        self._is_full = False
+        self.printed.clear()
+        self.empty()
 
 
 class NoKeyboard(io.TextIOBase):
@@ -53,8 +94,9 @@ class Shell:
         self.user_ns: dict[str, Any] = {"__name__": "__main__", "display": self.display}
         self._cell = ""
         self._runs: dict[str, Run] = {}
-        self._printed = Printout()
-        self._outputs: dict[str, list[object]] = {}
+        self._areas: dict[str, Area] = {}
+        self._area = Area()
+        """The one in use. This first one is never shown, like Jupyter's log of stray output."""
 
     def get_parent(self) -> dict[str, Any]:
         return {"metadata": {"cellId": self._cell}}
@@ -72,38 +114,41 @@ class Shell:
             )
         return Mistake(error, lines.get(beneath) if beneath else None)
 
-    def _take_printed(self) -> None:
-        if text := self._printed.take():
-            self._outputs[self._cell].append(Printed(text))
-
-    def display(self, value: object) -> None:
-        outputs = self._outputs[self._cell]
-        if len(outputs) < MOST_OUTPUTS or isinstance(value, Mistake):
-            self._take_printed()
-            outputs.append(value)
-        elif outputs[-1] is not TOO_MANY:
-            outputs.append(TOO_MANY)
+    def display(self, *values: Any, raw: bool = False, clear: bool = False) -> None:
+        if clear:
+            self.clear_output()
+        for value in values:
+            self._area.add(Bundle(value) if raw else value)
 
     def clear_output(self, wait: bool = False) -> None:
-        self._printed.clear()
-        self._outputs[self._cell].clear()
+        self._area.clear()
+
+    @contextmanager
+    def showing_in(self, area: Area) -> Iterator[None]:
+        """Whatever is printed or displayed in here is added to that area."""
+        self._area.flush()
+        outer, self._area = self._area, area
+        try:
+            with redirect_stdout(area.printed):
+                yield
+            area.flush()
+        finally:
+            self._area = outer
 
     @contextmanager
     def beneath(self, cell: str) -> Iterator[None]:
-        """Whatever is printed or displayed in here is added to what that cell shows."""
-        outer = self._cell, self._printed
-        self._cell, self._printed = cell, Printout()
+        """The same for a cell, and then the page is told."""
+        outer, self._cell, area = self._cell, cell, self._areas[cell]
         try:
-            with redirect_stdout(self._printed):
+            with self.showing_in(area):
                 yield
-            self._take_printed()
         finally:
-            self._cell, self._printed = outer
+            self._cell = outer
         try:
-            self._changed(cell, self._outputs[cell])
+            self._changed(cell, area.outputs)
         except Exception as error:
-            self._outputs[cell] = [self.point_at(error)]
-            self._changed(cell, self._outputs[cell])
+            area.outputs = [self.point_at(error)]
+            self._changed(cell, area.outputs)
 
     def _evaluate(self, run: Run) -> object:
         from rules_lib.workbook.labs.live_book.cell_code import (
@@ -118,7 +163,7 @@ class Shell:
     def run(self, cell: str, source: str) -> list[str] | None:
         """Gives the names that it changed, or None if it stopped at a mistake."""
         run, before, ended = Run(cell, source), dict(self.user_ns), False
-        self._cell, self._outputs[cell] = cell, []
+        self._cell, self._areas[cell] = cell, Area()
         info = SimpleNamespace(cell_id=cell, raw_cell=source)
         self.events.trigger("pre_run_cell", info)
         with self.beneath(cell):
@@ -143,6 +188,10 @@ def stand_in(shell: Shell) -> None:
         _module(name, get_ipython=lambda: shell)
     _module("IPython.core.interactiveshell", InteractiveShell=Shell)
     _module("IPython.display", display=shell.display, clear_output=shell.clear_output)
+    vars(sys.modules["IPython"])["display"] = sys.modules["IPython.display"]
+    # With these, a plotly figure's `show` hands it to `display`.
+    os.environ["PLOTLY_RENDERER"] = "plotly_mimetype"
+    _module("nbformat", __version__="5")
 
     from ipywidgets import DOMWidget
     from traitlets import Unicode

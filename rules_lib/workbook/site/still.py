@@ -27,7 +27,8 @@ _join = Markup().join
 
 def _control(w: Any) -> tuple[str, Markup]:
     """Its class, and what follows its label."""
-    name = Markup('aria-label="{}"').format(w.description or getattr(w, "placeholder", ""))
+    words = getattr(w, "description", "") or getattr(w, "placeholder", "")
+    name = Markup('aria-label="{}"').format(words)
     match w._view_name.removesuffix("View"):
         case "HTML":
             return "html", Markup(f'<div class="widget-html-content">{w.value}</div>')
@@ -57,6 +58,16 @@ def _control(w: Any) -> tuple[str, Markup]:
     raise NotImplementedError(f"{w._view_name} has no still picture")
 
 
+def _output(output: dict[str, Any]) -> Markup:
+    if "text" in output:
+        inside = Markup('<pre class="printed">{}</pre>').format(output["text"])
+    elif "text/html" in output["data"]:
+        inside = Markup(output["data"]["text/html"])
+    else:
+        raise NotImplementedError("A widget inside an Output has no still picture")
+    return Markup("<div><div>{}</div></div>").format(inside)
+
+
 def still(w: Any) -> Markup:
     classes = " ".join(name for name in w._dom_classes if not name.startswith("vrw-upload-"))
     if "vrw-hidden" in w._dom_classes:
@@ -73,7 +84,7 @@ def still(w: Any) -> Markup:
         case "FileUpload":
             return BUTTON.format(f"widget-upload {classes}", w.tooltip, w.description)
         case "Output":
-            return BOX.format(classes, _join(Markup(o["data"]["text/html"]) for o in w.outputs))
+            return BOX.format(f"widget-output {classes}", _join(map(_output, w.outputs)))
         case "Any":
             height = json.loads(w.feed.figure)["layout"]["height"] if w.feed.figure else 0
             chart = Markup('<div class="{}" data-figure="{}" data-label="{}" style="height:{}px">')

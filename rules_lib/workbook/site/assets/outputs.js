@@ -10,7 +10,7 @@ export async function showOutputs(shown, outputs, manager) {
   }
   for (const [n, { widget, html, sum }] of outputs.entries()) {
     const slot = shown.children[n] ?? shown.appendChild(document.createElement("div"));
-    if (!widget && slot.dataset.sum === String(sum)) continue;
+    if (slot.dataset.sum === String(widget ?? sum)) continue;
     const [old, fresh] = [[...slot.children], slot.appendChild(document.createElement("div"))];
     fresh.style.visibility = "hidden";
     if (widget) fresh.close = await (await manager).show(widget, fresh);
@@ -21,6 +21,6 @@ export async function showOutputs(shown, outputs, manager) {
       part.remove();
     }
     fresh.style.visibility = "";
-    slot.dataset.sum = sum;
+    slot.dataset.sum = widget ?? sum;
   }
 }

@@ -3,7 +3,9 @@ import * as base from "@jupyter-widgets/base";
 import { ManagerBase } from "@jupyter-widgets/base-manager";
 import * as controls from "@jupyter-widgets/controls";
 import { Widget } from "@lumino/widgets";
+import { make } from "./elements.js";
 import plot, { attend } from "./labs.js"; // The labs' own script, which build.py puts here.
+import { showOutputs } from "./outputs.js";
 
 // If Python stops, site.js says so for the whole page.
 const kernel = { connectionStatus: "connected", hasComm: () => true };
@@ -17,15 +19,27 @@ class AnyView extends base.DOMWidgetView {
   }
 }
 
+// One of a notebook's outputs, as showOutputs takes it.
+function shownAs({ text, data = {} }) {
+  const widget = data["application/vnd.jupyter.widget-view+json"]?.model_id;
+  const html = data["text/html"] ?? make("pre", { className: "printed" }, text ?? data["text/plain"] ?? "").outerHTML;
+  return widget ? { widget } : { html, sum: html };
+}
+
 class OutputView extends base.DOMWidgetView {
   render() {
-    this.el.classList.add("jupyter-widgets");
+    this.el.classList.add("jupyter-widgets", "widget-output");
+    this.showing = this.displayed; // A widget can be put only into what is on the page.
+    this.once("remove", () => showOutputs(this.el, []));
     this.update();
   }
 
   update() {
-    this.el.innerHTML = this.model.get("outputs").map(({ data }) => data["text/html"]).join("");
-    for (const link of this.el.querySelectorAll("a")) link.href = link.getAttribute("href").replace(".ipynb", ".html");
+    this.showing = this.showing?.then(async () => {
+      if (!this.el.isConnected) return;
+      await showOutputs(this.el, this.model.get("outputs").map(shownAs), this.model.widget_manager);
+      for (const link of this.el.querySelectorAll("a[href]")) link.href = link.getAttribute("href").replace(".ipynb", ".html");
+    }).catch(reportError);
   }
 }
 
