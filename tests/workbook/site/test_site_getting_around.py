@@ -114,3 +114,27 @@ def test_a_long_pursuits_link_shows_a_rough_figure_and_progress(visitor):
     button(lab, "Step through it").press("Enter")
     expect(lab.locator(".vrw-board")).to_be_visible()
     assert faults_when_dark_and_wide(visitor.page) == []
+
+
+# As Chromium behaves with cookies blocked, or in the frame of a site that may keep nothing.
+NO_STORAGE = """const deny = () => { throw new DOMException("Denied.", "SecurityError"); };
+for (const name of ["sessionStorage", "localStorage", "caches"]) {
+  Object.defineProperty(globalThis, name, { get: deny });
+}
+Object.defineProperty(navigator, "serviceWorker", { get: deny });
+IDBFactory.prototype.open = deny;"""
+
+
+def test_with_no_storage_the_labs_start_and_searching_doesnt_scroll_the_page(visitor):
+    page = visitor.page
+    page.add_init_script(NO_STORAGE)
+    visitor.open("05_driving.html")
+    expect(page.locator(".still")).to_have_count(0)
+    expect(visitor.labs.first.locator(".main-svg").first).to_be_visible()
+
+    page.evaluate("scrollTo(0, 600)")
+    box = page.locator("#site-search input").bounding_box()
+    page.mouse.click(box["x"] + 20, box["y"] + 10)  # A locator's own click would scroll first.
+    page.keyboard.type("ramming", delay=50)
+    expect(page.locator("#site-found a").first).to_be_visible()
+    assert page.evaluate("scrollY") == 600

@@ -11,9 +11,19 @@ globalThis.vehicleWorkbookKeys ??= document.addEventListener("focusin", ({ targe
   if ("maxLength" in target) target.maxLength = mostBytes + 1;
 }) ?? true;
 
+// With cookies blocked, or in another site's frame, a browser throws at any use of its storage.
+function storage() {
+  try {
+    return sessionStorage;
+  } catch {
+    return null;
+  }
+}
+const remembered = (globalThis.vehicleWorkbookMemory ??= storage() ?? {});
+
 // A link to a rule lands on it and marks it. The rule is remembered for a page that loads anew.
 function land() {
-  const rule = sessionStorage.vehicleWorkbookRule ?? new URLSearchParams(location.search).get("rule");
+  const rule = remembered.vehicleWorkbookRule ?? new URLSearchParams(location.search).get("rule");
   const cell = document.getElementById(decodeURIComponent(location.hash.slice(1)));
   const find = () => [...document.getElementsByClassName(`vrw-is-${rule}`)].find(
     (found) => found.offsetParent && !found.closest(".vrw-lab"),
@@ -25,7 +35,7 @@ function land() {
     (found ?? cell)?.scrollIntoView({ block: found ? "center" : "start" });
     if (!found) return;
     found.style.cssText = "outline: 3px solid #e69f00; background: #e69f0022";
-    delete sessionStorage.vehicleWorkbookRule;
+    delete remembered.vehicleWorkbookRule;
   }, 250);
   const stop = () => clearInterval(timer);
   for (const kind of ["wheel", "keydown", "pointerdown"]) addEventListener(kind, stop, { once: true, capture: true });
@@ -39,7 +49,7 @@ globalThis.vehicleWorkbookLinks ??= (land(), document.addEventListener("click", 
   // Voilà opens it in a new tab, which has none of this one's storage.
   if (document.body.dataset.voila) return void (link.search = `rule=${rule}`);
   for (const marked of document.querySelectorAll("[class*=vrw-is-]")) marked.style.cssText = "";
-  sessionStorage.vehicleWorkbookRule = rule;
+  remembered.vehicleWorkbookRule = rule;
   land();
 }, true), true);
 

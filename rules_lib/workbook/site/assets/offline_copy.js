@@ -8,6 +8,7 @@ async function register() {
 }
 
 export async function keepForOffline() {
-  if (!navigator.serviceWorker || location.protocol === "file:") return;
-  await register().catch(() => {}); // The reader is simply never told that it works offline.
+  if (location.protocol === "file:") return;
+  // A browser may lack service workers, or bar them. The reader is then never told that it works offline.
+  await register().catch(() => {});
 }

@@ -1,18 +1,5 @@
 // What the sandbox does before anything else is loaded into it. sandbox.html has its policy.
 
-// An opaque origin throws at any use of these, and the labs' scripts expect them.
-function storage() {
-  const methods = {
-    getItem: (key) => (Object.hasOwn(held, key) ? held[key] : null),
-    setItem: (key, value) => void (held[key] = String(value)),
-    removeItem: (key) => void delete held[key],
-  };
-  const held = Object.create(methods);
-  return held;
-}
-for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(globalThis, name, { value: storage() });
-Object.defineProperty(document, "cookie", { get: () => "", set() {} });
-
 // No policy covers WebRTC. A worker has none, and this is in case a rule ever gets out of its worker.
 for (const name of Object.getOwnPropertyNames(globalThis)) if (/^(webkit)?RTC/.test(name)) delete globalThis[name];
 
