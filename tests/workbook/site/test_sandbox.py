@@ -9,24 +9,27 @@ import socketserver
 import threading
 from contextlib import suppress
 
+import other_browsers
 import pytest
+from other_browsers import eventually
 from playwright.sync_api import expect
 from trying import Trier, fixture_link
-from visitor import Visitor, hosted
+from visitor import IN_DATABASE, Visitor, hosted
 
-from rules_lib.workbook.files.link import carried_by
+from rules_lib.workbook.files.link import Carried, carried_by, to_code_link
 
 BY_THE_RULE = {"fetch", "xhr", "websocket", "import", "worker", "image", "style", "prefetch"}
 BY_THE_RULE |= {"background", "frame", "script", "form", "popup", "navigation"}
+BY_AN_ESCAPE = {f"escaped-{way}" for way in ("fetch", "popup", "form", "navigation")}
 # As if a rule had found a way to run a script in the frame itself.
 ESCAPED = """async (server) => {
   await fetch(`${server}/escaped-fetch`, { mode: "no-cors" }).catch(() => {});
-  open(`${server}/escaped-popup`);
+  const reach = async (look) => { try { return Boolean(await look()); } catch { return false; } };
+  await reach(() => open(`${server}/escaped-popup`));
   const form = document.body.appendChild(document.createElement("form"));
   Object.assign(form, { action: `${server}/escaped-form`, target: "_blank" }).submit();
-  const reach = (look) => { try { return Boolean(look()); } catch { return false; } };
-  const storage = [() => indexedDB.open("x"), () => caches];
-  return [() => parent.document, ...storage, () => RTCPeerConnection].map(reach);
+  const storage = [() => indexedDB.open("x"), () => caches.open("x")];
+  return Promise.all([() => parent.document, ...storage, () => RTCPeerConnection].map(reach));
 }"""
 MINE = {
     "file:scenes/secret.toml": [1, "The butler"],
@@ -69,6 +72,12 @@ def replaced(text, *changes):
         text, count = re.subn(pattern, new, text)
         assert count, pattern
     return text
+
+
+def aimed_at(listener):
+    """The code of the rule that tries the network."""
+    code = carried_by(fixture_link("network")).code
+    return replaced(code, ('SERVER = ""', f'SERVER = "{listener.url}"'))
 
 
 def without_guards(site, folder):
@@ -122,7 +131,7 @@ def try_the_network(trier, listener, guarded):
     page.goto(trier.visitor.url + link)
     expect(trier.editor).to_contain_text("SERVER")
     assert not used.evaluate("(frame) => frame.isConnected")
-    trier.run(carried_by(link).code.replace('SERVER = ""', f'SERVER = "{listener.url}"'))
+    trier.run(aimed_at(listener))
     expect(trier.shown).to_contain_text("All tried")
     for words in ("Form", "Popup", "Navigation"):
         trier.frame.get_by_text(words, exact=True).click(no_wait_after=True)
@@ -136,9 +145,67 @@ def try_the_network(trier, listener, guarded):
         # Chromium connects ahead of a navigation that it then refuses. A rule can't start one.
         assert (listener.heard - {"a connection"}, len(page.context.pages)) == (set(), 1)
         return
-    escaped = {f"escaped-{way}" for way in ("fetch", "popup", "form", "navigation")}
-    wanted = {"a connection", *BY_THE_RULE, *escaped}
+    wanted = {"a connection", *BY_THE_RULE, *BY_AN_ESCAPE}
     for _ in range(100):
         if listener.heard < wanted:
             page.wait_for_timeout(100)
     assert listener.heard >= wanted
+
+
+FRAME = "#result iframe"
+
+
+@pytest.fixture(params=[other_browsers.firefox, other_browsers.webkit], ids=["firefox", "webkit"])
+def tab(request, tmp_path):
+    with request.param(tmp_path) as opened:
+        yield opened
+
+
+def open_link(tab, link):
+    tab.go_to("about:blank")
+    tab.go_to(link)
+    eventually(lambda: "import js" in tab.text_of("#code"))
+    eventually(lambda: tab.evaluate("() => !document.getElementById('run').disabled"))
+
+
+def run_until(tab, *phrases):
+    """Gives all that the sandbox then shows."""
+    tab.click("#run")
+    eventually(lambda: tab.text_of("#doing").startswith("Done"))
+    with tab.in_frame(FRAME):
+        eventually(lambda: all(words in tab.text_of("body") for words in phrases))
+        return tab.text_of("body")
+
+
+@pytest.mark.other_browsers
+@pytest.mark.parametrize("guarded", [True, False], ids=["guarded", "unguarded"])
+def test_the_same_rules_in_other_browsers(site, tab, listener, tmp_path, guarded):
+    with hosted(site if guarded else without_guards(site, tmp_path / "site")) as host:
+        open_link(tab, host.url + fixture_link("storage"))
+        eventually(lambda: tab.evaluate("async () => (await indexedDB.databases()).length"))
+        tab.evaluate("async () => void (await caches.open('mine'))")
+        tab.evaluate(IN_DATABASE, MINE)
+        shown = run_until(tab, "From the worker", *([] if guarded else ["From the page"]))
+        assert ("butler" not in shown) == ("From the page" not in shown) == guarded
+        assert (MINE.items() <= dict(tab.evaluate(IN_DATABASE, {})).items()) == guarded
+        assert tab.evaluate("() => caches.has('mine')") == guarded
+
+        open_link(tab, to_code_link(host.url, Carried(aimed_at(listener), "")))
+        run_until(tab, "All tried")
+        with tab.in_frame(FRAME):
+            tab.evaluate("() => document.querySelectorAll('form *, a').forEach(a => a.click())")
+            assert (not listener.heard) == guarded
+            *storage, has_webrtc = tab.evaluate(ESCAPED, listener.url)
+            assert storage == [not guarded] * 3
+            assert not (guarded and has_webrtc)  # WebKitGTK may be built without it.
+            tab.evaluate("(to) => void (location = to)", f"{listener.url}/escaped-navigation")
+        if guarded:
+            # The page's own request goes last, so any of the sandbox's would have come before it.
+            tab.evaluate("(to) => void fetch(to, { mode: 'no-cors' })", f"{listener.url}/page")
+            eventually(lambda: "page" in listener.heard)
+            assert listener.heard == {"a connection", "page"}
+            assert len(tab.driver.window_handles) == 1
+        else:
+            # With no guard of ours, these browsers may still skip a prefetch or block a new window.
+            optional = {"prefetch", "form", "popup", "escaped-form", "escaped-popup"}
+            eventually(lambda: listener.heard >= (BY_THE_RULE | BY_AN_ESCAPE) - optional)
