@@ -296,16 +296,38 @@ def totals(throw: Throw) -> Mapping[int, int]:
     return dict(enumerate(ways, throw.number))
 
 
-@lru_cache(maxsize=64)
-def pools(throw: Throw, reads: Reading = tuple) -> Mapping[Faces, int]:
-    """In how many ways each pool can come up, from the lowest total to the highest.
+def every_pool(number: int, die: Mapping[int, int]) -> dict[Faces, int]:
+    """The ways to each pool of like dice, given the ways to each face. Highest faces come first."""
+    faces = sorted(die, reverse=True)
+    lowest, found = faces.pop(), {}
+    ends = [((lowest,) * left, die[lowest] ** left) for left in range(number + 1)]
 
-    The first of those that read alike stands for them all.
-    """
-    every = itertools.combinations_with_replacement(range(throw.sides, 0, -1), throw.number)
+    def fill(pool: Faces, ways: int, left: int, start: int) -> None:
+        for after, face in enumerate(faces[start:], start + 1):
+            found[pool + (face,) * left] = ways * die[face] ** left
+            for n in range(left - 1, 0, -1):
+                fill(
+                    pool + (face,) * n, ways * math.comb(left, n) * die[face] ** n, left - n, after
+                )
+        found[pool + ends[left][0]] = ways * ends[left][1]
+
+    fill((), 1, number, 0)
+    return found
+
+
+def as_read(every: Mapping[Faces, int], reads: Reading) -> dict[Faces, int]:
+    """From the lowest total to the highest. The first of those that read alike stands for all."""
+    in_order = sorted(every, key=sum)
+    if reads is tuple:
+        return {faces: every[faces] for faces in in_order}
     firsts: dict[Hashable, Faces] = {}
     ways: Counter[Faces] = Counter()
-    for faces in sorted(every, key=sum):
-        repeats = math.prod(math.factorial(faces.count(face)) for face in set(faces))
-        ways[firsts.setdefault(reads(faces), faces)] += math.factorial(throw.number) // repeats
+    for faces in in_order:
+        ways[firsts.setdefault(reads(faces), faces)] += every[faces]
     return ways
+
+
+@lru_cache(maxsize=64)
+def pools(throw: Throw, reads: Reading = tuple) -> Mapping[Faces, int]:
+    """In how many ways each pool can come up, in the order of `as_read`."""
+    return as_read(every_pool(throw.number, dict.fromkeys(range(1, throw.sides + 1), 1)), reads)

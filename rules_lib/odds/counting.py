@@ -1,65 +1,113 @@
 """Counts the ways to each total or pool of dice in a designer's notation."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from itertools import accumulate, pairwise
 
-from rules_lib.basics.dice import Reading, Throw, pools, totals
-from rules_lib.odds.notation import SIGNS, Notation, Part, notation, throw_of
-from rules_lib.odds.terms import FateDice, Term
-from rules_lib.odds.ways import TooLarge, Ways
+from rules_lib.basics.dice import Faces, Reading, Throw, as_read, every_pool
+from rules_lib.odds.notation import SIGNS, Notation, Part, notation, pool_terms
+from rules_lib.odds.terms import Term
+from rules_lib.odds.ways import MOST_LISTED, TooLarge, Ways
 
-MOST_POOLS, MOST_PAIRS, MOST_KEEPING = 200_000, 2_000_000, 20_000_000
-# To keep more than one die, icepool recurses once for each face.
-MOST_FACES = 250
+MOST_PAIRS, MOST_KEEPING, MOST_EXPLODING = 2_000_000, 20_000_000, 3_000_000
 # Exploding dice are followed until less than one chance in this many is left out.
 RAREST = 10**13
 
 Counts = Mapping[int, int]
 
 
-def _exploded(throw: Throw, rarest: int) -> tuple[Counts, int]:
-    """Each die ends below its top face, after some number of top faces between them all."""
-    number, sides = throw
-    ends = totals(Throw(number, sides - 1))
-    orders, whole, reached = [1], sides**number, (sides - 1) ** number
+def _one_die(term: Term) -> tuple[Counts, int]:
+    """The ways to each face on which a die stops, and the ways in all, explosions included."""
+    sides, rerolled = term.die.sides, term.rerolled
+    if term.once:
+        return {f: len(rerolled) + sides * (f not in rerolled) for f in term.faces}, sides**2
+    return dict.fromkeys(term.last_faces, 1), sides - len(rerolled)
+
+
+def _scores(term: Term, faces: Iterable[tuple[int, int]], least: int = 0) -> list[int]:
+    """The ways to each score, from `least` up."""
+    ways = Counter[int]()
+    for face, n in faces:
+        ways[term.score(face)] += n
+    return [ways[score] for score in range(least, max(ways) + 1)]
+
+
+def _with_dice(ways: list[int], die: list[int], number: int = 1) -> list[int]:
+    """The ways to each total after adding some dice.
+
+    Neighbouring faces are mostly as likely as each other. So this convolves with the few steps
+    between them, and takes a running sum.
+    """
+    steps = [(at, b - a) for at, (a, b) in enumerate(pairwise([0, *die, 0])) if a != b]
+    for _ in range(number):
+        changes = [0] * (len(ways) + len(die))
+        for at, step in steps:
+            span = slice(at, at + len(ways))
+            changes[span] = [old + step * n for old, n in zip(changes[span], ways, strict=True)]
+        ways = [*accumulate(changes[:-1])]
+    return ways
+
+
+def _exploded(term: Term, ends: list[int], rarest: int) -> tuple[list[int], int]:
+    """Each die stops once, after some number of explosions between them all."""
+    (number, sides), exploding = term.die, len(term.exploding)
+    extra = _scores(term, ((face, 1) for face in term.exploding))
+    stopping = (sides - exploding) ** number
+    orders, whole, reached = [1], sides**number, stopping
     while (whole - reached) * rarest >= whole:
-        orders.append(math.comb(number + len(orders) - 1, len(orders)))
-        whole, reached = whole * sides, reached * sides + orders[-1] * (sides - 1) ** number
-    counts = Counter[int]()
-    for tops, ways in enumerate(orders):
-        weight = ways * sides ** (len(orders) - 1 - tops)
-        for total, n in ends.items():
-            counts[total + tops * sides] += n * weight
-    return counts, whole
+        if len(orders) * (len(ends) + len(orders) * sides) > MOST_EXPLODING:
+            raise TooLarge(f"{term} explodes too often")
+        more = len(orders)
+        orders.append(math.comb(number + more - 1, more))
+        whole, reached = whole * sides, reached * sides + orders[-1] * exploding**more * stopping
+    ways = [orders[-1] * n for n in ends]
+    for fewer, order in enumerate(reversed(orders[:-1]), 1):
+        ways, weight = _with_dice(ways, extra), order * sides**fewer
+        ways[: len(ends)] = [old + weight * n for old, n in zip(ways, ends, strict=False)]
+    return ways, whole
 
 
-def _kept(term: Term, rarest: int) -> tuple[Counts, int]:
-    number, sides = term.die
-    faces, whole = _thrown(Term(Throw(1, sides), term.fate, term.explodes), rarest * number)
-    too_deep = term.kept > 1 and len(faces) > MOST_FACES
-    if too_deep or (len(faces) * term.kept) ** 2 * number > MOST_KEEPING:
+def _kept(term: Term, die: Counts, whole: int) -> Counts:
+    """Goes through the faces from the best, and chooses how many of the dice show each."""
+    number, kept = term.die.number, term.kept
+    digits = 1 + whole.bit_length() * number // 2_000  # Very long numbers are slower to multiply.
+    if len(die) ** min(kept, 2) * kept**3 * digits > MOST_KEEPING:
         raise TooLarge(f"{term} has too many ways to keep its dice")
-    import icepool  # Slow to load, and most rules never need it.
-
-    die = icepool.Die(faces)
-    best = (die.highest if term.highest else die.lowest)(number, term.kept)
-    return dict(best.items()), whole**number
+    # For each number of dice that show a better face, the ways to each of their totals.
+    better = [defaultdict[int, int](int) for _ in range(kept + 1)]
+    better[0][0], worse = 1, sum(die.values())
+    for face in sorted(die, reverse=term.highest):
+        ways, score = die[face], term.score(face)
+        worse -= ways
+        for placed in reversed(range(kept)):
+            left, wanted = number - placed, kept - placed
+            showing = [math.comb(left, n) * ways**n for n in range(wanted)]
+            too_few = sum(some * worse ** (left - n) for n, some in enumerate(showing))
+            showing.append((ways + worse) ** left - too_few)
+            for n in range(1, wanted + 1):
+                after, gain, weight = better[placed + n], n * score, showing[n]
+                for total, so_far in better[placed].items():
+                    after[total + gain] += so_far * weight
+    return dict(better[kept])
 
 
 @lru_cache(maxsize=256)
 def _thrown(term: Term, rarest: int) -> tuple[Counts, int]:
-    number, sides = term.die
+    number = term.die.number
     if not term.kept:
         return {0: 1}, 1
+    die, whole = _thrown(term.summed(1), rarest * number) if term.compounds else _one_die(term)
     if term.kept < number:
-        return _kept(term, rarest)
-    if term.explodes:
-        return _exploded(term.die, rarest)
-    less = 2 * number if term.fate else 0
-    return {total - less: n for total, n in totals(term.die).items()}, sides**number
+        return _kept(term, die, whole), whole**number
+    if term.compounds and not term.counts:
+        return _thrown(term.summed(number), rarest)
+    least = min(map(term.score, die))
+    ways, whole = _with_dice([1], _scores(term, die.items(), least), number), whole**number
+    if term.explodes and not term.compounds:
+        ways, whole = _exploded(term, ways, rarest)
+    return {total: n for total, n in enumerate(ways, least * number) if n}, whole
 
 
 def counted(read: Notation, most_pairs: int = MOST_PAIRS) -> tuple[Counts, int]:
@@ -97,22 +145,35 @@ def totals_of(given: str | Throw) -> Ways:
     return _totals(notation(given))
 
 
-@lru_cache(maxsize=64, typed=True)
-def _pools(throw: Throw, reads: Reading) -> Ways:
-    different = math.comb(throw.number + throw.sides - 1, throw.number)
-    if different > MOST_POOLS:
+def _group(term: Term) -> tuple[Mapping[Faces, int], int]:
+    number, (die, whole) = term.die.number, _one_die(term)
+    if (different := math.comb(number + len(die) - 1, number)) > MOST_LISTED:
         many = f"{different:,}" if different < 10**12 else "over a trillion"
-        raise TooLarge(f"{throw} has {many} different pools")
-    if isinstance(throw, FateDice):
-        every = pools(Throw(*throw))
-        counts: Mapping[Any, int] = {tuple(f - 2 for f in pool): n for pool, n in every.items()}
-    else:
-        counts = pools(throw, reads)
-    return Ways(tuple(counts), tuple(counts.values()), throw.sides**throw.number)
+        raise TooLarge(f"{term} has {many} different pools")
+    return every_pool(number, die), whole**number
+
+
+@lru_cache(maxsize=64)
+def _pools(terms: tuple[Term, ...], reads: Reading) -> Ways:
+    too_many = TooLarge(f"{' + '.join(map(str, terms))} has too many different pools")
+    every, whole = _group(terms[0])
+    for group, of_group in map(_group, terms[1:]):
+        if len(every) * len(group) > MOST_PAIRS:
+            raise too_many
+        mixed = defaultdict[Faces, int](int)
+        for these, m in every.items():
+            for those, n in group.items():
+                mixed[tuple(sorted(these + those, reverse=True))] += m * n
+            if len(mixed) > MOST_LISTED:
+                raise too_many
+        every, whole = mixed, whole * of_group
+    counts = as_read(every, reads)
+    return Ways(tuple(counts), tuple(counts.values()), whole)
 
 
 def pools_of(given: str | Throw, reads: Reading = tuple) -> Ways:
-    return _pools(throw_of(given), reads)
+    """Each is highest first. The first of those that read alike stands for them all."""
+    return _pools(pool_terms(given), reads)
 
 
 def ways_of(given: str | Throw, reads: Reading | None) -> Ways:

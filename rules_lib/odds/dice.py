@@ -1,7 +1,8 @@
-"""A designer's dice: `roll`, `pool` and `pick`, over dice that are seeded or typed."""
+"""A designer's dice: `roll`, `pool`, `pick` and `draw`, over dice that are seeded or typed."""
 
 import reprlib
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from itertools import accumulate
@@ -17,18 +18,18 @@ from rules_lib.basics.dice import (
     Rolled,
     Throw,
     UnusualThrow,
-    spread_evenly,
     written,
 )
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.printout import Printout
+from rules_lib.odds.cards import Places
 from rules_lib.odds.limits import MOST_ROLLS, Endless
-from rules_lib.odds.notation import MOST_PIPS, notation, throw_of
-from rules_lib.odds.ways import Ways, options_of
+from rules_lib.odds.notation import MOST_PIPS, notation, rolled_pool
+from rules_lib.odds.ways import Ways, copies_to_draw, drawn, hand_with, options_of, random_cards
 
-__all__ = ["OwnDice", "SeededDice", "in_words", "pick_in_words", "picked", "throw_of"]
+__all__ = ["OwnDice", "SeededDice", "draw_in_words", "in_words", "pick_in_words", "picked"]
 
-OPTIONS_NAMED, LONGEST_NAME = 12, 60
+OPTIONS_NAMED, CARDS_NAMED, LONGEST_NAME = 12, 30, 60
 UNNAMED = "your rule"
 Option = TypeVar("Option")
 
@@ -40,11 +41,32 @@ def _name(item: object) -> str:
     return text[: LONGEST_NAME - 1] + "…" if len(text) > LONGEST_NAME else text or repr(item)
 
 
-class _Pick(UnusualThrow):
+class _Options(UnusualThrow):
     """Whole numbers are typed as themselves, like a die's faces. Others go by their place."""
 
-    options: Ways
+    items: Sequence[Any]
     numbers: Sequence[int]
+
+    def offer(self, items: Sequence[Any]) -> None:
+        are_faces = all(type(item) is int and abs(item) <= MOST_PIPS for item in items)
+        self.items, self.numbers = items, items if are_faces else range(1, len(items) + 1)
+
+    def face(self, typed: int) -> int:
+        return typed  # Ten options don't make it a d10.
+
+    def named(self, as_number: str, as_place: str) -> str:
+        """What to type for each, or which kind of number if they are too many to list."""
+        if self.numbers is self.items:
+            named, kind = [*map(str, sorted(set(self.items)))], as_number
+        else:
+            named = [f"{n} for {_name(item)}" for n, item in enumerate(self.items, 1)]
+            kind = as_place
+        whole = f"{kind}, from {named[0]} to {named[-1]}"
+        return listing(named, "or") if len(named) <= OPTIONS_NAMED else whole
+
+
+class _Pick(_Options):
+    options: Ways
 
     def __str__(self) -> str:
         return "a pick"
@@ -53,23 +75,13 @@ class _Pick(UnusualThrow):
         up_to = [float(n / self.options.whole) for n in accumulate(self.options.ways)]
         return [self.numbers[bisect_right(up_to, draw(), hi=self.sides - 1)]]
 
-    def face(self, typed: int) -> int:
-        return typed  # Ten options don't make it a d10.
-
     @property
     def examples(self) -> Sequence[Rolled]:
         return self.numbers[0], self.numbers[self.sides // 2], self.numbers[-1]
 
     @property
     def asks(self) -> str:
-        items = self.options.values
-        if self.numbers is items:
-            named = [*map(str, sorted(set(items)))]
-            whole = f"the number picked, from {named[0]} to {named[-1]}"
-        else:
-            named = [f"{n} for {_name(item)}" for n, item in enumerate(items, 1)]
-            whole = f"its place, from {named[0]} to {named[-1]}"
-        return listing(named, "or") if len(named) <= OPTIONS_NAMED else whole
+        return self.named("the number picked", "its place")
 
     def allows(self, typed: Sequence[int]) -> bool:
         return len(typed) == 1 and typed[0] in self.numbers
@@ -77,10 +89,55 @@ class _Pick(UnusualThrow):
 
 def picked(options: Ways, dice: Dice, purpose: str) -> int:
     """The index of the option that the dice choose."""
-    pick, items = _Pick(1, len(options.values)), options.values
-    are_faces = all(type(item) is int and abs(item) <= MOST_PIPS for item in items)
-    pick.options, pick.numbers = options, items if are_faces else range(1, len(items) + 1)
+    pick = _Pick(1, len(options.values))
+    pick.options = options
+    pick.offer(options.values)
     return pick.numbers.index(dice.roll(pick, purpose))
+
+
+class _Draw(_Options):
+    """Its options are the different cards in the deck, and a hand is typed like a pool's faces."""
+
+    copies: Sequence[Places]
+
+    def __str__(self) -> str:
+        return f"a draw of {self.number}"
+
+    def faces(self, draw: Callable[[], float]) -> list[int]:
+        return [self.numbers[card] for card in random_cards(self.copies, self.number, draw)]
+
+    def has_face(self, typed: int) -> bool:
+        return typed in self.numbers
+
+    @property
+    def _deck(self) -> list[int]:
+        return [n for n, places in zip(self.numbers, self.copies, strict=True) for _ in places]
+
+    @property
+    def examples(self) -> Sequence[Rolled]:
+        deck = sorted(self._deck)
+        spare = len(deck) - self.number
+        return [tuple(deck[start : start + self.number]) for start in (0, spare // 2, spare)]
+
+    @property
+    def asks(self) -> str:
+        each = self.named("its number", "its place among the different cards left")
+        if self.number == 1:
+            return each
+        return f"its {self.number} cards, none more often than the deck has it, each as {each}"
+
+    def allows(self, typed: Sequence[int]) -> bool:
+        return len(typed) == self.number and Counter(typed) <= Counter(self._deck)
+
+
+def _hand(deck: list[Option], n: int, dice: Dice, purpose: str) -> tuple[Option, ...]:
+    copies = copies_to_draw(deck, n)
+    if not n:
+        return ()
+    draw = _Draw(int(n), len(copies))
+    draw.copies = copies
+    draw.offer([deck[places[0]] for places in copies])
+    return drawn(deck, hand_with(copies, map(draw.numbers.index, dice.pool(draw, purpose))))
 
 
 def _for(purpose: str) -> str:
@@ -101,6 +158,13 @@ def pick_in_words(item: object, purpose: str) -> str:
     return f"A pick{_for(purpose)} gives {_name(item)}"
 
 
+def draw_in_words(cards: Sequence[object], purpose: str) -> str:
+    named = [*map(_name, cards[:CARDS_NAMED])]
+    if more := len(cards) - len(named):
+        named.append(f"{more:,} more")
+    return f"A draw{_for(purpose)} gives {listing(named) if named else 'no cards'}"
+
+
 class SeededDice(basics.SeededDice):
     """Dice that roll alike for the same seed, for the library's rules or a plain function."""
 
@@ -110,12 +174,18 @@ class SeededDice(basics.SeededDice):
         return notation(throw).roll(self, purpose)
 
     def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Faces:
-        return super().pool(throw if isinstance(throw, Throw) else throw_of(throw), purpose, reads)
+        if isinstance(throw, Throw):
+            return super().pool(throw, purpose, reads)
+        return rolled_pool(throw, self, purpose)
 
     def pick(self, options: Sequence[Option] | Mapping[Option, Any], purpose: str = "") -> Option:
         ways = options_of(options)
         item: Option = ways.values[picked(ways, self, purpose)]
         return item
+
+    def draw(self, deck: list[Option], n: int, purpose: str = "") -> tuple[Option, ...]:
+        """Takes `n` cards out of the deck. They come in the order in which it first has them."""
+        return _hand(deck, n, self, purpose)
 
 
 class OwnDice:
@@ -134,13 +204,11 @@ class OwnDice:
         return total
 
     def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Faces:
-        throw = throw_of(throw)
-        if not throw.number:
-            return ()
-        faces = self._dice.pool(throw, purpose or UNNAMED, reads)
-        if len(faces) < throw.number:  # The total of Fate dice was typed.
-            faces = BareTotal(spread_evenly(faces[0], throw.number))
-        self._note(in_words(throw, purpose, faces))
+        dice = RecordedDice(self._dice)
+        faces = rolled_pool(throw, dice, purpose or UNNAMED)
+        if faces:
+            shown = () if isinstance(faces, BareTotal) else dice.rolled
+            self._note(in_words(throw, purpose, faces, shown))
         return faces
 
     def pick(self, options: Sequence[Option] | Mapping[Option, Any], purpose: str = "") -> Option:
@@ -148,6 +216,12 @@ class OwnDice:
         item: Option = ways.values[picked(ways, self._dice, purpose or UNNAMED)]
         self._note(pick_in_words(item, purpose))
         return item
+
+    def draw(self, deck: list[Option], n: int, purpose: str = "") -> tuple[Option, ...]:
+        cards = _hand(deck, n, self._dice, purpose or UNNAMED)
+        if cards:
+            self._note(draw_in_words(cards, purpose))
+        return cards
 
     def _note(self, words: str) -> None:
         if len(self.rolls) == MOST_ROLLS:

@@ -1,16 +1,16 @@
-"""Dice as people write them: 2d6 + 3, 4d6kh3, 7d10!!kh3, 4dF or (3d6 + 2) / 2."""
+"""Dice as people write them: 2d6 + 3, 4d6kh3, 7d10!!kh3, 6d10>=8, 4dF or (3d6 + 2) / 2."""
 
 import operator
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules_lib.basics.dice import Dice, Throw
+from rules_lib.basics.dice import BareTotal, Dice, Faces, Throw
 from rules_lib.basics.names import quoted
 from rules_lib.errors import InputError
-from rules_lib.odds.terms import Term
+from rules_lib.odds.terms import Condition, Term
 
 MOST_DICE, MOST_PIPS, LONGEST = 200, 20_000, 200
 SIGNS: dict[str, Callable[[int, int], int]] = {
@@ -19,15 +19,28 @@ SIGNS: dict[str, Callable[[int, int], int]] = {
     "x": operator.mul,
     "/": operator.floordiv,
 }
+_COMPARISON = r"\s* [<>]?= \s* -?\d+"
+_FACES = rf"(?: {_COMPARISON} | \d+ )"
 _TOKEN = re.compile(
-    r"""(?P<number>\d*) \s* d \s* (?P<sides>\d+|%|f)
-        (?:\s* (?P<explodes>!!?))?
+    rf"""(?P<number>\d*) \s* d \s* (?P<sides>\d+|%|f)
+        (?P<rerolls> (?:\s* ro? {_FACES}?)* )
+        (?:\s* (?P<explodes>!!?) (?P<on>{_FACES})?)?
         (?:\s* (?P<keeps>k[hl]?|d[hl]) (?:\s* (?P<named>\d+))?)?
+        (?P<counts>{_COMPARISON})?
     | \d+ | \S""",
     re.VERBOSE | re.ASCII,
 )
-_SPELLINGS = str.maketrans("−–×*÷", "--xx/")
-_EXAMPLES = "Write dice such as '3d6', '2d6 + 3', '4d6kh3', '3d6!' or '4dF'."
+# Players also write the ! after the count, as in 6d10>=8!. It is moved to its usual place.
+_EXPLODES_LAST = re.compile(
+    rf"(d \s* (\d+)) ({_COMPARISON}) \s* (!!?) ({_FACES})?", re.VERBOSE | re.ASCII
+)
+_BARE_SIGN = re.compile(r"(?<![=<>])([<>]) ?(-?\d+)", re.ASCII)
+_SPELLINGS = str.maketrans({"−": "-", "–": "-", "×": "x", "*": "x", "÷": "/", "≥": ">=", "≤": "<="})
+_EXAMPLES = "Write dice such as '3d6', '2d6 + 3', '4d6kh3', '3d6!', '2d6r1', '6d10>=8' or '4dF'."
+_REROLLS_AND_EXPLODES = (
+    "both rerolls and explodes, and rollers disagree on which comes first",
+    "Roll each die in a Python loop, in the order that your game has.",
+)
 
 
 class BadDice(InputError):
@@ -89,10 +102,29 @@ def _rolled(part: Part, dice: Dice, purpose: str) -> int:
     return SIGNS[part.sign](_rolled(part.left, dice, purpose), _rolled(part.right, dice, purpose))
 
 
+def _condition(written: str | None) -> Condition | None:
+    if not written:
+        return None
+    number = written.lstrip(" <>=")
+    return Condition(written.removesuffix(number).strip() or "=", int(number))
+
+
+def _without_bare_signs(text: str, step: int) -> str:
+    """Each > or < takes in its number, or starts a `step` past it."""
+    return _BARE_SIGN.sub(lambda m: f"{m[1]}={int(m[2]) + (step if m[1] == '>' else -step)}", text)
+
+
 class _Parser:
     def __init__(self, given: str) -> None:
         self._given = given
         text = " ".join(given.lower().translate(_SPELLINGS).split())
+        if bare := _BARE_SIGN.search(text):
+            advice = (
+                f"Write '{_without_bare_signs(text, 0)}' to include the {bare[2]}, or "
+                f"'{_without_bare_signs(text, 1)}' to leave it out."
+            )
+            raise self._bad(f"has a bare {bare[1]}, which rollers disagree on", advice)
+        text = _EXPLODES_LAST.sub(lambda m: f"{m[1]}{m[4]}{m[5] or m[2]}{m[3]}", text)
         self._left = [*_TOKEN.finditer(text)][::-1]
         self._tidy: list[str] = []
         self._terms: list[Term] = []
@@ -100,13 +132,25 @@ class _Parser:
     def read(self) -> Notation:
         whole = self._sum()
         if self._left:
-            raise self._bad()
+            raise self._left_over()
         if len(tidy := "".join(self._tidy)) > LONGEST:
             raise _too_long(self._given)
         return Notation(tidy, whole, tuple(self._terms))
 
     def _bad(self, fault: str = "can't be read", advice: str = "") -> BadDice:
         return bad_dice(self._given, fault, advice)
+
+    def _left_over(self) -> BadDice:
+        sign = self._left[-1][0] if self._left and self._terms else ""
+        if sign == "r" and self._terms[-1].explodes:
+            return self._bad(*_REROLLS_AND_EXPLODES)
+        if sign in ("r", "!", "k"):
+            order = "rerolls or an explosion, then what is kept, then what is counted"
+            return self._bad(advice=f"Straight after the dice, write {order}, as in '4d6r1kh3>=5'.")
+        if sign in ("<", ">", "="):
+            advice = "Count dice as in '6d10>=8'. Compare a total in Python, outside the quotes."
+            return self._bad(advice=advice)
+        return self._bad()
 
     def _takes(self, *signs: str, layout: str = "{}") -> str:
         if not self._left or self._left[-1][0] not in signs:
@@ -139,7 +183,7 @@ class _Parser:
         if self._takes("("):
             part = self._sum()
             if not self._takes(")"):
-                raise self._bad()
+                raise self._left_over()
             return part
         if not self._left:
             raise self._bad()
@@ -155,7 +199,17 @@ class _Parser:
         die = Throw(int(token["number"] or 1), int({"%": 100, "f": 3}.get(written, written)))
         keeps = {"k": "kh"}.get(token["keeps"], token["keeps"] or "")
         named = int(token["named"] or 1)
-        term = Term(die, written == "f", explodes, keeps and f"{keeps}{named}")
+        rerolls = re.findall("(ro?)([^r]*)", token["rerolls"])
+        term = Term(
+            die,
+            fate=written == "f",
+            rerolls=tuple(filter(None, (_condition(faces.strip()) for _, faces in rerolls))),
+            once="o" in token["rerolls"],
+            explodes=explodes,
+            explodes_on=_condition(token["on"]),
+            keeps=keeps and f"{keeps}{named}",
+            counts=_condition(token["counts"]),
+        )
         if not die.sides:
             raise self._bad()
         if die.sides in (66, 666) and not token["number"]:
@@ -165,22 +219,56 @@ class _Parser:
                 f"{die.sides} sides."
             )
             raise self._bad("has two meanings", advice)
-        if explodes and die.sides == 1:
-            raise self._bad("would explode for ever", "Give it 2 sides or more.")
-        if explodes and term.fate:
-            raise self._bad("explodes Fate dice", "Only numbered dice can explode.")
-        if explodes == "!" and keeps:
-            advice = (
-                f"Write '{die}!!{term.keeps}' if an extra roll is part of its die. If it is a "
-                "die of its own, roll them with dice.pool."
-            )
-            raise self._bad("keeps or drops after a single !, which rollers disagree on", advice)
+        if len(term.rerolls) < len(rerolls):
+            advice = f"Write '{term.dice}r1' to reroll every 1, or '{term.dice}ro1' to do so once."
+            raise self._bad("doesn't say which faces to reroll", advice)
+        if len({kind for kind, _ in rerolls}) > 1:
+            raise self._bad("has both r and ro, which rollers disagree on", "Use one or the other.")
+        if (token["on"] or "").strip().startswith("="):
+            advice = "To explode one face, write such as 'd6!5'. To count, write such as '6d6>=2'."
+            raise self._bad("has a !=, which has two meanings", advice)
+        self._check_faces(term)
+        if explodes:
+            self._check_explosion(term)
         if keeps and named > die.number:
             verb = "keep" if keeps[0] == "k" else "drop"
             advice = f"It can {verb} at most {die.number}."
             raise self._bad(f"{verb}s more dice than it throws", advice)
         self._terms.append(term)
         return term
+
+    def _check_faces(self, term: Term) -> None:
+        """Only the ends of the die are looked at, as it may yet prove to be far too large."""
+        low, high = term.faces[0], term.faces[-1]
+        for each in (*term.rerolls, term.explodes_on, None if term.compounds else term.counts):
+            if each and each.sign == "=" and each.number not in term.faces:
+                advice = f"Its faces go from {low} to {high}."
+                raise self._bad(f"names a face of {each.number}, which its die lacks", advice)
+        # The lowest face that stands is the die's lowest, or comes just after a rerolled one.
+        likely = [low, *(each.number + 1 for each in term.rerolls)]
+        stands = (f in term.faces and not any(r.holds(f) for r in term.rerolls) for f in likely)
+        if not term.once and not any(stands):
+            raise self._bad("would be rerolled for ever", "Leave a face that isn't rerolled.")
+
+    def _check_explosion(self, term: Term) -> None:
+        die = term.die
+        on = term.explodes_on or Condition("=", die.sides)
+        if term.fate:
+            raise self._bad("explodes Fate dice", "Only numbered dice can explode.")
+        if term.rerolls:
+            raise self._bad(*_REROLLS_AND_EXPLODES)
+        if on.holds(1) and on.holds(die.sides):
+            raise self._bad("would explode for ever", "Leave a face that doesn't explode.")
+        if on.sign != "=" and not (on.holds(1) or on.holds(die.sides)):
+            counting = replace(term, explodes_on=None, counts=on)
+            advice = f"To explode the top face and count successes, write '{counting}'."
+            raise self._bad("explodes on no face that its die has", advice)
+        if term.explodes == "!" and term.keeps:
+            advice = (
+                f"Write '{replace(term, explodes='!!')}' if an extra roll is part of its die. If "
+                "it is a die of its own, roll them with dice.pool."
+            )
+            raise self._bad("keeps or drops after a single !, which rollers disagree on", advice)
 
 
 @lru_cache(maxsize=4096)
@@ -207,16 +295,47 @@ def notation(given: str | Throw) -> Notation:
     return _within_limits(given)
 
 
-def throw_of(given: str | Throw) -> Throw:
-    """The dice of a pool, which are all of one kind."""
+def _only_adds_dice(part: Part) -> bool:
+    if isinstance(part, Sum):
+        return part.sign == "+" and _only_adds_dice(part.left) and _only_adds_dice(part.right)
+    return isinstance(part, Term) and not (part.explodes or part.keeps or part.counts)
+
+
+def pool_terms(given: str | Throw) -> tuple[Term, ...]:
+    """Each group of dice in a pool."""
     try:
-        term = notation(given).whole
+        read = notation(given)
     except BadDice as error:
         raise InputError("dice.pool", error.problem) from None
-    if not isinstance(term, Term) or term.explodes or term.keeps:
+    if not _only_adds_dice(read.whole):
         raise InputError(
             "dice.pool",
-            f"{quoted(given)} is not allowed. Give dice of one kind, such as '6d10', and keep, "
-            "add or roll again in Python.",
+            f"{quoted(given)} is not allowed. Give only dice, such as '6d10', 'd10 + 2d8' or "
+            "'4d6r1', and keep, add, count or explode them in Python.",
         )
-    return term.dice
+    return read.terms
+
+
+def rolled_pool(given: str | Throw, dice: Dice, purpose: str) -> Faces:
+    """Its faces, highest first. Its groups are thrown from left to right."""
+    groups = [term.pool(dice, purpose) for term in pool_terms(given)]
+    if len(groups) == 1:  # A BareTotal keeps its place among the typed throws.
+        return groups[0]
+    faces = sorted((face for group in groups for face in group), reverse=True)
+    return BareTotal(faces) if BareTotal in map(type, groups) else tuple(faces)
+
+
+def dice_in(given: str | Throw) -> tuple[str, ...]:
+    """Each die of a pool, as notation of its own.
+
+    >>> dice_in("d10 + 2d8r1 + dF")
+    ('d10', 'd8r1', 'd8r1', 'dF')
+    """
+    terms = pool_terms(given)
+    return tuple(die for t in terms for die in [str(t.summed(1))[1:]] * t.die.number)
+
+
+def throw_of(given: str | Throw) -> Throw | None:
+    """The dice of a pool, if they are of one kind and aren't rerolled."""
+    first, *others = pool_terms(given)
+    return None if others or first.rerolls else first.dice

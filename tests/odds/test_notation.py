@@ -90,7 +90,7 @@ def test_exploding_dice(text, number, total):
 def test_pools_are_highest_first():
     for text, dice in ("3d4", [D4] * 3), ("3dF", [FATE] * 3), ("3d3", [(1, 2, 3)] * 3), ("0d6", []):
         assert odds(pools_of(text)) == by_hand(dice, lambda *f: tuple(sorted(f, reverse=True)))
-    with pytest.raises(InputError, match=r"dice\.pool: .*one kind"):
+    with pytest.raises(InputError, match=r"dice\.pool: .*Give only dice"):
         pools_of("4d6kh3")
 
 
@@ -98,7 +98,7 @@ def test_a_throw_too_large_to_list_still_rolls():
     with pytest.raises(TooLarge, match="20d10 has 10,015,005 different pools"):
         pools_of("20d10")
     assert len(SeededDice(1).pool("20d10")) == 20
-    for text in "3d1000kh2", "200d100kh100", "d10000 x d10000":
+    for text in "3d5000kh2", "200d100kh100", "d1000!>=2", "d10000 x d10000":
         with pytest.raises(TooLarge):
             totals_of(text)
         assert SeededDice(1).roll(text) > 0
@@ -233,7 +233,7 @@ def test_a_saved_roll_replays(tmp_path):
         (6, "not text"),
         (["d6"], "not text"),
         *((bad, "can't be read") for bad in ("", "d", "d0", "1.5d6", "2d6 3", "(d6", "d6)", "d6+")),
-        *((bad, "can't be read") for bad in ("4d6d1", "d6!!!", "2**3", "d²", "d6r1", "d6!>4")),
+        *((bad, "can't be read") for bad in ("4d6d1", "d6!!!", "2**3", "d²")),
     ],
     ids=lambda given: str(given)[:12],
 )
@@ -255,11 +255,11 @@ def test_collision_formulas_take_the_same_notation(tmp_path):
         damage_table(lambda *_: "d66")
 
 
-def test_only_keeping_dice_loads_icepool():
+def test_counting_doesnt_load_icepool():
     code = """if True:
         import sys
         from rules_lib.odds.counting import totals_of
-        totals_of("3d6! + 4dF")
+        totals_of("3d6! + 4dF + 4d6kh3")
         assert "icepool" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -194,14 +194,15 @@ def test_a_released_link_to_the_reference_keeps_its_place(visitor):
     expect(visitor.page.get_by_role("heading", name="Index of d100 rules")).to_be_in_viewport()
 
 
-def test_states_merge_and_icepool_is_fetched_when_dice_are_kept(visit, host):
+def test_states_merge_and_icepool_is_fetched_when_it_is_imported(visit, host):
     visitor = visit(host.url, service_workers="block")
     visitor.open("11_chase_workshop.html")
     cell = visitor.page.locator(".shows-its-code").last
     run_in(cell, "import sys\nprint(book.ask(chase, head_start=7).exact, 'icepool' in sys.modules)")
     expect(cell.locator(".printed")).to_have_text("True False")
     host.requests.clear()
-    rule = "@question\ndef stat(dice):\n    return dice.roll('4d6kh3')\n"
+    rule = "import icepool\nSTAT = icepool.d6.highest(4, 3)\n"
+    rule += "@question\ndef stat(dice):\n    return dice.pick(STAT)\n"
     asked = "ways = book.ask(stat).odds('result')[18] * 6**4\n"
     run_in(cell, rule + asked + "print(round(ways), 'icepool' in sys.modules)")
     # Four sixes, or three and one of five other faces in any of four places.
