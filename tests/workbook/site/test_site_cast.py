@@ -39,6 +39,24 @@ def test_a_cast_outlasts_a_reload_and_is_played(visitor):
     assert faults(visitor.page) == []
 
 
+def test_on_a_phone_the_ranking_opens_in_view_and_so_does_resume_after_a_reload(visit, host):
+    visitor = visit(host.url, width=390, height=800, service_workers="block")
+    visitor.open("08_at_the_table.html")
+    scene = visitor.labs.first
+    press(scene, "Roll it")
+    ask = scene.get_by_role("button", name="Best move?")
+    ask.evaluate("(button) => button.scrollIntoView({ block: 'end' })")
+    ask.click()
+    expect(scene.locator(".vrw-move").first).to_be_in_viewport()
+    open_tab(scene, "Set-up")
+    scene.get_by_role("button", name="Add person").scroll_into_view_if_needed()
+    visitor.reload()
+    resume = scene.get_by_role("button", name="Resume")
+    expect(resume).to_be_in_viewport()
+    scene.get_by_role("button", name="Restart").evaluate("(button) => button.scrollIntoView()")
+    expect(resume).to_be_in_viewport()
+
+
 def test_no_menu_in_a_set_up_is_cut_off(visitor):
     visitor.open("08_at_the_table.html")
     for scene in visitor.page.locator(".vrw-scene").all():

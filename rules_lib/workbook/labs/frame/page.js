@@ -20,6 +20,8 @@ function storage() {
   }
 }
 const remembered = (globalThis.vehicleWorkbookMemory ??= storage() ?? {});
+// Then the reader may be far from where the address points, and expects to stay there.
+const reloaded = ["reload", "back_forward"].includes(performance.getEntriesByType("navigation")[0]?.type);
 
 // A link to a rule lands on it and marks it. The rule is remembered for a page that loads anew.
 function land() {
@@ -28,7 +30,7 @@ function land() {
   const find = () => [...document.getElementsByClassName(`vrw-is-${rule}`)].find(
     (found) => found.offsetParent && !found.closest(".vrw-lab"),
   );
-  if (!rule && !cell) return;
+  if (!rule && (!cell || reloaded)) return;
   // Labs above it keep moving it as they load, so it is followed until the reader takes over.
   const timer = setInterval(() => {
     const found = find();

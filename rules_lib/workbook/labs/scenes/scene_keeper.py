@@ -65,7 +65,8 @@ class SceneKeeper:
         show_if(self._choice, has_any and (self.others.value or not self._begun))
         # A reload returns to the same place in the page, which on a phone is screens below this.
         follows = self._unused and self.menu.options and self.menu.options[0][1]
-        (self.widget.add_class if follows else self.widget.remove_class)("vrw-follows")
+        for css, holds in (("vrw-follows", follows), ("vrw-kept", not self._unused)):
+            (self.widget.add_class if holds else self.widget.remove_class)(css)
         # A narrow menu shows little more than the date.
         words = self.menu.label.split(" · ", 1)[-1] if self.menu.value else ""
         self._picked.value = words and render("fixed", [("Picked", words)])
