@@ -5,16 +5,20 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 Z_95 = 1.96
+Limits = tuple[float, float]
+UNLIMITED = (-math.inf, math.inf)
 
 
 class Estimate(float):
     """A figure from a sample. It is written with its 95% margin, wherever it appears."""
 
     margin: float
+    limits: Limits
+    """The least and the most that the true figure could be."""
 
-    def __new__(cls, value: float, margin: float = 0) -> "Estimate":
+    def __new__(cls, value: float, margin: float = 0, limits: Limits = UNLIMITED) -> "Estimate":
         estimate = super().__new__(cls, value)
-        estimate.margin = margin
+        estimate.margin, estimate.limits = margin, limits
         return estimate
 
     @classmethod
@@ -22,7 +26,7 @@ class Estimate(float):
         """By Wilson's interval, which keeps a margin on a chance that never came up."""
         pull = Z_95**2 / plays
         half = math.sqrt(pull * p * (1 - p) + pull**2 / 4) / (1 + pull)
-        return cls(p, half + abs((p + pull / 2) / (1 + pull) - p))
+        return cls(p, half + abs((p + pull / 2) / (1 + pull) - p), (0, 1))
 
     @classmethod
     def of_mean(cls, mean: float, variance: float, reach: float, plays: int) -> "Estimate":
@@ -35,14 +39,19 @@ class Estimate(float):
         return cls(mean, usual + Z_95**2 * reach / plays if reach else math.inf)
 
     def written(self, scale: int = 1, unit: str = "") -> str:
-        """With no more digits than its margin can bear."""
+        """With no more digits than its margin can bear, and as a range if ± would pass a limit."""
         value, margin = self * scale, self.margin * scale
         if not 0 < margin < math.inf:
             return f"{number(value)}{unit} ± ?"
         places = -math.floor(math.log10(margin / 2.5))
         grain = 10.0**-places
-        rounded = round(value / grain) * grain, math.ceil(margin / grain - 1e-9) * grain
-        return " ± ".join(number(figure, max(places, 0)) + unit for figure in rounded)
+        value, margin = round(value / grain) * grain, math.ceil(margin / grain - 1e-9) * grain
+        least, most = (limit * scale for limit in self.limits)
+        low, high = max(value - margin, least), min(value + margin, most)
+        said = [number(figure, max(places, 0)) + unit for figure in (value, margin, low, high)]
+        if high - low > 2 * margin - grain / 1000:
+            return f"{said[0]} ± {said[1]}"
+        return f"{said[0]} ({said[2]} to {said[3]})"
 
 
 class AtLeast(float):

@@ -157,7 +157,9 @@ class Distribution(Mapping[Any, float]):
         mean = _tidy(self._average(numbers), self._average(map(abs, numbers)))
         if self.plays:
             reach = max(numbers[-1] - mean, mean - numbers[0]) if numbers[1:] else 0
-            return self._estimate(numbers, mean, reach)
+            margin = self._estimate(numbers, mean, reach).margin
+            # The margin allows only for more plays like those that were seen.
+            return Estimate(mean, margin, (numbers[0], numbers[-1]))
         return AtLeast(mean) if self.later > NEGLIGIBLE else mean
 
     @cached_property
@@ -172,5 +174,5 @@ class Distribution(Mapping[Any, float]):
             unit = max(squares) or 1
             scaled = [square / unit for square in squares]
             margin = self._estimate(scaled, variance / unit, max(scaled)).margin * unit
-            return Estimate(sd, math.sqrt(variance + margin) - sd)
+            return Estimate(sd, math.sqrt(variance + margin) - sd, (0, math.inf))
         return AtLeast(sd) if self.later > NEGLIGIBLE else _tidy(sd, sd)

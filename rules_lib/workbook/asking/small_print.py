@@ -165,7 +165,9 @@ def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
         "A designer's own rule, not a game's": [answer.asked.heading]
         if answer.is_designers
         else [],
-        "Each ± is a 95% margin": [] if grounds.exact else ["the figures are from a sample"],
+        "Each ± or range is a 95% margin": []
+        if grounds.exact
+        else ["the figures are from a sample"],
         "Draft": [r.title for r in rules if r.origin == "draft"],
     }
     return [*grounds.remarks, *_sentences(groups)]

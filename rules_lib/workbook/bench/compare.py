@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from rules_lib.basics.names import find
-from rules_lib.basics.phrases import Estimate, listing, number
+from rules_lib.basics.phrases import UNLIMITED, Estimate, listing, number
 from rules_lib.errors import InputError
 from rules_lib.odds.distribution import Distribution
 from rules_lib.workbook.asking.answer import Answer
@@ -56,7 +56,8 @@ def _difference(name: str, before: Any, after: Any) -> str:
     chance, rose = name.startswith("p_"), moved > 0
     scale, places = (100, 1) if chance else (1, 2)
     margin = getattr(moved, "margin", 0)
-    moved = Estimate(moved * scale, margin * scale) if margin else moved * scale
+    limits = (-100, 100) if chance else UNLIMITED
+    moved = Estimate(moved * scale, margin * scale, limits) if margin else moved * scale
     change = number(moved, places)
     if change == "0":
         return "slightly up" if rose else "slightly down"

@@ -187,6 +187,18 @@ def test_an_estimate_fits_its_margin(value, margin, words):
     assert percent(Estimate(0.4337, 0.069)) == "43% ± 7%"
 
 
+def test_a_margin_never_runs_past_the_possible():
+    # Wilson's interval for 98 of 100 is 93.0% to 99.4%, and for 0 of 100 it ends at 3.7%.
+    nearly = Estimate.of_chance(0.98, 100)
+    assert percent(nearly) == "98% (92% to 100%)"
+    assert nearly.margin == pytest.approx(0.98 - 0.92999, abs=1e-5)
+    assert percent(Estimate.of_chance(0, 100)) == "0% (0% to 4%)"
+    assert percent(Estimate(0.96, 0.04, (0, 1))) == "96% ± 4%"
+    rare = Distribution("Loot", {0: 999, 50: 1}, plays=1000)
+    for figure in (rare.mean, rare.sd):
+        assert figure < figure.margin and "(0 to " in number(figure)
+
+
 def test_a_missed_jackpot_is_never_certain():
     answer = ask(jackpot)
     assert not answer.exact and answer.results["mean_payout"].margin == math.inf

@@ -260,7 +260,7 @@ class RedEncounter(PursuitQuestion):
         wins = {side: tally.share(sum(map(endings.__getitem__, WINS[side]))) for side in WINS}
         sample = (
             f"These odds are sampled, from {count(tally.fights, 'fight')} played by fixed plans. "
-            "Each ± is a 95% margin."
+            "Each ± or range is a 95% margin."
         )
         caveats = [*_firing(start), *_not_firing(start)]
         caveats.append(step(sample, assumed.PLANS, assumed.STAND_IN_GM))
