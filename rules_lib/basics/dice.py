@@ -139,10 +139,11 @@ def throws_in(text: str) -> list[Rolled]:
     return throws
 
 
-NOT_DICE = (
-    "Those aren't dice. Type each roll's total or faces, with spaces between, such as 7 19 or "
-    "7 3+4+5."
-)
+def not_dice(example: str = "7 19 or 7 3+4+5") -> str:
+    return (
+        "Those aren't dice. Type each roll's total or faces, with spaces between, such as "
+        f"{example}."
+    )
 
 
 class MissingRoll(InputError):
@@ -159,6 +160,8 @@ class Fork(NamedTuple):
     faces: Faces
     throw: Throw
     purpose: str
+    earlier: tuple[Rolled, ...]
+    """What was typed before it, written so that it can only be read as it was."""
 
 
 def _can_show(throw: Throw, parts: Faces, needs_faces: bool) -> bool:
@@ -183,7 +186,7 @@ class TypedDice:
     """Throws read off real dice, in the order that the rule asks for them.
 
     Faces may be given as numbers in a row. Where the first could be the total too, it is that
-    unless `prefers_faces`, and the first such place is the `fork`. See typed_dice.py.
+    unless `prefers_faces`, and each such place is one of the `forks`. See typed_dice.py.
     """
 
     def __init__(
@@ -192,9 +195,10 @@ class TypedDice:
         try:
             self.rolled = tuple(throws_in(rolled) if isinstance(rolled, str) else rolled)
         except ValueError:
-            raise InputError("dice", NOT_DICE) from None
+            raise InputError("dice", not_dice()) from None
         self._then, self.prefers_faces = then, prefers_faces
-        self.fork: Fork | None = None
+        self.forks: list[Fork] = []
+        self._read: list[Rolled] = []
         self._used = self._in_whole_throws = 0
         self._purposes: list[str] = []
 
@@ -226,7 +230,8 @@ class TypedDice:
         """The faces or the total."""
         if self._used == len(self.rolled):
             raise self._missing(throw, _wanted(throw, purpose, needs_faces))
-        run, rolled = self._run_of_faces(throw, purpose), self.rolled[self._used]
+        place = self._used
+        run, rolled = self._run_of_faces(throw, purpose), self.rolled[place]
         self._used += len(run) or 1
         if 0 < len(run) < throw.number and all(map(throw.has_face, run)) and not self.unused:
             more = count(throw.number - len(run), "more face")
@@ -239,6 +244,8 @@ class TypedDice:
             problem = f"roll {len(self._purposes) + 1} can't be {written(typed)}. It is {wanted}."
             raise InputError("dice", problem)
         self._in_whole_throws = self._used
+        was_open = self.forks and self.forks[-1].place == place
+        self._read.append(typed if run or was_open else rolled)
         self._purposes.append(f"{written(parts)} for {purpose}")
         return parts
 
@@ -250,7 +257,7 @@ class TypedDice:
             return ()
         if not _can_show(throw, run[:1], needs_faces=False):
             return run
-        self.fork = self.fork or Fork(self._used, run, throw, purpose)
+        self.forks.append(Fork(self._used, run, throw, purpose, tuple(self._read)))
         return run if self.prefers_faces else ()
 
     def _missing(self, throw: Throw, wanted: str) -> MissingRoll:
@@ -277,7 +284,9 @@ class RecordedDice:
         self.rolled: list[Rolled] = []
 
     def roll(self, throw: Throw, purpose: str) -> int:
-        self.rolled.append(total := self._dice.roll(throw, purpose))
+        total = self._dice.roll(throw, purpose)
+        # Bare, a low total could be read back as the first of the throw's faces.
+        self.rolled.append((total,) if throw.number > 1 and throw.has_face(total) else total)
         return total
 
     def pool(self, throw: Throw, purpose: str, reads: Reading = tuple) -> Faces:

@@ -1,9 +1,10 @@
 """A rule as the catalogue holds it, and a step that cites one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NamedTuple
 
+from rules_lib.basics.dice import Rolled
 from rules_lib.basics.record import Record
 
 Game = Literal["d100", "RED", "d100 draft", "d100 beside RED", "Designer's own"]
@@ -89,6 +90,13 @@ class OtherReading(NamedTuple):
     faces: tuple[int, ...]
     replaces: int = 1
     """How many typed numbers it stands for."""
+    earlier: tuple[Rolled, ...] | None = None
+    """What to type before it, where the numbers there could otherwise be read anew."""
+
+    def applied(self, rolled: Sequence[Rolled]) -> tuple[Rolled, ...]:
+        """The typed dice, written so that they are read this way."""
+        earlier = rolled[: self.place] if self.earlier is None else self.earlier
+        return (*earlier, self.faces, *rolled[self.place + self.replaces :])
 
 
 class OpenStep(Step):

@@ -1,13 +1,24 @@
 """Typed dice, where numbers in a row may be the totals of several throws or the faces of one.
 
 Only the rule knows what it throws next, so it is played both ways and the better fit is kept.
+Each place that could have been read the other way is pointed out.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
-from rules_lib.basics.dice import Dice, MissingRoll, Rolled, Rolls, TypedDice, written
+from rules_lib.basics.dice import (
+    Dice,
+    MissingRoll,
+    Rolled,
+    Rolls,
+    Throw,
+    TypedDice,
+    as_text,
+    written,
+)
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.rule import OpenStep, OtherReading, Step
 from rules_lib.errors import InputError
@@ -15,6 +26,9 @@ from rules_lib.errors import InputError
 Result = TypeVar("Result")
 # Two small numbers in a row are often two totals. Three that are all faces of one throw seldom are.
 TELLING_RUN = 3
+EXAMPLE_THROWS = 3
+# Trying another reading takes a whole play, so in a long roll the rest are offered untried.
+MOST_TRIED = 20
 
 
 class FacesStep(OpenStep):
@@ -37,6 +51,12 @@ class Trial(Generic[Result]):
         """Whether every die was wanted, and none is missing."""
         return not isinstance(self.outcome, InputError) and not self.dice.unused
 
+    @property
+    def result(self) -> Result:
+        if isinstance(self.outcome, InputError):
+            raise self.outcome
+        return self.outcome
+
 
 def _trial(play: Callable[[Dice], Result], dice: TypedDice) -> Trial[Result]:
     try:
@@ -46,8 +66,8 @@ def _trial(play: Callable[[Dice], Result], dice: TypedDice) -> Trial[Result]:
 
 
 def _has_telling_run(faces: Trial[Result]) -> bool:
-    fork = faces.dice.fork
-    return fork is not None and len(fork.faces) == fork.throw.number >= TELLING_RUN
+    fork = faces.dice.forks[0]
+    return len(fork.faces) == fork.throw.number >= TELLING_RUN
 
 
 def _faces_fit_better(totals: Trial[Result], faces: Trial[Result]) -> bool:
@@ -64,54 +84,68 @@ def _faces_fit_better(totals: Trial[Result], faces: Trial[Result]) -> bool:
 @dataclass
 class Replay(Generic[Result]):
     kept: Trial[Result]
-    other: Trial[Result] | None = None
+    readings: list[Step]
 
     @property
     def result(self) -> Result:
-        if isinstance(self.kept.outcome, InputError):
-            raise self.kept.outcome
-        return self.kept.outcome
+        return self.kept.result
 
     @property
     def notes(self) -> list[Step]:
         """How the dice were read, if that was open, and which of them weren't needed."""
-        notes = self._readings()
+        notes = list(self.readings)
         if spare := self.kept.dice.unused:
             notes.append(Step(f"Dice not needed: {listing(map(written, spare))}.", ()))
         return notes
 
-    def _readings(self) -> list[Step]:
-        dice, other = self.kept.dice, self.other
-        if not other or not (fork := dice.fork):
-            return []
-        first, run = fork.faces[0], " ".join(map(str, fork.faces))
-        of = f"{fork.throw} for {fork.purpose}"
+
+def _best_fit(play: Callable[[Dice], Result], rolled: Iterable[Rolled] | str) -> Trial[Result]:
+    """Totals are kept if they fit."""
+    totals = _trial(play, TypedDice(rolled))
+    if not totals.dice.forks:
+        return totals
+    faces = _trial(play, TypedDice(totals.dice.rolled, prefers_faces=True))
+    return faces if _faces_fit_better(totals, faces) else totals
+
+
+def _readings(play: Callable[[Dice], Result], dice: TypedDice) -> Iterator[Step]:
+    for n, (place, faces, throw, purpose, earlier) in enumerate(dice.forks):
+        first, run, of = faces[0], " ".join(map(str, faces)), f"{throw} for {purpose}"
         if dice.prefers_faces:
             text = f"{run} is read as faces of the {of}. For a total of {first}, type ={first}."
-            total = OtherReading(f"The {first} was a total", fork.place, (first,))
-            return [FacesStep.of(Step(text, ()), total)]
-        is_whole = len(fork.faces) == fork.throw.number
-        if not (is_whole and (other.fits or _has_telling_run(other)) and not other.is_refused):
-            return []
-        text = (
-            f"{first} is read as the total of the {of}. If {run} were its faces, type "
-            f"{written(fork.faces)}."
-        )
-        faces = OtherReading(f"{run} were one throw", fork.place, fork.faces, len(fork.faces))
-        return [OpenStep.of(Step(text, ()), faces)]
+            total = OtherReading(f"The {first} was a total", place, (first,), 1, earlier)
+            yield FacesStep.of(Step(text, ()), total)
+        elif len(faces) == throw.number:
+            other = OtherReading(f"{run} were one throw", place, faces, len(faces), earlier)
+            if n >= MOST_TRIED or not _best_fit(play, other.applied(dice.rolled)).is_refused:
+                text = (
+                    f"{first} is read as the total of the {of}. If {run} were its faces, type "
+                    f"{written(faces)}."
+                )
+                yield OpenStep.of(Step(text, ()), other)
 
 
 def replay(play: Callable[[Dice], Result], rolled: Iterable[Rolled] | str) -> Replay[Result]:
-    """`play` is called twice if the dice can be read two ways. Totals are kept if they fit."""
-    totals = _trial(play, TypedDice(rolled))
-    if not totals.dice.fork:
-        return Replay(totals)
-    faces = _trial(play, TypedDice(totals.dice.rolled, prefers_faces=True))
-    return Replay(faces, totals) if _faces_fit_better(totals, faces) else Replay(totals, faces)
+    """`play` is called more than once if the dice can be read in more than one way."""
+    kept = _best_fit(play, rolled)
+    return Replay(kept, list(_readings(play, kept.dice)))
 
 
 def played(play: Callable[[Dice], Result], dice: Rolls) -> Result:
     """With dice that roll, or typed ones."""
     if hasattr(dice, "roll"):
         return play(cast(Dice, dice))
-    return replay(play, cast(Sequence[Rolled], dice)).result
+    return _best_fit(play, cast(Sequence[Rolled], dice)).result
+
+
+def example_for(play: Callable[[Dice], object]) -> str:
+    """The first few throws of a play, as they could be typed. Empty if it has none to show."""
+    rolled: list[Rolled] = []
+    while isinstance(ending := _trial(play, TypedDice(rolled)).outcome, MissingRoll):
+        if len(rolled) == EXAMPLE_THROWS:
+            return f"{as_text(rolled)} …"
+        _, middling, _ = ending.throw.examples
+        # A single die is given a fair roll, since a miss would show nothing of what follows it.
+        is_one_die = type(ending.throw) is Throw and ending.throw.number == 1
+        rolled.append(math.ceil(ending.throw.sides * 7 / 10) if is_one_die else middling)
+    return "" if isinstance(ending, InputError) else as_text(rolled)

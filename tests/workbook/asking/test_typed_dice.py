@@ -5,8 +5,9 @@ from helpers import click, text_of
 
 from rules_lib import InputError, Workbook, ask, load, question, red, save
 from rules_lib.basics.dice import Throw, TypedDice
-from rules_lib.basics.typed_dice import played
+from rules_lib.basics.typed_dice import played, replay
 from rules_lib.odds.dice import OwnDice
+from rules_lib.workbook.topics import QUESTIONS
 
 WALL = {"vehicle": "compact-groundcar", "target": "cover", "target_hp": 25}
 RIFLE = {"vehicle": "compact-groundcar", "weapon": "assault-rifle", "base": 18, "range_m": 30}
@@ -119,6 +120,70 @@ def test_totals_are_kept_where_both_readings_fit():
     assert "Total: 34" in text_of(lab)
     click(lab, "4 3 were one throw")
     assert "Total: 7" in text_of(lab)
+
+
+BURST = RIFLE | {"autofire": True, "range_m": 20, "sp": 0}
+
+
+@pytest.mark.parametrize("turns", [2, 5])
+def test_a_face_is_not_silently_taken_for_the_next_attack(turns):
+    """18 + 8 beats the DV by more than the rifle's 4, so 50 HP lose 6 × 4 or 11 × 4."""
+    lab = lab_with("8 6 5", "shooting", **BURST, turns=turns)
+    assert "6 is read as the total of the 2d6" in text_of(lab) and "26 HP" in text_of(lab)
+    click(lab, "6 5 were one throw")
+    assert lab.roller.typed.value == "8 6+5"
+    assert " 6 HP" in text_of(lab.roller.widget) and "is read as" not in text_of(lab)
+
+
+@question
+def thrice(dice):
+    return {"total": sum(dice.roll("2d6") for _ in range(3))}
+
+
+@pytest.mark.parametrize(
+    ("typed", "offers", "then"),
+    [
+        ("4 3 2", ["4 3 were one throw (roll 1)", "3 2 were one throw (roll 2)"], "=4 3+2"),
+        ("9 3 2", ["3 2 were one throw"], "9 3+2"),
+        ("4 3 9 2 1", ["The 4 was a total (roll 1)", "The 2 was a total (roll 4)"], "4+3 9 =2 1"),
+    ],
+)
+def test_each_open_throw_is_offered_and_those_before_it_stay_as_they_were(typed, offers, then):
+    lab = lab_with(typed, thrice, seed=1)
+    assert [button.description for button in lab.roller.rereading.widget.children] == offers
+    click(lab, offers[-1])
+    assert lab.roller.typed.value == then
+
+
+def test_a_reading_that_the_rule_would_refuse_is_not_offered():
+    def play(dice):
+        return OwnDice(dice).roll("2d6 + d6 + d20")
+
+    assert replay(play, "4 3 19").notes == []
+    assert len(replay(play, "4 3 5").notes) == 1
+
+
+def test_a_labs_own_roll_is_saved_so_that_it_reads_one_way():
+    lab = Workbook().lab(thrice, seed=1)
+    for _ in range(30):
+        click(lab, "Roll ×1")
+        assert "is read as" not in repr(lab.answer.replay(lab.roller.last_dice))
+
+
+@pytest.mark.parametrize("name", [name for name in QUESTIONS if not name.endswith("-scene")])
+def test_the_hint_can_be_typed_into_its_own_lab(name):
+    lab = Workbook().lab(name)
+    if lab.answer.working.odds:
+        lab.roller.typed.value = lab.roller.typed.placeholder.partition(",")[0].strip(" …")
+        assert "With your dice" in text_of(lab.roller.widget) or lab.roller.unfinished
+        assert "not needed" not in text_of(lab.roller.widget)
+
+
+def test_the_hint_follows_the_case():
+    lab = Workbook().lab("shooting", **RIFLE, turns=1)
+    assert lab.roller.typed.placeholder == "7 17, then Enter"  # A d10, and then 5d6.
+    lab.set(autofire=True)
+    assert lab.roller.typed.placeholder == "7 7, then Enter"
 
 
 def test_python_takes_text_and_faces():

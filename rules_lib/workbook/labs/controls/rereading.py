@@ -25,7 +25,7 @@ class Rereading:
         self._readings = [each.other for each in steps if isinstance(each, OpenStep)]
         for index in range(len(self._buttons), len(self._readings)):
             self._buttons.append(self._widgets.button("", partial(self._reread, index), "vrw-once"))
-        for button, (label, place, faces, _) in zip(self._buttons, self._readings, strict=False):
+        for button, (label, place, faces, *_) in zip(self._buttons, self._readings, strict=False):
             button.description = f"{label} (roll {place + 1})" if self._readings[1:] else label
             button.tooltip = f"Play it again as {as_text([faces])}"
         self.widget.children = self._buttons[: len(self._readings)]
@@ -37,5 +37,4 @@ class Rereading:
 
     def _reread(self, index: int) -> None:
         if index < len(self._readings):  # A second click can arrive after its button has gone.
-            _, place, faces, replaces = self._readings[index]
-            self._play((*self._rolled[:place], faces, *self._rolled[place + replaces :]))
+            self._play(self._readings[index].applied(self._rolled))

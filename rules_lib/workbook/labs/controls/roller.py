@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 
 import ipywidgets as w
 
-from rules_lib.basics.dice import NOT_DICE, RecordedDice, Rolled, SeededDice, as_text
+from rules_lib.basics.dice import RecordedDice, Rolled, SeededDice, as_text, not_dice
 from rules_lib.basics.fields import MOST_ITEMS
 from rules_lib.basics.phrases import capital, count, percent
+from rules_lib.basics.typed_dice import example_for
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story
 from rules_lib.workbook.labs.controls.rereading import Rereading
@@ -32,7 +33,6 @@ class Roller:
             w.Text,
             "vrw-dice",
             description="Or your own dice",
-            placeholder="7 19 or 7 6+6+3, then Enter",
             continuous_update=False,
         )
         widgets.watch(self.typed, self._replay)
@@ -45,6 +45,8 @@ class Roller:
         """Earlier rolls were of another case, so they go. Typed dice are played again."""
         self._answer, self.sample = answer, Sample()
         show_if(self.widget, bool(answer.working.odds))
+        self._example = example_for(answer.play)
+        self.typed.placeholder = f"{self._example or 'Each roll in order'}, then Enter"
         self._replay()
 
     def enable(self, enabled: bool) -> None:
@@ -103,7 +105,7 @@ class Roller:
         try:
             rolled = Story.read({"dice": self.typed.value}).dice or ()
         except InputError:
-            self.steps.value = render("refusal", NOT_DICE, False)
+            self.steps.value = render("refusal", not_dice(self._example.strip(" …") or "7"), False)
             return
         try:
             steps, missing = self._answer.replay_so_far(rolled)
