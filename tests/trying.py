@@ -27,7 +27,8 @@ class Trier:
         if code is not None:
             self.editor.fill(code)
         self.page.evaluate("document.getElementById('result').ariaBusy = true")
-        press(self.page.locator("#tools"), "Run")
+        # Just after a scroll, Chromium can send a click to where the sandbox's frame was.
+        self.page.locator("#run").press("Enter")
         self.wait()
 
     def link(self):

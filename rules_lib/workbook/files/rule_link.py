@@ -55,5 +55,5 @@ def rule_link(site: str, answer: Answer, *, is_this_site: bool = False) -> RuleL
     if is_this_site and code in site_rules.versions_of(answer.question):
         case = to_text(answer, fingerprint(code))
         return RuleLink(link.to_link(site, case), "", case)
-    case = to_text(answer)
+    case = to_text(answer, in_code=answer.asked.example)
     return RuleLink(link.to_code_link(site, link.Carried(code, case)), code, case)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace as changed
 from os import PathLike
@@ -246,8 +246,14 @@ def as_filed(answer: Answer) -> Answer:
     return changed(answer, pinned=None) if other_code else answer
 
 
-def to_text(answer: Answer, fingerprint: str | None = None) -> str:
-    """With the `fingerprint` of a designer's code, it opens under that code and no other."""
+def to_text(
+    answer: Answer, fingerprint: str | None = None, *, in_code: Mapping[str, Any] | None = None
+) -> str:
+    """With the `fingerprint` of a designer's code, it opens under that code and no other.
+
+    A case that travels with its code leaves out the inputs that are as `in_code` has them, so that
+    they follow the code when someone changes it.
+    """
     if as_filed(answer) is not answer:
         problem = "is of another rule or version, and a file holds no code. Export a page instead."
         raise InputError("pinned", problem)
@@ -255,12 +261,16 @@ def to_text(answer: Answer, fingerprint: str | None = None) -> str:
     rulings = [name for side in (answer, answer.pinned) if side for name in side.rulings]
     if answer.sweep or answer.solve:
         rulings = [name for name in settings_of(answer.asked.game) if name in RULINGS]
+    values = _case_values(answer, rulings)
+    for name, value in (in_code or {}).items():
+        if plain(answer.case.said[name]) == plain(value):
+            del values["inputs"][name]
     return toml_file.dump(
         {
             "question": answer.asked.known_as(),
             "fingerprint": fingerprint,
             **{name: plain(getattr(answer, name)) for name in Story.fields()},
-            **_case_values(answer, rulings),
+            **values,
             "sweep": plain(answer.sweep),
             "solve": plain(answer.solve),
             "pinned": answer.pinned

@@ -1,5 +1,6 @@
 """The try page's code, in the sandbox: each run starts afresh, and ends with the rule's lab."""
 
+import ast
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,15 +26,29 @@ KEYS = ("question", *Story.fields(), *CASE_KEYS, *STUDIES)
 Values = dict[str, Any]
 
 
-def _carried_over(values: Values, old: type[Question], new: type[Question]) -> Values:
-    """What the reader set stays set. An input that they left alone follows its new default."""
-    inputs = {
-        name: value
-        for name, value in values.get("inputs", {}).items()
-        if name in new.fields() and value != old.example.get(name)
-    }
-    required = {name: new.example[name] for name in new.example.keys() - new.defaults().keys()}
-    return values | {"inputs": required | inputs, "dice": None}
+def _defaults_in(code: str, rule: str) -> Values:
+    """The rule's defaults that can be read without running the code, which might never end."""
+    defaults = {}
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.FunctionDef) and node.name == rule:
+                given = node.args
+                for name, default in (
+                    *zip(reversed(given.args), reversed(given.defaults), strict=False),
+                    *zip(given.kwonlyargs, given.kw_defaults, strict=True),
+                ):
+                    with suppress(ValueError, TypeError):
+                        defaults[name.arg] = default and ast.literal_eval(default)
+    return defaults
+
+
+def _less_old_defaults(values: Values, came_with: str, rule: type[Question]) -> Values:
+    """An older workbook wrote every input into a link or a draft, even those that nobody set."""
+    inputs, old = values.get("inputs"), _defaults_in(came_with, rule.question)
+    if not isinstance(inputs, dict):
+        return values
+    outdated = [name for name in old if inputs.get(name) == old[name] != rule.example.get(name)]
+    return values | {"inputs": {name: inputs[name] for name in inputs if name not in outdated}}
 
 
 class TriedCode:
@@ -43,7 +58,6 @@ class TriedCode:
         self._lab: OwnLab | None = None
         self._rules: dict[str, type[Question]] = {}
         """Those of the last run that got to its end."""
-        self._code = ""
         self._has_no_rule = False
         self._result: object = None
         shell.events.register("post_run_cell", lambda run: setattr(self, "_result", run.result))
@@ -54,7 +68,7 @@ class TriedCode:
             self._progress_due = time.monotonic() + PROGRESS_SECONDS
             ONLOOKERS.append(self._tell_progress)
             try:
-                self._run(message["prelude"], message["code"], message["case"])
+                self._run(message["prelude"], message["code"], message["case"], message["cameWith"])
             finally:
                 ONLOOKERS.remove(self._tell_progress)
         if not self._lab:
@@ -69,7 +83,7 @@ class TriedCode:
             self._progress_due = time.monotonic() + PROGRESS_SECONDS
             self._post("progress", share=progress.share, words=progress.words)
 
-    def _run(self, prelude: str, code: str, case: str) -> None:
+    def _run(self, prelude: str, code: str, case: str, came_with: str) -> None:
         """Nothing is left of the last run, so code that works here works at the end of a link."""
         shell = self._shell
         if self._lab:
@@ -81,11 +95,12 @@ class TriedCode:
         shell.run("prelude", prelude)
         if shell.run("code", code) is None:
             return
-        shell.user_ns["_show_the_lab"] = partial(self._show, self._result, case, code != self._code)
+        shell.user_ns["_show_the_lab"] = partial(self._show, self._result, case, came_with)
         shell.run("lab", "_show_the_lab()")
-        self._rules, self._code = dict(DEFINED), code
+        self._rules = dict(DEFINED)
 
-    def _show(self, result: object, case: str, is_changed: bool) -> None:
+    def _show(self, result: object, case: str, came_with: str) -> None:
+        """`came_with` is the code that the case was opened with, until a lab has retold it."""
         try:
             values = toml_file.parse(case, KEYS) if case else {}
         except InputError as error:
@@ -101,8 +116,7 @@ class TriedCode:
             lab = OwnLab(self._rule_for(values), Workbook.open().table, open_lab)
         self._lab, rule = lab, lab.answer.case.question
         if values.get("question") == rule.known_as():
-            old = self._rules.get(rule.question) if is_changed else None
-            lab.open_case(toml_file.dump(_carried_over(values, old, rule) if old else values))
+            lab.open_case(toml_file.dump(_less_old_defaults(values, came_with, rule)))
         if lab is not result:
             self._shell.display(lab)
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+import tomllib
+from html import unescape
 
 import pytest
 from browser import jupyterlab
@@ -9,7 +11,18 @@ from helpers import NASTY, as_in_a_kernel, command
 from IPython.core.interactiveshell import InteractiveShell
 from playwright.sync_api import expect
 
-from rules_lib import InputError, Workbook, ask, compare, load, question, save, save_page, sweep
+from rules_lib import (
+    InputError,
+    Workbook,
+    ask,
+    compare,
+    load,
+    question,
+    red,
+    save,
+    save_page,
+    sweep,
+)
 from rules_lib.workbook.asking.defined import DEFINED
 from rules_lib.workbook.files.post import as_post
 from rules_lib.workbook.labs.tabs.picture import picture
@@ -17,7 +30,7 @@ from rules_lib.workbook.labs.tabs.picture import picture
 
 def define(body="dice.roll('d6') + bonus", inputs="bonus: int = 0", name="ram"):
     """As running a cell does."""
-    names = {"question": question, "time": time, "NASTY": NASTY}
+    names = {"question": question, "time": time, "NASTY": NASTY, "red": red}
     exec(f"@question\ndef {name}(dice, {inputs}):\n    return {{'total': {body}}}", names)
     return names[name]
 
@@ -36,10 +49,60 @@ def test_running_the_cell_again_replaces_it_everywhere(tmp_path):
     with pytest.raises(InputError, match="holds no code"):
         save(both, tmp_path / "both.toml")
     save_page(both, tmp_path / "both.html")
-    define("1", "other: int = 0", "swing")
-    lab.set(bonus=2)
-    assert lab.stale and "Run this lab" in lab.message.value
+    define("other", "other: int = 4", "swing")
+    assert lab.answer.results == {"mean_total": 4} and not lab.stale
+    assert lab.details.open("Sweep").study.cells[1].results == {"mean_total": 1}
     lab.retire()
+
+
+def test_a_lab_keeps_only_what_was_set_when_its_rule_changes():
+    def total(inputs):
+        define("a + b + c", inputs, "kept")
+        return lab.answer.results["mean_total"]
+
+    lab = Workbook().lab(define("a + b + c", "a=1, b=10, c=100", "kept"), c=100)
+    lab.form.controls["a"].box.value = 2
+    assert total("a=3, b=30, c=300") == 2 + 30 + 100
+    assert lab.form.controls["b"].box.value == 30
+    assert "A is 2, where the code's default is 3" in unescape(lab.misfit.value)
+    assert total("a=3, b=0, c=300") == 2 + 0 + 100
+
+    replaced = lab.form.controls["b"]
+    define("a + d + c", "a=3, d=50, c=300", "kept")
+    replaced.box.value = 9
+    assert lab.answer.inputs == {"a": 2, "d": 50, "c": 100}
+    lab.form.controls["d"].box.value = 60
+    assert lab.answer.results == {"mean_total": 162} and lab.misfit.value == ""
+    assert total("a=True, b=0, c=300") == 1 + 0 + 100
+    assert "Not all of the case suits" in lab.misfit.value
+    lab.retire()
+
+
+def test_a_case_holds_only_what_was_set_and_opens_as_far_as_it_suits():
+    def opened(body, inputs, **opening):
+        lab = Workbook().lab(define(body, inputs, "cased"), **opening)
+        labs.append(lab)
+        return lab
+
+    labs = []
+    first = opened(
+        "dice.roll('d6') + a + b", "a: int, b=10, c=0, d=5, car: red.Vehicle='roadbike'", d=6
+    )
+    first.set(b=20, c=1)
+    first.roller.typed.value = "6"
+    first.open_tab("Sweep", vary={"c": [1, 2]})
+    case = first.case_text()
+    assert tomllib.loads(case)["inputs"] == {"b": 20, "c": 1}
+
+    renamed = opened("dice.roll('d6') + a + b + d", "a=3, b=0, e=0, d=5", d=7).open_case(case)
+    assert renamed.answer.inputs == {"a": 3, "b": 20, "e": 0, "d": 7}
+    assert renamed.roller.typed.value == "6" and "Not all of the case" in renamed.misfit.value
+    smaller = opened("dice.roll('d4') + b", "b=0, c=0").open_case(case)
+    assert smaller.answer.results == {"mean_total": 22.5} and smaller.details.current.study
+    failing = opened("1 // (b - 20)", "b=0, c=0").open_case(case)
+    assert failing.stale and failing.form.value == {"b": 20, "c": 1}
+    for lab in labs:
+        lab.retire()
 
 
 def test_a_file_names_the_rule_and_says_when_it_is_not_defined(tmp_path, monkeypatch):

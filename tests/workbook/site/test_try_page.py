@@ -68,7 +68,7 @@ def test_a_link_is_opened_changed_and_sent_back(visit, host, on_a_phone):
     expect(friend.editor).to_contain_text("A stunt on 2d6")
     expect(friend.shown).to_have_text("")
     friend.run()
-    expect(friend.page.locator("#doing")).to_contain_text("below the code")
+    expect(friend.answer).to_be_in_viewport(ratio=1)
     expect(friend.answer).to_contain_text("41.7%")
     expect(friend.frame.locator(".vrw-study-plot .main-svg").first).to_be_visible()
     friend.run(STUNT.replace(">= 10", ">= 12"))
@@ -134,6 +134,39 @@ def test_stop_bad_links_and_going_offline(visitor):
     trier.run()
     expect(trier.shown).to_contain_text("Not all of the case suits this code")
     expect(trier.answer).to_contain_text("27.8%")
+
+
+def test_a_changed_default_is_used_and_only_an_answer_is_done(visitor):
+    """The chances are of 7, 10 and 8 or more on 2d6."""
+
+    def rule(skill, other="luck"):
+        body = f'return {{"clean": dice.roll("2d6") + skill + {other} >= 10}}'
+        return f"@question\ndef stunt(dice, skill={skill}, {other}=0):\n    {body}\n"
+
+    trier, page = Trier(visitor), visitor.page
+    behind = trier.frame.get_by_text("isn't running the code on screen")
+    older = 'format = 3\nquestion = "own:stunt"\ninputs = { skill = 2, luck = 0 }'
+    visitor.open(to_code_link(visitor.url, Carried(rule(2), older)))
+    trier.run(rule(3))
+    expect(trier.answer).to_contain_text("58.3%")
+    expect(behind).to_be_hidden()
+    visitor.reload()
+    trier.run(rule(0))
+    expect(trier.answer).to_contain_text("16.7%")
+
+    type_in(trier.lab, "Skill", 2)
+    expect(trier.answer).to_contain_text("41.7%")
+    type_in(trier.lab, "Luck", 1)
+    expect(trier.answer).to_contain_text("58.3%")
+    trier.editor.fill(rule(0, "grit"))
+    expect(behind).to_be_visible()
+    trier.run()
+    expect(trier.answer).to_contain_text("41.7%")
+    expect(behind).to_be_hidden()
+
+    trier.run("import random\n" + rule(0).replace("10", "random.random()"))
+    expect(trier.frame.locator(".vrw-refusal")).to_be_visible()
+    expect(page.locator("#doing")).not_to_contain_text("Done")
 
 
 def test_code_waits_only_for_the_packs_that_it_needs(visit, host):

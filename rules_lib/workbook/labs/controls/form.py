@@ -63,6 +63,13 @@ class Form(Control):
                 self.value = case.changed(self._model, self.value, [name], values[name])
         self._arrange()
 
+    def remodel(self, model: type[Record], values: Any) -> None:
+        """Become the form of another record, with new controls, since its labels may differ."""
+        if self.offered is self._model.fields():
+            self.offered = model.fields()
+        self._model, self.controls, self._fault = model, {}, {}
+        self.show(values)
+
     def offer(self, names: Collection[str]) -> None:
         self.offered = names
         self._arrange()
@@ -88,7 +95,12 @@ class Form(Control):
         self._changed(self.value)
 
     def _control(self, name: str, field: Field, value: Any) -> Control:
-        entered = partial(self._entered, name)
+        model = self._model
+
+        def entered(new: Any) -> None:
+            if self._model is model:  # A control that has been replaced can still report a move.
+                self._entered(name, new)
+
         if isinstance(field, Rows):
             return RowList(self._widgets, field, value, entered, self, name)
         return control_for(self._widgets, field, value, entered)

@@ -64,12 +64,9 @@ class Lab(LiveOutput):
         widgets = self._widgets
         self._open_lab = open_lab
         self._shown: Answer
-        example = Case.read(model, model.example, Table())
         self.told = Story.model_construct()
-        start = example
-        with suppress(InputError):  # The table's own version of its vehicle may not suit it.
-            start = Case.read(model, model.example, table)
-        self.form = self.form_type(widgets, model, start.said, lambda _: self._refresh(), offered)
+        example = self._example()
+        self.form = self.form_type(widgets, model, example, lambda _: self._refresh(), offered)
         self.fault = Fault(widgets, self.form)
         self._fixed = widgets.html()
         self.all_inputs: AllInputs | None = None
@@ -102,15 +99,31 @@ class Lab(LiveOutput):
         self.frame([heading, *self._above(), widgets.box("vrw-columns", columns), *self._beneath()])
         self.set(**opening)
         self.hold_rules()
+        self._given = {
+            name: value
+            for name, value in self.form.value.items()
+            if name in opening or value != example.get(name)
+        }
         if offered and self.all_inputs:
             # Nobody chose a value for these, so they get a control as soon as they start to matter.
             self.all_inputs.keep_in_view(model.fields().keys() - self.form.applying.keys())
         if not hasattr(self, "_shown"):
             # A lab opened on bad input still needs an answer to show as stale.
-            self._show(answer_to(example))
+            self._show(answer_to(Case.read(model, model.example, Table())))
             self._refuse(self._refusal)
         for title, settings in (tab or {}).items():
             self.open_tab(title, **settings)
+
+    def _example(self) -> Said:
+        model = self._question
+        with suppress(InputError):  # The table's own version of its vehicle may not suit it.
+            return Case.read(model, model.example, self._widgets.table).said
+        return Case.read(model, model.example, Table()).said
+
+    @property
+    def opens_on(self) -> Said:
+        """The inputs as the code has them, before anyone moves a control."""
+        return self._example() | self._given
 
     def _inputs(self) -> w.Widget:
         if not issubclass(self._question, FromVehicle):
@@ -235,9 +248,7 @@ class Lab(LiveOutput):
         self._offer_everything()
         self.roller.put(answer)
         # The last case's sweep or comparison must not be shared under this one's title.
-        self.details.forget(StudyTab)
-        self.more.value = bool(self.details.titles.value)
-        self._bench.clear(self._widgets.table)
+        self._forget_studies()
         self.form.show(self._opening(answer))
         self.set(rulings=rulings, house_rules=numbers)
         if answer.sweep:
@@ -246,6 +257,11 @@ class Lab(LiveOutput):
             self.open_tab("Solve", **answer.solve)
         elif answer.pinned:
             self.open_tab("Compare", pinned=answer.pinned, mode=answer.mode)
+
+    def _forget_studies(self) -> None:
+        self.details.forget(StudyTab)
+        self.more.value = bool(self.details.titles.value)
+        self._bench.clear(self._widgets.table)
 
     def _opening(self, answer: Answer) -> Said:
         return answer.case.said

@@ -6,14 +6,15 @@ from typing import Any, Self
 import ipywidgets as w
 from IPython.core.getipython import get_ipython
 
+from rules_lib.basics.record import plain
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking import Question
 from rules_lib.workbook.asking.answer import answering
-from rules_lib.workbook.asking.case import Path
+from rules_lib.workbook.asking.case import Path, Said
 from rules_lib.workbook.asking.defined import WATCHERS
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.files import toml_file
-from rules_lib.workbook.files.scenario import KEYS, as_filed, from_toml, to_text
+from rules_lib.workbook.files.scenario import KEYS, STUDIES, as_filed, from_toml, to_text
 from rules_lib.workbook.labs.frame.progress_bar import ProgressBar
 from rules_lib.workbook.labs.question_lab.lab import Lab
 from rules_lib.workbook.labs.tabs.share_tab import ShareTab, to_share
@@ -21,7 +22,9 @@ from rules_lib.workbook.own.working import OwnQuestion
 from rules_lib.workbook.showing.html import render
 
 MISFIT = "Not all of the case suits this code, so check the controls."
-BARE_CASE = ("format", "question", "title", "notes", "inputs")
+KEPT = "The controls stay as they were set:"
+OPTIONAL_PARTS = ("dice", "seed", "set_aside", "rulings", "house_rules", *STUDIES)
+BEHIND = "This lab isn't running the code on screen, but an earlier version of it."
 
 
 def _inputs_of(model: type[Question]) -> dict[str, object]:
@@ -30,7 +33,8 @@ def _inputs_of(model: type[Question]) -> dict[str, object]:
 
 
 class OwnLab(Lab):
-    _from_code = _outdated = False
+    _from_code = False
+    _remarked_on: Said | None = None
 
     def __init__(self, *given: Any, **options: Any) -> None:
         super().__init__(*given, **options)
@@ -50,7 +54,9 @@ class OwnLab(Lab):
                 lambda: shell.events.unregister("post_run_cell", self._after_a_cell)
             )
         self.misfit = self._widgets.html()
-        return [self.misfit, self.progress_bar.widget]
+        # Only the site's editors know what is on screen, so they reveal this. See editor.css.
+        behind = self._widgets.html("vrw-behind vrw-hidden", render("notice", BEHIND))
+        return [behind, self.misfit, self.progress_bar.widget]
 
     def _after_a_cell(self, _: object) -> None:
         """It may have changed a helper or a number that the rule uses."""
@@ -69,35 +75,84 @@ class OwnLab(Lab):
         # One def that is run twice, as in a loop, makes a second rule and not a new version.
         sibling = model.design.function.__code__ is old.design.function.__code__
         if model.question == old.question and not sibling:
-            self._outdated = _inputs_of(model) != _inputs_of(old)
-            if not self._outdated:
-                self._question = model
-                self.tell(self.told)
-            self._widgets.run(self._refresh)
+            self._widgets.run(lambda: self._follow(model))
+
+    def _follow(self, model: type[Question]) -> None:
+        """What someone set stays set, and every other input takes its new default."""
+        old, example = self._question, self._example()
+        chosen = {
+            name: value
+            for name, value in self.form.value.items()
+            if name in self._given or plain(value) != plain(example[name])
+        }
+        self._question = model
+        self._given = self._suitable(self._given, [])
+        refusals: list[InputError] = []
+        self.form.remodel(model, self._example() | self._suitable(chosen, refusals))
+        if _inputs_of(model) != _inputs_of(old):
+            self._forget_studies()
+        if self.all_inputs:
+            self.all_inputs.keep_in_view(model.fields().keys() - old.fields().keys())
+        self.tell(self.told)
+        self._remark(refusals)
+        self._refresh()
+
+    def _suitable(self, inputs: Said, refusals: list[InputError]) -> Said:
+        """Those that the rule still takes. Why it doesn't take the rest is added to `refusals`."""
+        taken: Said = {}
+        for name, value in inputs.items():
+            try:
+                taken |= self._question.read_some({name: value}, self._widgets.table)
+            except InputError as error:
+                refusals.append(error)
+        return taken
+
+    def _remark(self, refusals: list[InputError]) -> None:
+        """Say where the controls and the code disagree, until a control is next moved."""
+        fields, said = self._question.fields(), self.form.value
+        example = self._example()
+        kept = [
+            f"{field.label} is {field.describe(said[name])}, where the code's default is "
+            f"{field.describe(example[name])}."
+            for name, field in fields.items()
+            if name in self._question.defaults() and plain(said[name]) != plain(example[name])
+        ]
+        remarks = [[MISFIT, *map(in_words, refusals[:1])], [KEPT, *kept]]
+        self.misfit.value = "".join(render("notice", " ".join(r)) for r in remarks if r[1:])
+        self._remarked_on = said
 
     def open_case(self, scenario: str) -> Self:
         """Put a case to this lab's rule, with its rulings, its roll and its study.
 
-        The code may have changed since. Then the lab takes the inputs alone if it can, and says so.
+        The code may have changed since. Then the lab takes each part that still suits it, and says
+        so. An input that the case leaves out is as the code has it.
         """
         values = toml_file.parse(scenario, KEYS)
-        refusals = []
-        for text in (scenario, toml_file.dump({key: values.get(key) for key in BARE_CASE})):
+        refusals: list[InputError] = []
+        given = values.get("inputs", {})
+        inputs = self.opens_on
+        if isinstance(given, dict):
+            inputs |= self._suitable(given, refusals)
+            values["inputs"] = plain(inputs)
+        while True:
             try:
-                self.take_on(from_toml(text, "The case", self._question))
+                self.take_on(from_toml(toml_file.dump(values), "The case", self._question))
                 self.hold_rules()
                 break
             except InputError as error:
-                refusals.append(f"{MISFIT} {in_words(error)}")
-        self.misfit.value = render("notice", refusals[0]) if refusals else ""
+                refusals.append(error)
+                part = error.field.partition(".")[0]
+                if part not in OPTIONAL_PARTS or values.pop(part, None) is None:
+                    self.set(**inputs)  # If the rule fails on these, the lab shows why.
+                    break
+        self._remark(refusals)
         return self
 
     def case_text(self) -> str:
-        """The case on screen as a scenario, with the sweep, goals or comparison in view."""
+        """The case on screen to go with the code, and the sweep, goals or comparison in view."""
         tab = self.details.built.get(self.details.titles.value)
-        return to_text(
-            as_filed(to_share(self, tab.what.value if isinstance(tab, ShareTab) else tab))
-        )
+        shared = to_share(self, tab.what.value if isinstance(tab, ShareTab) else tab)
+        return to_text(as_filed(shared), in_code=self.opens_on)
 
     def set(self, **changes: Any) -> None:
         """Code goes straight on to read the answer, so it waits for it."""
@@ -110,9 +165,8 @@ class OwnLab(Lab):
     def _refresh(self, insisted: Collection[Path] = ()) -> None:
         self.progress_bar.drop()
         self._version = self._question.version()
-        if self._outdated:
-            problem = "has other inputs now. Run this lab's cell again."
-            raise InputError(self._question.question, problem)
+        if self.form.value != self._remarked_on:
+            self.misfit.value = ""
         if self._from_code:
             super()._refresh(insisted)
         else:

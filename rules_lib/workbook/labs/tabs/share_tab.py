@@ -9,6 +9,7 @@ import ipywidgets as w
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story
+from rules_lib.workbook.asking.case import Said
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.files.link import to_link
@@ -62,6 +63,8 @@ class SharedLab(Protocol):
 
     @property
     def answer(self) -> Answer: ...
+    @property
+    def opens_on(self) -> Said: ...
     def current(self) -> Answer: ...
     def tell(self, told: Story) -> None: ...
     def take_on(self, answer: Answer) -> None: ...
@@ -178,7 +181,7 @@ class ShareTab:
 
     def _link(self, answer: Answer) -> str:
         if SANDBOXED and answer.is_designers:
-            return self._lab.to_browser.link(to_text(answer))
+            return self._lab.to_browser.link(to_text(answer, in_code=self._lab.opens_on))
         if not (site := self._site()):
             raise InputError("", NO_SITE)
         own = self._rule_link(answer) if answer.is_designers else None

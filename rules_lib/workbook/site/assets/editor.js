@@ -6,16 +6,19 @@ import { keepVersions, ofKind } from "./store.js";
 
 const STOPPED = "Stopped. The page is back on the book's code until you press Run.";
 
+const functionsIn = (source) => [...source.matchAll(/^def +(\w+)/gm)].map((found) => found[1]);
+
 class CellEditor {
   #mine = null; // The reader's text, unless it is the book's.
   #listed;
+  #inUse; // The text that Python last ran, or null if that stopped at a mistake.
   isHeldBack = false;
   #markedBy; // The cell whose run found the mistake that is marked.
 
-  // `page` has `run` and `stop`, and `list` to show every cell's kept versions anew.
+  // `page` has `run` and `stop`, `list` to show every cell's kept versions anew, and `markLabs`.
   constructor(el, last, page) {
     this.cell = el.id.slice(8);
-    this.books = el.dataset.source;
+    this.books = this.#inUse = el.dataset.source;
     this.page = page;
     this.note = el.querySelector(".editor small");
     [this.run, this.back] = el.querySelectorAll(".editor button");
@@ -51,6 +54,7 @@ class CellEditor {
   #use(text, words, replaced) {
     const before = this.#mine;
     this.#hold(text, words);
+    this.page.markLabs();
     const now = this.#mine;
     keepVersions(this.cell, (kept) => [now, before, ...kept].filter((each, n) => !n || each !== replaced)).then(this.page.list);
   }
@@ -98,11 +102,21 @@ class CellEditor {
     if (cell === this.cell || cell === this.#markedBy) this.box.mark(null);
   }
 
-  ran(source) {
+  ran(source, hasEnded) {
     if (source === this.box.text) this.note.textContent = "";
+    this.#inUse = hasEnded ? source : null;
+    this.page.markLabs();
+  }
+
+  // Python keeps a function that has been renamed, so a later cell may still be using the old one.
+  isAheadOf(source) {
+    const gone = functionsIn(this.books).filter((name) => !functionsIn(this.box.text).includes(name));
+    return this.box.text !== this.#inUse || source.match(/\w+/g)?.some((word) => gone.includes(word));
   }
 
   stopped() {
+    this.#inUse = this.books;
+    this.page.markLabs();
     this.isHeldBack = this.#mine !== null;
     if (this.isHeldBack || !this.stop.hidden) this.note.textContent = STOPPED;
     this.#offer({ run: false, stop: false });
@@ -122,11 +136,10 @@ async function runFrom(first, cells, editors, ask) {
     // Its code may be what was stopped, so it waits for its own Run.
     if (cell !== first && editors.get(cell)?.isHeldBack) continue;
     await new Promise((resolve) => setTimeout(resolve)); // For a lab to hear of its new rule.
-    const follows = el.querySelector(".vrw-follows-code:not(:has(.vrw-message .vrw-refusal))");
-    if (cell !== first && follows) continue; // It keeps the case that the reader has set.
+    if (cell !== first && el.querySelector(".vrw-follows-code")) continue; // It keeps the case that the reader has set.
     editors.forEach((editor) => editor.unmarkFor(cell));
     const names = await ask({ kind: "run", cell, source });
-    editors.get(cell)?.ran(source);
+    editors.get(cell)?.ran(source, Boolean(names));
     if (!names && cell === first) return;
     names?.forEach((name) => changed.add(name));
   }
@@ -148,6 +161,14 @@ export async function attachEditors(cells, python, stop) {
   const page = {
     run: (cell) => runFrom(cell, cells, editors, python()),
     stop,
+    markLabs() {
+      const above = [];
+      for (const [cell, el] of cells) {
+        if (editors.has(cell)) above.push(editors.get(cell));
+        const source = editors.get(cell)?.box.text ?? el.dataset.source;
+        el.classList.toggle("behind-the-code", above.some((editor) => editor.isAheadOf(source)));
+      }
+    },
     list() {
       clearTimeout(pause); // Until the typing stops.
       pause = setTimeout(() => read().then(listAll), 200);
@@ -156,6 +177,7 @@ export async function attachEditors(cells, python, stop) {
   const versions = await read();
   const editors = new Map(editable.map(([cell, el]) => [cell, new CellEditor(el, versions.get(cell)?.[0] ?? null, page)]));
   listAll(versions);
+  page.markLabs();
   for (const name of ["changed", "restored"]) events.addEventListener(name, page.list);
   return editors;
 }

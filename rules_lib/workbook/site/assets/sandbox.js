@@ -48,7 +48,7 @@ export class Sandbox {
   #caseCame = () => {};
   #pythonStarted;
 
-  // `hearers` are ready, ran, progress, fetching, busy, failed, mistake, case, link, text and file.
+  // `hearers` are ready, ran, answer, progress, fetching, busy, failed, mistake, case, link, text and file.
   constructor(place, hearers) {
     this.#hearers = hearers;
     this.#line.port1.onmessage = ({ data }) => this.#hear(data ?? {});
@@ -68,7 +68,9 @@ export class Sandbox {
   #hear({ kind, value, name }) {
     const hearers = this.#hearers;
     if (kind === "ready") this.#pythonStarted();
-    if (kind === "ready" || kind === "ran" || kind === "fetching") hearers[kind]();
+    if (kind === "ready" || kind === "fetching") hearers[kind]();
+    if (kind === "ran") hearers.ran(value === true);
+    if (kind === "answer" && Number.isFinite(value)) hearers.answer(value);
     if (kind === "progress" && Number.isFinite(value)) hearers.progress(value, words(name));
     if (kind === "busy") hearers.busy(value === true);
     if (kind === "failed") hearers.failed(words(value));
@@ -82,8 +84,13 @@ export class Sandbox {
     if (kind === "file" && isText(name) && value instanceof Blob && value.size <= MOST.bytes) hearers.file(name, value);
   }
 
-  run(prelude, { code, case: itsCase }) {
-    this.#line.port1.postMessage({ kind: "try", prelude, code, case: itsCase });
+  run(prelude, { code, case: itsCase, cameWith }) {
+    this.#line.port1.postMessage({ kind: "try", prelude, code, case: itsCase, cameWith });
+  }
+
+  // Has the lab say whether the editor holds other code than it is running.
+  markBehind(isBehind) {
+    this.#line.port1.postMessage({ kind: "behind", isBehind });
   }
 
   // Gives whether the lab has just told its case, or null if Python is too busy to say.

@@ -93,13 +93,16 @@ async function run(message) {
   if (number !== runs) return;
   tellHeight(); // A browser may not lay out a frame that is out of sight.
   takeCase(itsCase);
-  tell("ran");
+  const answer = shown.querySelector(".vrw-answer");
+  tell("answer", answer ? answer.getBoundingClientRect().bottom : 0);
+  tell("ran", itsCase !== null);
 }
 
 port.onmessage = ({ data }) => {
   if (data.kind === "packs") packsCame(worker?.postMessage({ packs: data.packs }));
   if (data.kind === "try") run(data);
   if (data.kind === "case") tellCase();
+  if (data.kind === "behind") shown.classList.toggle("behind-the-code", data.isBehind);
 };
 
 const tellHeight = () => tell("height", shown.offsetHeight);

@@ -14,14 +14,19 @@ import { keepDraft, newId, reviseDraft } from "./store.js";
 const FROM_A_LINK = "This code came in a link. Nothing runs until you press Run, and then it can't reach the network or anything that you keep here.";
 const STARTER = "Change it, and it is kept in this browser as a draft of your own.";
 const DRAFT = "Your draft, kept in this browser as you type.";
+const CHANGED = "Changed. Press Run to use it.";
 const el = (id) => document.getElementById(id);
 const say = (words) => (el("doing").textContent = words);
 const { prelude, starter: starters } = JSON.parse(el("starting-points").textContent);
 
 // What is in the editor: `code`, `case`, `fromLink`, and an `id` once it has been changed.
+// `cameWith` is the code that the case was opened with, until a lab has told the case anew.
 let open, editor, sandbox;
 // Of this sandbox: the code that it last ran, and whether that was more than a starter.
 let ran, isUsed, isRunning, isBusy;
+// Whether the reader pressed Run, and how far down the result its answer ends.
+let wasPressed, answerEnds;
+const isBehind = () => ran !== undefined && ran !== open.code;
 
 function setRunning(is, words) {
   isRunning = is;
@@ -38,9 +43,20 @@ function closeSandbox() {
 }
 
 function takeCase(text) {
-  if (ran === undefined || text === open.case) return;
+  if (ran === undefined) return;
+  open.cameWith = "";
+  if (text === open.case) return;
   open.case = text;
   if (open.id) reviseDraft(open.id, { case: text });
+}
+
+// On a narrow screen the result is below the code, where nobody would see it come.
+function bringIntoView(mistake) {
+  if (mistake) return mistake.scrollIntoView({ block: "nearest" });
+  if (el("result").offsetTop <= el("code").offsetTop) return;
+  el("result").scrollIntoView();
+  const hidden = el("result").getBoundingClientRect().top + Math.min(answerEnds, el("result").offsetHeight) - innerHeight;
+  if (hidden > 0) scrollBy(0, hidden + 16);
 }
 
 const hearers = {
@@ -49,10 +65,13 @@ const hearers = {
     if (isRunning) say("Running…");
     keepForOffline();
   },
-  ran() {
-    const isBelow = el("result").offsetTop > el("code").offsetTop;
-    const done = isBelow ? "Done. The result is below the code." : "Done.";
-    setRunning(false, el("code").querySelector(".cm-mistaken") ? "It stopped at the marked line." : done);
+  answer: (ends) => (answerEnds = ends),
+  ran(isAnswered) {
+    if (!isRunning) return;
+    const mistake = el("code").querySelector(".cm-mistaken");
+    const ending = mistake ? "It stopped at the marked line." : isAnswered ? "Done." : "There is no answer. The result says why.";
+    setRunning(false, isBehind() ? CHANGED : ending);
+    if (wasPressed && !isBehind()) bringIntoView(mistake);
   },
   progress(share, words) {
     if (!isRunning) return;
@@ -62,7 +81,7 @@ const hearers = {
   fetching: () => setRunning(true, "This needs more of Python. Fetching it…"),
   busy(is) {
     isBusy = is;
-    if (ran !== undefined && !isRunning) say(is ? "Still working. Press Stop to end it." : "");
+    if (ran !== undefined && !isRunning) say(is ? "Still working. Press Stop to end it." : isBehind() ? CHANGED : "");
   },
   failed(why) {
     if (document.body.dataset.python === "starting") document.body.dataset.python = "failed";
@@ -77,7 +96,7 @@ const hearers = {
 };
 const started = () => (sandbox ??= new Sandbox(el("result"), hearers));
 
-async function run() {
+async function run({ isUnasked } = {}) {
   const wanted = open;
   if (ran !== undefined && !isRunning && !isBusy) isBusy = (await sandbox.askForCase()) === null;
   if (wanted !== open) return;
@@ -87,7 +106,9 @@ async function run() {
   isUsed ||= !starters.some(({ code }) => code === ran);
   editor.mark(null);
   el("result").classList.add("has-run");
-  started().run(prelude, open);
+  wasPressed = !isUnasked;
+  started().markBehind(false);
+  sandbox.run(prelude, open);
 }
 
 function stop() {
@@ -129,7 +150,8 @@ function changed(code) {
   open.code = code;
   keepDraft(open.id, { code, case: open.case, fromLink: open.fromLink }, seen);
   describe();
-  if (ran !== undefined && !isRunning) say("Changed. Press Run to use it.");
+  sandbox?.markBehind(isBehind());
+  if (ran !== undefined && !isRunning) say(isBehind() ? CHANGED : "");
 }
 
 function show(next) {
@@ -138,7 +160,7 @@ function show(next) {
   ran = undefined;
   // A new editor, so that Undo can't bring one draft's text into another.
   editor = globalThis.vehicleEditor.create({ text: next.code, label: "Your rule, in Python", onChange: changed, onRun: run });
-  open = { case: "", fromLink: false, ...next, code: editor.text };
+  open = { case: "", fromLink: false, ...next, code: editor.text, cameWith: next.code };
   el("code").replaceChildren(editor.dom);
   el("sending").close();
   describe();
@@ -150,7 +172,7 @@ function show(next) {
 function openStarter(n) {
   show({ code: starters[n].code, starter: n });
   remember({ starter: n });
-  run();
+  run({ isUnasked: true });
 }
 
 function openDraft(id, draft) {
@@ -188,6 +210,7 @@ async function followOtherTab() {
   const kept = (await allDrafts()).get(id);
   if (!kept || kept.code === code || id !== open.id || code !== open.code) return;
   editor.text = open.code = kept.code;
+  sandbox?.markBehind(isBehind());
   say("Another tab changed this draft.");
 }
 
