@@ -6,12 +6,15 @@ Each place that could have been read the other way is pointed out.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
 from rules_lib.basics.dice import (
     Dice,
+    Faces,
     MissingRoll,
+    Reading,
     Rolled,
     Rolls,
     Throw,
@@ -138,14 +141,33 @@ def played(play: Callable[[Dice], Result], dice: Rolls) -> Result:
     return _best_fit(play, cast(Sequence[Rolled], dice)).result
 
 
+class _ExampleDice:
+    """Gives an everyday result for each of the first few throws, and then ends the play."""
+
+    def __init__(self) -> None:
+        self.rolled: list[Rolled] = []
+        self.has_more = False
+
+    def _next(self, throw: Throw) -> TypedDice:
+        if len(self.rolled) == EXAMPLE_THROWS:
+            self.has_more = True
+            raise InputError("dice", "are only an example.")
+        _, middling, _ = throw.examples
+        # A single die rolls fairly high, since a miss would show nothing of what follows a hit.
+        is_one_die = type(throw) is Throw and throw.number == 1
+        self.rolled.append(math.ceil(throw.sides * 7 / 10) if is_one_die else middling)
+        return TypedDice(self.rolled[-1:])
+
+    def roll(self, throw: Throw, purpose: str) -> int:
+        return self._next(throw).roll(throw, purpose)
+
+    def pool(self, throw: Throw, purpose: str, reads: Reading = tuple) -> Faces:
+        return self._next(throw).pool(throw, purpose, reads)
+
+
 def example_for(play: Callable[[Dice], object]) -> str:
-    """The first few throws of a play, as they could be typed. Empty if it has none to show."""
-    rolled: list[Rolled] = []
-    while isinstance(ending := _trial(play, TypedDice(rolled)).outcome, MissingRoll):
-        if len(rolled) == EXAMPLE_THROWS:
-            return f"{as_text(rolled)} …"
-        _, middling, _ = ending.throw.examples
-        # A single die is given a fair roll, since a miss would show nothing of what follows it.
-        is_one_die = type(ending.throw) is Throw and ending.throw.number == 1
-        rolled.append(math.ceil(ending.throw.sides * 7 / 10) if is_one_die else middling)
-    return "" if isinstance(ending, InputError) else as_text(rolled)
+    """The first few throws of a play, as they could be typed. Empty if it throws nothing."""
+    dice = _ExampleDice()
+    with suppress(InputError):
+        play(dice)
+    return as_text(dice.rolled) + (" …" if dice.has_more else "")

@@ -38,8 +38,8 @@ class Design(NamedTuple):
 def _method(found: Found) -> str:
     if found.sample:
         return (
-            f"These figures are from {found.sample:,} seeded plays, and each ± is a 95% margin. "
-            f"They aren't exact because {found.why_sampled}."
+            f"These figures are from {found.sample:,} seeded plays, and each ± or range is a 95% "
+            f"margin. They aren't exact because {found.why_sampled}."
         )
     rest = ", but for some that add up to less than one in a trillion"
     rest = "" if found.left_out is None else rest

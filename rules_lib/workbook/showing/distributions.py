@@ -137,9 +137,12 @@ def _chance_panel(others: Sequence[Rolled], mode: str) -> Panel:
         names += map(_row_name, said)
     lines = max(name.count("<br>") + 1 for name in names)
     title = "Chance" + (f" (the {MOST_ROWS} likeliest)" if len(rows) > MOST_ROWS else "")
+    axis = c.chance_axis(title, 1.08, dtick=0.25)
+    if any(odds.plays for odds, _ in others):  # A label with its margin needs more room.
+        axis = c.chance_axis(title, max(1.08, 1.8 * max(chances, default=0)), tickvals=[0, 0.5, 1])
     return (
         [c.chance_bars("", range(len(names)), chances, c.ORANGE, sideways=True), *rolled],
-        c.chance_axis(title, 1.08, dtick=0.25),
+        axis,
         c.row_axis("", names),
         10 + 16 * max(2, lines) * len(names),
     )

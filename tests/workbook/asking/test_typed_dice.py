@@ -1,11 +1,13 @@
 """Dice as a table calls them out: a d10's 0, and faces with only spaces between."""
 
+import re
+
 import pytest
 from helpers import click, text_of
 
-from rules_lib import InputError, Workbook, ask, load, question, red, save
+from rules_lib import InputError, Workbook, ask, d100, load, question, red, save
 from rules_lib.basics.dice import Throw, TypedDice
-from rules_lib.basics.typed_dice import played, replay
+from rules_lib.basics.typed_dice import example_for, played, replay
 from rules_lib.odds.dice import OwnDice
 from rules_lib.workbook.topics import QUESTIONS
 
@@ -174,16 +176,23 @@ def test_a_labs_own_roll_is_saved_so_that_it_reads_one_way():
 def test_the_hint_can_be_typed_into_its_own_lab(name):
     lab = Workbook().lab(name)
     if lab.answer.working.odds:
-        lab.roller.typed.value = lab.roller.typed.placeholder.partition(",")[0].strip(" …")
+        lab.roller.typed.value = re.match(r"Such as ([\d ]+)", lab.roller.typed.placeholder)[1]
         assert "With your dice" in text_of(lab.roller.widget) or lab.roller.unfinished
         assert "not needed" not in text_of(lab.roller.widget)
 
 
 def test_the_hint_follows_the_case():
     lab = Workbook().lab("shooting", **RIFLE, turns=1)
-    assert lab.roller.typed.placeholder == "7 17, then Enter"  # A d10, and then 5d6.
+    assert lab.roller.typed.placeholder == "Such as 7 17, then Enter"  # A d10, and then 5d6.
     lab.set(autofire=True)
-    assert lab.roller.typed.placeholder == "7 7, then Enter"
+    assert lab.roller.typed.placeholder == "Such as 7 7, then Enter"
+
+
+def test_the_hint_has_a_die_that_may_be_left_out():
+    def play(dice):
+        return [d100.roll_test(50, handling=2, dice=dice) for _ in range(2)]
+
+    assert example_for(play) == "70 5 70 …"  # Handling 2 is a d6.
 
 
 def test_python_takes_text_and_faces():

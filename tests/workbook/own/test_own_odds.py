@@ -131,8 +131,8 @@ def test_too_many_paths_give_a_sample_with_margins():
     assert abs(many - true) < many.margin and never == 0 < never.margin
     swept = sweep(answer, {"size": [2, 30]})
     assert "p_many ±" in swept.csv() and "p_many ±" in swept.frame()
-    assert answer.sentence.count("±") == 3
-    assert all("±" in row[2] for row in answer.table.written())
+    assert answer.sentence.count("±") == 2 and "All: 0% (0% to 0.02%)" in answer.sentence
+    assert all("±" in row[2] or "% to " in row[2] for row in answer.table.written())
     for shown in (swept.sentence, swept.markdown(), compare(ask(pool, size=2), answer).sentence):
         assert "±" in shown
 

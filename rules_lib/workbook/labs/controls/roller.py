@@ -46,7 +46,8 @@ class Roller:
         self._answer, self.sample = answer, Sample()
         show_if(self.widget, bool(answer.working.odds))
         self._example = example_for(answer.play)
-        self.typed.placeholder = f"{self._example or 'Each roll in order'}, then Enter"
+        hint = f"Such as {self._example}" if self._example else "Each roll in order"
+        self.typed.placeholder = f"{hint}, then Enter"
         self._replay()
 
     def enable(self, enabled: bool) -> None:
