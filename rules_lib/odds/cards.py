@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import is_dataclass
 from enum import Enum
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 Places = tuple[int, ...]
 _PLAIN = {int, str, type(None)}
@@ -13,12 +14,19 @@ _PLAIN = {int, str, type(None)}
 def _contents(card: Any) -> Hashable:
     """All that a copy of it would be made from. Equality says less: True == 1."""
     cls: Any = type(card)
-    if cls in (int, str, bool, bytes) or cls.__eq__ is object.__eq__ or isinstance(card, Enum):
+    if cls in _PLAIN:
+        return cast(Hashable, card)
+    if cls in (tuple, list):
+        return cls, *(card if _PLAIN.issuperset(map(type, card)) else map(_contents, card))
+    if cls in (bool, bytes) or cls.__eq__ is object.__eq__ or isinstance(card, Enum):
         return cls, card
     if cls is float:
         return cls, repr(card)
-    if cls in (tuple, list, dict):
-        return cls, *map(_contents, card.items() if cls is dict else card)
+    # The usual cards are read directly, which is several times faster than asking for a copy.
+    is_record = cls.__bases__ == (object,) and "__slots__" not in vars(cls) and is_dataclass(cls)
+    if cls is dict or is_record:
+        held = vars(card) if is_record else card
+        return cls, _contents((*held, *held.values()))
     parts = card.__reduce_ex__(4)
     return cls, *(_contents([*part] if isinstance(part, Iterator) else part) for part in parts)
 
@@ -59,7 +67,7 @@ def copies_in(deck: Sequence[Any]) -> tuple[Places, ...]:
             try:
                 hash(key := _contents(card))
             except Exception:  # It holds itself, or can't be copied, so nothing is known to match.
-                key = id(card)
+                key = None, id(card)
             keys[id(card)] = key
     copies = _grouped([keys[id(card)] for card in deck])
     firsts = _first_equal([deck[places[0]] for places in copies])
