@@ -251,6 +251,24 @@ def test_a_chapters_text_follows_a_ruling_that_is_made_the_tables(reader):
         (reader.server.folder / "table.toml").unlink(missing_ok=True)
 
 
+def test_ctrl_s_saves_from_a_labs_control_and_other_keys_stay_the_labs(reader):
+    scratch_notebook(reader, "book.lab('speed-band', speed=0)")
+    reader.wait_for_charts(1)
+    handle = reader.labs.first.locator(".noUi-handle")
+    handle.press("ArrowRight")
+    box = reader.labs.first.locator("input[type=number]:visible").first
+    box.press("End")
+    with reader.page.expect_response(
+        lambda reply: reply.request.method == "PUT" and "contents/scratch.ipynb" in reply.url
+    ) as saving:
+        box.press("ControlOrMeta+s")
+    assert saving.value.ok
+    for key in ("b", "ControlOrMeta+Enter", "ArrowUp"):
+        handle.press(key)
+    expect(reader.labs.first.locator(".legend")).to_contain_text("2 km/h")
+    expect(reader.notebook.locator(".jp-InputPrompt")).to_have_text(["[1]:", "[2]:"])
+
+
 def test_a_long_sweep_shows_progress_and_can_be_stopped(reader):
     vary = {"vary": {"base": "1..100", "range_m": "1..100"}}
     scratch_notebook(reader, f"book.lab('weapons-compared', tab={{'Sweep': {vary}}})")

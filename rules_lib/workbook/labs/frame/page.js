@@ -5,8 +5,6 @@ if (sheet.textContent !== css) document.head.appendChild(sheet).textContent = cs
 
 globalThis.vehicleWorkbookKeys ??= document.addEventListener("focusin", ({ target }) => {
   if (!target.closest?.(".vrw-lab")) return;
-  // Or JupyterLab would take Enter, the arrows and letters as its own notebook shortcuts.
-  target.dataset.lmSuppressShortcuts = "true";
   // A huge paste is cut short as an upload is.
   if ("maxLength" in target) target.maxLength = mostBytes + 1;
 }) ?? true;

@@ -2,6 +2,7 @@
 
 const SCROLLING = ".vrw :is(.vrw-scrolls, .vrw-across, .vrw-roll, .vrw-notes, pre, .prose table, .outputs > div > div)";
 const CONTROLS = "button, input, select, textarea, summary, a[href], [tabindex='0']";
+const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 
 // Only if it differs, or a screen reader would say it again.
 function give(el, attributes) {
@@ -78,6 +79,18 @@ function keepFocus() {
   (same ?? holder).focus({ preventScroll: true });
 }
 
+// JupyterLab would take Enter, the arrows and letters as its own notebook shortcuts. It gets only
+// Ctrl or ⌘ with a letter, such as S to save, and not the letters that edit text. It knows a key
+// by its keyCode, which is the same in every alphabet.
+function guardKeys(event) {
+  const { target, keyCode, ctrlKey, metaKey, altKey } = event;
+  if (!target.closest?.(".vrw-lab")) return;
+  const isCommand = (ctrlKey || metaKey) && !altKey && /(?![ACVXYZ])[A-Z]/.test(String.fromCharCode(keyCode));
+  if (!isCommand) return target.setAttribute(NO_SHORTCUTS, "true");
+  for (let el = target; el.closest(".vrw"); el = el.parentNode) el.removeAttribute(NO_SHORTCUTS);
+  event.stopPropagation = () => {}; // A text box of ipywidgets would keep every key to itself.
+}
+
 function watchLabs() {
   let queued = false;
   const soon = () => {
@@ -97,6 +110,7 @@ function watchLabs() {
   new MutationObserver((records) => records.some(matters) && soon()).observe(document.body, changes);
   addEventListener("resize", soon);
   for (const kind of ["focusin", "keydown"]) addEventListener(kind, noteKeyboard, true);
+  addEventListener("keydown", guardKeys, true);
   addEventListener("pointerdown", () => (keyboardAt = undefined), true);
   soon();
 }
