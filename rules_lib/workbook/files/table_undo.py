@@ -54,5 +54,10 @@ class UndoFile:
     def add(self, label: str, before: str, after: str) -> None:
         self._write([*self.read(), Change(secrets.token_hex(8), label, before, after)])
 
+    def add_earlier(self, changes: list[Change]) -> None:
+        """Put another list's changes before these, except any that are here already."""
+        here = self.read()
+        self._write([*(change for change in changes if change not in here), *here])
+
     def drop(self, ids: Collection[str]) -> None:
         self._write([change for change in self.read() if change.id not in ids])

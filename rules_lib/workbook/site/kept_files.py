@@ -1,20 +1,39 @@
 """The files in Python's folder on the site, kept in step with the browser's store."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.machinery import all_suffixes
 from pathlib import Path
+from typing import Protocol
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.files import disk, kept_scenes
 from rules_lib.workbook.files.chapters import sites_table
 from rules_lib.workbook.files.table_undo import UndoFile, changes_from
 from rules_lib.workbook.labs.live_book.workbook import Workbook
-from rules_lib.workbook.site.readers_table import KEPT, TABLE, from_kept, from_whole, to_keep
+from rules_lib.workbook.site.readers_table import (
+    KEPT,
+    TABLE,
+    from_kept,
+    from_whole,
+    to_keep,
+    with_backup,
+)
 
 Files = dict[str, tuple[float, str] | None]
 """By name: when it was written and its text, or None if it has been removed."""
+UNDO = UndoFile(TABLE)
+FROM_BACKUP = Path("from-backup")
+"""Where store.js leaves a backup's table and its changes to undo, if the reader has their own."""
+
+
+class Keep(Protocol):
+    def __call__(self, name: str, text: str | None, aside: str = "") -> None:
+        """Give the store a file's text, or None to remove it.
+
+        With words for why it is set `aside`, it doesn't take the place of the file in use.
+        """
 
 
 @contextmanager
@@ -30,16 +49,19 @@ def _write(path: Path, kept: tuple[float, str] | None) -> None:
     path.unlink(missing_ok=True)
     if kept:
         when, text = kept
-        if path == UndoFile(TABLE).path:
+        if path == UNDO.path:
             changes_from(text)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8", newline="")
         os.utime(path, (when, when))
 
 
+def _merge_changes(text: str) -> None:
+    UNDO.add_earlier(changes_from(text))
+
+
 class KeptFiles:
-    def __init__(self, keep: Callable[[str, str | None], None]) -> None:
-        """`keep` gives the store a file's text, or None to remove it."""
+    def __init__(self, keep: Keep) -> None:
         self._keep = keep
         self._published = {path for path in Path.cwd().rglob("*") if path.is_file()}
         _write(TABLE, (0, sites_table()))
@@ -54,7 +76,7 @@ class KeptFiles:
     def _written(self, path: Path, text: str) -> None:
         if path == TABLE.resolve():
             self._book.remark = ""  # From here on, it is compared with today's site.
-            self._keep(KEPT, to_keep(text))
+            self._keep(KEPT, None if text == sites_table() else to_keep(text))
         elif self._is_the_readers(path):
             self._keep(path.relative_to(Path.cwd()).as_posix(), text)
 
@@ -75,9 +97,30 @@ class KeptFiles:
         if whole := files.get(TABLE.name):
             with _noting(problems, TABLE.name):
                 self._convert(whole[1], (files.get("basis") or (0, ""))[1])
+        if not problems.keys() & {KEPT, UNDO.path.name}:  # Those must be set aside first.
+            self._merge_backups(problems)
         Workbook.open()
         kept_scenes.arrived()
         return problems
+
+    def _merge_backups(self, problems: dict[str, str]) -> None:
+        for name, merge in ((UNDO.path.name, _merge_changes), (KEPT, self._merge_table)):
+            for path in sorted(FROM_BACKUP.glob(f"*/{name}")):
+                with _noting(problems, path.as_posix()):
+                    text = path.read_text("utf-8")
+                    path.unlink()
+                    merge(text)
+                    self._keep(path.as_posix(), None)
+
+    def _merge_table(self, kept: str) -> None:
+        current = self._book.text()
+        text, backups_way, clash = with_backup(current, kept)
+        if clash:
+            why = f"The tables are merged, and yours stays where they clash. {clash}"
+            self._keep(KEPT, to_keep(backups_way), f"{why} This copy follows the backup there.")
+        if text != current:
+            UNDO.add("Restore a backup", current, text)
+            disk.write_whole(TABLE, text, replace=True)
 
     def _convert(self, whole: str, basis: str) -> None:
         """The new form is kept before the old is let go."""

@@ -25,8 +25,8 @@ class Comm(comm.base_comm.BaseComm):
         _post(msg_type, buffers, id=self.comm_id, data=data, metadata=metadata)
 
 
-def _keep(name: str, text: str | None) -> None:
-    _post("kept", name=name, text=text)
+def _keep(name: str, text: str | None, aside: str = "") -> None:
+    _post("kept", name=name, text=text, aside=aside)
 
 
 class Kernel:

@@ -8,6 +8,7 @@ import hashlib
 import json
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.files.chapters import sites_table
@@ -24,10 +25,9 @@ def _read(text: str) -> Table:
     return table_from_text(text, "")
 
 
-def to_keep(text: str) -> str | None:
-    """What the browser should hold for this table.toml. Nothing, if it is the site's."""
-    site = sites_table()
-    return None if text == site else json.dumps({"site": site, "mine": text})
+def to_keep(text: str) -> str:
+    """What the browser should hold for this table.toml."""
+    return json.dumps({"site": sites_table(), "mine": text})
 
 
 def from_kept(kept: str) -> tuple[str, str]:
@@ -46,6 +46,21 @@ def from_kept(kept: str) -> tuple[str, str]:
     merged = merge(contents(_read(began_as)), mine, _read(site))
     clash = merged.in_words("at your table", "at the site's")
     return table_text(merged.mine, text), clash and f"The site's table has changed. {clash}"
+
+
+class Restored(NamedTuple):
+    text: str
+    """A table.toml with both sides' changes. Where they clash, it has the reader's."""
+    backups_way: str
+    """The same, but with the backup's."""
+    clash: str
+
+
+def with_backup(current: str, kept: str) -> Restored:
+    """Add what a backup changed from the site's table to what the reader has changed."""
+    merged = merge(contents(_read(sites_table())), _read(current), _read(from_kept(kept)[0]))
+    texts = table_text(merged.mine, current), table_text(merged.theirs, current)
+    return Restored(*texts, merged.in_words("here", "in the backup"))
 
 
 def _began_as(basis: str) -> Table:

@@ -1,6 +1,7 @@
 """The site keeps a reader's table as their differences from its own."""
 
 import hashlib
+import json
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,8 @@ def load(store, tmp_path_factory, monkeypatch):
     monkeypatch.delenv("VEHICLE_WORKBOOK_TABLE")
     monkeypatch.setattr("rules_lib.workbook.labs.live_book.workbook.ON_SITE", True)
 
-    def keep(name, text):
+    def keep(name, text, aside=""):
+        name = f"aside: {aside}" if aside else name
         store.pop(name, None)
         if text is not None:
             store[name] = text
@@ -80,6 +82,48 @@ def test_going_back_to_the_sites_table_can_be_undone_after_a_reload(load, store)
     assert (book.text(), book.last_change().label) == (mine, "Open")
 
 
+def backed_up(load, store, table):
+    """Another browser's files, named as the page names them when this one has its own."""
+    load(PLAIN)[0].change_to_file("In the backup", table)
+    backup = {f"from-backup/1.5/{name}": text for name, text in store.items()}
+    store.clear()
+    return backup
+
+
+def test_a_backups_table_is_added_to_the_readers(load, store):
+    backup = backed_up(load, store, EIGHT + VAN.replace("Van", "Bus"))
+    load(PLAIN)[0].change_to_file("Here", PLAIN + '[rulings]\nties = "meet"\n' + VAN)
+    for _ in range(2):
+        store |= backup
+        assert load(PLAIN)[1] == {}
+        assert store.keys() == {"my-table.json", "table.undo.json"}
+    book, _ = load(PLAIN)
+    assert (summary(book), book.table.rules.ties) == ((8, ["Van", "Bus"]), "meet")
+    labels = [change["label"] for change in json.loads(store["table.undo.json"])]
+    assert labels == ["In the backup", "Here", "Restore a backup"]
+    book.undo(book.last_change())
+    assert summary(book) == (6, ["Van"])
+
+
+def test_where_a_backup_clashes_the_readers_stays_and_the_other_is_set_aside(load, store):
+    backup = backed_up(load, store, EIGHT + VAN.replace("Van", "Bus"))
+    load(PLAIN)[0].change_to_file("Here", EIGHT.replace("8", "9") + VAN)
+    store |= backup
+    assert summary(load(PLAIN)[0]) == (9, ["Van", "Bus"])
+    (aside,) = (name for name in store if name.startswith("aside"))
+    assert "9 here, but 8 in the backup" in aside
+    store["my-table.json"] = store.pop(aside)
+    assert summary(load(PLAIN)[0]) == (8, ["Van", "Bus"])
+
+
+def test_a_backup_waits_until_a_table_that_cannot_be_read_is_set_aside(load, store):
+    store |= backed_up(load, store, EIGHT) | {"my-table.json": "{"}
+    before = dict(store)
+    assert (list(load(PLAIN)[1]), store) == (["my-table.json"], before)
+    del store["my-table.json"]
+    assert summary(load(PLAIN)[0]) == (8, [])
+
+
 def released(text):
     return text.replace(PLAIN, "format = 2\n")
 
@@ -118,6 +162,8 @@ def test_a_whole_table_joins_differences_that_are_already_kept(load, store):
         ("my-table.json", "{"),
         ("my-table.json", '{"site": "format = 2", "mine": "format = 99"}'),
         ("table.undo.json", "[3]"),
+        ("from-backup/1/my-table.json", "{"),
+        ("from-backup/1/table.undo.json", "[3]"),
         ("../elsewhere", "x"),
         ("numpy.py", "print('From a backup')"),
         ("scenes/../numpy/__init__.pyc", "x"),

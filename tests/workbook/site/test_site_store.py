@@ -223,7 +223,8 @@ def test_a_backup_restores_everything_and_loses_nothing(visitor, visit, tmp_path
     friend.open(BENCH)
     set_ram_dice(friend, tmp_path, 9)
     (cell,) = (key for key in visitor.stored() if key.startswith("edit:"))
-    before = friend.stored({cell: ["mine = 1"], "file:scenes/mine.toml": [1, "x"]})
+    (scene,) = (name for name in visitor.kept() if name.startswith("scenes/"))
+    before = friend.stored({cell: ["mine = 1"], f"file:{scene}": [1, "Played on"]})
     whole = backup.read_text("utf-8")
     for text, problem in (
         ("format = 2", "isn't a backup"),
@@ -235,8 +236,10 @@ def test_a_backup_restores_everything_and_loses_nothing(visitor, visit, tmp_path
     assert friend.stored() == before
 
     expect(restore(friend, backup)).to_contain_text("Restored backup.json")
-    expect(friend.banner).to_contain_text("8 (house rule)")
-    assert friend.kept().items() >= (visitor.kept() | {"scenes/mine.toml": "x"}).items()
-    assert friend.stored()[cell] == [*visitor.stored()[cell], "mine = 1"]
-    press(panel(friend).locator("li", has_text="my-table.json"), "Put it back")
-    expect(friend.banner).to_contain_text("9 (house rule)")
+    expect(friend.banner).to_contain_text("9 (house rule). It has 1 vehicle")
+    assert friend.kept()[scene] == "Played on"
+    assert friend.stored()[cell] == ["mine = 1", *visitor.stored()[cell]]
+    aside = panel(friend).locator("li")
+    assert download(aside.filter(has_text=scene), "Download").decode() == visitor.kept()[scene]
+    press(aside.filter(has_text="9 here, but 8 in the backup"), "Put it back")
+    expect(friend.banner).to_contain_text("8 (house rule). It has 1 vehicle")

@@ -1,7 +1,7 @@
 // One file of everything that the browser keeps.
 import { change, everything } from "./database.js";
 import { download } from "./elements.js";
-import { merge } from "./store.js";
+import { restoreEntry } from "./store.js";
 
 const KIND = "vehicle-workbook backup";
 const FORMAT = 1;
@@ -39,7 +39,7 @@ export async function restore(file) {
   }
   if (!entries.length) return `${file.name} is a backup of nothing. Nothing was changed.`;
   const saved = await change(async (store) => {
-    for (const [key, value] of entries) await merge(store, key, value, "A backup took its place.");
+    for (const [key, value] of entries) await restoreEntry(store, key, value);
   });
   return saved ? `Restored ${file.name}. All that was here is still here.` : `Opened ${file.name}, but it isn't saved yet.`;
 }

@@ -14,7 +14,8 @@ const setAside = new Set(); // Words for each, until the change is saved.
 let ask, withdraw, started;
 let giving = Promise.resolve();
 
-export function keep({ name, text }) {
+export function keep({ name, text, aside }) {
+  if (aside) return void store.keepAside(name, text, aside);
   store.keepFile(name, text, inPython.get(name));
   if (text === null) inPython.delete(name);
   else inPython.set(name, text);
@@ -24,7 +25,9 @@ async function give({ first, fromAnotherTab }) {
   const before = new Map(inPython);
   const kept = store.ofKind(await store.soundEntries(), "file");
   const names = [...new Set([...kept.keys(), ...before.keys()])]
-    .filter((name) => kept.get(name)?.[1] !== before.get(name) && before.get(name) === inPython.get(name));
+    .filter((name) => kept.get(name)?.[1] !== before.get(name) && before.get(name) === inPython.get(name))
+    // The tab that restored a backup merges it, or else the next page to open. Two would do it twice.
+    .filter((name) => !(fromAnotherTab && name.startsWith(store.FROM_BACKUP)));
   if (!names.length && !first) return;
   if (first && !names.every(isOfScenes)) {
     document.getElementById("status").textContent = "Starting. Until then, this page doesn't follow your table.";

@@ -1,5 +1,6 @@
 // What the reader's browser keeps. Nothing is overwritten unseen: it is set aside.
 //   file:NAME   [when, text], for a file that Python wrote
+//               A name that starts with FROM_BACKUP is a backup's, waiting for Python to merge it.
 //   edit:CELL   the reader's versions of a cell, the one in use first. null is the book's.
 //   draft:ID    {code, case, fromLink, when, deleted}, from the try page
 //   aside:ID    {name, text, when, why, usable}
@@ -18,6 +19,8 @@ const SHAPES = new Map(Object.entries({
   moved: isText, // See released.js.
 }));
 const DAMAGED = "It was damaged.";
+const TABLES_FILES = ["my-table.json", "table.undo.json"];
+export const FROM_BACKUP = "from-backup/"; // As in kept_files.py.
 
 function isSound(key, value) {
   const [kind, name] = split(key);
@@ -77,6 +80,19 @@ export async function merge(store, key, value, why) {
   else if (kind === "draft") await mergeDraft(store, name, value);
   else if (!(await soundEntry(store, key))) await store.put(value, key);
 }
+
+// A backup's entry. What is here stays in use.
+export async function restoreEntry(store, key, value) {
+  const [kind, name] = split(key);
+  const there = isSound(key, value) && (await soundEntry(store, key));
+  if (there && kind === "edit") await putVersions(store, name, (versions) => [...versions, ...value]);
+  else if (!there || kind !== "file") await merge(store, key, value);
+  else if (there[1] === value[1]) return;
+  else if (TABLES_FILES.includes(name)) await restoreEntry(store, `file:${FROM_BACKUP}${value[0]}/${name}`, value);
+  else await putAside(store, name, value[1], "It is the backup's copy. This browser's is still in use.", true);
+}
+
+export const keepAside = (name, text, why) => change((store) => putAside(store, name, text, why, true));
 
 export function keepFile(name, text, seen) {
   const value = text === null ? null : [now(), text];
