@@ -185,12 +185,16 @@ class Answer(Charted):
         """The mean, standard deviation and quartiles of each number that has a distribution."""
         return summary_table(self.distributions.values())
 
+    @property
+    def labelled(self) -> DataTable:
+        """The numbers behind the chart that is in view, as a reader sees them."""
+        tails = ["at-least", "at-most"]
+        return odds_table(self.distributions.values(), tails) if self.view else self.table
+
     def tables(self, most: int) -> str:
         """As HTML: the summary, and the first rows of the numbers behind the chart."""
-        tails = ["at-least", "at-most"]
-        behind = odds_table(self.distributions.values(), tails) if self.view else self.table
         summary = self.summary
-        return (summary.html() if summary.rows else "") + behind.head(most)
+        return (summary.html() if summary.rows else "") + self.labelled.head(most)
 
     def fight(self, number: int) -> "Answer":
         """One of an encounter's fights, counted from 1, as a scene."""

@@ -1,6 +1,6 @@
 """An input that names one of the table's vehicles, or gives a vehicle's figures."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,15 @@ from rules_lib.basics.fields import Field
 from rules_lib.basics.names import find
 from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.workbook.table import Table
+
+
+def vehicles_in(value: object) -> Iterator[NamedVehicle]:
+    """Every vehicle in some inputs, however deep in their lists and tables."""
+    if isinstance(value, NamedVehicle):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from vehicles_in(part)
 
 
 @dataclass(frozen=True, eq=False)

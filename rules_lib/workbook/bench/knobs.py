@@ -7,14 +7,15 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from rules_lib.basics.fields import Choice, Field, Flag, Number, Rows, Whole, Wholes, exact
-from rules_lib.basics.names import find, quoted
+from rules_lib.basics.names import find, fold, quoted
 from rules_lib.basics.record import Record
+from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, answering
 from rules_lib.workbook.asking.case import Path
 from rules_lib.workbook.asking.job import Job, finish
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
-from rules_lib.workbook.table import NUMBERS, RULINGS
+from rules_lib.workbook.table import NUMBERS, RULINGS, Table
 
 MOST_CELLS = 10_000
 MOST_ROWS_OFFERED = 8
@@ -124,10 +125,10 @@ def usual_values(knob: Knob) -> str:
     return f"{low:.12g}..{high:.12g}" + (f" by {field.step:g}" if field.step != 1 else "")
 
 
-def _everything(knob: Knob, answer: Answer) -> Sequence[Any]:
+def _everything(knob: Knob, table: Table) -> Sequence[Any]:
     field = knob.field
     if isinstance(field, VehicleInput):
-        return list(field.choices(answer.case.table).values())
+        return list(field.choices(table).values())
     if isinstance(field, Choice):
         return list(field.options)
     if isinstance(field, Flag):
@@ -160,12 +161,12 @@ def check_size(cells: int) -> None:
         raise InputError("vary", f"that is {cells:,} cells, and the limit is {MOST_CELLS:,}.")
 
 
-def _read_value(knob: Knob, value: Any, answer: Answer) -> Any:
+def _read_value(knob: Knob, value: Any, table: Table) -> Any:
     """A misspelt value is an error. A number out of range is left to make an empty cell."""
     field = knob.field
     try:
         if isinstance(field, VehicleInput):
-            return field.pick(value, answer.case.table)
+            return field.pick(value, table)
         return (Number("", -(10**12), 10**12) if isinstance(field, Number) else field).read(value)
     except InputError as error:
         raise InputError(knob.name, error.problem) from None
@@ -181,18 +182,42 @@ def _from_numpy(value: Any) -> Any:
     return float(f"{value:.12g}") if isinstance(value, float) else value.tolist()
 
 
-def read_values(knob: Knob, given: Any, answer: Answer) -> list[Any]:
-    """From a list, or from text: "1..10", "0..1 by 0.1", "a, b, c" or "all"."""
+def _names(field: Field, table: Table) -> Iterable[object]:
+    """What the vehicles or choices that a field offers are called."""
+    if isinstance(field, VehicleInput):
+        return field.choices(table)
+    return [*field.options, *field.options.values()] if isinstance(field, Choice) else ()
+
+
+def _from_text(knob: Knob, text: str, table: Table) -> Iterator[Sequence[Any]]:
+    """The values of each item. A name may hold commas or dots, so the longest name comes first."""
+    named, pieces = set(map(fold, _names(knob.field, table))), text.split(",")
+    most = 1 + max((name.count(",") for name in named), default=0)
+    while pieces:
+        spans = range(min(most, len(pieces)), 1, -1)
+        span = next((n for n in spans if fold(",".join(pieces[:n])) in named), 1)
+        item, pieces[:span] = ",".join(pieces[:span]).strip(), []
+        if item.lower() == "all":
+            yield _everything(knob, table)
+        elif fold(item) in named:
+            yield [item]
+        else:
+            item = item.replace("−", "-")
+            yield _run(knob, item) if ".." in item else [item]
+
+
+def read_values(
+    knob: Knob, given: Any, answer: Answer, vehicles: Iterable[NamedVehicle] = ()
+) -> list[Any]:
+    """From a list, or from text: "1..10", "0..1 by 0.1", "a, b, c" or "all".
+
+    Each of `vehicles` takes the place of the table's vehicle of the same name.
+    """
     values: list[Any] = []
+    table = answer.case.table.with_vehicles(vehicles)
     if isinstance(given, str):
-        for item in map(str.strip, given.replace("−", "-").split(",")):
-            values += (
-                _everything(knob, answer)
-                if item.lower() == "all"
-                else _run(knob, item)
-                if ".." in item
-                else [item]
-            )
+        for item in _from_text(knob, given, table):
+            values += item
             check_size(len(values))
     elif isinstance(given, Collection) and not isinstance(given, Mapping) and len(given):
         check_size(len(given))
@@ -201,7 +226,7 @@ def read_values(knob: Knob, given: Any, answer: Answer) -> list[Any]:
         raise InputError(
             knob.name, f"{quoted(given)} is not allowed. Give a list, or a range such as 1..10."
         )
-    return list(dict.fromkeys(_read_value(knob, value, answer) for value in values))
+    return list(dict.fromkeys(_read_value(knob, value, table) for value in values))
 
 
 def in_order(answer: Answer, paths: Iterable[Path]) -> list[Path]:

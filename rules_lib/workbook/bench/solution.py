@@ -17,7 +17,7 @@ from rules_lib.workbook.bench.knobs import Cell
 from rules_lib.workbook.bench.solution_chart import solution_chart
 from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.showing import charts as c
-from rules_lib.workbook.showing.data_table import DataTable, writer
+from rules_lib.workbook.showing.data_table import writer
 
 
 class Solution(Sweep):
@@ -90,13 +90,6 @@ class Solution(Sweep):
 
     def _stretch(self, low: Any, high: Any) -> str:
         return " to ".join(dict.fromkeys(map(self.knob.describe, (low, high))))
-
-    def _in_view(self) -> list[Cell]:
-        return self.cells
-
-    @property
-    def labelled(self) -> DataTable:
-        return self._labelled(self._in_view())
 
     def markdown(self) -> str:
         return page(self.answer, self.sentence, self.labelled, self.grounds)

@@ -150,11 +150,19 @@ class Sweep(Study):
         stopped = f" Stopped after {len(self.cells):,} of {self.size:,} cells."
         return words + stopped if len(self.cells) < self.size else words
 
+    def _in_view(self) -> list[Cell]:
+        """The cells that get a row, on screen and in every file."""
+        return self.cells
+
+    def _columns(self, cells: Sequence[Cell]) -> list[str]:
+        """The chosen result, and every other that one of those cells has."""
+        seen = {self.result, *(name for cell in cells for name in cell.results)}
+        return [name for name in dict.fromkeys([*self._labels, self.result]) if name in seen]
+
     @cached_property
     def table(self) -> DataTable:  # type: ignore[override]
-        seen = {self.result, *(name for cell in self.cells for name in cell.results)}
-        names = [name for name in dict.fromkeys([*self._labels, self.result]) if name in seen]
-        reasons = any(cell.reason for cell in self.cells)
+        cells = self._in_view()
+        names, reasons = self._columns(cells), any(cell.reason for cell in cells)
         return DataTable(
             [
                 *((k.name, lambda value: str(plain_word(value))) for k in self.knobs),
@@ -167,26 +175,23 @@ class Sweep(Study):
                     *map(cell.results.get, names),
                     *([cell.reason or None] if reasons else []),
                 )
-                for cell in self.cells
+                for cell in cells
             ],
         )
 
     def chart(self) -> Spec:
         return sweep_chart(self.knobs, self.axes, self.cells, self.result, self.label)
 
-    @property
-    def labelled(self) -> DataTable:
-        return self._labelled(self.cells)
-
     def markdown(self) -> str:
         return page(self.answer, "", self.labelled, self.grounds)
 
-    def _labelled(self, cells: Sequence[Cell]) -> DataTable:
-        knobs = [(knob.label, knob.describe) for knob in self.knobs]
-        names = [n for n in self._labels if any(n in cell.results for cell in cells)]
+    @property
+    def labelled(self) -> DataTable:
+        cells = self._in_view()
+        knobs, names = [(knob.label, knob.describe) for knob in self.knobs], self._columns(cells)
         why = ["Why not"] if any(cell.why for cell in cells) else []
         return DataTable(
-            [*knobs, *((self._labels[name], writer(name)) for name in names), *why],
+            [*knobs, *((self._labels.get(n, n), writer(n)) for n in names), *why],
             [(*c.values, *map(c.results.get, names), *(c.why or None for _ in why)) for c in cells],
         )
 

@@ -92,10 +92,16 @@ class KeptTable:
             UndoFile(self.path).add(label, *texts)
 
     def change(self, label: str, table: Table) -> None:
-        """As `use`, but it can be undone if it drops or replaces anything of the table's own."""
+        """As `use`, but it can be undone.
+
+        If it can't be noted for Undo, it is made only if it takes nothing of the table's own.
+        """
         stock, new = contents(Table()), contents(table)
-        if any(v not in (stock.get(k), new.get(k)) for k, v in contents(self._table).items()):
+        try:
             self._note(label, self._table, table)
+        except InputError:
+            if any(v not in (stock.get(k), new.get(k)) for k, v in contents(self._table).items()):
+                raise
         self.use(table)
 
     def change_to_file(self, label: str, text: str) -> None:

@@ -46,7 +46,7 @@ def _table(table: DataTable, room: int) -> str:
 
 def as_post(answer: Answer, study: Study | None = None) -> str:
     shown = study or study_of(answer) or answer
-    figures = shown.table if isinstance(shown, Answer) else shown.labelled
+    figures = shown.labelled
     grounds = Grounds().add(shown) if isinstance(shown, Answer) else shown.grounds
     head = [
         f"**{_words(answer.title or answer.asked.heading, 150)}** ({answer.game})",

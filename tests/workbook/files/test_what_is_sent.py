@@ -103,6 +103,90 @@ def test_a_sweep_keeps_the_senders_vehicles(theirs, mine):
     assert all(("HP: 24" in text) == bool(theirs) for text in read_by_people(sent))
 
 
+def vans(**hp):
+    names = {"van": "Van", "truck": "Truck, armored"}
+    return book_with(*(red.Vehicle(**BIKE | {"name": names[key]}, hp=hp[key]) for key in hp))
+
+
+def wrecks(tab):
+    return {cell.values[-1].name: cell.results["p_wrecked"] for cell in tab.study.cells}
+
+
+def test_a_linked_sweep_keeps_its_vehicles_whatever_is_varied_meanwhile():
+    plan = {"vary": {"vehicle": "Van, Truck, armored"}}
+    link = shares(vans(van=24, truck=30).lab("ram", **WALL, tab={"Sweep": plan}), "Sweep")
+    theirs = {"Van": six_dice(24), "Truck, armored": six_dice(30)}
+    lab = vans(van=10, truck=11).lab("ram")
+    lab.take_on(load(link["Copy link"]))
+    tab = lab.details.current
+    first, second = tab.axes
+    first.menu.value = "target_hp"
+    first.values.value = "20"
+    first.menu.value = "vehicle"
+    assert wrecks(tab) == pytest.approx(theirs)
+    reply = load(shares(lab, "Sweep")["Copy link"])
+    assert [vehicle.hp for vehicle in reply.sweep["vary"]["vehicle"]] == [24, 30]
+
+    first.values.value += ", roadbike"
+    assert wrecks(tab) == pytest.approx(theirs | {"Roadbike": six_dice(35)})
+    first.menu.value, second.menu.value = "target_hp", "vehicle"
+    assert (first.values.value, second.values.value) == ("20", "all")
+    assert {name: wrecks(tab)[name] for name in theirs} == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize("title", ["Sweep", "Solve"])
+def test_a_new_study_of_a_linked_case_means_the_links_vehicle(title):
+    lab = vans(van=10).lab("ram")
+    lab.take_on(load(shares(vans(van=24).lab("ram", vehicle="van", **WALL))["Copy link"]))
+    lab.open_tab(title)
+    tab = lab.details.current
+    (tab.axes[0] if title == "Sweep" else tab.axis).menu.value = "vehicle"
+    assert wrecks(tab)["Van"] == pytest.approx(six_dice(24))
+
+
+@pytest.mark.parametrize("name", ["Roadbike, armored", "A,b,c", "Wait... what", "X−1"])
+def test_a_name_in_a_list_may_hold_what_a_list_is_written_with(name):
+    book = book_with(red.Vehicle(**BIKE | {"name": name}, hp=24))
+    swept = sweep(book.ask("ram", vehicle="av-4", **WALL), {"vehicle": f"roadbike,{name}, av-4"})
+    assert [vehicle.hp for vehicle in swept.axes[0]] == [35, 24, 100]
+
+
+def rows_in(markup):
+    """The cells of each row of the last table."""
+    rows = re.findall(r"(?s)<tr.*?</tr>", markup.rpartition("<table")[2])
+    return [[*map(words_of, re.findall(r"(?s)<t[dh]\b.*?</t[dh]>", row))] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("title", "plan", "firsts"),
+    [
+        ("Solve", {"find": "skill", "at_least": 0.75}, range(11)),
+        ("Sweep", {"vary": {"skill": "3..5"}}, [3, 4, 5]),
+        ("Compare", {"pinned": {"skill": 3}}, None),
+    ],
+)
+def test_every_download_has_the_rows_on_screen(title, plan, firsts):
+    jump = {"vehicle": "roadbike", "ref": 7, "skill": 5, "maneuvers": ["jump"]}
+    lab = book_with().lab("maneuvers", **jump, tab={title: plan})
+    screen = rows_in(lab.details.current.found.children[-1].value)
+    sent = shares(lab, title)
+    assert rows_in(states(sent["Export"])[0]["table"]) == screen
+    head, _, *rows = re.findall(r"(?m)^\| (.*) \|$", sent["Markdown"].replace("\\", ""))
+    assert [row.split(" | ") for row in (head, *rows)] == screen
+    saved = [*csv.reader(io.StringIO(sent["Download CSV"]))]
+    assert [*map(len, saved)] == [*map(len, screen)]
+    if firsts:
+        assert [r[0] for r in saved[1:]] == [r[0] for r in screen[1:]] == [*map(str, firsts)]
+
+
+def test_a_post_has_the_table_of_the_view_that_is_chosen():
+    lab = book_with().lab("maneuvers", tab={"Table": {}})
+    lab.views.widget.value = "at-least"
+    screen = rows_in(lab.details.current.widget.value)
+    table = shares(lab)["Copy for a forum"].split("```\n")[1]
+    assert [re.split(r"  +", line) for line in table.splitlines()] == screen
+
+
 def test_an_older_sweep_means_the_books_vehicles():
     old = 'format = 1\nquestion = "ram"\ninputs = {vehicle = "av-4", target = "cover", '
     old += 'target_hp = 9}\nsweep = {vary = {vehicle = ["superbike"]}}'

@@ -3,9 +3,9 @@
 import tomllib
 
 import pytest
-from helpers import visible
+from helpers import text_of, visible
 
-from rules_lib import InputError, Table, Workbook
+from rules_lib import InputError, Table, Workbook, ask
 from rules_lib.red.tables.vehicles import Vehicle
 from rules_lib.workbook.files.table_file import load_table
 
@@ -101,6 +101,69 @@ def test_a_lab_offers_both_ways_out_of_a_clash(chapter, path):
     assert "3 in this chapter, but 9 in table.toml" in lab.local_rules.words.value
     buttons(lab)["Keep this chapter's"].click()
     assert load_table(path).rules.ram_dice == 3
+
+
+ADOPT = "Make it the table's"
+
+
+def test_undo_takes_back_the_ruling_that_was_adopted_last(chapter):
+    book = chapter()
+    for changes in ({"house_rules": {"ram_dice": 9}}, {"rulings": {"ram_armor": False}}):
+        buttons(book.lab("ram", **changes))[ADOPT].click()
+    book = chapter()
+    editor = book.table_editor()
+    for expected in ((9, True), (8, True)):
+        buttons(editor)[f"Undo “{ADOPT}”"].click()
+        assert (book.table.rules.ram_dice, book.table.rules.ram_armor) == expected
+
+
+def test_undo_takes_back_the_replacement_of_a_vehicle_of_the_books(chapter, tmp_path):
+    book = chapter()
+    garage = book.garage()
+    garage.path.value = str(tmp_path / "list.csv")
+    for hp in (1, 2):
+        (tmp_path / "list.csv").write_text(f"name,hp,seats,move\nRoadbike,{hp},1,1")
+        garage.load.click()
+    for expected in ({"Roadbike": 1, "Van": 60}, {"Van": 60}):
+        buttons(garage)["Undo “Replace Roadbike”"].click()
+        assert hp_of(book.table) == expected
+
+
+def changed_in(path):
+    table = load_table(path)
+    return table.changed(table.rules.fields())
+
+
+def test_adopting_a_ruling_in_an_example_leaves_the_tables_others(chapter, path):
+    lab = chapter().lab("ram")
+    wall = {"vehicle": "roadbike", "target": "cover", "target_hp": 20, "sp": 13}
+    lab.take_on(ask("ram", **wall, rulings={"ram_rolls": "separate"}))
+    lab.basis.value = True
+    lab.rulings.controls["ram_armor"].widget.value = False
+    assert "takes only this: Armor counts in a ram: no." in text_of(lab)
+    buttons(lab)[ADOPT].click()
+    assert changed_in(path) == {"ram_dice": 8, "ram_armor": False}
+    buttons(lab)[ADOPT].click()
+    assert changed_in(path) == {"ram_dice": 8, "ram_armor": False, "ram_rolls": "separate"}
+    assert "In this lab only, and not at your table. d6 in a ram: 6." in text_of(lab)
+    assert ADOPT not in buttons(lab)
+
+
+def test_a_ruling_that_is_put_back_to_its_default_can_be_adopted(chapter, path):
+    lab = chapter().lab("ram", tab={"House rules": {}})
+    lab.house_rules.controls["ram_dice"].box.value = 6
+    buttons(lab)[ADOPT].click()
+    assert changed_in(path) == {}
+
+
+def test_a_ruling_that_the_table_cannot_take_is_refused_beside_its_button(chapter, path):
+    path.write_text("format = 2\n[rulings]\nalways_fails_from = 50")
+    lab = chapter().lab("test-needed")
+    example = lab.answer.inputs
+    lab.take_on(ask("test-needed", **example, rulings={"always_succeeds_to": 60}))
+    buttons(lab)[ADOPT].click()
+    assert "vrw-refusal" in lab.local_rules.words.value and not lab.stale
+    assert changed_in(path) == {"always_fails_from": 50}
 
 
 def test_a_vehicle_changed_here_and_removed_there_is_a_clash(chapter, path):

@@ -26,6 +26,17 @@ class LabRules:
 
     def let_go(self) -> None:
         self._held = {}
+        self.rulings.by_hand, self.house_rules.by_hand = set(), set()
+
+    def to_adopt(self, differing: Mapping[str, Any]) -> dict[str, Any]:
+        """Which of the lab's differences from its table the table would take.
+
+        They are the ones that the reader set by hand or, if there are none, the example's own. An
+        example also has a default for every other rule, which is no reason to reset the table's.
+        """
+        by_hand = self.rulings.by_hand | self.house_rules.by_hand
+        meant = {name: v for name, v in differing.items() if name in by_hand}
+        return meant or {name: v for name, v in differing.items() if v != Rules.defaults()[name]}
 
     def set(self, rulings: Mapping[str, Any] | None, house_rules: Mapping[str, Any] | None) -> None:
         """If any is refused, none is set."""

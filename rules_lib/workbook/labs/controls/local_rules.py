@@ -1,6 +1,6 @@
 """The line that says where a lab's rules aren't the table's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,9 @@ import ipywidgets as w
 
 from rules_lib.basics.rule import Game
 from rules_lib.errors import InputError
+from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.labs.controls.clash import clash_buttons
+from rules_lib.workbook.labs.controls.lab_rules import LabRules
 from rules_lib.workbook.labs.frame.widgets import Widgets, show_if
 from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.table import (
@@ -21,41 +23,53 @@ from rules_lib.workbook.table import (
 ADOPT = "Make it the table's"
 
 
+def _listed(rules: Rules, names: Iterable[str]) -> str:
+    return "; ".join(map(rules.in_words, names))
+
+
 class LocalRules:
     """It offers to make them the table's, or to go back."""
 
-    def __init__(self, widgets: Widgets, revert: Callable[[], None]) -> None:
-        self._widgets, self._revert = widgets, revert
-        self._differing: dict[str, Any] = {}
+    def __init__(self, widgets: Widgets, lab_rules: LabRules) -> None:
+        self._widgets, self._lab_rules = widgets, lab_rules
+        self._offered: dict[str, Any] = {}
+        self._notice = ""
         self.widget = widgets.box("vrw-frame")
 
     @cached_property
     def _parts(self) -> list[w.Widget]:
         widgets = self._widgets
         self.words = widgets.html()
-        self.adopt = widgets.button(ADOPT, self._adopt, "vrw-primary")
-        self.revert = widgets.button("Use the table's", self._revert)
+        # After a first click, either may be under the pointer with other rules to act on.
+        self.adopt = widgets.button(ADOPT, self._adopt, "vrw-primary vrw-once")
+        self.revert = widgets.button(
+            "Use the table's", self._lab_rules.back_to_the_table, "vrw-once"
+        )
         return [self.words, widgets.box("vrw-bar", [self.adopt, self.revert])]
 
     def show(self, rules: Rules, game: Game) -> None:
-        self._differing = differences(rules, self._widgets.table.rules, settings_of(game))
-        self.widget.children = self._parts if self._differing else []
-        if self._differing:
-            listed = "; ".join(map(rules.in_words, self._differing))
-            words, table = (
-                f"In this lab only, and not at your table. {listed}.",
-                self._widgets.table,
-            )
-            if own := table.changed(self._differing):
-                words += f" Your table has its own: {'; '.join(map(table.rules.in_words, own))}."
-            self.words.value = render("notice", words)
-            show_if(self.adopt, self._widgets.book is not None)
+        table = self._widgets.table
+        differing = differences(rules, table.rules, settings_of(game))
+        self._offered = self._lab_rules.to_adopt(differing) if self._widgets.book else {}
+        self._notice, self.widget.children = "", self._parts if differing else []
+        if differing:
+            words = f"In this lab only, and not at your table. {_listed(rules, differing)}."
+            if own := table.changed(differing):
+                words += f" Your table has its own: {_listed(table.rules, own)}."
+            if self._offered and self._offered != differing:
+                words += f" “{ADOPT}” takes only this: {_listed(rules, self._offered)}."
+            self.words.value = self._notice = render("notice", words)
+            show_if(self.adopt, bool(self._offered))
 
     def _adopt(self) -> None:
         book = self._widgets.book
         assert book
-        book.change(ADOPT, book.table.with_settings(*split_settings(self._differing)))
-        self._save_by(book.save)
+        try:
+            book.change(ADOPT, book.table.with_settings(*split_settings(self._offered)))
+        except InputError as error:  # The lab's own answer still stands, so it is said here.
+            self.words.value = render("refusal", in_words(error), False) + self._notice
+        else:
+            self._save_by(book.save)
 
     @cached_property
     def _settlers(self) -> w.Box:
@@ -77,6 +91,6 @@ class LocalRules:
                 *([self._settlers] if self._widgets.book.clash else []),
             ]
             return False
-        self.words.value = render("adopted")
-        self.widget.children = [self.words]
+        self.words.value = render("adopted") + self._notice
+        self.widget.children = self._parts if self._notice else [self.words]
         return True

@@ -25,6 +25,8 @@ class SettingsPanel:
         self._widgets, self._changed = widgets, changed
         self.chosen: dict[str, Any] = {}
         """Only what was set here. The rest comes from the table."""
+        self.by_hand: set[str] = set()
+        """Those whose controls the reader has used, as against what the lab opened with."""
         self.controls: dict[str, Control] = {}
         self._title, self._css = title, css
 
@@ -40,6 +42,7 @@ class SettingsPanel:
 
     def _entered(self, name: str, value: Any) -> None:
         self.chosen[name] = value
+        self.by_hand.add(name)
         self._changed()
 
     def offer(self, names: Iterable[str], rules: Rules) -> None:

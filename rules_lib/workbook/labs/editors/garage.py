@@ -98,7 +98,11 @@ class Garage(FramedBox):
         vehicles, remarks = found
         known = {v.key for v in self._book.table.vehicles}
         replaced = [v.name for v in vehicles if v.key in known]
-        self._book.change(f"Replace {some(replaced)}", self._book.table.with_vehicles(vehicles))
+        table = self._book.table.with_vehicles(vehicles)
+        if replaced:
+            self._book.change(f"Replace {some(replaced)}", table)
+        else:
+            self._book.use(table)
         self.tell(
             f"Added {count(len(vehicles), 'vehicle')} to this chapter's menus."
             + (f" That replaced {some(replaced)}." if replaced else "")

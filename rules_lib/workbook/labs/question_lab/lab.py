@@ -80,7 +80,7 @@ class Lab(LiveOutput):
         self.to_browser = ToBrowser()
         self.to_browser.current = self.current
         self._bench = Bench(widgets, self._refuse, self.to_browser)
-        self.local_rules = LocalRules(widgets, self._rules.back_to_the_table)
+        self.local_rules = LocalRules(widgets, self._rules)
         self.details = Details(widgets, self._tabs(), self.unlisted_tabs)
         self.message = widgets.html("vrw-message")
         self.sentence = widgets.html("vrw-answer")
@@ -249,6 +249,7 @@ class Lab(LiveOutput):
         self.roller.put(answer)
         # The last case's sweep or comparison must not be shared under this one's title.
         self._forget_studies()
+        self._bench.carry(answer)
         self.form.show(self._opening(answer))
         self.set(rulings=rulings, house_rules=numbers)
         if answer.sweep:

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
+from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.vehicle_input import vehicles_in
 from rules_lib.workbook.labs.frame.to_browser import ToBrowser
 from rules_lib.workbook.labs.frame.widgets import Widgets
 from rules_lib.workbook.labs.tabs.compare_tab import CompareTab
@@ -19,13 +22,19 @@ class Bench:
     ) -> None:
         self._on_error = on_error
         self._widgets = Widgets(labs_widgets.table, on_error)
+        self._carried: list[NamedVehicle] = []
         labs_widgets.on_close.append(lambda: self._widgets.close())
         self.builders: dict[str, Callable[[], Tab]] = {
             "Compare": lambda: CompareTab(self._widgets, to_browser),
-            "Sweep": lambda: SweepTab(self._widgets, to_browser),
-            "Solve": lambda: SolveTab(self._widgets, to_browser),
+            "Sweep": lambda: SweepTab(self._widgets, to_browser, self._carried),
+            "Solve": lambda: SolveTab(self._widgets, to_browser, self._carried),
             "Do rulings matter?": lambda: RankingTab(self._widgets),
         }
+
+    def carry(self, opened: Answer) -> None:
+        """From the next tab that is built, the names of a scenario's vehicles mean those."""
+        sides = [side.case.said for side in (opened.pinned, opened) if side]
+        self._carried = list(vehicles_in(sides))
 
     def clear(self, table: Table) -> None:
         self._widgets.close()

@@ -51,12 +51,12 @@ class GoalRow:
         offer_results(self.result, self._tab.answer)
         self.when.offer()
 
-    def goal(self) -> dict[str, Any]:
+    def goal(self, answer: Answer) -> dict[str, Any]:
         if self._scale > 1 and not 0 <= self.bound.value <= self._scale:
             raise InputError("goal", "is a chance. Give a percentage from 0 to 100.")
         relation = "at_least" if self.relation.value else "at_most"
         bound = self.bound.value / self._scale
-        return {"result": self.result.value, relation: bound, "when": self.when.vary}
+        return {"result": self.result.value, relation: bound, "when": self.when.vary(answer)}
 
 
 class SolveTab(LongTab):
@@ -100,7 +100,7 @@ class SolveTab(LongTab):
         return self.planned(self._answer)
 
     def planned(self, answer: Answer) -> Solution:
-        if not self.axis.vary:
+        if not (vary := self.axis.vary(answer)):
             raise InputError("", "This case has nothing to solve for.")
-        ((name, among),) = self.axis.vary.items()
-        return plan_solution(answer, name, among, [row.goal() for row in self.goals])
+        ((name, among),) = vary.items()
+        return plan_solution(answer, name, among, [row.goal(answer) for row in self.goals])

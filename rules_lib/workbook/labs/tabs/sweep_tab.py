@@ -1,24 +1,27 @@
 """A lab's Sweep tab, and what it shares with Solve: both may take long enough to need stopping."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as w
 
-from rules_lib.basics.names import fold
 from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.vehicle_input import VehicleInput, vehicles_in
 from rules_lib.workbook.bench.knobs import (
     Knob,
     check_distinct,
     knob_named,
+    read_values,
     usual_knobs,
     usual_values,
 )
 from rules_lib.workbook.bench.study import plain_word
 from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.labs.controls.single import offer
+from rules_lib.workbook.labs.frame.to_browser import ToBrowser
 from rules_lib.workbook.labs.frame.widgets import Widgets, show_if
 from rules_lib.workbook.labs.tabs.study_tab import SharedTab, choose_result, offer_results
 
@@ -46,17 +49,21 @@ class Axis:
         self._tab, self._widgets, self._nothing, self._usual = tab, widgets, nothing, usual
         self.menu = widgets.make(w.Dropdown, "vrw-control", description=label)
         self.values = widgets.make(w.Text, "vrw-control", description=over, continuous_update=False)
-        self._listed: Any = None
-        self._carried: dict[str, NamedVehicle] = {}
+        self._given: dict[str, Any] = {}
+        """The values that were typed or opened for each knob, kept while another is chosen."""
+        self._opened: list[str] = []
+        """The knobs that a file or a program chose, which may not be among the usual ones."""
+        self._values: Any = ""
         show_if(self.values, not nothing)
         widgets.watch(self.menu, self._chosen)
         widgets.watch(self.values, self._typed)
 
-    def offer(self, keep: str = "") -> None:
+    def offer(self) -> None:
         answer, before = self._tab.answer, self.menu.value
         knobs = {knob.name: knob for knob in usual_knobs(answer)}
-        if keep or (before and self._listed is not None):
-            knobs.setdefault(keep or before, knob_named(answer, keep or before))
+        for name in self._opened:
+            with suppress(InputError):  # The case may no longer have the row that it was part of.
+                knobs.setdefault(name, knob_named(answer, name))
         options = [(knob.label, name) for name, knob in knobs.items()]
         usual = next((name for name in (*answer.asked.dials, *knobs) if name in knobs), None)
         if self._nothing:
@@ -69,15 +76,9 @@ class Axis:
     def _reset(self) -> None:
         name = self.menu.value
         usual = self._usual(knob_named(self._tab.answer, name)) if name else ""
-        self._list(usual)
-        self._listed = None if isinstance(usual, str) else usual
+        values = self._values = self._given.get(name, usual)
+        self.values.value = values if isinstance(values, str) else ", ".join(map(_as_text, values))
         show_if(self.values, bool(name))
-
-    def _list(self, values: Any) -> None:
-        listed = () if isinstance(values, str) else values
-        self.values.value = values if isinstance(values, str) else ", ".join(map(_as_text, listed))
-        self._listed = values
-        self._carried = {fold(v.name): v for v in listed if isinstance(v, NamedVehicle)}
 
     def _chosen(self) -> None:
         with self._widgets.quietly():
@@ -85,27 +86,40 @@ class Axis:
         self._tab.refresh()
 
     def _typed(self) -> None:
-        self._listed = None
+        self._values = self._given[self.menu.value] = self.values.value
         self._tab.refresh()
 
     def put(self, name: str, values: Any) -> None:
-        name = name and knob_named(self._tab.answer, name).name
-        self.offer(keep=name)
+        if name := name and knob_named(self._tab.answer, name).name:
+            self._opened.append(name)
+            self._given[name] = values
+            self._tab.carried.extend(vehicles_in(values))
+        self.offer()
         self.menu.value = name
         self._reset()
-        if name:
-            self._list(values)
 
-    @property
-    def vary(self) -> dict[str, Any]:
-        given = self.values.value if self._listed is None else self._listed
-        if self._listed is None and self._carried.keys() & set(map(fold, given.split(","))):
-            # A name that came with its figures keeps them, whatever this table calls by it.
-            given = [self._carried.get(fold(name), name.strip()) for name in given.split(",")]
-        return {self.menu.value: given} if self.menu.value else {}
+    def vary(self, answer: Answer) -> dict[str, Any]:
+        """The knob's name with its values, as a sweep around that answer takes them."""
+        if not (name := self.menu.value):
+            return {}
+        knob = knob_named(answer, name)
+        carried = [*vehicles_in(self._usual(knob)), *self._tab.carried]
+        if carried and isinstance(knob.field, VehicleInput):
+            return {name: read_values(knob, self._values, answer, carried)}
+        return {name: self._values}
 
 
 class LongTab(SharedTab):
+    def __init__(
+        self, widgets: Widgets, to_browser: ToBrowser, carried: list[NamedVehicle]
+    ) -> None:
+        """`carried` are the vehicles that came with their figures, as a link's do.
+
+        Their names mean those vehicles in all of a lab's tabs, whatever the reader's table has.
+        """
+        self.carried = carried
+        super().__init__(widgets, to_browser)
+
     def _plan(self) -> Sweep:
         raise NotImplementedError
 
@@ -154,4 +168,5 @@ class SweepTab(LongTab):
 
     def planned(self, answer: Answer) -> Sweep:
         check_distinct([axis.menu.value for axis in self.axes])
-        return Sweep(answer, self.axes[0].vary | self.axes[1].vary, self.result.value)
+        first, second = (axis.vary(answer) for axis in self.axes)
+        return Sweep(answer, first | second, self.result.value)
