@@ -65,7 +65,7 @@ def test_a_lab_keeps_only_what_was_set_when_its_rule_changes():
     assert total("a=3, b=30, c=300") == 2 + 30 + 100
     assert lab.form.controls["b"].box.value == 30
     assert "A is 2, where the code's default is 3" in unescape(lab.misfit.value)
-    assert total("a=3, b=0, c=300") == 2 + 0 + 100
+    assert total("a=3, b=0, c=300") == 2 + 0 + 100 and lab.misfit.value == ""
 
     replaced = lab.form.controls["b"]
     define("a + d + c", "a=3, d=50, c=300", "kept")

@@ -94,7 +94,8 @@ class OwnLab(Lab):
         if self.all_inputs:
             self.all_inputs.keep_in_view(model.fields().keys() - old.fields().keys())
         self.tell(self.told)
-        self._remark(refusals)
+        changed = [n for n, v in model.defaults().items() if v != old.defaults().get(n)]
+        self._remark(refusals, changed)
         self._refresh()
 
     def _suitable(self, inputs: Said, refusals: list[InputError]) -> Said:
@@ -107,15 +108,15 @@ class OwnLab(Lab):
                 refusals.append(error)
         return taken
 
-    def _remark(self, refusals: list[InputError]) -> None:
-        """Say where the controls and the code disagree, until a control is next moved."""
+    def _remark(self, refusals: list[InputError], among: Collection[str]) -> None:
+        """Say which of those inputs aren't at their defaults, until a control is next moved."""
         fields, said = self._question.fields(), self.form.value
         example = self._example()
         kept = [
             f"{field.label} is {field.describe(said[name])}, where the code's default is "
             f"{field.describe(example[name])}."
             for name, field in fields.items()
-            if name in self._question.defaults() and plain(said[name]) != plain(example[name])
+            if name in among and plain(said[name]) != plain(example[name])
         ]
         remarks = [[MISFIT, *map(in_words, refusals[:1])], [KEPT, *kept]]
         self.misfit.value = "".join(render("notice", " ".join(r)) for r in remarks if r[1:])
@@ -145,7 +146,7 @@ class OwnLab(Lab):
                 if part not in OPTIONAL_PARTS or values.pop(part, None) is None:
                     self.set(**inputs)  # If the rule fails on these, the lab shows why.
                     break
-        self._remark(refusals)
+        self._remark(refusals, self._question.defaults())
         return self
 
     def case_text(self) -> str:
