@@ -66,7 +66,8 @@ class Rule:
         return "house rule" if changed else "not written" if self.absent else self.origin
 
     def citation(self, rules: Record) -> str:
-        return f"{self.title} ({self.standing(rules)})"
+        """A designer's rule has no label, since the heading above it says whose it is."""
+        return self.title if self.origin == "own rule" else f"{self.title} ({self.standing(rules)})"
 
     def __repr__(self) -> str:
         return f"<{self.game} rule {self.id}: {self.title} ({self.origin})>"

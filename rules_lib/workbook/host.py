@@ -2,9 +2,19 @@
 
 import sys
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 ON_SITE: bool = sys.platform == "emscripten"
+_PACKAGE = Path(__file__).parents[1]
+NOTEBOOKS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+NAME_FILE = "game-name.txt"
+
+
+def game_name() -> str:
+    """The name of a designer's own site, which is that of their game. Elsewhere it is empty."""
+    path = NOTEBOOKS / NAME_FILE
+    return path.read_text("utf-8") if ON_SITE and path.exists() else ""
 
 
 def worker() -> Any:

@@ -97,7 +97,6 @@ class Answer(Charted):
         standings = Counter(rule.standing(self.in_force) for rule in self.rules)
         nouns = {"assumed": "assumption", "house rule": "house rule", "draft": "draft"}
         parts = [count(standings[key], noun) for key, noun in nouns.items() if standings[key]]
-        parts += ["a designer's own rule"] if self.is_designers else []
         return f"Rests on {listing(parts) or 'no assumptions'}"
 
     @property

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
-from typing import Any, Self
+from typing import Any, Self, cast
 
+from rules_lib.basics.rule import Game
 from rules_lib.odds.distribution import Distribution
 from rules_lib.workbook.asking.question import Question
 from rules_lib.workbook.asking.working import Working
+from rules_lib.workbook.host import game_name
 
 
 class DesignersQuestion(Question):
-    game = "Designer's own"
+    game = cast(Game, game_name() or "Designer's own")
     has_document = True
 
     @classmethod

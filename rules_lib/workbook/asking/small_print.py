@@ -162,9 +162,6 @@ def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
     groups = {
         "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
         "Also assumed": [r.title for r in rules if r.origin == "assumed" and r not in said],
-        "A designer's own rule, not a game's": [answer.asked.heading]
-        if answer.is_designers
-        else [],
         "Each ± or range is a 95% margin": []
         if grounds.exact
         else ["the figures are from a sample"],
@@ -179,7 +176,7 @@ def page(answer: "Answer", sentence: str, table: DataTable, grounds: Grounds | N
     stated = [rule.statement(answer.in_force) for rule in answer.rules if rule.origin == "own rule"]
     said = [text for text in stated if text.rstrip(".") != answer.asked.heading]
     parts = [*said, fixed_inputs(answer, grounds), sentence]
-    heading = f"## {as_markdown(answer.title or answer.asked.heading)} ({answer.game})"
+    heading = f"## {as_markdown(answer.title or answer.asked.heading)} ({as_markdown(answer.game)})"
     notes = as_markdown(" ".join(small_print(answer, grounds)))
     lines = [heading, *map(as_markdown, parts), table.markdown(), notes]
     return "\n\n".join(filter(None, lines)) + "\n"

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.files.disk import write_whole
+from rules_lib.workbook.host import NOTEBOOKS
 
 FIRST_CHAPTER = "00_start_here.ipynb"
 HOME = "vehicle-workbook"
@@ -31,10 +32,7 @@ def title_of(first_cell: str) -> str:
 
 def originals() -> Path:
     """Inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).parents[2]
-    return (
-        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
-    )
+    return NOTEBOOKS
 
 
 def sites_table() -> str:

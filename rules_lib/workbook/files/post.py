@@ -49,7 +49,7 @@ def as_post(answer: Answer, study: Study | None = None) -> str:
     figures = shown.labelled
     grounds = Grounds().add(shown) if isinstance(shown, Answer) else shown.grounds
     head = [
-        f"**{_words(answer.title or answer.asked.heading, 150)}** ({answer.game})",
+        f"**{_words(answer.title or answer.asked.heading, 150)}** ({_words(answer.game, 60)})",
         _words(notes_words(answer.notes), 250),
         _words(shown.sentence, 400),
     ]

@@ -44,7 +44,7 @@ class OwnRule(Defined, Wrapper):
         return self.design.function(*given, **self.completed(given, named))
 
     def __repr__(self) -> str:
-        return f"<A designer's own rule, {self.model.question}: {self.model.heading}>"
+        return f"<{self.model.game} rule {self.model.question}: {self.model.heading}>"
 
 
 def _check_name(name: str, takes_rules: bool) -> None:
@@ -77,7 +77,7 @@ def _model(function: Function, sentence: str, chart: Function | None) -> type[Ow
     words = " ".join((inspect.getdoc(function) or "").split())
     first_line = (inspect.getdoc(function) or "").partition("\n")[0].partition(". ")[0]
     heading = first_line.rstrip(".") or capital(name.replace("_", " "))
-    rule = Rule("Designer's own", "own rule", f"own:{name}", heading, name, words or f"{heading}.")
+    rule = Rule(OwnQuestion.game, "own rule", f"own:{name}", heading, name, words or f"{heading}.")
     model = create_model(name, __base__=OwnQuestion, **fields)
     model.question, model.heading, model.example, model.dials = name, heading, example, (*example,)
     model.design = Design(function, rule, names, sentence, chart, Memory())

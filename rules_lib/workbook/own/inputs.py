@@ -12,7 +12,7 @@ from rules_lib.workbook.asking import VehicleInput
 from rules_lib.workbook.table import Table
 
 VAST = 1_000_000
-KINDS = "Annotate it as int, float, bool, str, Literal[…], red.Vehicle or d100.Vehicle."
+KINDS = "Annotate it as int, float, bool, str, Literal[…] or a game's Vehicle."
 
 
 def _number(label: str, kind: type, span: range | tuple[float, ...] | None, start: Any) -> Number:

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from typing import Any, ClassVar, NamedTuple
 
 from rules_lib.basics.dice import Dice
-from rules_lib.basics.rule import Rule, Step, step
+from rules_lib.basics.rule import Rule, Step
 from rules_lib.odds.dice import OwnDice
 from rules_lib.odds.engine import Found, Memory
 from rules_lib.odds.paths import LIBRARY_DICE
@@ -69,18 +69,19 @@ class OwnQuestion(DesignersQuestion):
     def working(self, rules: Rules) -> Job[Working]:
         design = self.design
         found = yield from weighed(design.function, self._inputs(rules), design.memory)
-        method = step(_method(found), design.rule)
-        caveats = [step("This is a designer's own rule, and not a game's.", design.rule)]
+        method = Step(_method(found), ())
+        caveats = []
         if "rules" not in design.parameters and LIBRARY_DICE in found.notes:
             text = "The library's rules in it use the default rulings, since it takes no `rules`."
             caveats.append(Step(text, ()))
         with guarded(design.function, watch=nullcontext):
             report = Report(_tally(found), design.function, self, design.sentence)
+        read = [rule for rule in CATALOGUE.values() if {rule.id, *rule.numbers} & found.notes]
         return report.working(
             design.chart,
-            steps=[step(design.rule.statement(rules), design.rule), method],
+            steps=[Step(design.rule.statement(rules), ()), method],
             caveats=[*caveats, method] if found.sample else caveats,
-            also=[rule for rule in CATALOGUE.values() if {rule.id, *rule.numbers} & found.notes],
+            also=[design.rule, *read],
             rolls=found.rolls,
         )
 
@@ -94,5 +95,5 @@ class OwnQuestion(DesignersQuestion):
             finally:
                 outside.after_a_play()
         lines = [line for line in own.said.getvalue().splitlines() if line.strip()]
-        steps = [*(Step(line, ()) for line in lines), step(ending(outcome), self.design.rule)]
+        steps = [Step(line, ()) for line in (*lines, ending(outcome))]
         return Play(steps, marks(outcome))

@@ -122,7 +122,7 @@ def test_it_is_marked_wherever_it_appears():
     drawn = picture(answer, answer.sentence, answer.chart())["layout"]["title"]["text"]
     for shown in (answer, swept):
         for text in (repr(shown), shown.html(), shown.markdown(), as_post(answer), drawn):
-            assert "s own" in text
+            assert text.count("own rule") == 0 and text.count("s own") == 1
 
 
 def test_every_tab_opens():
