@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rules_lib.workbook.bench.sensitivity import rank_rulings
     from rules_lib.workbook.bench.solve import solve
     from rules_lib.workbook.bench.sweep import sweep
+    from rules_lib.workbook.bench.what_matters import what_matters
     from rules_lib.workbook.files.scenario import load, save
     from rules_lib.workbook.files.vehicle_list import read_vehicles
     from rules_lib.workbook.labs.live_book.workbook import Workbook
@@ -50,6 +51,7 @@ else:
         "save_page": "workbook.web.export",
         "solve": "workbook.bench.solve",
         "sweep": "workbook.bench.sweep",
+        "what_matters": "workbook.bench.what_matters",
     }
 
     def __getattr__(name: str) -> object:
@@ -83,6 +85,7 @@ __all__ = [
     "save_page",
     "solve",
     "sweep",
+    "what_matters",
 ]
 
 

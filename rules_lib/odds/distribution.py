@@ -45,6 +45,7 @@ class Distribution(Mapping[Any, float]):
         plays: int = 0,
         later: float = 0,
         applies: float = 1.0,
+        ordered: bool = True,
     ) -> None:
         """`weights` are chances, or how often each value came up in a sample of `plays`."""
         self.label, self.kind, self.plays = label, kind, plays
@@ -54,6 +55,8 @@ class Distribution(Mapping[Any, float]):
         """The chance that it hasn't happened by the last turn that was worked out."""
         self.applies = applies
         """The chance that a play has this result at all."""
+        self.ordered = ordered
+        """False for texts that no Enum or Literal puts in order."""
 
     @classmethod
     def of(cls, label: str, odds: Mapping[int, float | Fraction]) -> "Distribution":

@@ -187,8 +187,8 @@ class Answer(Charted):
     @property
     def labelled(self) -> DataTable:
         """The numbers behind the chart that is in view, as a reader sees them."""
-        tails = ["at-least", "at-most"]
-        return odds_table(self.distributions.values(), tails) if self.view else self.table
+        every, tails = self.distributions.values(), ["at-least", "at-most"]
+        return odds_table(every, tails, self.view) if self.view else self.table
 
     def tables(self, most: int) -> str:
         """As HTML: the summary, and the first rows of the numbers behind the chart."""

@@ -30,6 +30,8 @@ class Grounds:
         """`varied` labels what each row states itself. If `sided`, each answer is named."""
         self._varied, self._sided = varied or {}, sided
         self.exact = True
+        self.sides: dict[str, Grounds] = {}
+        """For answers to different questions, each one's own grounds, which are never pooled."""
         self.worked: dict[str, Answer] = {}
         """The answers whose working stands for the rest, by their places."""
         self.standings: dict[Rule, str] = {}
@@ -41,6 +43,26 @@ class Grounds:
         self._vehicles: dict[NamedVehicle, None] = {}
         self._caveats: dict[object, tuple[str, Steps]] = {}
         self._warned: Counter[str] = Counter()
+
+    @classmethod
+    def apart(cls, answers: Mapping[str, "Answer"]) -> "Grounds":
+        """Of answers to different questions, by their names."""
+        whole = cls(sided=True)
+        for name, answer in answers.items():
+            whole.add(answer, name).sides[name] = cls().add(answer)
+        return whole
+
+    def title(self, answer: "Answer") -> str:
+        """For a copy of `answer` and its study. One side's title can't stand for both."""
+        if self.sides and answer.title in ("", *(side.title for side in self.worked.values())):
+            return " against ".join(n.removesuffix(f" ({a.game})") for n, a in self.worked.items())
+        return answer.title or answer.asked.heading
+
+    def games(self, answer: "Answer") -> list[str]:
+        return list(dict.fromkeys(side.game for side in (*self.worked.values(), answer)))
+
+    def game(self, answer: "Answer") -> str:
+        return " and ".join(self.games(answer))
 
     def add(self, answer: "Answer", place: str = "", values: Iterable[Any] = ()) -> "Grounds":
         """`values` are what the varied things are in this answer."""
@@ -92,6 +114,9 @@ class Grounds:
 
     def inputs(self, base: "Answer") -> list[tuple[str, str]]:
         """The label and value of each input that the rows don't state themselves."""
+        if self.sides:
+            each = ((name, self.sides[name].inputs(side)) for name, side in self.worked.items())
+            return [(name, ", ".join(map(" = ".join, said))) for name, said in each if said]
         inputs, saved = [], {name: words for name, _, words in base.asked.described()}
         for (kind, name), label in self._labels.items():
             if kind != "input" or (name,) in self._varied:
@@ -130,6 +155,10 @@ class Grounds:
     @property
     def remarks(self) -> list[str]:
         """Why the figures may not be the book's. These are said wherever the figures are."""
+        if self.sides:
+            return [
+                f"{n}. {' '.join(side.remarks)}" for n, side in self.sides.items() if side.remarks
+            ]
         return _sentences(
             {
                 "House rules": self.house_rules,
@@ -158,6 +187,9 @@ def fixed_inputs(answer: "Answer", grounds: Grounds) -> str:
 def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
     """What is not the game's own rule, for a copy that has no room for the working."""
     grounds = grounds or Grounds().add(answer)
+    if grounds.sides:
+        each = ((name, small_print(side)) for name, side in grounds.worked.items())
+        return [f"{name}. {' '.join(said)}" for name, said in each if said]
     rules, said = grounds.standings, grounds.rulings
     groups = {
         "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
@@ -173,10 +205,15 @@ def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
 def page(answer: "Answer", sentence: str, table: DataTable, grounds: Grounds | None = None) -> str:
     """A table about this case, with all that a reader needs to know of it, as Markdown."""
     grounds = grounds or Grounds().add(answer)
-    stated = [rule.statement(answer.in_force) for rule in answer.rules if rule.origin == "own rule"]
-    said = [text for text in stated if text.rstrip(".") != answer.asked.heading]
+    said = [
+        text
+        for side in (grounds.worked.values() if grounds.sides else [answer])
+        for rule in side.rules
+        if rule.origin == "own rule"
+        and (text := rule.statement(side.in_force)).rstrip(".") != side.asked.heading
+    ]
     parts = [*said, fixed_inputs(answer, grounds), sentence]
-    heading = f"## {as_markdown(answer.title or answer.asked.heading)} ({as_markdown(answer.game)})"
+    heading = f"## {as_markdown(grounds.title(answer))} ({as_markdown(grounds.game(answer))})"
     notes = as_markdown(" ".join(small_print(answer, grounds)))
     lines = [heading, *map(as_markdown, parts), table.markdown(), notes]
     return "\n\n".join(filter(None, lines)) + "\n"

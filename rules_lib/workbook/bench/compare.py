@@ -1,16 +1,16 @@
-"""Two cases of one question, or two of a designer's rules, and the difference between them."""
+"""Two answers that share a result, and the difference between them."""
 
 import math
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from rules_lib.basics.names import find
+from rules_lib.basics.names import find, quoted
 from rules_lib.basics.phrases import UNLIMITED, Estimate, listing, number
 from rules_lib.errors import InputError
 from rules_lib.odds.distribution import Distribution
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.asking.small_print import Grounds
+from rules_lib.workbook.asking.small_print import Grounds, fixed_inputs
 from rules_lib.workbook.bench.study import Study, beside, result_named
 from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.showing import charts as c
@@ -68,7 +68,8 @@ def _difference(name: str, before: Any, after: Any) -> str:
     )
 
 
-def _changes(pinned: Answer, now: Answer) -> Iterator[str]:
+def _changes(pinned: Answer, now: Answer, longest: float = 60) -> Iterator[str]:
+    """An input whose two values are longer than `longest` is only named."""
     before, after = (
         {name: (label, words) for name, label, words in a.asked.described()} for a in (pinned, now)
     )
@@ -77,7 +78,7 @@ def _changes(pinned: Answer, now: Answer) -> Iterator[str]:
     for name, (label, _) in (before | after).items():
         old, new = (side.get(name, ("", "not set"))[1] for side in (before, after))
         if old != new:
-            yield f"{label} ({old} → {new})" if len(old + new) < 60 else label
+            yield f"{label} ({old} → {new})" if len(old + new) < longest else label
     for name in {**pinned.rulings, **now.rulings, **pinned.house_rules, **now.house_rules}:
         field = now.in_force.fields()[name]
         old, new = (field.describe(getattr(a.in_force, name)) for a in (pinned, now))
@@ -91,45 +92,92 @@ def _never(name: str, *sides: Answer) -> bool:
     return name.startswith("p_") and all(side.results.get(name) == 0 for side in sides)
 
 
+def _one_question(pinned: Answer, now: Answer) -> bool:
+    return pinned.asked.known_as() == now.asked.known_as()
+
+
+def _both_own(pinned: Answer, now: Answer) -> bool:
+    return pinned.is_designers and now.is_designers
+
+
 def _names(pinned: Answer, now: Answer) -> tuple[str, str]:
-    """Two different rules go by their own."""
-    if pinned.question == now.question:
+    """Different questions go by their own, and by their games unless both are a designer's."""
+    if _one_question(pinned, now):
         return SIDES
     old, new = (side.title or side.asked.heading for side in (pinned, now))
-    fits = old != new and max(len(old), len(new)) <= LONGEST_NAME
-    return (old, new) if fits else (pinned.question, now.question)
+    if old == new or max(len(old), len(new)) > LONGEST_NAME:
+        old, new = pinned.question, now.question
+    return (
+        (old, new) if _both_own(pinned, now) else (f"{old} ({pinned.game})", f"{new} ({now.game})")
+    )
 
 
 def _overlaid(pinned: Answer, now: Answer) -> tuple[Distribution, Distribution] | None:
-    """The first number that both have, or else the only one that each has."""
+    """The first number that both have. Where names say little, the only one that each has."""
     old, new = (
         {name: odds for name, odds in side.distributions.items() if odds.kind == "number" and odds}
         for side in (pinned, now)
     )
     pairs = [(old[name], new[name]) for name in new if name in old]
-    if not pairs and len(old) == len(new) == 1 and pinned.question != now.question:
+    loosely = _both_own(pinned, now) or "result" in old | new  # That is a bare number's name.
+    if not pairs and len(old) == len(new) == 1 and loosely and not _one_question(pinned, now):
         pairs = [(*old.values(), *new.values())]  # type: ignore[list-item]
-    varying = (pair for pair in pairs if max(map(len, pair)) > 1 or not now.is_designers)
+    varying = (pair for pair in pairs if max(map(len, pair)) > 1 or not _both_own(pinned, now))
     return next(varying, None)
+
+
+def _results_of(answer: Answer) -> list[str]:
+    numbers = [name for name, odds in answer.distributions.items() if odds.kind == "number"]
+    return [*answer.results, *(name for name in numbers if f"mean_{name}" not in answer.results)]
+
+
+def comparable(pinned: Answer, now: Answer) -> bool:
+    """Whether they share a result. Two cases of one question, or two own rules, always compare."""
+    if _one_question(pinned, now) or _both_own(pinned, now):
+        return True
+    return bool(pinned.results.keys() & now.results.keys() or _overlaid(pinned, now))
+
+
+def _labels(pinned: Answer, now: Answer) -> dict[str, str]:
+    """One name may not mean quite the same in two questions, so it gets the words of both."""
+    labels = now.labels | pinned.labels | now.labels
+    if _one_question(pinned, now) or _both_own(pinned, now):
+        return labels
+    shared = [name for name in now.results if name in pinned.results]
+    if overlaid := _overlaid(pinned, now):  # Its summary has both means, on one row.
+        for side, odds in zip((pinned, now), overlaid, strict=True):
+            name = next(name for name, each in side.distributions.items() if each is odds)
+            if f"mean_{name}" not in shared:
+                labels.pop(f"mean_{name}", None)
+    both = {n: " / ".join(dict.fromkeys((pinned.labels[n], now.labels[n]))) for n in shared}
+    return both | {name: label for name, label in labels.items() if name not in both}
 
 
 class Comparison(Study):
     def __init__(self, pinned: Answer, now: Answer, mode: str = "exactly") -> None:
-        both_own = pinned.is_designers and now.is_designers
-        if pinned.case.question is not now.case.question and not both_own:
-            raise InputError(
-                "pinned", f"is a case of {pinned.question}. Give one of {now.question}."
+        for field, side in (("pinned", pinned), ("now", now)):
+            if not isinstance(side, Answer):
+                raise InputError(field, f"{quoted(side)} is not an answer. Give one from ask(…).")
+        if not comparable(pinned, now):
+            old, new = (
+                f"{s.question} has {listing(_results_of(s)) or 'none'}" for s in (pinned, now)
             )
-        pinned = beside(pinned, now)
-        now = beside(now, pinned)
-        labels, headline = now.labels | pinned.labels | now.labels, result_named(now, None)
+            raise InputError("pinned", f"shares no result with this case: {old}, and {new}.")
+        if _both_own(pinned, now):
+            pinned = beside(pinned, now)
+            now = beside(now, pinned)
+        labels, headline = _labels(pinned, now), result_named(now, None)
         self._labels = {
             name: label
             for name, label in labels.items()
             if name == headline or not _never(name, pinned, now)
         }
         self.names = _names(pinned, now)
-        self.grounds = Grounds(sided=True).add(pinned, self.names[0]).add(now, self.names[1])
+        self.grounds = (
+            Grounds(sided=True).add(pinned, SIDES[0]).add(now, SIDES[1])
+            if self.names == SIDES
+            else Grounds.apart(dict(zip(self.names, (pinned, now), strict=True)))
+        )
         self.pinned, self.answer, self.mode = pinned, now, find(mode, MODES, "mode", "mode")
         before, after = (
             {name: words for _, name, words in a.written_results()} for a in (pinned, now)
@@ -139,7 +187,9 @@ class Comparison(Study):
                 label,
                 before.get(name),
                 after.get(name),
-                _difference(name, pinned.results.get(name), now.results.get(name)),
+                _difference(name, pinned.results.get(name), now.results.get(name))
+                if self.names == SIDES or (name in before and name in after)
+                else "–",
             )
             for name, label in labels.items()
             if name in before or name in after
@@ -155,10 +205,11 @@ class Comparison(Study):
                 summaries[n] = row._replace(
                     difference="none seen" if same else f"about {row.difference}"
                 )
-        self.sentence = (
-            self._changed(rows) if self.names == SIDES else self._set_against(rows + summaries)
-        )
-        self.table = DataTable(["Result", *SIDES, "Difference"], rows + summaries)
+        every = rows + summaries
+        if self.names != SIDES and not _both_own(pinned, now):  # Most of these are on one side.
+            every.sort(key=lambda row: None in (row.pinned, row.now))
+        self.sentence = self._changed(rows) if self.names == SIDES else self._set_against(every)
+        self.table = DataTable(["Result", *SIDES, "Difference"], every)
         self._unshown = set(labels.values()) - set(self._labels.values())
 
     def _changed(self, rows: list[Row]) -> str:
@@ -177,13 +228,20 @@ class Comparison(Study):
         if not (shared := [row for row in rows if row.pinned and row.now]):
             return f"“{old}” and “{new}” have no result of the same name."
         row = next((row for row in shared if row.difference not in UNMOVED), shared[0])
-        return (
-            f"{row.label}: {row.pinned} for “{old}”, and {row.now} for “{new}” ({row.difference})."
-        )
+        words = f"{row.label}: {row.pinned} for “{old}”, and {row.now} for “{new}”"
+        sides = self.pinned, self.answer
+        if any(side.is_designers for side in sides) or self.pinned.game == self.answer.game:
+            return f"{words} ({row.difference})."
+        return f"{words}. These are two games, and each side follows only its own rules."
+
+    @property
+    def subject(self) -> str:
+        changes = _changes(self.pinned, self.answer) if self.names == SIDES else ()
+        return (words := listing(changes)) and f"Changed: {words}"
 
     @property
     def heading(self) -> str:
-        return super().heading if self.names == SIDES else " against ".join(self.names)
+        return super().heading if self.names == SIDES else self.grounds.title(self.answer)
 
     @property
     def labelled(self) -> DataTable:
@@ -197,8 +255,9 @@ class Comparison(Study):
         for name in self._labels:
             old, new = (side.results.get(name) for side in (self.pinned, self.answer))
             if isinstance(old, list) or isinstance(new, list):
-                for n, pair in enumerate(zip_longest(old or (), new or ())):
-                    yield f"{name}.{n}", *pair
+                lists = (each if isinstance(each, list) else [each] for each in (old, new))
+                for n, (first, second) in enumerate(zip_longest(*lists)):
+                    yield f"{name}.{n}", first, second
             elif (old, new) != (None, None):
                 yield name, old, new
         for name, before, after in self._summaries():
@@ -213,8 +272,13 @@ class Comparison(Study):
             yield f"{self._overlaid_label}: {new[0]}", old[1:], new[1:]
 
     def _unrounded(self) -> DataTable:
-        rows = [(name, old, new, _moved(old, new)) for name, old, new in self._figures()]
-        return DataTable(["result", "pinned", "now", "difference"], rows)
+        """Each row says what changed, so that it still does when files are sorted or joined."""
+        if self.names == SIDES:
+            changed = "; ".join(_changes(self.pinned, self.answer, math.inf)) or "nothing"
+        else:
+            changed = f"{' → '.join(self.names)}. {fixed_inputs(self.answer, self.grounds)}".strip()
+        rows = [(name, old, new, _moved(old, new), changed) for name, old, new in self._figures()]
+        return DataTable(["result", "pinned", "now", "difference", "changed"], rows)
 
     def chart(self) -> c.Spec:
         return self._distributions(self.overlaid) if self.overlaid else self._results()
@@ -243,11 +307,15 @@ class Comparison(Study):
 
     def _results(self) -> c.Spec:
         """Results come in different units, so each pair is scaled to the larger of the two."""
-        old, new, traces = self.pinned.results, self.answer.results, []
+        old, new = (
+            {name: value for name, value in side.results.items() if isinstance(value, int | float)}
+            for side in (self.pinned, self.answer)
+        )
+        shared, traces = old.keys() & new.keys() if self.names != SIDES else set(), []
         tops = {
             name: 1 if name.startswith("p_") else max(abs(old.get(name, 0)), abs(new.get(name, 0)))
-            for name, value in (old | new).items()
-            if isinstance(value, int | float) and name in self._labels
+            for name in old | new
+            if name in (shared or self._labels) and name in self._labels
         }
         for side, color, shift, found in zip(self.names, COLORS, SHIFTS, (old, new), strict=True):
             lengths = [abs(found.get(name, 0)) / (top or 1) for name, top in tops.items()]
@@ -265,5 +333,8 @@ class Comparison(Study):
 
 
 def compare(pinned: Answer, now: Answer, mode: str = "exactly") -> Comparison:
-    """`mode` is how the chart shows distributions: exactly, at-least or at-most."""
+    """Set side by side any two answers that share a result.
+
+    `mode` is how the chart shows distributions: exactly, at-least or at-most.
+    """
     return Comparison(pinned, now, mode)

@@ -1,6 +1,7 @@
 """Does the ruling matter? How far each assumed ruling's alternatives move one result."""
 
 import textwrap
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -32,12 +33,12 @@ def alternatives(name: str, value: Any) -> list[Any]:
     return [value, value / 2, min(value * 2, field.high)]
 
 
-def _wrapped(words: str) -> str:
+def wrapped(words: str) -> str:
     return "<br>".join(map(c.text, textwrap.wrap(words, 26)))
 
 
 class Swing(NamedTuple):
-    """How far one ruling moves a result, and which of its values give each end."""
+    """How far one ruling or input moves a result, and which of its values give each end."""
 
     title: str
     low: Any
@@ -46,6 +47,15 @@ class Swing(NamedTuple):
     high_with: str
     can_vanish: bool
     """Under some alternative the result doesn't exist, or the case isn't legal."""
+    kind: str = ""
+
+    @classmethod
+    def between(cls, title: str, ends: Sequence[tuple[Any, str]]) -> "Swing | None":
+        """From the result, or None, at each value that was tried, with that value in words."""
+        if not (found := [end for end in ends if end[0] is not None]):
+            return None
+        low, high = min(found, key=itemgetter(0)), max(found, key=itemgetter(0))
+        return cls(title, *low, *high, len(found) < len(ends))
 
     @property
     def size(self) -> float:
@@ -57,6 +67,8 @@ class Swing(NamedTuple):
 
 
 class Ranking(Study):
+    dashed = "Dashed: under the rulings in force."
+
     def __init__(self, answer: Answer, result: str | None = None) -> None:
         self.answer, self.result = answer, result_named(answer, result)
         self.label = label_of(answer, self.result)
@@ -79,16 +91,9 @@ class Ranking(Study):
         values = alternatives(rule.id, getattr(self.answer.in_force, rule.id))
         swept = Sweep(self.answer, {rule.id: values}, self.result)
         yield from swept.work()
-        cells = swept.cells
-        ends = [
-            (cell.results[self.result], RULINGS[rule.id].describe(cell.values[0]))
-            for cell in cells
-            if self.result in cell.results
-        ]
-        if not ends:
-            return None
-        low, high = min(ends, key=itemgetter(0)), max(ends, key=itemgetter(0))
-        return Swing(rule.title, *low, *high, len(ends) < len(cells))
+        describe = RULINGS[rule.id].describe
+        ends = [(cell.results.get(self.result), describe(*cell.values)) for cell in swept.cells]
+        return Swing.between(rule.title, ends)
 
     def _sentence(self) -> str:
         if not self._assumed:
@@ -104,27 +109,42 @@ class Ranking(Study):
         words += ", or no answer at all." if top.can_vanish else "."
         return f"{words} No effect: {listing(idle)}." if idle else words
 
+    @property
+    def charted(self) -> list[Swing]:
+        return [swing for swing in self.swings if not isinstance(swing.low, str)]
+
+    def _span(self, swing: Swing) -> str:
+        show = writer(self.result)
+        return f"{show(swing.low)} to {show(swing.high)}" if swing.size else "no effect"
+
+    def _row_name(self, swing: Swing) -> str:
+        return wrapped(swing.label)
+
+    def _bars(self, name: str, rows: Mapping[int, Swing], color: str) -> c.Spec:
+        swings = rows.values()
+        sizes, lows = [s.size for s in swings], [float(s.low) for s in swings]
+        words = [self._span(swing) for swing in swings]
+        bars = c.bars(name, [*rows], sizes, words, color, True, base=lows, width=0.6)
+        return bars | {"textposition": "none"}
+
+    def _traces(self, swings: Sequence[Swing]) -> list[c.Spec]:
+        return [self._bars("", dict(enumerate(swings)), c.ORANGE)]
+
     def chart(self) -> c.Spec:
-        swings = [swing for swing in self.swings if not isinstance(swing.low, str)]
-        show, now = writer(self.result), self.answer.results.get(self.result)
+        swings, now = self.charted, self.answer.results.get(self.result)
         lows, highs = [float(s.low) for s in swings], [float(s.high) for s in swings]
-        words = [
-            f"{show(low)} to {show(high)}" if high != low else "no effect"
-            for _, low, _, high, _, _ in swings
-        ]
-        sizes, ticks = [s.size for s in swings], ".0%" if self.result.startswith("p_") else ""
-        bars = c.bars("", range(len(swings)), sizes, words, c.ORANGE, True, base=lows, width=0.6)
+        ticks = ".0%" if self.result.startswith("p_") else ""
         # A phone has no room for figures beside the bars, so they go under the names.
-        rows = [f"{_wrapped(s.label)}<br><b>{w}</b>" for s, w in zip(swings, words, strict=True)]
+        rows = [f"{self._row_name(swing)}<br><b>{self._span(swing)}</b>" for swing in swings]
         return c.figure(
-            [bars | {"textposition": "none"}],
-            120 + 50 * len(swings),
+            self._traces(swings),
+            120 + len(rows) * max([50, *(16 * row.count("<br>") + 20 for row in rows)]),
             xaxis=c.axis(
-                _wrapped(self.label), min([0, *lows]), max([0, *highs]) * 1.1 or 1, tickformat=ticks
+                wrapped(self.label), min([0, *lows]), max([0, *highs]) * 1.1 or 1, tickformat=ticks
             ),
             yaxis=c.row_axis("", rows),
             shapes=[c.upright(float(now))] if isinstance(now, int | float) else [],
-            annotations=[c.caption("Dashed: under the rulings in force.")],
+            annotations=[c.caption(self.dashed)],
         )
 
 

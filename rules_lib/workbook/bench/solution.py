@@ -91,6 +91,10 @@ class Solution(Sweep):
     def _stretch(self, low: Any, high: Any) -> str:
         return " to ".join(dict.fromkeys(map(self.knob.describe, (low, high))))
 
+    @property
+    def subject(self) -> str:
+        return f"Which “{self.knob.label}” makes {listing(self.goals)}?"
+
     def markdown(self) -> str:
         return page(self.answer, self.sentence, self.labelled, self.grounds)
 

@@ -40,13 +40,26 @@ class Study(Charted):
         return self.answer.asked.heading
 
     @property
+    def subject(self) -> str:
+        """What sets it apart from other studies of the same case, for a heading."""
+        return ""
+
+    @property
     def whose(self) -> str:
-        return f"[{self.answer.game}] {self.heading}" if self.answer.is_designers else ""
+        """Its game and its heading, where the reader might not take those for granted."""
+        needed = self.answer.is_designers or self.grounds.sides
+        games = "".join(f"[{game}] " for game in self.grounds.games(self.answer))
+        return games + self.heading if needed else ""
 
     @property
     def labelled(self) -> DataTable:
         """The table as a reader sees it. `table` has the keys that programs and files use."""
         return self.table
+
+    @property
+    def written_up(self) -> DataTable:
+        """The table for a manuscript or a post."""
+        return self.labelled
 
     @cached_property
     def grounds(self) -> Grounds:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -31,11 +31,15 @@ from rules_lib.workbook.bench.sweep_chart import sweep_chart
 from rules_lib.workbook.showing.charts import Spec
 from rules_lib.workbook.showing.data_table import DataTable, writer
 
+MOST_REASONS = 3
+
+
+def _named(value: Any) -> Any:
+    return dict(value)["name"] if isinstance(value, Record) else value
+
 
 def _listed(value: Any) -> Any:
-    if isinstance(value, NamedVehicle) and value.is_stock:
-        return value.id
-    return dict(value)["name"] if isinstance(value, Record) else value
+    return value.id if isinstance(value, NamedVehicle) and value.is_stock else _named(value)
 
 
 class Sweep(Study):
@@ -161,6 +165,13 @@ class Sweep(Study):
 
     @cached_property
     def table(self) -> DataTable:  # type: ignore[override]
+        return self._keyed(_listed)
+
+    def _unrounded(self) -> DataTable:
+        """A spreadsheet has every vehicle by its name, as a list of vehicles does."""
+        return self._keyed(_named)
+
+    def _keyed(self, name: Callable[[Any], Any]) -> DataTable:
         cells = self._in_view()
         names, reasons = self._columns(cells), any(cell.reason for cell in cells)
         return DataTable(
@@ -171,7 +182,7 @@ class Sweep(Study):
             ],
             [
                 (
-                    *map(_listed, cell.values),
+                    *map(name, cell.values),
                     *map(cell.results.get, names),
                     *([cell.reason or None] if reasons else []),
                 )
@@ -182,8 +193,36 @@ class Sweep(Study):
     def chart(self) -> Spec:
         return sweep_chart(self.knobs, self.axes, self.cells, self.result, self.label)
 
+    @property
+    def subject(self) -> str:
+        return f"{self.label}, by {listing(f'“{knob.label}”' for knob in self.knobs)}"
+
+    @property
+    def written_up(self) -> DataTable:
+        """Over two things, a grid of the chosen result. The one with fewer values goes across."""
+        if len(self.knobs) != 2:
+            return self.labelled
+        down, across = sorted(range(2), key=lambda n: -len(self.axes[n]))
+        found = {(c.values[down], c.values[across]): c.results.get(self.result) for c in self.cells}
+        rows, columns = self.knobs[down], self.knobs[across]
+        return DataTable(
+            [
+                (f"{rows.label} ↓ / {columns.label} →", str),
+                *((columns.describe(value), writer(self.result)) for value in self.axes[across]),
+            ],
+            [
+                (rows.describe(row), *(found.get((row, value)) for value in self.axes[across]))
+                for row in self.axes[down]
+            ],
+        )
+
     def markdown(self) -> str:
-        return page(self.answer, "", self.labelled, self.grounds)
+        words = ""
+        if len(self.knobs) == 2:  # A grid has no room to name its result, or to explain a gap.
+            reasons = list(dict.fromkeys(cell.why for cell in self.cells if cell.why))
+            more = ["There are other reasons too."] if reasons[MOST_REASONS:] else []
+            words = " ".join([self.sentence, *reasons[:MOST_REASONS], *more])
+        return page(self.answer, words, self.written_up, self.grounds)
 
     @property
     def labelled(self) -> DataTable:

@@ -220,13 +220,24 @@ def read(no_browser: bool, port: int | None) -> None:
 def export(
     files: tuple[str, ...], output: Path, controls: tuple[str, ...], title: str, force: bool
 ) -> None:
-    """Write a worked example, or a handout of several, as one offline page."""
-    from rules_lib.workbook.web.export import handout
+    """Write a worked example, or a handout of several, as one offline page.
 
-    examples = [(answer, None) for answers in _load_each(files) for answer in answers]
+    A .md file among them is Markdown, to go at that place in the handout.
+    """
+    from rules_lib.workbook.files.scenario import prose_in
+    from rules_lib.workbook.web.export import Item, handout, laid_out
+
+    texts = [prose_in(file) for file in files]
+    loaded = iter(
+        _load_each(tuple(f for f, text in zip(files, texts, strict=True) if text is None))
+    )
+    items: list[Item] = []
+    for text in texts:
+        items += next(loaded) if text is None else [text]
     check_free(output, force)
     try:
-        text = handout(examples, ",".join(controls) if controls else None, title)
+        examples, words = laid_out(items)
+        text = handout(examples, ",".join(controls) if controls else None, title, words=words)
     except InputError as error:
         raise (error if files[1:] or error.file else error.in_file(files[0])) from None
     write_whole(output, text, force)

@@ -46,10 +46,10 @@ def _table(table: DataTable, room: int) -> str:
 
 def as_post(answer: Answer, study: Study | None = None) -> str:
     shown = study or study_of(answer) or answer
-    figures = shown.labelled
+    figures = shown.labelled if isinstance(shown, Answer) else shown.written_up
     grounds = Grounds().add(shown) if isinstance(shown, Answer) else shown.grounds
     head = [
-        f"**{_words(answer.title or answer.asked.heading, 150)}** ({_words(answer.game, 60)})",
+        f"**{_words(grounds.title(answer), 150)}** ({_words(grounds.game(answer), 60)})",
         _words(notes_words(answer.notes), 250),
         _words(shown.sentence, 400),
     ]

@@ -187,6 +187,17 @@ def load(path: str | PathLike[str]) -> Answer:
     return from_bytes(*_fetched(path))
 
 
+def prose_in(path: str) -> str | None:
+    """The text of a Markdown file, unless it is a post or a link that stands for a scenario."""
+    if not path.lower().endswith(".md") or link.SCHEME.search(path):
+        return None
+    try:
+        text = toml_file.as_text(read_bytes(Path(path), MEGABYTE))
+        return None if _AS_A_FILE.match(text) or _in_a_post(text) != text else text
+    except InputError:  # Reading it as a scenario says what is wrong with it.
+        return None
+
+
 def load_all(path: str | PathLike[str]) -> list[Answer]:
     """Like `load`, but a handout gives every one of its examples."""
     raw, name = _fetched(path)
@@ -255,12 +266,18 @@ def to_text(
     they follow the code when someone changes it.
     """
     if as_filed(answer) is not answer:
-        problem = "is of another rule or version, and a file holds no code. Export a page instead."
+        problem = (
+            "is of another question or version. A file has one question, and holds no code. "
+            "Export a page instead."
+        )
         raise InputError("pinned", problem)
     # A comparison shows both sides' rulings, and a sweep's other cells may use any.
     rulings = [name for side in (answer, answer.pinned) if side for name in side.rulings]
     if answer.sweep or answer.solve:
-        rulings = [name for name in settings_of(answer.asked.game) if name in RULINGS]
+        # A designer's rule belongs to neither game, unless it has read that game's rules.
+        used = {rule.game for rule in answer.rules if rule.origin != "own rule"}
+        games = sorted(used) if answer.is_designers else [answer.asked.game]
+        rulings = [name for game in games for name in settings_of(game) if name in RULINGS]
     values = _case_values(answer, rulings)
     for name, value in (in_code or {}).items():
         if plain(answer.case.said[name]) == plain(value):

@@ -11,7 +11,7 @@ from rules_lib.errors import InputError
 from rules_lib.workbook.asking import VehicleInput
 from rules_lib.workbook.table import Table
 
-VAST = 1_000_000
+VAST, MOST_ALIASES = 1_000_000, 100
 KINDS = "Annotate it as int, float, bool, str, Literal[…] or a game's Vehicle."
 
 
@@ -41,8 +41,33 @@ def _is_span(note: object) -> bool:
     return isinstance(note, range) or (isinstance(note, tuple) and numbers and len(note) in (2, 3))
 
 
+def is_alias(thing: object) -> bool:
+    """From a `type` statement, whose class Python 3.11 doesn't have."""
+    return type(thing).__name__ == "TypeAliasType"
+
+
+def _unwrapped(kind: Any) -> tuple[Any, list[Any]]:
+    """The type inside every alias and `Annotated`, and the notes on it, innermost first."""
+    notes: list[Any] = []
+    for _ in range(MOST_ALIASES):
+        origin = get_origin(kind)
+        try:
+            if origin is Annotated:
+                kind, *inner = get_args(kind)
+                notes = [*inner, *notes]
+            elif is_alias(origin):
+                kind = origin.__value__[get_args(kind)]
+            elif is_alias(kind):
+                kind = kind.__value__
+            else:
+                return kind, notes
+        except (NameError, TypeError) as error:  # An alias isn't worked out until it is read.
+            raise ValueError(f"has an annotation that can't be read: {error}.") from None
+    raise ValueError(f"is annotated with a type that stands for itself. {KINDS}")
+
+
 def _field(name: str, annotation: Any, default: Any) -> Field:
-    kind, *notes = get_args(annotation) if get_origin(annotation) is Annotated else (annotation,)
+    kind, notes = _unwrapped(annotation)
     label, span = capital(name.replace("_", " ")), None
     for note in notes:
         if isinstance(note, str):

@@ -4,9 +4,12 @@ import dis
 import linecache
 import re
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from inspect import getattr_static
 from types import CodeType, FunctionType
 from typing import Any, Literal, get_args, get_origin
+
+from rules_lib.workbook.own.inputs import is_alias
 
 MOST_LOOKED_AT, MOST_DEPTH = 500, 8
 _LITERAL, _QUOTED = re.compile(r"Literal\[([^\]]*)\]"), re.compile(r"""(["'])(.*?)\1""")
@@ -71,8 +74,9 @@ class _Reading:
 
 
 def _options(thing: Any) -> tuple[Any, ...]:
-    if type(thing).__name__ == "TypeAliasType":  # From a `type` statement.
-        thing = thing.__value__
+    if is_alias(thing):
+        with suppress(NameError):  # It may name what a later cell defines.
+            thing = thing.__value__
     return get_args(thing) if get_origin(thing) is Literal else ()
 
 
@@ -93,11 +97,13 @@ def _naturally(text: str) -> list[Any]:
     return [int(part) if n % 2 else part for n, part in enumerate(re.split(r"(\d+)", text))]
 
 
-def in_order(texts: Collection[str], function: Callable[..., Any]) -> list[str]:
+def in_order(texts: Collection[str], function: Callable[..., Any]) -> tuple[list[str], bool]:
+    """The texts, and whether an Enum or a Literal gave their order."""
     members = sorted((t for t in texts if isinstance(t, Member)), key=lambda t: (t.place, t))
+    literal = None
     if len(rest := sorted({*texts} - {*members}, key=_naturally)) > 1:
         reading = _Reading(function)
-        whole = next((each for each in reading.literals if {*rest} <= {*each}), reading.texts)
-        places = {text: n for n, text in enumerate(dict.fromkeys(whole))}
+        literal = next((each for each in reading.literals if {*rest} <= {*each}), None)
+        places = {text: n for n, text in enumerate(dict.fromkeys(literal or reading.texts))}
         rest.sort(key=lambda text: places.get(text, len(places)))
-    return [str(text) for text in (*members, *rest)]
+    return [str(text) for text in (*members, *rest)], bool(literal or not rest)

@@ -98,6 +98,7 @@ class Tally:
         absent, present = weights.pop(None, 0.0), math.fsum(weights.values())
         types = self._types[name]
         kind: Kind = "number"
+        ordered = True
         # Python's `and` and `or` can give 0 for False, so any True or False among them decides.
         if bool in types and weights.keys() <= {0, 1}:
             unseen = ALMOST_NEVER if self.left_out else 0.0  # It may be on a path left out.
@@ -105,13 +106,15 @@ class Tally:
         elif any(issubclass(each, str) for each in types):
             if len(weights) > MOST_TEXTS:
                 raise Misplay(f"{name} has over {MOST_TEXTS} different texts. Print them instead.")
-            kind, weights = "text", {text: weights[text] for text in in_order(weights, function)}
+            texts, ordered = in_order(weights, function)
+            kind, weights = "text", {text: weights[text] for text in texts}
         return Distribution(
             capital(name.replace("_", " ")),
             weights,
             kind,
             plays=round(self.sample * present / (present + absent)),
             applies=share(present, absent, self.sample),
+            ordered=ordered,
         )
 
     def joint(self, each: Mapping[str, Distribution], names: Sequence[str]) -> dict[Any, float]:

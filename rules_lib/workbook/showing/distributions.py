@@ -60,13 +60,22 @@ def summary_table(every: Iterable[Distribution]) -> DataTable:
     return DataTable(["Summary", *map(titled, numbers)], rows)
 
 
-def odds_table(every: Iterable[Distribution], tails: Sequence[str]) -> DataTable:
-    """`tails` are the modes that get a column beside each value's own chance."""
+def odds_table(every: Iterable[Distribution], tails: Sequence[str], view: str = "") -> DataTable:
+    """`tails` are the modes that get a column beside each value's own chance.
+
+    Texts with no order of their own have those only if the reader has chosen such a `view`.
+    """
+
+    def has_tails(odds: Distribution) -> bool:
+        return odds.kind != "flag" and (odds.ordered or view in ("at-least", "at-most"))
+
+    every = list(every)
+    tails = tails if any(odds and has_tails(odds) for odds in every) else ()
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for odds in every:
             for value, chance in odds.items():
-                sums = (None if odds.kind == "flag" else chance_of(odds, t)(value) for t in tails)
+                sums = (chance_of(odds, t)(value) if has_tails(odds) else None for t in tails)
                 yield titled(odds), value, chance, *sums
 
     chances = [(heading, percent) for heading in ("Chance", *(MODES[tail] for tail in tails))]

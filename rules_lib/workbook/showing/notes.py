@@ -1,4 +1,4 @@
-"""An example's notes, which take simple Markdown and may be a stranger's."""
+"""An example's notes and a handout's text, which take Markdown and may be a stranger's."""
 
 import re
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _LINK = Markup('<a href="{}" target="_blank" rel="noopener noreferrer">{}</a>')
 
 
 @cache
-def _markdown() -> Callable[[str], Any]:
+def _markdown(is_prose: bool) -> Callable[[str], Any]:
     import mistune  # Most notes have no marks, and on the site this is a download.
 
     class Simple(mistune.HTMLRenderer):
@@ -28,9 +28,13 @@ def _markdown() -> Callable[[str], Any]:
             return self.link(text, url)
 
         def heading(self, text: str, level: int, **attrs: Any) -> str:
+            if is_prose:  # The first level is for the page's own title.
+                return super().heading(text, max(level, 2))
             return self.paragraph(self.strong(text))
 
-    markdown = mistune.create_markdown(renderer=Simple(escape=True), hard_wrap=True)
+    markdown = mistune.create_markdown(
+        renderer=Simple(escape=True), hard_wrap=not is_prose, plugins=["table"] if is_prose else []
+    )
     for rules in (markdown.block.rules, markdown.block.list_rules):
         rules[:] = [rule for rule in rules if rule not in ("indent_code", "raw_html", "ref_link")]
     return markdown
@@ -40,12 +44,21 @@ def _is_marked(notes: str) -> bool:
     return 0 < len(_MARKS.findall(notes)) <= MOST_MARKS
 
 
+def _html(text: str, is_prose: bool) -> Markup:
+    # In 2d6*2 + 1d4*3 they are times signs. A private character keeps them from the parser.
+    html = _markdown(is_prose)(_TIMES.sub("\ue000", text))
+    return Markup(html.replace("\ue000", "*"))
+
+
+def prose_html(text: str) -> Markup:
+    """As notes are, but with headings and tables, and with its lines run together."""
+    return _html(text, is_prose=True)
+
+
 def notes_html(notes: str) -> Markup:
     if not _is_marked(notes):
         return Markup('<p class="vrw-as-typed">{}</p>').format(notes)
-    # In 2d6*2 + 1d4*3 they are times signs. A private character keeps them from the parser.
-    html = _markdown()(_TIMES.sub("\ue000", notes))
-    return Markup(html.replace("\ue000", "*"))
+    return _html(notes, is_prose=False)
 
 
 def notes_words(notes: str) -> str:

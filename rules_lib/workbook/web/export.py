@@ -1,13 +1,16 @@
 """One worked example, or a handout of several, as one page that needs nothing else."""
 
-from collections.abc import Iterator, Sequence
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from os import PathLike
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from rules_lib.basics.fields import Text
 from rules_lib.basics.names import quoted
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story
@@ -17,14 +20,27 @@ from rules_lib.workbook.files.disk import MEGABYTE, check_free, write_whole
 from rules_lib.workbook.files.scenario import MOST_EXAMPLES, as_filed, shareable, study_of, to_text
 from rules_lib.workbook.scenes.question import SceneQuestion
 from rules_lib.workbook.showing.charts import plotly_js
+from rules_lib.workbook.showing.notes import prose_html
 from rules_lib.workbook.web.dials import MOST_CONTROLS, named_dials
 from rules_lib.workbook.web.explorer import MOST_STATES, explore, pack
+from rules_lib.workbook.web.headings import headings
 from rules_lib.workbook.web.html import asset, page, style
 
 MOST_BYTES = 6 * MEGABYTE
 Example = tuple[Answer, Study | None]
 """An answer, with its sweep or comparison if that has been worked out already."""
 Controls = str | Sequence[str] | None
+Item = Answer | Study | str | tuple[str, Answer | Study]
+"""Something to show, Markdown, or a heading with something to show under it."""
+PROSE = Text("Text", 100_000, blank=True)
+
+
+class Words(NamedTuple):
+    """What a handout's author wrote around its examples, by each example's place."""
+
+    before: Mapping[int, str]
+    """Markdown. What is before the place after the last example ends the page."""
+    headings: Mapping[int, str]
 
 
 @cache
@@ -74,11 +90,39 @@ def _chosen(examples: Sequence[Example], controls: Controls) -> dict[int, list[K
     return {n: knobs for n, (knobs, _) in found.items()}
 
 
+def _prose(text: str) -> Markup:
+    try:
+        return prose_html(PROSE.read(text)) if text.strip() else Markup()
+    except ValueError as error:
+        raise InputError("text", str(error)) from None
+
+
+def laid_out(items: Sequence[Item]) -> tuple[list[Example], Words]:
+    """The examples among a handout's items, and the words around them."""
+    examples, before, named = list[Example](), dict[int, str](), dict[int, str]()
+    if items and all(isinstance(item, str) for item in items):
+        raise InputError(
+            "", f"{quoted(items[0])} is not an answer, and a page needs more than text."
+        )
+    for item in items:
+        place = len(examples)
+        if isinstance(item, str):
+            before[place] = f"{before.get(place, '')}\n\n{inspect.cleandoc(item)}"
+            continue
+        if isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str):
+            named[place], item = Story.read({"title": item[0]}).title, item[1]
+        if not isinstance(item, Answer | Study):
+            raise InputError("", f"{quoted(item)} is not an answer, a sweep or a comparison.")
+        examples.append((shareable(item), item if isinstance(item, Study) else None))
+    return examples, Words(before, named)
+
+
 def handout(
     examples: Sequence[Example],
     controls: Controls = None,
     title: str = "",
     links: Sequence[str] = (),
+    words: Words | None = None,
 ) -> str:
     """`links` has, for each example, where its designer's rule can be rolled, if anywhere."""
     title = Story.read({"title": title}).title
@@ -89,6 +133,11 @@ def handout(
     for n, (answer, study) in enumerate(examples):
         with _example(n, among):
             studies.append(study or study_of(answer))
+    words = words or Words({}, {})
+    games = [
+        s.grounds.games(a) if s else [a.game] for (a, _), s in zip(examples, studies, strict=True)
+    ]
+    prose = [_prose(words.before.get(n, "")) for n in range(among + 1)]
     for most in (MOST_STATES, MOST_STATES // 8, 8):
         shown = []
         for n, (answer, _) in enumerate(examples):
@@ -99,6 +148,9 @@ def handout(
             "page.html",
             examples=shown,
             given_title=title,
+            headings=headings([answer for answer, _ in examples], studies, words.headings),
+            games=games,
+            prose=prose,
             links=links or [""] * among,
             style=Markup(style()),
             script=Markup(asset("page.js")),
@@ -131,7 +183,7 @@ def _link_to_roll(answer: Answer) -> str:
 
 
 def save_page(
-    thing: Answer | Study | Sequence[Answer | Study],
+    thing: Answer | Study | Sequence[Item],
     path: str | PathLike[str],
     *,
     controls: Controls = None,
@@ -141,15 +193,15 @@ def save_page(
 ) -> None:
     """Write an answer, sweep, solution or comparison as a page that opens with no Python.
 
-    A list of them makes one handout. `controls` names the inputs, rulings or house-rule numbers
-    that a reader can move, in each example that has them. If the table names a site, a designer's
-    rule gets a link that holds its code, which is printed, unless `with_code` is false.
+    A list of them makes one handout. Text in the list is Markdown to go between them, and a pair
+    such as ("At speed", answer) gives one its heading.
+
+    `controls` names the inputs, rulings or house-rule numbers that a reader can move, in each
+    example that has them. If the table names a site, a designer's rule gets a link that holds its
+    code, which is printed, unless `with_code` is false.
     """
-    examples: list[Example] = []
-    for each in thing if isinstance(thing, list | tuple) else [thing]:
-        if not isinstance(each, Answer | Study):
-            raise InputError("", f"{quoted(each)} is not an answer, a sweep or a comparison.")
-        examples.append((shareable(each), each if isinstance(each, Study) else None))
+    things: Any = thing if isinstance(thing, list | tuple) else [thing]
+    examples, words = laid_out(things)
     check_free(Path(path), replace)
     links = [_link_to_roll(answer) for answer, _ in examples] if with_code else []
-    write_whole(Path(path), handout(examples, controls, title, links), replace)
+    write_whole(Path(path), handout(examples, controls, title, links, words), replace)

@@ -174,7 +174,8 @@ def test_every_download_has_the_rows_on_screen(title, plan, firsts):
     head, _, *rows = re.findall(r"(?m)^\| (.*) \|$", sent["Markdown"].replace("\\", ""))
     assert [row.split(" | ") for row in (head, *rows)] == screen
     saved = [*csv.reader(io.StringIO(sent["Download CSV"]))]
-    assert [*map(len, saved)] == [*map(len, screen)]
+    says_what_changed = title == "Compare"
+    assert [len(row) - says_what_changed for row in saved] == [*map(len, screen)]
     if firsts:
         assert [r[0] for r in saved[1:]] == [r[0] for r in screen[1:]] == [*map(str, firsts)]
 

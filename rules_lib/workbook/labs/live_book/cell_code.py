@@ -26,7 +26,10 @@ PURE_BUILTINS = {
     *("max", "min", "print", "range", "repr", "reversed", "round", "set", "sorted", "str", "sum"),
     *("tuple", "zip", "display"),
 }
-ASKING = {"ask", "best_move", "compare", "rank_rulings", "solve", "sweep", "InputError", "Workbook"}
+ASKING = {
+    *("ask", "best_move", "compare", "rank_rulings", "solve", "sweep", "what_matters"),
+    *("InputError", "Workbook"),
+}
 PURE_METHODS = {
     *ASKING,
     *("card", "code", "figure", "index", "markdown", "open", "open_questions", "recap", "replay"),

@@ -43,7 +43,7 @@ class Lab(LiveOutput):
     """Controls for one question, and its answer, kept in step. `answer` is the last good one."""
 
     form_type = Form
-    unlisted_tabs: Collection[str] = ()
+    unlisted_tabs: Collection[str] = ("Do rulings matter?",)
     _opened = False
 
     def __init__(

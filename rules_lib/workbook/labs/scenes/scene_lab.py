@@ -42,7 +42,7 @@ HINTS = (
 
 
 class SceneLab(CastLab):
-    unlisted_tabs = ("Compare", "Sweep", "Solve", "Do rulings matter?")
+    unlisted_tabs = ("Compare", "Sweep", "Solve", "What matters most?", "Do rulings matter?")
 
     def __init__(self, *given: Any, seed: int | None = None, **options: Any) -> None:
         self._seed = secrets.randbits(32) if seed is None else seed

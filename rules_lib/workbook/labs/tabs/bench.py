@@ -1,4 +1,4 @@
-"""A lab's four study tabs. Their widgets go together when the lab opens another scenario."""
+"""A lab's study tabs. Their widgets go together when the lab opens another scenario."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,8 @@ from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.asking.vehicle_input import vehicles_in
+from rules_lib.workbook.bench.sensitivity import Ranking
+from rules_lib.workbook.bench.what_matters import WhatMatters
 from rules_lib.workbook.labs.frame.to_browser import ToBrowser
 from rules_lib.workbook.labs.frame.widgets import Widgets
 from rules_lib.workbook.labs.tabs.compare_tab import CompareTab
@@ -28,7 +30,8 @@ class Bench:
             "Compare": lambda: CompareTab(self._widgets, to_browser),
             "Sweep": lambda: SweepTab(self._widgets, to_browser, self._carried),
             "Solve": lambda: SolveTab(self._widgets, to_browser, self._carried),
-            "Do rulings matter?": lambda: RankingTab(self._widgets),
+            "What matters most?": lambda: RankingTab(self._widgets, WhatMatters),
+            "Do rulings matter?": lambda: RankingTab(self._widgets, Ranking),
         }
 
     def carry(self, opened: Answer) -> None:

@@ -16,7 +16,7 @@ def _wrapped(words: str, width: int) -> list[str]:
 def picture(answer: Answer, sentence: str, spec: c.Spec, grounds: Grounds | None = None) -> c.Spec:
     grounds = grounds or Grounds().add(answer)
     fixed = "" if answer.scene else fixed_inputs(answer, grounds)
-    title = _wrapped(f"[{answer.game}] {answer.title or answer.asked.heading}", 90)
+    title = _wrapped(f"[{grounds.game(answer)}] {grounds.title(answer)}", 90)
     above = [*(f"<b>{line}</b>" for line in title), *_wrapped(sentence, 110)]
     notes = [fixed, *small_print(answer, grounds)]
     small = [line for words in notes for line in _wrapped(words, 140)]

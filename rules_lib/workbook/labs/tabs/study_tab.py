@@ -104,7 +104,8 @@ class StudyTab:
     def _present(self, study: Study) -> None:
         self.study = study
         self.plot.draw(study.chart(), study.sentence)
-        self.sentence.value = render("sentence", study.sentence)
+        heading = render("whose", study) if study.grounds.sides else ""
+        self.sentence.value = heading + render("sentence", study.sentence)
         self._remarks.value = "".join(render("notice", text) for text in study.grounds.remarks)
         self._table.value = study.labelled.head(MOST_ROWS)
         self.message.value = ""

@@ -15,6 +15,7 @@ from typing import Any, Union, get_args, get_origin
 from pydantic import BaseModel
 
 from rules_lib.basics.vehicle import NamedVehicle
+from rules_lib.workbook.own.inputs import is_alias
 
 WIDTH = 80
 ATOMS = (NoneType, bool, int, float, complex, str, bytes, range, type(...))
@@ -61,6 +62,8 @@ def _container(value: Any, write: Write) -> str | None:
 def _annotation(value: Any, write: Write) -> str | None:
     if value is NoneType:
         return "None"
+    if is_alias(value):
+        return write(value.__value__)
     if (origin := get_origin(value)) in (Union, UnionType):
         return " | ".join(map(write, get_args(value)))
     if origin is None or not get_args(value):
