@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_SHOWN = 12
+GAMES_ASKED: set[str] = set()
+"""The badge of each answer so far. It tells a site of a game whose figures are only printed."""
 DICE = Throws("What you rolled", -20_000, 20_000, switch="Type your own dice")
 
 
@@ -242,6 +244,11 @@ class Answer(Charted):
         return tuple(sorted(unique, key=lambda rule: order.index(rule.origin)))
 
     @property
+    def cites_a_game(self) -> bool:
+        """False for a designer's rule that reads none of the two games' rules."""
+        return any(rule.origin != "own rule" for rule in self.rules)
+
+    @property
     def rulings(self) -> dict[str, Any]:
         names = [rule.id for rule in self.rules if rule.is_ruling(self.in_force)]
         return {name: plain(getattr(self.in_force, name)) for name in names}
@@ -342,6 +349,7 @@ def answering(case: Case, insisted: Collection[Path] = (), **story: Any) -> Job[
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
 
     def answered(working: Working) -> Answer:
+        GAMES_ASKED.add(asked.game)
         return Answer(asked, case, working, asked.version(), **dict(told))
 
     answer = yield from then(asked.working(rules), answered)

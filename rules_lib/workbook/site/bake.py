@@ -165,6 +165,7 @@ async def bake(job: str) -> str:
     """Run a chapter's code. baking.py has what is given and what comes back."""
     given = json.loads(job)
     folder, kernel, shown = Folder(given["files"]), Baker(), {}
+    from rules_lib.workbook.asking.answer import GAMES_ASKED
     from rules_lib.workbook.files import site_rules
 
     rules: dict[str, None] = {}
@@ -176,5 +177,5 @@ async def bake(job: str) -> str:
         rules |= dict.fromkeys(site_rules.defined_now())
     for name in WANTED:
         importlib.import_module(name)
-    used = {"modules": sorted(sys.modules), "files": folder.used}
+    used = {"modules": sorted(sys.modules), "files": folder.used, "asked": sorted(GAMES_ASKED)}
     return json.dumps({"shown": shown, "rules": [*rules], **used})

@@ -35,6 +35,8 @@ class Baked:
     """All that had been imported by the end."""
     files: list[str]
     """Those beside it that it read or imports."""
+    asked: list[str]
+    """The badges of the questions that it asked."""
 
 
 class Pyodide:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.files import site_rules
+from rules_lib.workbook.files.chapters import shipped
 from rules_lib.workbook.files.disk import check_free
+from rules_lib.workbook.host import NAME_FILE
 from rules_lib.workbook.site import output, packs, pages, published
 from rules_lib.workbook.site.addresses import moved_pages
 from rules_lib.workbook.site.baking import Pyodide
@@ -16,8 +18,14 @@ from rules_lib.workbook.site.runtime import Runtime
 from rules_lib.workbook.site.scripts import bundled
 from rules_lib.workbook.site.source import Source
 from rules_lib.workbook.table import Table
+from rules_lib.workbook.web.notice import LABELS
 
 Report = Callable[[str], None]
+
+
+def _game_name(source: Source, title: str) -> str:
+    """The badge for a designer's rules, unless the site is ours or it could pass for our games'."""
+    return "" if title in LABELS or source.chapters.keys() & shipped() else title
 
 
 def _made(source: Source, table: Table, report: Report) -> tuple[dict[str, bytes], list[str]]:
@@ -27,8 +35,14 @@ def _made(source: Source, table: Table, report: Report) -> tuple[dict[str, bytes
     texts = source.chapters | pages.ON_EVERY_SITE
     prose = {name: typesetter.set(name, cells) for name, cells in texts.items()}
     notebooks = published.notebooks_folder(source, table)
-    pyodide = Pyodide(runtime, cache, notebooks)
-    baked = pyodide.bake([source, Source(source.folder, pages.ON_EVERY_SITE, [])], report)
+    sources = [source, Source(source.folder, pages.ON_EVERY_SITE, [])]
+    # Only running the chapters shows whether they have our games. If so, they run again unnamed.
+    for name in dict.fromkeys([_game_name(source, prose[source.first].title), ""]):
+        notebooks[NAME_FILE] = name.encode()
+        pyodide = Pyodide(runtime, cache, notebooks)
+        baked = pyodide.bake(sources, report)
+        if not (games := pages.games_in(source, baked)):
+            break
     read = sorted({name for each in baked.values() for name in each.files})
     own = {name: source.public(name) for name in read}
     made_pages = pages.pages_of(source, prose, baked)
@@ -47,7 +61,7 @@ def _made(source: Source, table: Table, report: Report) -> tuple[dict[str, bytes
 
     scripts = {name: output.hashed(name, made[name]) for name in made if name.endswith(".js")}
     files = {scripts.get(name, name): content for name, content in made.items()}
-    build, html = pages.rendered(source, made_pages, frame, scripts, style)
+    build, html = pages.rendered(source, made_pages, frame, scripts, style, games)
     files |= frame.pictures() | typesetter.files
     files |= {name: text.encode() for name, text in html.items()}
     fixed = {*scripts.values(), *typesetter.files}

@@ -68,7 +68,9 @@ class Page:
     def _anchor(self, heading: str) -> str:
         """The id that JupyterLab gives it, so that the same links work in both."""
         anchor = heading.replace(" ", "-")
-        taken = {"page", "alert", "status", "kept", "scripts"} | {s.anchor for s in self.sections}
+        taken = {"page", "alert", "status", "kept", "scripts", "notice"} | {
+            s.anchor for s in self.sections
+        }
         while anchor in taken:
             anchor += "-"
         return anchor

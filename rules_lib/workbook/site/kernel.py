@@ -15,7 +15,11 @@ from rules_lib.workbook.site.shell import Shell, stand_in
 
 
 def _post(kind: str, buffers: Any = None, **values: object) -> None:
-    worker().post(json.dumps({"kind": kind, **values}), *map(bytes, buffers or ()))
+    from rules_lib.workbook.site.red_watch import WATCH  # Only once the kernel has been set up.
+
+    text = json.dumps({"kind": kind, **values})
+    worker().post(text, *map(bytes, buffers or ()))
+    WATCH.see(output=text)
 
 
 class Comm(comm.base_comm.BaseComm):
@@ -56,6 +60,9 @@ class Kernel:
             case "files":
                 reply = self._files.take(message["files"])
             case "run":
+                from rules_lib.workbook.site.red_watch import WATCH
+
+                WATCH.see(code=message["source"])
                 reply = self.shell.run(message["cell"], message["source"])
             case "comm_msg":
                 if found := comm.get_comm_manager().comms.get(message["id"]):

@@ -1,7 +1,7 @@
 """The site's pages: one for each chapter, and those that every site has."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,13 @@ from rules_lib.workbook.site.frame import TRY_PAGE, Frame
 from rules_lib.workbook.site.prose import Prose
 from rules_lib.workbook.site.source import Source
 from rules_lib.workbook.site.try_page import linked_to_it, starters
-from rules_lib.workbook.web.html import NOTICE
+from rules_lib.workbook.web.notice import (
+    FOOTNOTE,
+    FULL_NAME,
+    games_in_code,
+    games_in_output,
+    games_labelled,
+)
 
 _TEMPLATES = environment("rules_lib.workbook.site", "assets")
 LINKED = [
@@ -25,8 +31,8 @@ LINKED = [
         "about",
         False,
         "# A shared example\n\nA link's example appears below once Python has started, which takes "
-        "a few seconds. It opens under its own rulings. Nothing that you do to it changes your "
-        "table or your scenes, unless you press **Make it the table's**.",
+        "a few seconds. It opens as its sender had it, and trying things in it changes "
+        "nothing that you keep on this site.",
         [],
         [],
     ),
@@ -42,9 +48,6 @@ ON_EVERY_SITE = {link.PAGE: LINKED}
 """Pages that are made as a chapter's is, by their names."""
 SHOWN = "shows-its-code"
 A_RULE = re.compile(r"@(\w+\.)?question\b")
-SIGNS_OF_RED = re.compile(r'Cyberpunk RED|class="vrw-game">RED<|\[RED\]')
-IMPORTS_RED = re.compile(r"rules_lib\.red\b|from rules_lib import (\([^)]*|.*)\bred\b")
-MAY_SHOW_RED = f"A link can bring the rules of Cyberpunk RED to this page. For those: {NOTICE}"
 
 
 @dataclass(frozen=True)
@@ -78,14 +81,21 @@ def _cells(page: Page) -> Iterator[dict[str, Any]]:
         yield {"cell": cell, "outputs": outputs, "editor": editor}
 
 
-def _uses_red(source: Source, page: Page) -> bool:
+def games_in(source: Source, baked: Mapping[str, Baked]) -> set[str]:
+    """Which of our two games the chapters ask about, show or use."""
+    games: set[str] = set()
+    for chapter, cells in source.chapters.items():
+        ran = baked[chapter]
+        shown = "".join(output["html"] for outputs in ran.shown.values() for output in outputs)
+        code = [cell.source for cell in cells if cell.is_code]
+        code += [source.read(n).decode(errors="replace") for n in ran.files if n.endswith(".py")]
+        games |= games_labelled(ran.asked) | games_in_output(shown) | games_in_code(code)
+    return games
+
+
+def _names_red(page: Page) -> bool:
     shown = [output["html"] for outputs in page.baked.shown.values() for output in outputs]
-    modules = [name for name in page.baked.files if name.endswith(".py")]
-    code = [cell.source for cell in page.prose.cells if cell.is_code]
-    code += [source.read(name).decode(errors="replace") for name in modules]
-    return any(map(SIGNS_OF_RED.search, [*page.prose.html.values(), *shown])) or any(
-        map(IMPORTS_RED.search, code)
-    )
+    return any(FULL_NAME in html for html in (*page.prose.html.values(), *shown))
 
 
 def frame_of(pages: dict[str, Page], address: str | None) -> Frame:
@@ -96,10 +106,15 @@ def frame_of(pages: dict[str, Page], address: str | None) -> Frame:
 
 
 def rendered(
-    source: Source, pages: dict[str, Page], frame: Frame, scripts: dict[str, str], style: str
+    source: Source,
+    pages: dict[str, Page],
+    frame: Frame,
+    scripts: dict[str, str],
+    style: str,
+    games: set[str],
 ) -> tuple[str, dict[str, str]]:
     """A hash that tells this build from any other, and each page's HTML."""
-    notice = NOTICE if any(_uses_red(source, page) for page in pages.values()) else ""
+    notice = FOOTNOTE if "RED" in games or any(map(_names_red, pages.values())) else ""
 
     def page(name: str, build: str) -> str:
         is_chapter = name in pages
@@ -111,7 +126,8 @@ def rendered(
             scripts=scripts,
             build=build,
             style=Markup(style + pages[name].prose.style if is_chapter else style),
-            notice=notice or (MAY_SHOW_RED if name in (*ON_EVERY_SITE, TRY_PAGE) else ""),
+            notice=notice,
+            has_games=bool(games),
         )
 
     names = [*pages, TRY_PAGE]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
+from rules_lib import d100, red
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Story
 from rules_lib.workbook.asking.defined import DEFINED
@@ -18,6 +19,7 @@ from rules_lib.workbook.labs.live_book.live_cells import Notice
 from rules_lib.workbook.labs.live_book.workbook import Workbook
 from rules_lib.workbook.labs.opening import open_lab
 from rules_lib.workbook.labs.question_lab.own_lab import OwnLab
+from rules_lib.workbook.site.red_watch import WATCH
 from rules_lib.workbook.site.shell import Shell
 
 NO_RULE = "For a lab, put @question above a function that takes the dice first."
@@ -86,12 +88,15 @@ class TriedCode:
     def _run(self, prelude: str, code: str, case: str, came_with: str) -> None:
         """Nothing is left of the last run, so code that works here works at the end of a link."""
         shell = self._shell
+        WATCH.start_afresh()
+        WATCH.see(code=code)
         if self._lab:
             self._lab.retire()
         self._lab, self._has_no_rule = None, False
         DEFINED.clear()
         shell.user_ns.clear()
         shell.user_ns.update(self._bare)
+        shell.user_ns.update(d100=d100, red=red)
         shell.run("prelude", prelude)
         if shell.run("code", code) is None:
             return

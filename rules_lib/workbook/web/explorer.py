@@ -76,18 +76,19 @@ def _basis(answer: Answer, dials: Mapping[str, Any]) -> State:
         "situation": part("situation", inputs),
         "caveats": render("footer", answer),
         "steps": answer.steps.html(),
-        "rules": render("grounds", answer),
+        "rules": render("grounds", answer) if answer.cites_a_game else "",
     }
 
 
 def _basis_of_all(answer: Answer, grounds: Grounds) -> State:
     own = [("With figures of its own", words) for words in grounds.own_vehicles]
     caveats = [render("steps", steps, "ul") for steps in grounds.caveats]
+    cites_a_game = any(rule.origin != "own rule" for rule in grounds.standings)
     return {
         "situation": part("situation", [*grounds.inputs(answer), *own]),
         "caveats": "".join([part("footer", grounds), *caveats]),
         "steps": part("workings", grounds),
-        "rules": part("rules", grounds),
+        "rules": part("rules", grounds) if cites_a_game else "",
     }
 
 

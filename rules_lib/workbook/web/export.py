@@ -25,6 +25,7 @@ from rules_lib.workbook.web.dials import MOST_CONTROLS, named_dials
 from rules_lib.workbook.web.explorer import MOST_STATES, explore, pack
 from rules_lib.workbook.web.headings import headings
 from rules_lib.workbook.web.html import asset, page, style
+from rules_lib.workbook.web.notice import FOOTNOTE, FULL_NAME, shows_red
 
 MOST_BYTES = 6 * MEGABYTE
 Example = tuple[Answer, Study | None]
@@ -138,6 +139,9 @@ def handout(
         s.grounds.games(a) if s else [a.game] for (a, _), s in zip(examples, studies, strict=True)
     ]
     prose = [_prose(words.before.get(n, "")) for n in range(among + 1)]
+    sides = [answer for answer, _ in examples]
+    sides += [side for study in studies if study for side in study.grounds.worked.values()]
+    has_red = any(map(shows_red, sides)) or FULL_NAME in f"{title} {words}"
     for most in (MOST_STATES, MOST_STATES // 8, 8):
         shown = []
         for n, (answer, _) in enumerate(examples):
@@ -151,6 +155,7 @@ def handout(
             headings=headings([answer for answer, _ in examples], studies, words.headings),
             games=games,
             prose=prose,
+            footnote=FOOTNOTE if has_red else "",
             links=links or [""] * among,
             style=Markup(style()),
             script=Markup(asset("page.js")),

@@ -7,12 +7,8 @@ from typing import Any
 from markupsafe import Markup
 
 from rules_lib.workbook.showing.html import PAGE_STYLE, environment
+from rules_lib.workbook.web.notice import NOTICE
 
-NOTICE = (
-    "Vehicle Rules Workbook is unofficial content provided under the Homebrew Content Policy of "
-    "R. Talsorian Games and is not approved or endorsed by RTG. This content references materials "
-    "that are the property of R. Talsorian Games and its licensees."
-)
 _TEMPLATES = environment("rules_lib.workbook.web", "assets")
 
 

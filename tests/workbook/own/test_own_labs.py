@@ -249,3 +249,22 @@ def test_what_a_rule_caches_for_itself_is_no_change():
     first = ask(squared)
     ask(squared, k=7)
     assert sweep(first, {"k": [1]}).cells[0].results == {"mean_result": 6.5}
+
+
+def test_a_lab_offers_no_empty_tab():
+    @question
+    def coin(dice):
+        return {"heads": dice.roll("d2") == 1}
+
+    @question
+    def bump(dice, rules, hard: bool = False):
+        return {"damage": rules.ram_dice if hard else dice.roll("d2")}
+
+    bare = Workbook().lab(coin)
+    assert bare.details.titles.options == ("Table", "Working", "Markdown", "Compare", "Share")
+    lab = Workbook().lab(bump, tab={"Working": {}})
+    for hard in (False, True, False):
+        lab.set(hard=hard)
+        assert ("House rules" in lab.details.titles.options) == hard
+        assert ("vrw-hidden" not in lab.basis._dom_classes) == hard
+        assert "Sweep" in lab.details.titles.options and lab.details.titles.value == "Working"

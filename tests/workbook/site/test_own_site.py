@@ -11,12 +11,17 @@ import pytest
 from helpers import command
 from photos import PLACE, photo
 from playwright.sync_api import expect
+from trying import Trier
 from visitor import hosted, press, type_in
 
+from rules_lib import ask
 from rules_lib.workbook.files.chapters import TABLE_VARIABLE, originals
+from rules_lib.workbook.files.link import to_link
+from rules_lib.workbook.files.scenario import to_text
 from rules_lib.workbook.site import baking, cache, remedies
 
 SECRET = "The butler did it"
+OURS = r"Talsorian|Cyberpunk|\bRED\b|d100|[Dd]esigner.{1,5}s own|own rule|scenes|your table"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="20"/>'
 MODULE = '''from pathlib import Path
 from rules_lib import question
@@ -110,7 +115,7 @@ def game(browser, tmp_path_factory):
     files = {
         "02_chase.ipynb": chase,
         "draft.ipynb": notebook(prose(SECRET)),
-        "03_odd name & #1.ipynb": notebook(code("import math\nprint(math.tau)")),
+        "03_odd name & #1.ipynb": notebook(code("import math, rules_lib.red\nprint(math.tau)")),
         "chases.py": MODULE,
         "far/off.py": "BONUS = 100",
         "data/rounds.txt": "41",
@@ -146,8 +151,9 @@ def test_it_publishes_what_the_chapters_use_and_says_so(game):
     assert "<title>Lantern and Key</title>" in first
     assert 'href="try.html"' in first
     assert not re.search("Talsorian|Vehicle Rules Workbook|Temml", first)
-    for name in ("example.html", "try.html"):
-        assert "Talsorian" in (site / name).read_text("utf-8")
+    assert 'class="vrw-game">Lantern and Key<' in first
+    for name in (*pages, "example.html", "try.html"):
+        assert not re.search(OURS, (site / name).read_text("utf-8")), name
     assert "<title>The chase</title>" in chase
     assert "Fines are $5 and $10." in chase
     assert "<title>Odd name &amp; #1</title>" in odd
@@ -176,6 +182,36 @@ def test_its_pages_are_live(game, visit):
         expect(page.get_by_role("link", name="Back", exact=True)).to_have_attribute(
             "href", "index.html"
         )
+
+
+def test_the_notice_comes_only_with_red(game, visit):
+    with hosted(game[0] / "public") as host:
+        visitor = visit(host.url)
+        body = visitor.page.locator("body")
+        visitor.open(
+            to_link(host.url, to_text(ask("ram", vehicle="roadbike", target="cover", target_hp=5)))
+        )
+        expect(visitor.page.locator("footer")).to_contain_text("R. Talsorian Games")
+        visitor.open("try.html")
+        trier = Trier(visitor)
+        trier.wait()
+        expect(trier.lab.locator(".vrw-game")).to_have_text("Lantern and Key")
+        trier.run("print(len(red.Vehicle.stock()))")
+        expect(trier.shown).to_contain_text("R. Talsorian Games")
+        trier.run("red = [1, 6]\nprint('Sixes:', red.count(6))")
+        expect(trier.shown).to_contain_text("Sixes: 1")
+        for part in (trier.shown, body):
+            expect(part).not_to_contain_text("Talsorian")
+
+
+def test_beside_our_games_a_rule_is_a_designers_own(game, tmp_path):
+    folder = shutil.copytree(game[0], tmp_path / "game")
+    asked = "rules_lib.ask('ram', vehicle='roadbike', target='cover', target_hp=5)"
+    printed = f"import rules_lib\nprint({asked}.sentence)"
+    fill(folder, {"02_chase.ipynb": notebook(code(printed))})
+    assert build(folder, "--force").exit_code == 0
+    first = (folder / "public" / "index.html").read_text("utf-8")
+    assert 'class="vrw-game">Designer&#39;s own<' in first and "Talsorian" in first
 
 
 def test_a_second_build_runs_only_what_changed_and_is_never_stale(game, tmp_path):

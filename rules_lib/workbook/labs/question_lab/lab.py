@@ -25,6 +25,7 @@ from rules_lib.workbook.labs.controls.views import ViewSwitch
 from rules_lib.workbook.labs.frame.live_output import LiveOutput
 from rules_lib.workbook.labs.frame.plot import Plot
 from rules_lib.workbook.labs.frame.to_browser import ToBrowser
+from rules_lib.workbook.labs.frame.widgets import show_if
 from rules_lib.workbook.labs.tabs.bench import Bench
 from rules_lib.workbook.labs.tabs.details import Details, Tab, TextTab
 from rules_lib.workbook.labs.tabs.document_tab import DocumentTab
@@ -177,6 +178,16 @@ class Lab(LiveOutput):
             "Share": lambda: ShareTab(widgets, self, self._open_lab),
         }
 
+    def _empty_tabs(self, answer: Answer) -> list[str]:
+        if answer.scene:  # Its next step may use any rule, and tabs mustn't move during play.
+            return []
+        has_numbers = any(rule.numbers for rule in answer.rules)
+        empty = [] if has_numbers else ["House rules"]
+        if not (has_numbers or answer.rulings or answer.asked.fields()):
+            # With nothing to vary, only two versions of its code can be compared.
+            empty += self._bench.builders.keys() - {"Compare"}
+        return empty
+
     @property
     def answer(self) -> Answer:
         return self._shown
@@ -303,6 +314,8 @@ class Lab(LiveOutput):
         self.roller.enable(True)
         self._caveats.value = render("footer", answer)
         self.basis.description = answer.rests_on
+        show_if(self.basis, self.basis.value or answer.cites_a_game)
+        self.details.leave_out(self._empty_tabs(answer))
         self.local_rules.show(answer.in_force_now, self._question.game)
         self._unfold()
         if self.from_vehicle:

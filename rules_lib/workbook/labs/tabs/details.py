@@ -38,6 +38,7 @@ class Details:
         """The tab that the reader has just come from, if they have just changed tabs."""
         self.built: dict[str, Tab] = {}
         self._frame = widgets.box("vrw-frame")
+        self._unlisted = set(unlisted)
         listed = [title for title in builders if title not in unlisted]
         self.titles = widgets.make(w.ToggleButtons, "vrw-actions", options=listed, value=None)
         self.widget = widgets.box("vrw-stack vrw-tabs", [self.titles, self._frame])
@@ -52,11 +53,19 @@ class Details:
             self.built[title] = self.builders[title]()
         return self.built[title]
 
+    def leave_out(self, empty: Collection[str]) -> None:
+        """Offer every listed tab but these. The one that is open stays, under the reader's hand."""
+        chosen = self.titles.value
+        hidden = {*self._unlisted, *empty} - {chosen}
+        if (titles := tuple(t for t in self.builders if t not in hidden)) != self.titles.options:
+            with self._widgets.quietly():
+                self.titles.options = titles
+                self.titles.value = chosen
+
     def open(self, title: str) -> Tab:
         if title not in self.titles.options:
-            with self._widgets.quietly():
-                self.titles.options = (*self.titles.options, title)
-                self.titles.value = None
+            self._unlisted.discard(title)
+            self.leave_out(self.builders.keys() - {*self.titles.options, title})
         self.titles.value = title
         return self.built[title]
 

@@ -98,7 +98,7 @@ class ShareTab:
         self.buttons = {
             label: widgets.button(label, partial(self._attempt, errand), "vrw-primary", tip)
             for label, errand, tip in (
-                ("Copy link", self._link, "A link that opens this on the workbook's site"),
+                ("Copy link", self._link, "A link that opens this in a browser"),
                 ("Save", self._save, "A scenario file, to open again"),
                 ("Export", self._export, "A page that anyone can read and explore"),
                 ("Save picture", self._picture, "The chart as a PNG"),

@@ -7,6 +7,7 @@ import * as store from "./store.js";
 
 const SCENES_SPARED = 5;
 const panel = document.getElementById("kept");
+const hasGames = "hasGames" in document.body.dataset; // A designer's own site has no table or scenes.
 const inPython = new Map(); // Each file's text.
 const isOfScenes = (name) => name.startsWith("scenes/");
 const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
@@ -62,8 +63,9 @@ async function list() {
   const entries = await everything();
   const [files, edits, drafts, asides] = ["file", "edit", "draft", "aside"].map((kind) => store.ofKind(entries, kind));
   const isSafe = await navigator.storage?.persisted();
+  const ofTheTable = hasGames || files.size ? `${count(files.size, "file")} of your table and scenes, ` : "";
   panel.querySelector(".held").textContent =
-    `It has ${count(files.size, "file")} of your table and scenes, ${count(drafts.size, "draft")}, and ${count(edits.size, "edited cell")}. ` +
+    `It has ${ofTheTable}${count(drafts.size, "draft")}${ofTheTable && ","} and ${count(edits.size, "edited cell")}. ` +
     (isSafe ? "It has agreed to keep them until you clear this site's data."
       : "It may clear them to make room, or in Safari after seven days without a visit.");
   panel.querySelector("ul").replaceChildren(...[...asides].sort(([, a], [, b]) => b.when - a.when).map(asideItem));
@@ -119,7 +121,7 @@ export function startKeeping() {
       "It will be as soon as there is room, if this page stays open.", {
       "Try again": save,
       "Download a backup": downloadBackup,
-      "Back up, then delete all but the last five scenes": dropOldScenes,
+      ...(hasGames && { "Back up, then delete all but the last five scenes": dropOldScenes }),
     });
   });
   events.addEventListener("aside", ({ detail }) => setAside.add(detail));

@@ -25,6 +25,12 @@ function labOf(rule, draft) {
   return `book.lab(${rule.name})${hasCase ? `.open_case${inPython(draft.case)}` : ""}`;
 }
 
+// The page has these without an import, and a notebook doesn't. In quotes, d100 is only a die.
+function withGames(prelude, code) {
+  const used = ["d100", "red"].filter((game) => new RegExp(`(?<![\\w"'.])${game}\\b(?!["'])`).test(code));
+  return prelude.replace(/^from rules_lib import .*/m, (line) => [line, ...used].join(", "));
+}
+
 export function downloadNotebook(draft, prelude) {
   const rule = ruleIn(draft);
   const markdown = (id, source) => ({ cell_type: "markdown", id, metadata: {}, source });
@@ -33,7 +39,7 @@ export function downloadNotebook(draft, prelude) {
   const title = titleOf(draft).replace(/[\\`*_[\]<>&$#]/g, " ").trim() || "A rule";
   const cells = [
     markdown("title", draft.fromLink ? `# ${title}\n\n${FROM_A_LINK}` : `# ${title}`),
-    python("prelude", prelude),
+    python("prelude", withGames(prelude, draft.code)),
     python("rule", draft.code.trimEnd(), ["shows-its-code"]),
   ];
   if (rule && !/^\S.*\.lab\(/m.test(draft.code)) cells.push(python("lab", labOf(rule, draft)));

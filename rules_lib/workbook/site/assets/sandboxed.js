@@ -10,6 +10,7 @@ const tell = (kind, value, name) => port.postMessage({ kind, value, name });
 const failed = ({ why }) => tell("failed", why);
 const places = new Map([...document.querySelectorAll(".outputs")].map((el) => [el.id, el]));
 const shown = document.getElementById("shown");
+const notice = document.getElementById("notice"); // There is none if the page's footer has it.
 let worker, pause, packsCame;
 let latest; // The page's last message to try some code, with the case as it is now.
 let [isFetching, hasFetched, runs] = [false, false, 0];
@@ -52,6 +53,7 @@ const ask = connect({
   outputs: show,
   mistake: ({ source, line, words }) => source === latest?.code && !isFetching && tell("mistake", line, words),
   progress: ({ share, words }) => tell("progress", share, words),
+  notice: ({ words }) => notice?.replaceChildren(words),
   lacking: runAgainWithAllPacks,
   busy: (isBusy) => tell("busy", isBusy),
   kept() {}, // Nothing that is written in here is kept.
@@ -86,6 +88,7 @@ async function run(message) {
   latest = message;
   await ready;
   if (number !== runs) return;
+  notice?.replaceChildren();
   for (const cell of places.keys()) show({ cell, outputs: [] });
   showing = showing.then(() => (shown.hidden = isFetching));
   const itsCase = await ask(message);

@@ -34,6 +34,7 @@ async function goLive() {
     comm_close: toWidgets,
     outputs: (message) => (showing = showing.then(() => show(message)).catch(({ message: why }) => failed({ why }))),
     kept: keep,
+    notice: ({ words }) => (document.getElementById("notice").textContent = words),
     mistake: (mistake) => editors.get(mistake.cell)?.mark(mistake),
     busy: (isBusy) => showBusy(isBusy && body.dataset.python === "ready"),
     failed,

@@ -1,0 +1,27 @@
+"""Noticing when a link, a file or a reader's code brings RED to a page, which needs its notice."""
+
+import json
+
+from rules_lib.workbook.asking.answer import GAMES_ASKED
+from rules_lib.workbook.host import worker
+from rules_lib.workbook.web.notice import FOOTNOTE, games_in_code, games_in_output, games_labelled
+
+
+class RedWatch:
+    has_told = False
+
+    def see(self, *, output: str = "", code: str = "") -> None:
+        """Send the page the notice, once, if RED is in these or has been asked about."""
+        if self.has_told:
+            return
+        if "RED" in games_labelled(GAMES_ASKED) | games_in_output(output) | games_in_code([code]):
+            self.has_told = True
+            worker().post(json.dumps({"kind": "notice", "words": FOOTNOTE}))
+
+    def start_afresh(self) -> None:
+        """The try page clears all that it shows before each run, the notice included."""
+        self.has_told = False
+        GAMES_ASKED.clear()
+
+
+WATCH = RedWatch()

@@ -1,0 +1,86 @@
+"""R. Talsorian's notice, and telling which of our two games something shows."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from rules_lib import d100, red
+from rules_lib.workbook.asking.answer import Answer
+
+NOTICE = (
+    "Vehicle Rules Workbook is unofficial content provided under the Homebrew Content Policy of "
+    "R. Talsorian Games and is not approved or endorsed by RTG. This content references materials "
+    "that are the property of R. Talsorian Games and its licensees."
+)
+FOOTNOTE = f"{NOTICE} If you republish it, read that policy first."
+FULL_NAME = "Cyberpunk RED"
+LABELS = {
+    "d100": {"d100"},
+    "d100 draft": {"d100"},
+    "RED": {"RED"},
+    "d100 beside RED": {"d100", "RED"},
+}
+"""The games behind each badge that isn't a designer's."""
+_MODULES = {"rules_lib.d100": ("d100", d100), "rules_lib.red": ("RED", red)}
+# A badge, a rule's source or a printed heading. In JSON, the quotation mark has a backslash.
+_LABEL = re.compile(r'vrw-game\\?">([^<]+)<|vrw-cite\\?">(RED|d100), |\[(RED|d100)\] ')
+
+
+def games_labelled(labels: Iterable[str]) -> set[str]:
+    """The games that those badges stand for."""
+    return {game for label in labels for game in LABELS.get(label, ())}
+
+
+def games_in_output(text: str) -> set[str]:
+    """The games whose rules are in some HTML or printed text."""
+    return games_labelled(map("".join, _LABEL.findall(text)))
+
+
+def _names_used(sources: Iterable[str]) -> Iterator[str]:
+    """Each name that the code reads, in full if it was imported, such as rules_lib.red.ram."""
+    nodes: list[ast.AST] = []
+    for source in sources:
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):  # Nor will it run.
+            nodes += ast.walk(ast.parse(source))
+    # The try page imports these two before any code, and so may an earlier cell.
+    meanings = {module.partition(".")[2]: module for module in _MODULES}
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                name = f"{getattr(node, 'module', '')}.{alias.name}".strip(".")
+                meanings[alias.asname or alias.name] = name
+                if alias.name == "*":
+                    yield name
+    for node in nodes:
+        attributes: list[str] = []
+        while isinstance(node, ast.Attribute):
+            attributes.insert(0, node.attr)
+            node = node.value
+        if isinstance(node, ast.Name):
+            yield ".".join([meanings.get(node.id, node.id), *attributes])
+
+
+def games_in_code(sources: Iterable[str]) -> set[str]:
+    """The games that the code uses. An unused import is no use, and nor is a red die."""
+    found = set()
+    for name in _names_used(sources):
+        parts = name.split(".")
+        if parts[2:] and (known := _MODULES.get(".".join(parts[:2]))):
+            game, module = known
+            if parts[2] == "*" or hasattr(module, parts[2]):
+                found.add(game)
+    return found
+
+
+def shows_red(answer: Answer) -> bool:
+    """Whether a page of this answer needs the notice."""
+    games = games_labelled([answer.game, *(rule.game for rule in answer.rules)])
+    if answer.is_designers:
+        from rules_lib.workbook.own.carrying.gathering import gathered  # Most pages never need it.
+
+        with suppress(Exception):  # If its code can't be gathered, the rules that it read must do.
+            games |= games_in_code([gathered(type(answer.asked))])
+    words = [answer.title, answer.notes, *(step.text for step in answer.working.steps)]
+    is_named = any(FULL_NAME in text for text in words)
+    return "RED" in games or is_named
