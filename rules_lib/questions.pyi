@@ -56,14 +56,18 @@ def maneuvers(*, vehicle: Vehicle, ref: int, skill: int, modifier: int = ...,
     maneuvers: Sequence[str], **options: Unpack[Options]) -> Answer: ...
 def vehicle_table(*, vehicle: Vehicle, **options: Unpack[Options]) -> Answer: ...
 def break_cover(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
-    sp: int | str | None = ..., combat_plow: bool = ..., frontal: bool = ..., cover: str,
-    **options: Unpack[Options]) -> Answer: ...
+    sp: int | str | None = ..., combat_plow: bool = ..., frontal: bool = ...,
+    move: int | str | None = ..., metres: int | str | None = ..., max_hp: int | str | None = ...,
+    cover: str, **options: Unpack[Options]) -> Answer: ...
 def ram(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
-    sp: int | str | None = ..., combat_plow: bool = ..., frontal: bool = ..., target: str,
-    target_hp: int, target_sp: int = ..., dodge_base: int | None = ...,
-    **options: Unpack[Options]) -> Answer: ...
+    sp: int | str | None = ..., combat_plow: bool = ..., frontal: bool = ...,
+    move: int | str | None = ..., metres: int | str | None = ..., max_hp: int | str | None = ...,
+    target: str, target_hp: int, target_max_hp: int | str | None = ..., target_sp: int = ...,
+    dodge_base: int | None = ..., **options: Unpack[Options]) -> Answer: ...
 def rams_survived(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
-    sp: int | str | None = ..., combat_plow: bool = ..., frontal: bool = ..., rams: int = ...,
+    sp: int | str | None = ..., combat_plow: bool = ..., frontal: bool = ...,
+    move: int | str | None = ..., metres: int | str | None = ..., max_hp: int | str | None = ...,
+    target_max_hp: int | str | None = ..., rams: int = ...,
     **options: Unpack[Options]) -> Answer: ...
 def shoot_occupant(*, weapon: Mapping[str, object] | str, base: int, range_m: float = ...,
     autofire: bool = ..., armor_piercing: bool | str | None = ..., glass: str = ...,

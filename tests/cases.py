@@ -17,6 +17,7 @@ from rules_lib.basics.fields import (
     Whole,
     Wholes,
 )
+from rules_lib.red.formulas import RamFormula
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
 from rules_lib.workbook.scenes.red.sheets import Character, SceneVehicle
 from rules_lib.workbook.table import NUMBERS, RULINGS
@@ -52,6 +53,9 @@ def values(field, wild=False):
     if isinstance(field, Changes):
         some = {name: values(part, wild) for name, part in field.model.fields().items()}
         return st.none() | st.fixed_dictionaries({}, optional=some)
+    if isinstance(field, RamFormula):
+        named = ["(metres / 40)d4 + max_hp / 10", "(move / 20)d6 - 3", "d8 + target_max_hp / 5"]
+        return st.sampled_from(["", "12", *named])
     if isinstance(field, Text):
         return st.sampled_from(["Fog", "mud", "Mud ", "grip", "é <b>&"])
     assert isinstance(field, Flag)

@@ -33,6 +33,8 @@ class Field:
     _: KW_ONLY
     when: Callable[[Mapping[str, Any]], bool] | None = None
     """Whether it applies, given it and the inputs before it. If not, it is hidden and not used."""
+    under: Callable[[Any], bool] | None = None
+    """Like `when`, but given the rules in force."""
     switch: str = ""
     """Makes it optional, and labels the checkbox that turns it on."""
     unset: str = ""

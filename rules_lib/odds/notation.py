@@ -1,14 +1,18 @@
-"""Dice as people write them: 2d6 + 3, 4d6kh3, 7d10!!kh3, 6d10>=8, 4dF or (3d6 + 2) / 2."""
+"""Dice as people write them: 2d6 + 3, 4d6kh3, 7d10!!kh3, 6d10>=8, 4dF or (3d6 + 2) / 2.
+
+A formula is the same, with names for some of its numbers: (2 + speed / 10)d6 + size.
+"""
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 from rules_lib.basics.dice import BareTotal, Dice, Faces, Throw
-from rules_lib.basics.names import quoted
+from rules_lib.basics.names import nearest, quoted
+from rules_lib.basics.phrases import listing
 from rules_lib.errors import InputError
 from rules_lib.odds.terms import Condition, Term
 
@@ -60,13 +64,20 @@ def _too_long(given: str) -> BadDice:
     return bad_dice(given, "is too long", "Write it with fewer terms.")
 
 
-class Sum(NamedTuple):
-    left: "Part"
+def _divides_by_0(given: str) -> BadDice:
+    return bad_dice(given, "can divide by 0", "Divide by something that is never 0.")
+
+
+Side = TypeVar("Side", covariant=True)
+
+
+class Sum(NamedTuple, Generic[Side]):
+    left: Side
     sign: str
-    right: "Part"
+    right: Side
 
 
-Part = int | Term | Sum
+Part: TypeAlias = "int | Term | Sum[Part]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +94,11 @@ class Notation:
     def has_dice(self) -> bool:
         return any(term.die.number for term in self.terms)
 
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether all its dice are numbered from 1, and just added up."""
+        return all(term == Term(term.die) for term in self.terms)
+
     def roll(self, dice: Dice, purpose: str) -> int:
         """Its dice are thrown from left to right."""
         try:
@@ -91,7 +107,7 @@ class Notation:
             raise self.divides_by_0() from None
 
     def divides_by_0(self) -> BadDice:
-        return bad_dice(self.text, "can divide by 0", "Divide by something that is never 0.")
+        return _divides_by_0(self.text)
 
 
 def _rolled(part: Part, dice: Dice, purpose: str) -> int:
@@ -100,6 +116,72 @@ def _rolled(part: Part, dice: Dice, purpose: str) -> int:
     if isinstance(part, int):
         return part
     return SIGNS[part.sign](_rolled(part.left, dice, purpose), _rolled(part.right, dice, purpose))
+
+
+class _Counted(NamedTuple):
+    """Dice whose number is in brackets. The term's own number is never used."""
+
+    number: "_Written"
+    term: Term
+
+
+_Written: TypeAlias = "int | str | Term | _Counted | Sum[_Written]"
+"""A part of a formula, where text is a name."""
+
+
+def _with_number(term: Term, number: int) -> Term:
+    """It can't keep or drop more dice than it has."""
+    keeps = term.keeps and f"{term.keeps[:2]}{min(number, int(term.keeps[2:]))}"
+    return replace(term, die=Throw(number, term.die.sides), keeps=keeps)
+
+
+def _filled_in(part: _Written, values: Mapping[str, int]) -> Part:
+    """With all the arithmetic done that needs no dice."""
+    if isinstance(part, _Counted):
+        part = _with_number(part.term, max(0, cast(int, _filled_in(part.number, values))))
+    if isinstance(part, Term):
+        return part if part.die.number else 0
+    if not isinstance(part, Sum):
+        return values[part] if isinstance(part, str) else part
+    left, right = _filled_in(part.left, values), _filled_in(part.right, values)
+    if isinstance(left, int) and isinstance(right, int):
+        return SIGNS[part.sign](left, right)
+    if isinstance(right, int) and right <= 0 and part.sign in "+-":
+        return Sum(left, "+" if part.sign == "-" else "-", -right) if right else left
+    return Sum(left, part.sign, right)
+
+
+def _terms_in(part: Part) -> tuple[Term, ...]:
+    if isinstance(part, Sum):
+        return _terms_in(part.left) + _terms_in(part.right)
+    return (part,) if isinstance(part, Term) else ()
+
+
+def _text_of(part: Part, binding: int = 0) -> str:
+    """It is in brackets if it binds less tightly than its place needs."""
+    if not isinstance(part, Sum):
+        return str(part)
+    own = int(part.sign in "x/")
+    text = f"{_text_of(part.left, own)} {part.sign} {_text_of(part.right, own + 1)}"
+    return f"({text})" if own < binding else text
+
+
+class Formula(NamedTuple):
+    text: str
+    """In its tidy form."""
+    whole: _Written
+
+    def filled_in(self, values: Mapping[str, int]) -> Notation:
+        """Division rounds down, and a count of dice is never below 0.
+
+        >>> print(parsed_formula("(2 + n/10)d6 + n*2", ("n",)).filled_in({"n": 19}))
+        3d6 + 38
+        """
+        try:
+            whole = _filled_in(self.whole, values)
+        except ZeroDivisionError:
+            raise _divides_by_0(self.text) from None
+        return Notation(_text_of(whole), whole, _terms_in(whole))
 
 
 def _condition(written: str | None) -> Condition | None:
@@ -115,8 +197,12 @@ def _without_bare_signs(text: str, step: int) -> str:
 
 
 class _Parser:
-    def __init__(self, given: str) -> None:
-        self._given = given
+    """Only a formula, which has `names`, may have its count of dice in brackets."""
+
+    def __init__(self, given: str, names: tuple[str, ...] = ()) -> None:
+        self._given, self._names = given, names
+        if len(given) > LONGEST:
+            raise _too_long(given)
         text = " ".join(given.lower().translate(_SPELLINGS).split())
         if bare := _BARE_SIGN.search(text):
             advice = (
@@ -125,24 +211,33 @@ class _Parser:
             )
             raise self._bad(f"has a bare {bare[1]}, which rollers disagree on", advice)
         text = _EXPLODES_LAST.sub(lambda m: f"{m[1]}{m[4]}{m[5] or m[2]}{m[3]}", text)
-        self._left = [*_TOKEN.finditer(text)][::-1]
+        self._left = [*(self._with_names() if names else _TOKEN).finditer(text)][::-1]
         self._tidy: list[str] = []
-        self._terms: list[Term] = []
+        self.terms: list[Term] = []
 
-    def read(self) -> Notation:
+    def _with_names(self) -> re.Pattern[str]:
+        """The pattern of a formula's tokens, once it is known to have no other names."""
+        names = "|".join(sorted(self._names, key=len, reverse=True))
+        for word in re.findall("[a-z_]+", self._given.lower()):
+            if not re.fullmatch(f"({names}|[dfrokhlx])+", word):
+                advice = f"{nearest(word, self._names)} It can use {listing(self._names)}.".strip()
+                raise self._bad(f"has the unknown name {quoted(word)}", advice)
+        return re.compile(f"{names} | {_TOKEN.pattern}", _TOKEN.flags)
+
+    def read(self) -> Formula:
         whole = self._sum()
         if self._left:
             raise self._left_over()
         if len(tidy := "".join(self._tidy)) > LONGEST:
             raise _too_long(self._given)
-        return Notation(tidy, whole, tuple(self._terms))
+        return Formula(tidy, whole)
 
     def _bad(self, fault: str = "can't be read", advice: str = "") -> BadDice:
         return bad_dice(self._given, fault, advice)
 
     def _left_over(self) -> BadDice:
-        sign = self._left[-1][0] if self._left and self._terms else ""
-        if sign == "r" and self._terms[-1].explodes:
+        sign = self._left[-1][0] if self._left and self.terms else ""
+        if sign == "r" and self.terms[-1].explodes:
             return self._bad(*_REROLLS_AND_EXPLODES)
         if sign in ("r", "!", "k"):
             order = "rerolls or an explosion, then what is kept, then what is counted"
@@ -159,19 +254,19 @@ class _Parser:
         self._tidy.append(layout.format(sign))
         return sign
 
-    def _sum(self) -> Part:
+    def _sum(self) -> _Written:
         part = self._product()
         while sign := self._takes("+", "-", layout=" {} "):
             part = Sum(part, sign, self._product())
         return part
 
-    def _product(self) -> Part:
+    def _product(self) -> _Written:
         part = self._signed()
         while sign := self._takes("x", "/", layout=" {} "):
             part = Sum(part, sign, self._signed())
         return part
 
-    def _signed(self) -> Part:
+    def _signed(self) -> _Written:
         if not self._takes("-"):
             return self._single()
         if self._left and self._left[-1]["sides"]:  # Most likely f"{n}d6", with n below 0.
@@ -179,12 +274,24 @@ class _Parser:
             raise self._bad("has fewer than 0 dice", advice)
         return Sum(0, "-", self._single())
 
-    def _single(self) -> Part:
-        if self._takes("("):
-            part = self._sum()
-            if not self._takes(")"):
-                raise self._left_over()
+    def _bracketed(self) -> _Written:
+        terms_before, part = len(self.terms), self._sum()
+        if not self._takes(")"):
+            raise self._left_over()
+        after = self._left[-1] if self._left and self._names else None
+        if not after or not after["sides"] or after["number"]:
             return part
+        if len(self.terms) > terms_before:
+            raise self._bad("rolls for its count of dice", "Use only numbers and names there.")
+        term = self._term(self._left.pop(), is_counted=True)
+        self._tidy.append(str(term).removeprefix("1"))
+        return _Counted(part, term)
+
+    def _single(self) -> _Written:
+        if self._takes("("):
+            return self._bracketed()
+        if name := self._takes(*self._names):
+            return name
         if not self._left:
             raise self._bad()
         token = self._left.pop()
@@ -194,7 +301,7 @@ class _Parser:
         self._tidy.append("0" if isinstance(part, Term) and not part.die.number else str(part))
         return part
 
-    def _term(self, token: re.Match[str]) -> Term:
+    def _term(self, token: re.Match[str], is_counted: bool = False) -> Term:
         written, explodes = token["sides"], token["explodes"] or ""
         die = Throw(int(token["number"] or 1), int({"%": 100, "f": 3}.get(written, written)))
         keeps = {"k": "kh"}.get(token["keeps"], token["keeps"] or "")
@@ -212,7 +319,7 @@ class _Parser:
         )
         if not die.sides:
             raise self._bad()
-        if die.sides in (66, 666) and not token["number"]:
+        if die.sides in (66, 666) and not (token["number"] or is_counted):
             digits = "d6 x 10 + d6" if die.sides == 66 else "d6 x 100 + d6 x 10 + d6"
             advice = (
                 f"Write '{digits}' for a d6 for each digit, or '{die}' for one die with "
@@ -230,11 +337,11 @@ class _Parser:
         self._check_faces(term)
         if explodes:
             self._check_explosion(term)
-        if keeps and named > die.number:
+        if keeps and named > die.number and not is_counted:
             verb = "keep" if keeps[0] == "k" else "drop"
             advice = f"It can {verb} at most {die.number}."
             raise self._bad(f"{verb}s more dice than it throws", advice)
-        self._terms.append(term)
+        self.terms.append(term)
         return term
 
     def _check_faces(self, term: Term) -> None:
@@ -274,9 +381,14 @@ class _Parser:
 @lru_cache(maxsize=4096)
 def parsed(text: str) -> Notation:
     """With no limit on its dice."""
-    if len(text) > LONGEST:
-        raise _too_long(text)
-    return _Parser(text).read()
+    parser = _Parser(text)
+    read = parser.read()
+    return Notation(read.text, cast(Part, read.whole), tuple(parser.terms))
+
+
+@lru_cache(maxsize=256)
+def parsed_formula(text: str, names: tuple[str, ...]) -> Formula:
+    return _Parser(text, names).read()
 
 
 @lru_cache(maxsize=4096, typed=True)

@@ -6,6 +6,7 @@
     boarding        getting in, starting, and hands on the wheel
     driving         ordinary driving and maneuvers
     ramming         the dodge, the damage, Whiplash, and driving on
+    formulas        a ram's damage as a table's own formula
     attacks         a weapon, and how it is used
     shooting        whether an attack hits, and what it does to a vehicle
     occupants       a shot at someone inside
@@ -41,7 +42,7 @@ from rules_lib.red.odds.initiative import place_odds
 from rules_lib.red.odds.occupants import down_by_turn, person_hit_chance, struck_by_turn
 from rules_lib.red.odds.ramming import ram_odds
 from rules_lib.red.odds.shooting import hit_chance, mean_damage
-from rules_lib.red.odds.wearing_down import running_by_ram, wrecked_by_turn
+from rules_lib.red.odds.wearing_down import running_after_each, running_by_ram, wrecked_by_turn
 from rules_lib.red.ramming import (
     Crash,
     Ram,
@@ -68,7 +69,7 @@ __all__ = [
     "driving_dv", "free_hands", "hit_chance", "is_down", "lets_go", "maneuver_dv", "mean_damage",
     "metres_a_turn", "needs_check", "person_hit_chance", "place_odds", "plan_getaway", "ram_odds",
     "resolve_crash", "roll_attack", "roll_check", "roll_dodge", "roll_driving", "roll_queue",
-    "roll_ram", "roll_shot", "running_by_ram", "struck_by_turn", "whiplash_damage",
-    "who_gets_whiplash", "window_cover", "wound_modifier", "wounded_dodge",
+    "roll_ram", "roll_shot", "running_after_each", "running_by_ram", "struck_by_turn",
+    "whiplash_damage", "who_gets_whiplash", "window_cover", "wound_modifier", "wounded_dodge",
     "wrecked_by_turn",
 ]  # fmt: skip

@@ -1,16 +1,21 @@
 """A ram: the dodge, the damage, the Whiplash, and whether the vehicle drives on."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import Dice, Rolls, Throw
+from rules_lib.basics.dice import Dice, Rolls
 from rules_lib.basics.names import find
 from rules_lib.errors import InputError
 from rules_lib.red.checks import Check, roll_check
 from rules_lib.red.damage import Blow, is_down, strike
-from rules_lib.red.rules import DEFAULT, Rules
+from rules_lib.red.formulas import Figures, damage_of, names_in
+from rules_lib.red.rules import DEFAULT, Rules, ram_formulas, ram_sides_alike
 from rules_lib.red.statements import written
+from rules_lib.red.tables.vehicles import metres_a_turn
+
+if TYPE_CHECKING:
+    from rules_lib.odds.damage import Damage
 
 TARGETS = {"pedestrian": "A pedestrian", "cover": "Cover", "vehicle": "Another vehicle"}
 WHIPLASH_DAMAGE = 5
@@ -29,6 +34,13 @@ class Ram:
     dodge_base: int | None = None
     """The DEX + Evasion of a pedestrian who dodges."""
     target_has_whiplash: bool = False
+    move: int | None = None
+    """Only a table's own formula reads this and those below. It has no default."""
+    metres: int | None = None
+    """Driven this turn. Left out, it is a full Move Action."""
+    max_hp: int | None = None
+    target_max_hp: int | None = None
+    """Left out, each side is undamaged."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "target", find(self.target, TARGETS, "target", "target"))
@@ -41,6 +53,23 @@ class Ram:
     @property
     def whiplash(self) -> "Whiplash":
         return who_gets_whiplash(self.target, self.plow_first)
+
+    def figures(self, *formulas: str) -> Figures:
+        """The value of each name that those formulas use."""
+        return tuple([(name, self._figure(name)) for name in names_in(*formulas)])
+
+    def _figure(self, name: str) -> int:
+        given: int | None = getattr(self, name)
+        if given is not None:
+            check_whole(0, **{name: given})
+            return given
+        if name == "move":
+            raise InputError(
+                name, "is missing, and the ram's formula needs it. Give it in the Ram."
+            )
+        if name == "metres":
+            return metres_a_turn(self._figure("move"))
+        return self.hp if name == "max_hp" else self.target_hp
 
 
 class Crash(NamedTuple):
@@ -85,22 +114,30 @@ def roll_dodge(dodge_base: int, *, dice: Rolls, rules: Rules = DEFAULT) -> Check
     return roll_check(dodge_base, rules.dodge_dv, dice=dice, purpose="the dodge", rules=rules)
 
 
-def ram_throw(rules: Rules) -> Throw:
-    return Throw(rules.ram_dice, 6)
+def damage_dealt(ram: Ram, rules: Rules) -> "Damage":
+    """What is hit takes 6d6 (R9, written), unless the table has a formula of its own."""
+    formula, _ = ram_formulas(rules)
+    return damage_of(formula, ram.figures(formula), "ram_dealt")
+
+
+def damage_taken(ram: Ram, rules: Rules) -> "Damage":
+    """The rammer takes the same (R9, written), unless the table has a formula for that too."""
+    _, formula = ram_formulas(rules)
+    return damage_of(formula, ram.figures(formula), "ram_taken" if rules.ram_taken else "ram_dealt")
 
 
 def rolls_twice(plow_first: bool, rules: Rules) -> bool:
-    """Whether the rammer has a roll of its own (assumed: `ram_rolls`)."""
-    return rules.ram_rolls == "separate" and not plow_first
+    """Whether the rammer has a roll of its own (assumed: `ram_rolls`). Two formulas need two."""
+    return (rules.ram_rolls == "separate" or not ram_sides_alike(rules)) and not plow_first
 
 
 def roll_damage(ram: Ram, rules: Rules, dice: Dice) -> tuple[int, int]:
     """The target's roll and the rammer's."""
     if not rolls_twice(ram.plow_first, rules):
-        shared = dice.roll(ram_throw(rules), "the ram")
+        shared = damage_dealt(ram, rules).roll(dice, "the ram")
         return shared, shared
-    target_roll = dice.roll(ram_throw(rules), f"damage to the {ram.target_name}")
-    return target_roll, dice.roll(ram_throw(rules), "damage to the rammer")
+    target_roll = damage_dealt(ram, rules).roll(dice, f"damage to the {ram.target_name}")
+    return target_roll, damage_taken(ram, rules).roll(dice, "damage to the rammer")
 
 
 def resolve_crash(ram: Ram, target_roll: int, rammer_roll: int, rules: Rules = DEFAULT) -> Crash:

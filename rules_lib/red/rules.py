@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from rules_lib.basics.fields import Choice, Flag, Whole
 from rules_lib.basics.record import Record
+from rules_lib.red.formulas import RamFormula
 
 
 class Rulings(Record):
@@ -68,6 +69,8 @@ class Numbers(Record):
     weak_spot_penalty: Annotated[int, Whole("Weak-spot modifier", slider=(-12, 0))] = -8
     weak_spot_multiplier: Annotated[int, Whole("Weak-spot multiplier", 1, 10, slider=(1, 5))] = 2
     melee_dv: Annotated[int, _dv("DV to strike a moving vehicle")] = 13
+    ram_dealt: Annotated[str, RamFormula("Formula for damage to what is hit")] = ""
+    ram_taken: Annotated[str, RamFormula("Formula for damage to the rammer")] = ""
 
 
 class Rules(Numbers, Rulings):
@@ -76,3 +79,19 @@ class Rules(Numbers, Rulings):
 
 DEFAULT = Rules.model_construct()
 """The rules as written, under the workbook's default rulings."""
+
+
+# These aren't properties, as the engine sees which settings a designer's rule reads only by name.
+def ram_formulas(rules: Rules) -> tuple[str, str]:
+    """The damage to what is hit, and to the rammer."""
+    dealt = rules.ram_dealt or f"{rules.ram_dice}d6"
+    return dealt, rules.ram_taken or dealt
+
+
+def has_ram_formula(rules: Rules) -> bool:
+    return bool(rules.ram_dealt or rules.ram_taken)
+
+
+def ram_sides_alike(rules: Rules) -> bool:
+    dealt, taken = ram_formulas(rules)
+    return dealt == taken

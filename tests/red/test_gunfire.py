@@ -139,7 +139,8 @@ def test_a_better_base_makes_a_bigger_burst():
 
 
 def test_a_ram_hurts_until_armor_stops_its_top_roll():
-    assert [ram_can_hurt(sp, False, red.DEFAULT) for sp in (35, 36)] == [True, False]
+    rams = [red.Ram("cover", 25, 50, sp=sp) for sp in (35, 36)]
+    assert [ram_can_hurt(ram, red.DEFAULT) for ram in rams] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -8,13 +8,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rules_lib import red
+from rules_lib.basics.dice import Throw
 from rules_lib.odds import chain
 from rules_lib.odds.engine import Engine
 from rules_lib.odds.exact import chance_of, odds_of
 from rules_lib.red.occupants import play_shot
 from rules_lib.red.odds.shooting import to_hit_odds
 from rules_lib.red.odds.wearing_down import wrecked_by_base
-from rules_lib.red.ramming import ram_throw, rammer_blow
+from rules_lib.red.ramming import rammer_blow
 from rules_lib.red.shooting import play_attack, roll_to_hit
 
 RULES = st.builds(
@@ -88,7 +89,7 @@ def turn_of_the_wreck(dice, attack, hp, sp, turns, rules):
 
 def ram_that_wrecks(dice, hp, sp, turns, plow_first, rules):
     for ram in range(1, turns + 1):
-        blow = rammer_blow(dice.roll(ram_throw(rules), "the ram"), sp, plow_first, rules)
+        blow = rammer_blow(dice.roll(Throw(rules.ram_dice, 6), "the ram"), sp, plow_first, rules)
         hp, sp = hp - blow.hp_lost, blow.sp_after
         if red.is_down(hp):
             return ram

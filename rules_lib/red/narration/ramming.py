@@ -1,23 +1,51 @@
 """A ram, in words."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rules_lib.basics.dice import Rolls
+from rules_lib.basics.phrases import capital
 from rules_lib.basics.rule import Rule, Step, step
 from rules_lib.basics.typed_dice import played
+from rules_lib.red.formulas import in_words
 from rules_lib.red.narration.checks import check_step
-from rules_lib.red.ramming import WHIPLASH_DAMAGE, Crash, Ram, play_ram, ram_throw, rolls_twice
-from rules_lib.red.rules import DEFAULT, Rules
+from rules_lib.red.ramming import (
+    WHIPLASH_DAMAGE,
+    Crash,
+    Ram,
+    damage_dealt,
+    damage_taken,
+    play_ram,
+    rolls_twice,
+)
+from rules_lib.red.rules import DEFAULT, Rules, has_ram_formula, ram_formulas, ram_sides_alike
 from rules_lib.red.statements import assumed, core, written
+
+if TYPE_CHECKING:
+    from rules_lib.odds.damage import Damage
 
 DODGED = step(
     "The pedestrian is clear, and may jump on. Nobody is hurt, and the vehicle keeps going.",
     written.DODGING,
 )
-RAM_DAMAGE_RULES = (written.RAMMING, assumed.RAM_ROLLS)
 RAM_ARMOR_RULES = (assumed.RAM_ARMOR, assumed.VEHICLE_ABLATION)
 STOPPING_RULES = (written.STOP_OR_GO, assumed.WRECK_STOPS)
 RAM_RULINGS = (assumed.RAM_ROLLS, assumed.RAM_ARMOR, assumed.WRECK_STOPS, assumed.VEHICLE_ABLATION)
+
+
+def damage_rules(rules: Rules) -> tuple[Rule, ...]:
+    """Two different formulas can't share a roll, so the ruling has no say."""
+    return (written.RAMMING, assumed.RAM_ROLLS) if ram_sides_alike(rules) else (written.RAMMING,)
+
+
+def formula_steps(ram: Ram, rules: Rules, dealt: bool = True, taken: bool = True) -> list[Step]:
+    """How the formula for either side comes to this ram's dice, if it has names in it."""
+    sides = zip(ram_formulas(rules), (damage_dealt, damage_taken), (dealt, taken), strict=True)
+    filled = {
+        formula: f"When {in_words(figures)}, {formula} is {damage(ram, rules)}."
+        for formula, damage, wanted in sides
+        if wanted and (figures := ram.figures(formula))
+    }
+    return [step(text, written.RAMMING) for text in filled.values()]
 
 
 def rammer_armor_rules(sp: int) -> tuple[Rule, ...]:
@@ -45,13 +73,22 @@ def roll_ram(ram: Ram, *, dice: Rolls, rules: Rules = DEFAULT) -> RamRoll:
     return RamRoll(crash, steps + (crash_steps(ram, crash, rules) if crash else [DODGED]))
 
 
+def _comes_up(damage: "Damage", rolled: int) -> str:
+    return f"the {damage} comes up {rolled}" if damage.notation.terms else f"the damage is {rolled}"
+
+
 def crash_steps(ram: Ram, crash: Crash, rules: Rules) -> list[Step]:
-    rolled = f"The {ram_throw(rules)} comes up {crash.to_target.rolled}"
+    rolled, own = (
+        _comes_up(damage_dealt(ram, rules), crash.to_target.rolled),
+        crash.to_rammer.rolled,
+    )
     if rolls_twice(ram.plow_first, rules):
-        rolled += f" for the {ram.target_name} and {crash.to_rammer.rolled} for the rammer"
+        second = own if ram_sides_alike(rules) else _comes_up(damage_taken(ram, rules), own)
+        rolled += f" for the {ram.target_name} and {second} for the rammer"
     armor = [assumed.RAM_ARMOR] if ram.target_sp else []
     steps = [
-        step(f"{rolled}.", *RAM_DAMAGE_RULES),
+        *(formula_steps(ram, rules, taken=not ram.plow_first) if has_ram_formula(rules) else ()),
+        step(f"{capital(rolled)}.", *damage_rules(rules)),
         step(f"The {ram.target_name} takes {crash.to_target}.", written.RAMMING, *armor),
     ]
     if ram.plow_first:

@@ -1,23 +1,19 @@
 """The odds of a ram."""
 
 from collections import Counter
-from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
-from math import lcm
 from typing import NamedTuple
 
-from rules_lib.basics.dice import totals
 from rules_lib.basics.phrases import percent
-from rules_lib.odds.exact import odds_of
 from rules_lib.red.odds.checks import check_chance
 from rules_lib.red.ramming import (
     WHIPLASH_DAMAGE,
     Ram,
+    damage_dealt,
+    damage_taken,
     drives_on,
-    ram_throw,
     resolve_crash,
-    roll_damage,
+    rolls_twice,
 )
 from rules_lib.red.rules import DEFAULT, Rules
 
@@ -41,18 +37,25 @@ class RamOdds(NamedTuple):
         )
 
 
-def most_ram_damage(rules: Rules) -> int:
-    """The most that a ram can do to anything: the top roll, and Whiplash."""
-    return max(totals(ram_throw(rules))) + WHIPLASH_DAMAGE
+def most_ram_damage(ram: Ram, rules: Rules) -> int:
+    """The most that its dice can do to anything: the top roll, and Whiplash."""
+    return max(damage_dealt(ram, rules).ways) + WHIPLASH_DAMAGE
 
 
-@lru_cache(maxsize=16)
-def _damage_rolls(plow_first: bool, rules: Rules) -> Mapping[tuple[int, int], int]:
-    """In how many ways each pair of rolls comes up. Nothing else about a ram changes its dice."""
-    any_ram = Ram("cover", 1, 1, plow_first=plow_first)
-    odds = odds_of(lambda dice: roll_damage(any_ram, rules, dice))
-    whole = lcm(*(chance.denominator for chance in odds.values()))
-    return {rolls: p.numerator * whole // p.denominator for rolls, p in odds.items()}
+def _damage_rolls(ram: Ram, rules: Rules) -> dict[tuple[int, int], int]:
+    """In how many ways each pair of `roll_damage` comes up. The tests hold the two together.
+
+    All that the odds take from the rammer's own roll is whether it wrecks the rammer. So one roll
+    of each kind stands for the rest, and a large formula doesn't make a million pairs.
+    """
+    dealt = damage_dealt(ram, rules).ways
+    if not rolls_twice(ram.plow_first, rules):
+        return {(roll, roll): ways for roll, ways in dealt.items()}
+    firsts: dict[bool, int] = {}
+    taken = Counter[int]()
+    for roll, ways in damage_taken(ram, rules).ways.items():
+        taken[firsts.setdefault(resolve_crash(ram, 0, roll, rules).wrecked, roll)] += ways
+    return {(a, b): m * n for a, m in dealt.items() for b, n in taken.items()}
 
 
 def ram_odds(ram: Ram, rules: Rules = DEFAULT) -> RamOdds:
@@ -67,7 +70,7 @@ def ram_odds(ram: Ram, rules: Rules = DEFAULT) -> RamOdds:
         dodged = check_chance(ram.dodge_base, rules.dodge_dv, rules)
     damage = Counter[int]()
     down = wrecked = going = 0
-    for rolls, ways in _damage_rolls(ram.plow_first, rules).items():
+    for rolls, ways in _damage_rolls(ram, rules).items():
         crash = resolve_crash(ram, *rolls, rules)
         damage[crash.target_damage] += ways
         down += ways * crash.target_down

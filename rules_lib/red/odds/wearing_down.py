@@ -5,15 +5,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import SLACK, totals
+from rules_lib.basics.dice import SLACK
 from rules_lib.red.attacks import Attack
 from rules_lib.red.odds.checks import check_chance
 from rules_lib.red.odds.shooting import at_turn_ends, damage_rolls, hit_chance
-from rules_lib.red.ramming import ram_throw, rammer_blow
+from rules_lib.red.ramming import Ram, damage_taken, rammer_blow
 from rules_lib.red.rules import DEFAULT, Rules
 from rules_lib.red.shooting import attack_blow
 
@@ -76,21 +76,28 @@ def _hit_chances(attack: Attack, bases: tuple[int, ...], rules: Rules) -> list[f
     return [float(check_chance(base + penalty, aim.dv, rules)) for base in bases]
 
 
+def running_after_each(ram: Ram, rams: int, rules: Rules = DEFAULT) -> list[float]:
+    """The chance that the rammer still runs after 1, 2, … such rams (R9 and R13, written)."""
+    from rules_lib.red.odds.attrition import fates, wear
+
+    check_whole(1, rams=rams)
+    blow = partial(rammer_blow, plow_first=ram.plow_first, rules=rules)
+    return fates(wear(blow, damage_taken(ram, rules).ways, ram.hp, ram.sp, rams), 1, rams).running
+
+
 def running_by_ram(
     hp: int, sp: int = 0, rams: int = 1, plow_first: bool = False, rules: Rules = DEFAULT
 ) -> list[float]:
-    """The chance that a vehicle still runs after 1, 2, … rams (R9 and R13, written)."""
-    from rules_lib.red.odds.attrition import fates, wear
+    """The chance that a vehicle still runs after 1, 2, … rams (R9 and R13, written).
 
-    check_whole(1, hp=hp, rams=rams)
-    check_whole(0, sp=sp)
-    rolls = totals(ram_throw(rules))
-    worn = wear(lambda rolled, sp: rammer_blow(rolled, sp, plow_first, rules), rolls, hp, sp, rams)
-    return fates(worn, 1, rams).running
+    For a table's own formula that needs more than its HP, use `running_after_each`.
+    """
+    return running_after_each(Ram("vehicle", hp, hp, sp=sp, plow_first=plow_first), rams, rules)
 
 
-def ram_can_hurt(sp: int, plow_first: bool, rules: Rules) -> bool:
-    return rammer_blow(max(totals(ram_throw(rules))), sp, plow_first, rules).hp_lost > 0
+def ram_can_hurt(ram: Ram, rules: Rules) -> bool:
+    most = max(damage_taken(ram, rules).ways)
+    return rammer_blow(most, ram.sp, ram.plow_first, rules).hp_lost > 0
 
 
 def turns_to_even_chance(by_turn: Sequence[float]) -> int | None:

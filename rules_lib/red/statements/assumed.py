@@ -3,6 +3,7 @@
 from functools import partial
 
 from rules_lib.basics.rule import Rule
+from rules_lib.red.rules import ram_sides_alike
 
 _rule = partial(Rule, "RED", "assumed")
 
@@ -10,12 +11,17 @@ RAM_ROLLS = _rule(
     "ram_rolls",
     "One roll or two",
     "Ramming",
-    "Both sides of a ram take the same dice, but nothing says whether those are rolled once or "
-    "once for each.",
+    lambda r: (
+        "Both sides of a ram take the same dice, but nothing says whether those are rolled once or "
+        "once for each."
+        if ram_sides_alike(r)
+        else "One roll can serve both sides of a ram only if their formulas are the same. Here "
+        "they differ, so each side has its own roll, and this ruling does nothing."
+    ),
     why="It is one crash, and the fan tools that were checked roll it once.",
     brief=lambda r: (
         "In a ram, one damage roll serves both sides."
-        if r.ram_rolls == "shared"
+        if r.ram_rolls == "shared" and ram_sides_alike(r)
         else "In a ram, each side rolls its own damage."
     ),
     asked_as="Do we roll the crash damage once or twice?",

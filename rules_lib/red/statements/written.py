@@ -2,8 +2,10 @@
 
 from functools import partial
 
-from rules_lib.basics.phrases import signed
+from rules_lib.basics.phrases import listing, signed
 from rules_lib.basics.rule import Rule
+from rules_lib.red.formulas import NAMES, names_in
+from rules_lib.red.rules import Rules, has_ram_formula, ram_formulas, ram_sides_alike
 
 _rule = partial(Rule, "RED", "written")
 
@@ -102,18 +104,39 @@ LOSING_CONTROL = _rule(
     brief="A failed driving check loses control: the GM steers this turn. Any collision is a ram.",
     asked_as="spin out; What happens if I fail a driving check?",
 )
+
+
+def _ram_damage(r: Rules, both: str, unit: str = "") -> str:
+    dealt, taken = ram_formulas(r)
+    if ram_sides_alike(r):
+        return f"{both} {dealt}{unit}."
+    return f"it takes {dealt}{unit}. Your vehicle takes {taken}."
+
+
+def _ram_names(r: Rules) -> str:
+    names = listing(f"{name} is {NAMES[name]}" for name in names_in(*ram_formulas(r)))
+    rounding = " Division rounds down." if "/" in "".join(ram_formulas(r)) else ""
+    return (names and f" Here {names}.") + rounding
+
+
 RAMMING = _rule(
     "R9",
     "Ramming",
     "Ramming",
     lambda r: (
-        f"Drive into anything that has HP, be it a person, cover or a vehicle, and each side takes "
-        f"{r.ram_dice}d6 damage. The rule makes no mention of speed."
+        "Drive into anything that has HP, be it a person, cover or a vehicle, and "
+        + _ram_damage(r, "each side takes", " damage")
+        + (
+            f"{_ram_names(r)} Neither a count of dice nor the damage goes below 0."
+            if has_ram_formula(r)
+            else " The rule makes no mention of speed."
+        )
     ),
-    numbers=("ram_dice",),
+    numbers=("ram_dice", "ram_dealt", "ram_taken"),
     brief=lambda r: (
-        "Drive into a person, cover or a vehicle that has HP, and both it and your vehicle take "
-        f"{r.ram_dice}d6."
+        "Drive into a person, cover or a vehicle that has HP, and "
+        + _ram_damage(r, "both it and your vehicle take")
+        + _ram_names(r)
     ),
     asked_as="ram; collision; How much damage does a crash do?; "
     "Does speed matter when I run someone"

@@ -18,7 +18,7 @@ from rules_lib.basics.record import Record, plain
 from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError, within
 from rules_lib.workbook.asking.question import Question
-from rules_lib.workbook.table import Table, split_settings
+from rules_lib.workbook.table import Rules, Table, split_settings
 
 Said = dict[str, Any]
 Path = tuple[str, ...]
@@ -50,12 +50,16 @@ def _beneath(paths: Collection[Path], head: str) -> list[Path]:
     return [path[1:] for path in paths if path and path[0] == head]
 
 
-def applying(model: type[Record], said: Said, insisted: Collection[Path] = ()) -> Said:
+def applying(
+    model: type[Record], said: Said, insisted: Collection[Path] = (), rules: Rules | None = None
+) -> Said:
     """The inputs that the answer is worked out from, with what was unsaid filled in."""
     known, used = dict(model.defaults()), {}
     for name, field in model.fields().items():
         value, inner = said[name], _beneath(insisted, name)
         if field.when and not inner and not field.when(known | {name: value}):
+            continue
+        if field.under and not inner and not (rules and field.under(rules)):
             continue
         if value is None and field.usual:
             value = field.usual(known)
@@ -93,9 +97,9 @@ def changed(model: type[Record], said: Said, path: Sequence[str], value: Any) ->
     return after
 
 
-def set_aside(model: type[Record], said: Said) -> dict[Path, Any]:
+def set_aside(model: type[Record], said: Said, rules: Rules | None = None) -> dict[Path, Any]:
     """What was said that doesn't apply now, bar defaults and values that could never be used."""
-    used, aside = applying(model, said), dict[Path, Any]()
+    used, aside = applying(model, said, rules=rules), dict[Path, Any]()
     for name, field in model.fields().items():
         if name not in used and said[name] not in (None, model.defaults()[name]):
             with suppress(ValueError):
@@ -154,19 +158,24 @@ class Case:
 
     def asked(self, insisted: Collection[Path] = ()) -> Question:
         """The question as it applies. An `insisted` input is judged even where it doesn't."""
-        used = applying(self.question, self.said)
-        if insisted and (judged := applying(self.question, self.said, insisted)) != used:
+        used, rules = self.applying, self.table.rules
+        if insisted and (judged := applying(self.question, self.said, insisted, rules)) != used:
             self.question.read(judged, self.table)
         return self.question.read(used, self.table)
 
     @property
+    def applying(self) -> Said:
+        return applying(self.question, self.said, rules=self.table.rules)
+
+    @property
     def hidden(self) -> set[str]:
-        return self.said.keys() - applying(self.question, self.said).keys()
+        return self.said.keys() - self.applying.keys()
 
     @property
     def set_aside(self) -> dict[str, Any]:
         """As a file has it."""
-        return {".".join(p): plain(v) for p, v in set_aside(self.question, self.said).items()}
+        aside = set_aside(self.question, self.said, self.table.rules)
+        return {".".join(path): plain(value) for path, value in aside.items()}
 
     def with_set_aside(self, values: Any) -> "Case":
         if not isinstance(values, dict):
@@ -175,11 +184,11 @@ class Case:
         for name, value in values.items():
             path, field = _field_at(self.question, said, name.split("."))
             try:
-                if not field.when:
+                if not (field.when or field.under):
                     raise ValueError("always applies. Move it to [inputs].")
                 said = changed(self.question, said, path, field.read(value))
             except ValueError as error:
                 raise InputError(name, str(error)) from None
-            if applying(self.question, said) != applying(self.question, self.said):
+            if replace(self, said=said).applying != self.applying:
                 raise InputError(name, "applies to this case. Move it to [inputs].")
         return replace(self, said=said)

@@ -103,6 +103,8 @@ def usual_knobs(answer: Answer) -> list[Knob]:
     def turnable(knob: Knob, within: Any) -> Iterator[Knob]:
         if isinstance(within, Record) and knob.field.when and not knob.field.when(dict(within)):
             return
+        if knob.field.under and not knob.field.under(answer.in_force):
+            return
         if isinstance(knob.field, Number | Choice | Flag | VehicleInput):
             yield knob
         elif knob.name != "steps":

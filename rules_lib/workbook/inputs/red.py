@@ -1,17 +1,27 @@
 """Inputs that several RED questions share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Self
 
 from pydantic import model_validator
 
 from rules_lib import red
-from rules_lib.basics.fields import Flag, Whole
+from rules_lib.basics.fields import MOST_STAT, Flag, Whole
 from rules_lib.basics.rule import Step, step
+from rules_lib.red.formulas import NAMES, names_in
 from rules_lib.red.occupants import DODGING_REF
 from rules_lib.red.ramming import hits_plow_first
+from rules_lib.red.rules import ram_formulas
 from rules_lib.red.statements import core, written
-from rules_lib.red.tables.vehicles import HEAVY_CHASSIS_HP, MOST_HP, MOST_SP, common_sp, stock_hp
+from rules_lib.red.tables.vehicles import (
+    HEAVY_CHASSIS_HP,
+    METRES_PER_MOVE,
+    MOST_HP,
+    MOST_SP,
+    common_sp,
+    stock_hp,
+)
 from rules_lib.workbook.asking import Question, VehicleInput
 
 MOST_TURNS = 1_000
@@ -73,6 +83,48 @@ HeavyChassis = Annotated[
 CombatPlow = Annotated[bool, Flag("Combat plow", when=lambda v: v["vehicle"].takes_plow)]
 
 
+def _full_move(v: Mapping[str, Any]) -> int:
+    move: int = v["vehicle"].move if v["move"] is None else v["move"]
+    return move * METRES_PER_MOVE
+
+
+def _full_hp(v: Mapping[str, Any]) -> int:
+    hp: int = v["vehicle"].full_hp(v["heavy_chassis"])
+    return hp
+
+
+def _undamaged(label: str, usual: Callable[[Mapping[str, Any]], int]) -> Whole:
+    most = MOST_HP + HEAVY_CHASSIS_HP
+    return Whole(label, 1, most, slider=(1, 120), landmarks=stock_hp, usual=usual)
+
+
+FIGURES = {
+    "move": Whole("Its MOVE", 0, slider=(0, 80), step=5, usual=lambda v: v["vehicle"].move),
+    "metres": Whole(
+        "Metres driven this turn",
+        0,
+        MOST_STAT * METRES_PER_MOVE,
+        slider=(0, 120),
+        step=2,
+        usual=_full_move,
+    ),
+    "max_hp": _undamaged("Its full HP, in the formula", _full_hp),
+    "target_max_hp": _undamaged(
+        "Target's HP when undamaged", lambda v: v.get("target_hp") or v["max_hp"] or _full_hp(v)
+    ),
+}
+
+
+def figure(name: str, only_taken: bool = False) -> Whole:
+    """The input for a name in a ram's formulas. It applies only while one of them uses it."""
+
+    def is_used(rules: red.Rules) -> bool:
+        dealt, taken = ram_formulas(rules)
+        return name in (names_in(taken) if only_taken else names_in(dealt, taken))
+
+    return replace(FIGURES[name], under=is_used)
+
+
 class VehicleQuestion(Question):
     """A question about one vehicle, with its upgrades, its current HP and its armor."""
 
@@ -114,6 +166,9 @@ class RammerQuestion(VehicleQuestion):
     frontal: Annotated[
         bool, Flag("It hits plow first", when=lambda v: bool(v.get("combat_plow")))
     ] = True
+    move: Annotated[int | None, figure("move")] = None
+    metres: Annotated[int | None, figure("metres")] = None
+    max_hp: Annotated[int | None, figure("max_hp")] = None
 
     @model_validator(mode="after")
     def _plow_fits(self) -> Self:
@@ -123,6 +178,12 @@ class RammerQuestion(VehicleQuestion):
     @property
     def plow_first(self) -> bool:
         return hits_plow_first(self.combat_plow, self.frontal)
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """Those that a `Ram` takes for a table's own formula."""
+        usual = {"move": self.vehicle.move, "max_hp": self.vehicle.full_hp(self.heavy_chassis)}
+        return usual | {name: v for name, v in self if name in NAMES and v is not None}
 
     def rammer_steps(self) -> list[Step]:
         steps = [self.vehicle_step()]

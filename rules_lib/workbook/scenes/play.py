@@ -18,9 +18,12 @@ from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Rule, Step
 from rules_lib.basics.typed_dice import replay
 from rules_lib.errors import InputError, within
+from rules_lib.red.rules import has_ram_formula
 
 MOST_ON_STAGE, MOST_STEPS = 20, 10_000
 FURTHEST_M = 1_000_000
+MOST_PIPS = 1_200
+"""A table's own formula for a ram can throw this much, and Fate dice can fall below 0."""
 
 
 class Named(Protocol):
@@ -52,7 +55,8 @@ class Move(Record):
         int, Whole("Metres (back is negative)", -FURTHEST_M, FURTHEST_M, slider=(-120, 120))
     ] = 0
     dice: Annotated[
-        tuple[Rolled, ...] | None, Throws("Dice rolled", 0, 1_000, switch="Type the dice")
+        tuple[Rolled, ...] | None,
+        Throws("Dice rolled", -MOST_PIPS, MOST_PIPS, switch="Type the dice"),
     ] = None
 
 
@@ -112,8 +116,9 @@ def _with_typed_dice(
     stage: StageT, actions: Mapping[str, Action[StageT, MoveT]], move: MoveT
 ) -> list[Step]:
     typed = move.dice or ()
-    # Copying the stage is slow, and only d6s are thrown by the handful in a scene.
-    small = [isinstance(each, int) and each <= 6 for each in typed]
+    # Copying the stage is slow, and only d6s are thrown by the handful under the book's rules.
+    top_face = MOST_PIPS if has_ram_formula(stage.rules) else 6
+    small = [isinstance(each, int) and each <= top_face for each in typed]
     if not any(map(all, pairwise(small))):
         replayed = replay(partial(_perform, stage, actions, move), typed)
         return [*replayed.result, *replayed.notes]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rules_lib.basics.fields import Choice, Flag, Number
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, answer_to
-from rules_lib.workbook.asking.case import Case, Path, applying
+from rules_lib.workbook.asking.case import Case, Path
 from rules_lib.workbook.asking.vehicle_input import VehicleInput
 from rules_lib.workbook.bench.knobs import Knob, in_order, knob_named, read_values, usual_knobs
 from rules_lib.workbook.table import NUMBERS, Rules
@@ -47,11 +47,8 @@ def turned(answer: Answer, turns: Mapping[Path, Any]) -> Case:
 
 def in_use(knob: Knob, answer: Answer) -> str | None:
     """What a dial's input really is in one state, which another dial can decide."""
-    case = answer.case
     try:
-        return knob.describe(
-            _at(dict(answer.in_force) | applying(case.question, case.said), knob.path)
-        )
+        return knob.describe(_at(dict(answer.in_force) | answer.case.applying, knob.path))
     except (KeyError, ValueError):  # It is hidden, or is a part of something that has none now.
         return None
 

@@ -9,6 +9,7 @@ import pytest
 from helpers import FEW, as_in_a_kernel, click, text_of, visible, words_of
 
 from rules_lib import Table, Workbook
+from rules_lib.red.formulas import NAMES
 from rules_lib.workbook.files.chapters import TABLE_VARIABLE
 from rules_lib.workbook.labs.frame.plot import Plot
 from rules_lib.workbook.topics import QUESTIONS
@@ -197,7 +198,7 @@ def raw_keys(part):
         said += [getattr(widget, "description", ""), *getattr(widget, "_options_labels", ())]
         if isinstance(widget, Plot) and widget.feed.figure:
             said += chart_words(json.loads(widget.feed.figure))
-    return set(RAW_KEY.findall(" ".join(said)))
+    return set(RAW_KEY.findall(" ".join(said))) - NAMES.keys()  # A reader types those in a formula.
 
 
 @pytest.mark.parametrize("question", QUESTIONS)

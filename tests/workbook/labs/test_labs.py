@@ -39,7 +39,8 @@ def check(lab):
     lab.basis.value = lab.more.value = True
     rulings = {name: on_screen(control) for name, control in lab.rulings.controls.items()}
     try:
-        expected = ask(lab.answer.question, **on_screen(lab.form), rulings=rulings)
+        settings = {"rulings": rulings, "house_rules": lab.house_rules.chosen}
+        expected = ask(lab.answer.question, **on_screen(lab.form), **settings)
     except InputError as error:
         assert error.problem.replace("0000.0 ", "0000 ") in html.unescape(lab.message.value)
         assert not re.search(r"[a-z]_[a-z]|\w\.\d+\.", lab.message.value)
@@ -90,7 +91,12 @@ def drive(lab, driven):
 def test_every_control_at_its_ends(question):
     lab = Workbook().lab(question, seed=1)
     check(lab)
-    drive(lab, set())
+    drive(lab, driven := set())
+    if any(field.under for field in question_named(question).fields().values()):
+        lab.set(
+            house_rules={"ram_dealt": "(metres / 40)d6 + move / 50 + max_hp / target_max_hp / 9"}
+        )
+        drive(lab, driven)
     assert set(lab.form.controls) == set(question_named(question).fields())
 
 

@@ -38,6 +38,8 @@ OTHER_VALUES = {
     "initiative_ties": "listed",
     "blast": "rest",
     "ram_rolls": "separate",
+    "ram_dealt": "(2 + metres / 10)d6",
+    "ram_taken": "3d6",
 }
 LONG_RIDE = red.Vehicle.read(
     {"name": "Roadbike", "type": "land", "hp": 45, "seats": 2, "move": 20, "mph": 100}

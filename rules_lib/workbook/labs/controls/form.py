@@ -16,6 +16,7 @@ from rules_lib.workbook.labs.controls.removed_menu import RemovedMenu
 from rules_lib.workbook.labs.controls.single import Changed, Control, Revealing, single_control
 from rules_lib.workbook.labs.frame.widgets import Widgets
 from rules_lib.workbook.showing.html import render
+from rules_lib.workbook.table import Rules
 
 
 def control_for(widgets: Widgets, field: Field, value: Any, changed: Changed) -> Control:
@@ -43,6 +44,7 @@ class Form(Control):
         self.place = model.question if issubclass(model, Question) else place
         self.offered = model.fields() if offered is None else offered
         self.value: case.Said = model.defaults() | dict(values)
+        self._rules = widgets.table.rules
         self.controls: dict[str, Control] = {}
         self._on_screen: dict[str, Any] = {}
         self._fault: dict[str, list[w.Widget]] = {}
@@ -51,7 +53,15 @@ class Form(Control):
 
     @property
     def applying(self) -> case.Said:
-        return case.applying(self._model, self.value)
+        return case.applying(self._model, self.value, rules=self._rules)
+
+    def follow(self, rules: Rules) -> None:
+        """Some inputs apply only under some rules."""
+        before, self._rules = self._rules, rules
+        if any(
+            f.under and f.under(rules) != f.under(before) for f in self._model.fields().values()
+        ):
+            self._arrange()
 
     def show(self, value: Any) -> None:
         self.value = self._model.defaults() | dict(value)
@@ -108,7 +118,8 @@ class Form(Control):
     def _entered(self, name: str, value: Any) -> None:
         self._on_screen[name], usual = value, self._model.fields()[name].usual
         # Put back to the vehicle's own figure, an input follows the vehicle again.
-        self.update({name: None if usual and value == usual(self.value) else value})
+        is_usual = usual and value == usual(self._model.defaults() | self.applying)
+        self.update({name: None if is_usual else value})
         self._changed(self.value)
 
     def _arrange(self) -> None:

@@ -1,15 +1,16 @@
 """The rulings or written numbers that an answer used, each with a control to change it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 import ipywidgets as w
 
+from rules_lib.red.formulas import EXAMPLE, NAMES, RamFormula
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.catalogue import CATALOGUE
-from rules_lib.workbook.labs.controls.single import Control, single_control
+from rules_lib.workbook.labs.controls.single import Changed, Control, Plain, single_control
 from rules_lib.workbook.labs.frame.widgets import Widgets, show_if
 from rules_lib.workbook.showing.html import render
 from rules_lib.workbook.table import (
@@ -18,6 +19,41 @@ from rules_lib.workbook.table import (
     Rules,
     settings_of,
 )
+
+FORMULA_HINTS = {
+    "ram_dealt": [("It takes the place of “d6 in a ram”. For example", EXAMPLE), *NAMES.items()],
+    "ram_taken": [("Left blank", "the same as the damage to what is hit")],
+}
+
+
+class FormulaBox(Control):
+    """A refused formula stays in its box, with what is wrong beneath it."""
+
+    def __init__(
+        self,
+        widgets: Widgets,
+        field: RamFormula,
+        value: str,
+        changed: Changed,
+        hint: Sequence[tuple[str, str]],
+    ) -> None:
+        self._field, self._changed = field, changed
+        self._text = Plain(widgets, field, value, self._entered)
+        self.box, self.fault = self._text.widget, widgets.html("vrw-fault")
+        beneath = widgets.html(value=render("fixed", hint))
+        self.widget = widgets.box("vrw-stack vrw-formula", [self.box, self.fault, beneath])
+
+    def _entered(self, value: str) -> None:
+        try:
+            self._field.read(value)
+            self.fault.value = ""
+        except ValueError as error:
+            self.fault.value = render("refusal", str(error), False)
+        self._changed(value)
+
+    def show(self, value: str) -> None:
+        self._text.show(value)
+        self.fault.value = ""
 
 
 class SettingsPanel:
@@ -42,20 +78,24 @@ class SettingsPanel:
 
     def _entered(self, name: str, value: Any) -> None:
         self.chosen[name] = value
-        self.by_hand.add(name)
+        # The two formulas are one rule, so the table isn't offered either without the other.
+        self.by_hand.update(FORMULA_HINTS if name in FORMULA_HINTS else [name])
         self._changed()
+
+    def _control(self, name: str, value: Any) -> Control:
+        field, entered = RULINGS.get(name) or NUMBERS[name], partial(self._entered, name)
+        if isinstance(field, RamFormula):
+            return FormulaBox(self._widgets, field, value, entered, FORMULA_HINTS[name])
+        origin = f" ({CATALOGUE[name].origin})" if name in RULINGS else ""
+        labelled = replace(field, label=field.label + origin)
+        return single_control(self._widgets, labelled, value, entered)
 
     def offer(self, names: Iterable[str], rules: Rules) -> None:
         shown = []
         for name in dict.fromkeys(names):
             value = getattr(rules, name)
             if name not in self.controls:
-                field = RULINGS.get(name) or NUMBERS[name]
-                origin = f" ({CATALOGUE[name].origin})" if name in RULINGS else ""
-                labelled = replace(field, label=field.label + origin)
-                self.controls[name] = single_control(
-                    self._widgets, labelled, value, partial(self._entered, name)
-                )
+                self.controls[name] = self._control(name, value)
             elif name not in self.chosen:
                 with self._widgets.quietly():
                     self.controls[name].show(value)

@@ -108,6 +108,7 @@ class Lab(LiveOutput):
         if offered and self.all_inputs:
             # Nobody chose a value for these, so they get a control as soon as they start to matter.
             self.all_inputs.keep_in_view(model.fields().keys() - self.form.applying.keys())
+            self.all_inputs.keep_in_view([name for name, f in model.fields().items() if f.under])
         if not hasattr(self, "_shown"):
             # A lab opened on bad input still needs an answer to show as stale.
             self._show(answer_to(Case.read(model, model.example, Table())))
@@ -296,7 +297,9 @@ class Lab(LiveOutput):
         return Case(self._question, self.form.value, self.table)
 
     def _refresh(self, insisted: Collection[Path] = ()) -> None:
-        self._show(answer_to(self._case(), insisted))
+        case = self._case()
+        self.form.follow(case.table.rules)
+        self._show(answer_to(case, insisted))
 
     def _show(self, answer: Answer) -> None:
         self._show_at_a_glance(answer)

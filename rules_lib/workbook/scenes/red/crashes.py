@@ -7,7 +7,8 @@ from rules_lib.basics.dice import Dice
 from rules_lib.basics.phrases import listing, percent
 from rules_lib.basics.rule import Step, step
 from rules_lib.red.narration.checks import check_step
-from rules_lib.red.ramming import hits_plow_first
+from rules_lib.red.narration.ramming import crash_steps, formula_steps
+from rules_lib.red.ramming import hits_plow_first, play_ram
 from rules_lib.red.statements import assumed, core, written
 from rules_lib.workbook.scenes.play import Action, forbid, pick
 from rules_lib.workbook.scenes.red.driving import (
@@ -23,20 +24,29 @@ from rules_lib.workbook.scenes.red.turns import on_the_line
 Target = Person | Ride | red.Cover
 
 
-def _ram(ride: Ride, target: Target, frontal: bool, dodging: bool = False) -> red.Ram:
+def _ram(
+    ride: Ride, target: Target, frontal: bool, dodging: bool = False, still_to_go: int = 0
+) -> red.Ram:
     into = partial(
-        red.Ram, hp=ride.hp, sp=ride.sp, plow_first=hits_plow_first(ride.sheet.combat_plow, frontal)
+        red.Ram,
+        hp=ride.hp,
+        sp=ride.sp,
+        plow_first=hits_plow_first(ride.sheet.combat_plow, frontal),
+        move=ride.model.move,
+        metres=ride.metres + still_to_go,
+        max_hp=ride.full_hp,
     )
     if isinstance(target, red.Cover):
         return into("cover", target.hp)
     if isinstance(target, Ride):
-        return into("vehicle", target.hp, target_sp=target.sp)
+        return into("vehicle", target.hp, target_sp=target.sp, target_max_hp=target.full_hp)
     return into(
         "pedestrian",
         target.hp,
         target_sp=target.sp,
         dodge_base=target.dodge if dodging else None,
         target_has_whiplash=target.whiplash,
+        target_max_hp=target.sheet.hp,
     )
 
 
@@ -56,8 +66,9 @@ def _whiplash(people: list[Person]) -> list[Step]:
 
 def crash(stage: Stage, ride: Ride, target: Target, frontal: bool, dice: Dice) -> list[Step]:
     ram = _ram(ride, target, frontal)
-    result, steps = red.roll_ram(ram, dice=dice, rules=stage.rules)
+    _, result = play_ram(ram, dice, stage.rules)
     assert result  # Any dodge has been rolled already, and has failed.
+    steps = crash_steps(ram, result, stage.rules) if stage.narrated else []
     shaken = stage.aboard(ride) if ram.whiplash.rammer else []
     if ram.whiplash.target:
         shaken += [person for person in stage.people if target in (person, person.ride)]
@@ -138,13 +149,20 @@ def _rammer(stage: Stage) -> Ride:
     return stage.prompt.ride if stage.prompt and stage.prompt.ride else stage.driven_ride()
 
 
+def _outcomes(ram: red.Ram, rules: red.Rules) -> str:
+    dice = [told.text for told in formula_steps(ram, rules, taken=not ram.plow_first)]
+    odds = red.ram_odds(ram, rules)
+    dodged = [] if ram.dodge_base is None else [f"Dodged: {percent(odds.dodged)}."]
+    return " ".join([*dice, *dodged, odds.outcomes()])
+
+
 def odds_of_ram(stage: Stage, move: RedMove) -> str:
     ride = _rammer(stage)
-    target, _ = _aim(stage, ride, move)
+    target, metres = _aim(stage, ride, move)
     first = "" if stage.prompt else control_odds(stage, move)
-    odds = red.ram_odds(_ram(ride, target, move.frontal), stage.rules)
+    ram = _ram(ride, target, move.frontal, still_to_go=abs(metres))
     unless = "That is if they don't dodge." if isinstance(target, Person) else ""
-    return f"{first} {odds.outcomes()} {unless}".strip()
+    return f"{first} {_outcomes(ram, stage.rules)} {unless}".strip()
 
 
 def _pending(stage: Stage) -> tuple[Ride, Person, bool]:
@@ -172,9 +190,7 @@ def face_the_ram(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 def odds_of_facing(stage: Stage, move: RedMove) -> str:
     ram = _ram(*_pending(stage), dodging=move.action != "take-the-hit")
-    odds = red.ram_odds(ram, stage.rules)
-    dodged = "" if ram.dodge_base is None else f"Dodged: {percent(odds.dodged)}. "
-    return dodged + odds.outcomes()
+    return _outcomes(ram, stage.rules)
 
 
 def after_the_hit(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:

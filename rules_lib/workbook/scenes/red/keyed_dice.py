@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 
-from rules_lib.basics.dice import Faces, Reading, Rolled, Throw, pools, totals
+from rules_lib.basics.dice import Faces, Reading, Rolled, Throw, UnusualThrow, pools, totals
 
 
 @cache
@@ -37,17 +37,26 @@ class KeyedDice:
 
     def _way(self, whole: int) -> int:
         if self._bits >> 40 < whole:  # With 40 bits to spare, no face is favoured by 1e-12.
-            self.key = digest = blake2b(repr(self.key).encode()).digest()
-            self._bits = int.from_bytes(digest)
+            self._bits = 0
+            while self._bits >> 40 < whole:
+                self.key = digest = blake2b(repr(self.key).encode()).digest()
+                self._bits = self._bits << 512 | int.from_bytes(digest)
         self._bits, way = divmod(self._bits, whole)
         return way
 
     def roll(self, throw: Throw, purpose: str) -> int:
+        if type(throw) is not Throw:
+            return sum(self.pool(throw, purpose))
         ways, whole = _up_to(throw)
         self.rolled.append(total := throw.number + bisect(ways, self._way(whole)))
         return total
 
     def pool(self, throw: Throw, purpose: str, reads: Reading = tuple) -> Faces:
-        every, ways = _pools_up_to(throw)
-        self.rolled.append(faces := every[bisect(ways, self._way(ways[-1]))])
+        if isinstance(throw, UnusualThrow):  # A formula's dice may have too many pools to list.
+            each = throw.faces(lambda: (self._way(throw.sides) + 0.5) / throw.sides)
+            faces = tuple(sorted(each, reverse=True))
+        else:
+            every, ways = _pools_up_to(throw)
+            faces = every[bisect(ways, self._way(ways[-1]))]
+        self.rolled.append(faces)
         return faces

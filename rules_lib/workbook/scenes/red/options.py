@@ -5,15 +5,16 @@ This only proposes steps. The scene's own actions say which are legal.
 
 from collections.abc import Iterator
 from copy import deepcopy
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
 from rules_lib import red
-from rules_lib.basics.dice import Faces, Reading, Throw
+from rules_lib.basics.dice import Faces, Reading, SeededDice, Throw, UnusualThrow
 from rules_lib.basics.phrases import capital
 from rules_lib.errors import InputError
 from rules_lib.red.boarding import in_reach
+from rules_lib.red.formulas import BadFormula
 from rules_lib.workbook.scenes.red import ACTIONS, RedStep
 from rules_lib.workbook.scenes.red.plans import Piece, in_the_fight, plan_of
 from rules_lib.workbook.scenes.red.pursuit import USUAL_ANSWERS
@@ -46,19 +47,27 @@ class Shot(NamedTuple):
     autofire: bool
 
 
-class PassingDice(NamedTuple):
-    """Checks go as well as they can, and each damage die shows one face."""
+class PassingDice:
+    """Checks go as well as they can, and each damage die is as high as a d6 that shows `face`."""
 
-    face: int
+    def __init__(self, face: int) -> None:
+        self._face = face
 
-    def _face(self, throw: Throw) -> int:
-        return throw.sides if throw.sides == 10 else min(self.face, throw.sides)
+    @cached_property
+    def _seeded(self) -> SeededDice:
+        return SeededDice(self._face)
 
     def roll(self, throw: Throw, purpose: str) -> int:
-        return throw.number * self._face(throw)
+        return sum(self.pool(throw, purpose))
 
     def pool(self, throw: Throw, purpose: str, reads: Reading = tuple) -> Faces:
-        return (self._face(throw),) * throw.number
+        if isinstance(
+            throw, UnusualThrow
+        ):  # On one face, it might explode or be rerolled for ever.
+            return self._seeded.pool(throw, purpose)
+        if throw == (1, 10):
+            return (10,)
+        return (1 + (self._face - 1) * (throw.sides - 1) // 5,) * throw.number
 
 
 def _leg(words: str, action: str, **details: Any) -> Leg:
@@ -75,6 +84,8 @@ def _after(stage: Stage, legs: Legs, face: int = 1) -> Stage | None:
             while prompt := stage.prompt:
                 answer = USUAL_ANSWERS.get(prompt.kind, "sit-still")
                 ACTIONS[answer].do(stage, RedStep.model_construct(action=answer), dice)
+    except BadFormula:
+        raise
     except InputError:
         return None
     return stage

@@ -10,6 +10,7 @@ from typing import Any
 
 from rules_lib import red
 from rules_lib.errors import InputError
+from rules_lib.red.formulas import BadFormula
 from rules_lib.workbook.scenes.red import ACTIONS, RedStep
 from rules_lib.workbook.scenes.red.keyed_dice import KeyedDice
 from rules_lib.workbook.scenes.red.plans import (
@@ -139,6 +140,8 @@ class Pursuit:
     def _do(self, move: RedStep) -> bool:
         try:
             ACTIONS[move.action].do(self.stage, move, self._dice)
+        except BadFormula:
+            raise
         except InputError:
             return False
         self.steps.append((move, len(self._dice.rolled)))

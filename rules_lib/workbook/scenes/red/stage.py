@@ -157,7 +157,7 @@ class Stage:
     """The rule that took the last Action, for a refusal to cite."""
     prompt: Prompt | None = None
     narrated: bool = True
-    """A simulation reads no steps, so its gunfire is spared putting them in words."""
+    """A simulation reads no steps, so its gunfire and rams are spared putting them in words."""
 
     def __deepcopy__(self, memo: object = None) -> "Stage":
         """By hand, since a simulation makes one for every fight."""

@@ -5,9 +5,11 @@ from typing import ClassVar, NamedTuple
 from rules_lib import red
 from rules_lib.basics.phrases import count, number, ordinal
 from rules_lib.basics.rule import step
+from rules_lib.red.formulas import names_in
 from rules_lib.red.narration.checks import CHECK_RULES
 from rules_lib.red.narration.ramming import RAM_ARMOR_RULES
 from rules_lib.red.odds.wearing_down import likely_survived, turns_to_even_chance
+from rules_lib.red.rules import ram_formulas
 from rules_lib.red.statements import assumed, core, written
 from rules_lib.workbook.asking import Across, Working
 from rules_lib.workbook.inputs import left_out
@@ -36,6 +38,14 @@ def _capped(value: float) -> str:
     return f"{HORIZON}+" if value >= HORIZON else str(value)
 
 
+def _each_ram(rules: red.Rules) -> str:
+    """What is taken for the names in a table's own formula that the vehicle doesn't give."""
+    _, taken = ram_formulas(rules)
+    words = {"metres": "after a full Move Action", "target_max_hp": "into something of its own HP"}
+    said = ", ".join(words[name] for name in names_in(taken) if name in words)
+    return said and f" Each is {said}."
+
+
 class VehicleCard(AttackQuestion):
     question = "vehicle-card"
     heading = "Vehicle card"
@@ -51,7 +61,8 @@ class VehicleCard(AttackQuestion):
     armor_piercing: ArmorPiercing = None
 
     def _row(self, v: red.Vehicle, rules: red.Rules) -> Row:
-        rams = likely_survived(red.running_by_ram(v.hp, v.sp, HORIZON, rules=rules))
+        ram = red.Ram("vehicle", v.hp, v.hp, sp=v.sp, move=v.move)
+        rams = likely_survived(red.running_after_each(ram, HORIZON, rules))
         turns = turns_to_even_chance(red.wrecked_by_turn(self.attack, v.hp, v.sp, HORIZON, rules))
         return Row(v.mph, rams, turns or HORIZON)
 
@@ -86,7 +97,7 @@ class VehicleCard(AttackQuestion):
                     core.ARMOR,
                 ),
                 step(
-                    "Rams are counted while it runs at least half the time.",
+                    f"Rams are counted while it runs at least half the time.{_each_ram(rules)}",
                     written.RAMMING,
                     *RAM_ARMOR_RULES,
                 ),

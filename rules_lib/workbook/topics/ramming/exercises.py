@@ -1,9 +1,13 @@
 """Exercises on ramming."""
 
+from typing import Any
+
 from rules_lib import red
+from rules_lib.basics.dice import Dice, RecordedDice, SeededDice, TypedDice
 from rules_lib.basics.phrases import percent
 from rules_lib.red.narration.ramming import whiplash_step
-from rules_lib.red.ramming import TARGETS, rolls_twice
+from rules_lib.red.ramming import TARGETS, roll_damage, rolls_twice
+from rules_lib.red.rules import has_ram_formula
 from rules_lib.red.statements import assumed
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.topics.problem import (
@@ -18,14 +22,8 @@ from rules_lib.workbook.topics.problem import (
 from rules_lib.workbook.topics.ramming.ram import Ram
 
 CAR = "compact-groundcar"
-
-
-def _damage_dice(s: Setter) -> tuple[list[int], str]:
-    """A middling roll, as the dice to replay and as words."""
-    roll = s.between(s.rules.ram_dice * 5 // 2, s.rules.ram_dice * 9 // 2)
-    if rolls_twice(False, s.rules):
-        return [roll, roll], f"The damage comes up {roll} for each side"
-    return [roll], f"The damage comes up {roll}"
+JOG_M = 8
+BY_FORMULA = "Not with your table's formula. Work out the dice for each."
 
 
 def _ram(answer: Answer) -> red.Ram:
@@ -33,28 +31,58 @@ def _ram(answer: Answer) -> red.Ram:
     return answer.asked.ram
 
 
+def _rolled(s: Setter, **case: Any) -> tuple[Answer, red.Crash, str]:
+    """A ram with its dice, what they did, and its damage in words."""
+    ram, twice = _ram(s.ask("ram", **case)), rolls_twice(False, s.rules)
+    source: Dice
+    if has_ram_formula(s.rules):
+        source = SeededDice(s.between(0, 999))
+    else:
+        middling = s.between(s.rules.ram_dice * 5 // 2, s.rules.ram_dice * 9 // 2)
+        source = TypedDice([(middling,), (middling,)])
+    dice = RecordedDice(source)
+    dealt, taken = roll_damage(ram, s.rules, dice)
+    words = f"The damage comes up {dealt}"
+    if twice:
+        words += " for each side" if dealt == taken else f", and {taken} for your own car"
+    crash = red.resolve_crash(ram, dealt, taken, s.rules)
+    return s.ask("ram", **case, dice=dice.rolled), crash, words
+
+
+def _why(s: Setter, under_the_book: str) -> str:
+    """A reason that quotes the written rule may be untrue of a table's own formula."""
+    return BY_FORMULA if has_ram_formula(s.rules) else under_the_book
+
+
 def bike_or_car(s: Setter) -> Problem:
-    bike, car = (
-        s.ask("break-cover", vehicle=v, cover="thick-concrete") for v in ("superbike", CAR)
+    bike = s.ask("break-cover", vehicle="superbike", cover="thick-concrete")
+    car = s.ask("break-cover", vehicle=CAR, cover="thick-concrete", metres=JOG_M)
+    p_bike, p_car = bike.results["p_breaks"], car.results["p_breaks"]
+    both = (
+        f"The bike's breaks {percent(p_bike)} of the time after a full Move Action, and the car's "
+        f"{percent(p_car)} after {JOG_M} m."
     )
     return decision(
         "A Superbike hits a concrete barrier flat out. A Compact groundcar rolls into the next one "
         "at a jog. Which barrier is more likely to break?",
         car,
-        compare(bike.results["p_breaks"], car.results["p_breaks"]),
+        compare(p_bike, p_car),
         {
-            1: ("The bike's", "That is physics. The rule never asks how fast you were going."),
-            -1: ("The car's", "That is physics. The rule never asks what you weigh."),
+            1: (
+                "The bike's",
+                _why(s, "That is physics. The rule never asks how fast you were going."),
+            ),
+            -1: ("The car's", _why(s, "That is physics. The rule never asks what you weigh.")),
             0: ("They are equally likely to", "Compare the two chances."),
         },
+        both if has_ram_formula(s.rules) else "",
     )
 
 
 def stop_or_go(s: Setter) -> Problem:
     target, hp = s.pick(list(TARGETS)), s.pick([15, 40, 50])
-    target_hp, (dice, rolled) = s.between(15, 30, 5), _damage_dice(s)
-    answer = s.ask("ram", vehicle=CAR, hp=hp, target=target, target_hp=target_hp, dice=dice)
-    crash = red.resolve_crash(_ram(answer), dice[0], dice[-1], s.rules)
+    target_hp = s.between(15, 30, 5)
+    answer, crash, rolled = _rolled(s, vehicle=CAR, hp=hp, target=target, target_hp=target_hp)
     going, wrecked = crash.keeps_going, crash.wrecked
     clear = "A pedestrian never stops you." if target == "pedestrian" else "The way is clear."
     return decision(
@@ -71,7 +99,7 @@ def stop_or_go(s: Setter) -> Problem:
             ),
             "stop": (
                 "It stops, but still runs",
-                "It took that damage too, and is down to 0 HP." if wrecked else clear,
+                "It took damage too, and is down to 0 HP." if wrecked else clear,
             ),
             "wreck": (
                 "It stops, wrecked",
@@ -104,9 +132,9 @@ def who_gets_whiplash(s: Setter) -> Problem:
 
 
 def hurt_the_pedestrian(s: Setter) -> Problem:
-    sp, (dice, rolled) = s.pick([4, 7, 11]), _damage_dice(s)
-    answer = s.ask("ram", vehicle=CAR, target="pedestrian", target_hp=40, target_sp=sp, dice=dice)
-    lost = red.resolve_crash(_ram(answer), dice[0], dice[-1], s.rules).target_damage
+    sp = s.pick([4, 7, 11])
+    answer, crash, rolled = _rolled(s, vehicle=CAR, target="pedestrian", target_hp=40, target_sp=sp)
+    lost = crash.target_damage
     return figure(
         f"You run down a ganger who wears SP {sp}. {rolled}. How many HP does he lose in all?",
         answer,
@@ -145,9 +173,15 @@ def pick_a_way_out(s: Setter) -> Problem:
         first if p_a >= p_b else second,
         compare(p_a, p_b),
         {
-            1: ("Left", f"{a.label} has {a.hp} HP, and the other has {b.hp}."),
-            -1: ("Right", f"Thin isn't always weak: it has {b.hp} HP, and the other has {a.hp}."),
-            0: ("It makes no difference", "Only the cover's HP matters, and these two differ."),
+            1: ("Left", _why(s, f"{a.label} has {a.hp} HP, and the other has {b.hp}.")),
+            -1: (
+                "Right",
+                _why(s, f"Thin isn't always weak: it has {b.hp} HP, and the other has {a.hp}."),
+            ),
+            0: (
+                "It makes no difference",
+                _why(s, "Only the cover's HP matters, and these two differ."),
+            ),
         },
         f"You get through on the left {percent(p_a)} of the time, and on the right {percent(p_b)}.",
     )

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from fractions import Fraction
 from functools import partial
-from itertools import compress
+from itertools import accumulate, compress
 from typing import Annotated, ClassVar, Self
 
 from pydantic import model_validator
@@ -17,18 +17,20 @@ from rules_lib.red import ramming
 from rules_lib.red.narration.checks import CHECK_RULES
 from rules_lib.red.narration.ramming import (
     RAM_ARMOR_RULES,
-    RAM_DAMAGE_RULES,
     STOPPING_RULES,
+    damage_rules,
+    formula_steps,
     whiplash_step,
 )
 from rules_lib.red.odds.ramming import RamOdds, most_ram_damage
+from rules_lib.red.rules import has_ram_formula, ram_sides_alike
 from rules_lib.red.statements import assumed, core, written
 from rules_lib.red.tables.cover import COVERS
 from rules_lib.red.tables.vehicles import MOST_HP, MOST_SP, common_sp, stock_hp
 from rules_lib.workbook.asking import DataTable, Distribution, Play, Working
 from rules_lib.workbook.asking.came_up import as_marked
 from rules_lib.workbook.inputs import left_out
-from rules_lib.workbook.inputs.red import RammerQuestion
+from rules_lib.workbook.inputs.red import RammerQuestion, figure
 from rules_lib.workbook.showing import charts as c
 
 ENDINGS = {
@@ -68,7 +70,7 @@ def _chart(ram: red.Ram, odds: RamOdds, rules: red.Rules, sample: c.Sample) -> c
     below: c.Spec = {"xaxis": "x2", "yaxis": "y2", "sideways": True}
     traces.append(c.chance_bars("", places, list(endings.values()), colors, **below))
     traces += c.rolled(sample, places, list(endings), showlegend=False, **below)
-    most = most_ram_damage(rules)
+    most = most_ram_damage(ram, rules)
     edge = min(ram.target_hp, most + 1)
     label = f" {ram.target_hp:,} HP{' →' if ram.target_hp > edge else ''} "
     whose = "with Whiplash" if ram.target == "pedestrian" else f"to the {ram.target_name}"
@@ -92,7 +94,7 @@ class Ram(RammerQuestion):
     question = "ram"
     heading = "A ram"
     example: ClassVar = {"vehicle": "compact-groundcar", "target": "cover", "target_hp": 20}
-    dials = ("target_hp", "dodge_base", "hp", "sp")
+    dials = ("metres", "target_hp", "dodge_base", "hp", "sp")
 
     target: Annotated[str, Choice("It hits", ramming.TARGETS)]
     target_hp: Annotated[
@@ -105,6 +107,7 @@ class Ram(RammerQuestion):
             landmarks=lambda *_: [*(cover.hp for cover in COVERS.values()), *stock_hp()],
         ),
     ]
+    target_max_hp: Annotated[int | None, figure("target_max_hp")] = None
     target_sp: Annotated[
         int,
         Whole(
@@ -143,7 +146,19 @@ class Ram(RammerQuestion):
             self.sp,
             self.plow_first,
             self.dodge_base,
+            **self.figures,
         )
+
+    def _damage(self, rules: red.Rules) -> str:
+        ram = self.ram
+        dealt = ramming.damage_dealt(ram, rules)
+        if ram_sides_alike(rules):
+            rolled = "one roll" if rules.ram_rolls == "shared" else "a roll each"
+            return f"{dealt} to both sides" + (f", from {rolled}" if dealt.notation.terms else "")
+        if ram.plow_first:
+            return f"{dealt} to the {ram.target_name}"
+        taken = ramming.damage_taken(ram, rules)
+        return f"{dealt} to the {ram.target_name}, and separately {taken} to the rammer"
 
     def _steps(self, dodged: Fraction, rules: red.Rules) -> list[Step]:
         steps = self.rammer_steps()
@@ -151,9 +166,9 @@ class Ram(RammerQuestion):
             dodge = f"{number(self.dodge_base)} + d10 against DV {rules.dodge_dv}"
             text = f"The dodge is {dodge}: {percent(dodged)}. If it works, nobody is hurt."
             steps.append(step(text, written.DODGING, *CHECK_RULES))
-        rolled = "one roll" if rules.ram_rolls == "shared" else "a roll each"
-        text = f"The damage is {ramming.ram_throw(rules)} to both sides, from {rolled}."
-        steps.append(step(text, *RAM_DAMAGE_RULES, assumed.NO_CRITICAL_DAMAGE))
+        steps += formula_steps(self.ram, rules, taken=not self.plow_first)
+        text = f"The damage is {self._damage(rules)}."
+        steps.append(step(text, *damage_rules(rules), assumed.NO_CRITICAL_DAMAGE))
         if self.sp or self.target_sp:
             armor = "Each side takes off its own SP." if rules.ram_armor else "Armor is ignored."
             steps.append(step(armor, core.ARMOR, *RAM_ARMOR_RULES))
@@ -175,6 +190,7 @@ class Ram(RammerQuestion):
         ram = self.ram
         odds, whiplash = red.ram_odds(ram, rules), whiplash_step(ram)
         dodged, down, wrecked, going, damage = odds
+        tails = [*accumulate(reversed(damage.values()))][::-1]
         fate = "drops to 0 HP" if self.target == "pedestrian" else "is destroyed"
         dodges = "" if self.dodge_base is None else f"dodges {percent(dodged)} of the time and "
         own = (
@@ -182,8 +198,9 @@ class Ram(RammerQuestion):
         )
         unless = "" if self.dodge_base is None else "A dodge spares everyone. If it fails: "
         regardless = f"{unless}{whiplash.text} The damage roll makes no difference to that."
+        dice = f"The damage is {self._damage(rules)}. " if has_ram_formula(rules) else ""
         return Working(
-            f"The {ram.target_name} {dodges}{fate} {percent(down)} of the time. Your "
+            f"{dice}The {ram.target_name} {dodges}{fate} {percent(down)} of the time. Your "
             f"{self.vehicle.name} keeps going {percent(going)} of the time, and {own}.",
             {
                 "p_target_down": ("The target drops to 0 HP", down),
@@ -195,8 +212,8 @@ class Ram(RammerQuestion):
             DataTable(
                 ["Damage to the target", ("Chance", percent), ("That or more", percent), "Down"],
                 [
-                    (n, p, sum(damage[m] for m in damage if m >= n), red.is_down(ram.target_hp - n))
-                    for n, p in damage.items()
+                    (n, p, or_more, red.is_down(ram.target_hp - n))
+                    for (n, p), or_more in zip(damage.items(), tails, strict=True)
                 ],
             ),
             partial(_chart, ram, odds, rules),
