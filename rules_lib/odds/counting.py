@@ -2,14 +2,15 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from typing import Any
 
 from rules_lib.basics.dice import Faces, Reading, Throw, as_read, every_pool
-from rules_lib.odds.notation import SIGNS, Notation, Part, notation, pool_terms
+from rules_lib.odds.notation import SIGNS, Notation, Part, dice_in, notation, pool_terms
 from rules_lib.odds.terms import Term
-from rules_lib.odds.ways import MOST_LISTED, TooLarge, Ways
+from rules_lib.odds.ways import MOST_LISTED, TooLarge, Ways, Weight
 
 MOST_PAIRS, MOST_KEEPING, MOST_EXPLODING = 2_000_000, 20_000_000, 3_000_000
 # Exploding dice are followed until less than one chance in this many is left out.
@@ -179,3 +180,21 @@ def pools_of(given: str | Throw, reads: Reading = tuple) -> Ways:
 def ways_of(given: str | Throw, reads: Reading | None) -> Ways:
     """Its totals, or its pools if something `reads` them."""
     return pools_of(given, reads) if reads else totals_of(given)
+
+
+def scored_pools(given: str, score: Callable[[int], Any]) -> Ways | None:
+    """One pool for each sum of its dice's scores. None unless the scores are whole numbers."""
+    sums: dict[int, tuple[Faces, Weight]] = {0: ((), 1)}
+    whole: Weight = 1
+    for die in dice_in(given):
+        faces, before, sums = pools_of(die), sums, {}
+        scores = [score(face) for (face,) in faces.values]
+        if any(type(each) is not int for each in scores):
+            return None
+        for total, (pool, m) in before.items():
+            for face, n, more in zip(faces.values, faces.ways, scores, strict=True):
+                first, ways = sums.get(total + more, (pool + face, 0))
+                sums[total + more] = first, ways + m * n
+        whole *= faces.whole
+    pools = [tuple(sorted(pool, reverse=True)) for pool, _ in sums.values()]
+    return Ways(pools, [ways for _, ways in sums.values()], whole)

@@ -1,10 +1,8 @@
 """A designer's dice: `roll`, `pool`, `pick` and `draw`, over dice that are seeded or typed."""
 
-import reprlib
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from enum import Enum
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -25,20 +23,22 @@ from rules_lib.basics.printout import Printout
 from rules_lib.odds.cards import Places
 from rules_lib.odds.limits import MOST_ROLLS, Endless
 from rules_lib.odds.notation import MOST_PIPS, notation, rolled_pool
-from rules_lib.odds.ways import Ways, copies_to_draw, drawn, hand_with, options_of, random_cards
+from rules_lib.odds.ways import (
+    Ways,
+    copies_to_draw,
+    drawn,
+    hand_with,
+    name_of,
+    options_of,
+    random_cards,
+    tracked,
+)
 
 __all__ = ["OwnDice", "SeededDice", "draw_in_words", "in_words", "pick_in_words", "picked"]
 
-OPTIONS_NAMED, CARDS_NAMED, LONGEST_NAME = 12, 30, 60
+OPTIONS_NAMED, CARDS_NAMED = 12, 30
 UNNAMED = "your rule"
 Option = TypeVar("Option")
-
-
-def _name(item: object) -> str:
-    if isinstance(item, Enum):
-        return item.name
-    text = reprlib.repr(item) if isinstance(item, list | dict) else " ".join(str(item).split())
-    return text[: LONGEST_NAME - 1] + "…" if len(text) > LONGEST_NAME else text or repr(item)
 
 
 class _Options(UnusualThrow):
@@ -59,7 +59,7 @@ class _Options(UnusualThrow):
         if self.numbers is self.items:
             named, kind = [*map(str, sorted(set(self.items)))], as_number
         else:
-            named = [f"{n} for {_name(item)}" for n, item in enumerate(self.items, 1)]
+            named = [f"{n} for {name_of(item)}" for n, item in enumerate(self.items, 1)]
             kind = as_place
         whole = f"{kind}, from {named[0]} to {named[-1]}"
         return listing(named, "or") if len(named) <= OPTIONS_NAMED else whole
@@ -155,11 +155,15 @@ def in_words(throw: str | Throw, purpose: str, rolled: Rolled, shown: Sequence[R
 
 
 def pick_in_words(item: object, purpose: str) -> str:
-    return f"A pick{_for(purpose)} gives {_name(item)}"
+    return f"A pick{_for(purpose)} gives {name_of(item)}"
+
+
+def choice_in_words(option: str, purpose: str) -> str:
+    return f"The choice{_for(purpose)} is {option}"
 
 
 def draw_in_words(cards: Sequence[object], purpose: str) -> str:
-    named = [*map(_name, cards[:CARDS_NAMED])]
+    named = [*map(name_of, cards[:CARDS_NAMED])]
     if more := len(cards) - len(named):
         named.append(f"{more:,} more")
     return f"A draw{_for(purpose)} gives {listing(named) if named else 'no cards'}"
@@ -187,6 +191,10 @@ class SeededDice(basics.SeededDice):
         """Takes `n` cards out of the deck. They come in the order in which it first has them."""
         return _hand(deck, n, self, purpose)
 
+    def track(self, /, **values: Any) -> None:
+        """Notes a round's numbers, switches or texts. They matter only to a rule's odds."""
+        tracked(values)
+
 
 class OwnDice:
     """Any dice, taking "3d6". Keeps each roll, in among whatever the rule prints."""
@@ -195,6 +203,7 @@ class OwnDice:
         self._dice = dice
         self.said = Printout()
         self.rolls: list[str] = []
+        self.rounds: list[dict[str, Any]] = []
 
     def roll(self, throw: str | Throw, purpose: str = "") -> int:
         dice = RecordedDice(self._dice)
@@ -222,6 +231,11 @@ class OwnDice:
         if cards:
             self._note(draw_in_words(cards, purpose))
         return cards
+
+    def track(self, /, **values: Any) -> None:
+        if len(self.rounds) == MOST_ROLLS:
+            raise Endless
+        self.rounds.append(tracked(values))
 
     def _note(self, words: str) -> None:
         if len(self.rolls) == MOST_ROLLS:

@@ -1,78 +1,69 @@
 """The odds of a function that plays a rule once.
 
-It merges equal states where it can, plays every path where it can't, and samples what is too large.
+It plays every path if they are few, merges equal states if not, and samples what is too large.
 """
 
 import gc
-from collections import defaultdict
-from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Generator, Hashable, Mapping
 from random import Random
+from statistics import fmean
 from typing import Any
 
-from rules_lib.basics.phrases import listing
+from rules_lib.errors import InputError
+from rules_lib.odds import limits
+from rules_lib.odds.choice import bad_choice
+from rules_lib.odds.counting import ways_of
+from rules_lib.odds.found import Found
+from rules_lib.odds.judge import UNSTEADY, Judge, Play, Read
 from rules_lib.odds.limits import (
-    MOST_KEPT,
     MOST_LEFT_OUT,
     Changed,
-    Endless,
     Fault,
+    Misplay,
+    Task,
     TooMany,
     Unsure,
     Work,
+    driven,
 )
-from rules_lib.odds.merging.calls import Calls, driven
-from rules_lib.odds.merging.flow import LOST, Flow, Task
-from rules_lib.odds.merging.packing import unpack
-from rules_lib.odds.paths import LEFT_OUT, LIBRARY_DICE
-from rules_lib.odds.plays import Misplay, Played
+from rules_lib.odds.paths import LEFT_OUT, LIBRARY_DICE, PathDice
+from rules_lib.odds.plays import Played, Watched
 from rules_lib.odds.state.outside import Outside
-from rules_lib.odds.steps.tree import OUTSIDE, RESULT
-from rules_lib.odds.trail import Trail, script_of
 
 SAMPLE, LEAST_SAMPLE, MOST_SAMPLED_ROLLS = 20_000, 500, 1_000_000
-TRIALS, WARY_TRIALS, TRIAL_ROLLS = 3, 32, 20_000
-LEFTOVERS_TRIED, PLAYS_IN_A_ROW = 8, 400
-DEPTHS = (60, 240, 900)
-"""How deep a recursion is followed. Each is tried if the one before leaves too much out."""
-UNSTEADY = (
-    "The same dice gave two different results, so it has no odds. Take all chance from "
-    "dice.roll, and keep nothing from one play to the next."
-)
-Read = Callable[[Any], Hashable]
+ROUGH_SAMPLE, LEAST_ROUGH_SAMPLE, MOST_ROUGH_ROLLS = 1_000, 10, 8_000
+LIBRARY_ROLL = 4
+"""A roll in one of the library's rules comes with its checks, and counts as this many."""
+TRIALS, TRIAL_ROLLS = 3, 2_000
+FEW_PATHS, FEW_UNSAFE_PATHS = 500, 20_000
+"""So few are played one by one. That needs no numpy, and takes nothing about the rule on trust."""
 Progress = tuple[float, str]
 
 
-def _chance(share: Any, _: object) -> float:
-    return float(share)
-
-
-@dataclass
-class Found:
-    weights: dict[Any, float] = field(default_factory=lambda: defaultdict(int))
-    """Of each result: its chance, or in a sample how often it came up."""
-    sample: int = 0
-    why_sampled: str = ""
-    left_out: float | None = None
-    """The chance that wasn't followed, if there may be results in it that aren't here."""
-    notes: set[str] = field(default_factory=set)
-    """The names that were read from the watched input, and maybe LIBRARY_DICE."""
-    rolls: bool = False
-
-
 class Memory:
-    """What has been worked out for one rule, which serves until anything that it uses changes."""
+    """What has been worked out for one rule, kept while all that it uses is safe and unchanged."""
 
     def __init__(self) -> None:
-        self._flow: Flow | None = None
+        self._kept: Any = None
+        self._watched: list[tuple[object, Watched]] = []
 
-    def take(self, outside: Outside) -> Flow | None:
+    def take(self, outside: Outside) -> Any:
         """It is given back after use, so work that is dropped half done is never used again."""
-        flow, self._flow = self._flow, None
-        return flow if flow and flow.outside.is_still(outside) else None
+        kept, self._kept = self._kept, None
+        return kept if kept and outside.is_safe and kept[0].outside.is_still(outside) else None
 
-    def give_back(self, flow: Flow) -> None:
-        self._flow = flow if flow.work.kept < MOST_KEPT // 4 else None
+    def give_back(self, runtime: Any, profile: Any) -> None:
+        is_small = runtime.kept < limits.MOST_KEPT // 4
+        self._kept = (runtime, profile) if is_small and not runtime.pinned else None
+
+    def watched(self, values: object) -> Watched:
+        """The same stand-in for equal values, so that what was worked out with it still serves."""
+        found = next((watched for seen, watched in self._watched if seen == values), None)
+        if found is None:
+            self._watched = [*self._watched[-15:], (values, found := Watched(values))]
+        found.notes()
+        return found
 
 
 class Engine:
@@ -87,20 +78,38 @@ class Engine:
         watching: str = "",
     ) -> None:
         """It notes what is read from the input that it is `watching`."""
-        self._function, self._given, self._read, self._watching = function, inputs, read, watching
-        self._memory, self._random, self._work = memory or Memory(), Random(0), Work()
-        self._outside, self._inputs = Outside(function), {**inputs}
-        self._leftovers: list[Any] = []
-        self._tried: list[Hashable] = []
-        self._doing = ""
-        self.last = Played(self._random)
-        """The dice of the last whole play, which is the one that failed if any has."""
+        self._function, self._read, self._memory = function, read, memory or Memory()
+        self._watched = self._memory.watched(inputs[watching]) if watching in inputs else None
+        self._inputs = {**inputs, watching: self._watched} if self._watched else {**inputs}
+        self._judge = Judge(function, inputs, read, Outside(function))
+        self._work, self._doing = Work(), ""
+        self._trials: list[Play] = []
+        self._paths, self._rolls, self._chooses = 0.0, False, False
+        self._so_far = Found()
 
-    def odds(self, sample_because: str = "") -> Generator[Progress, None, Found]:
-        """Between its pauses, all that is outside the rule is as it was found."""
-        task = self._odds(sample_because)
+    @property
+    def last(self) -> Played:
+        """The dice of the last whole play, which is the one that failed if any has."""
+        return self._judge.last
+
+    @property
+    def size(self) -> float:
+        """How many rolls a play has, on average, once it has been tried."""
+        return fmean(len(play.script) for play in self._trials)
+
+    @property
+    def work_done(self) -> int:
+        return self._work.done
+
+    def odds(self, sample_because: str = "", plays: int = 0) -> Generator[Progress, None, Found]:
+        """Between its pauses, all that is outside the rule is as it was found.
+
+        With a reason or a number of `plays`, it samples without trying for exact odds.
+        """
+        task = driven(self._odds(sample_because, plays))
         while True:
             self._work.resume()
+            self._judge.work.resume()
             collecting = gc.isenabled()
             gc.disable()  # It would look through all the states again and again, and free none.
             try:
@@ -111,31 +120,65 @@ class Engine:
             finally:
                 if collecting:
                     gc.enable()
-                self._outside.after_a_play()
-            yield self._share(), self._doing
-            if self._outside.is_rebound() or not self._outside.is_as_found():
+                self._judge.outside.after_a_play()
+            yield self._work.done / (self._work.done + 50_000_000), self._doing
+            if self._judge.outside.is_rebound() or not self._judge.outside.is_as_found():
                 raise Misplay("Something that it uses changed while it was being worked out.")
 
-    def _share(self) -> float:
-        return self._work.done / (self._work.done + 10_000_000)
+    @property
+    def can_be_rough(self) -> bool:
+        return (
+            bool(self._trials) and not self._chooses and "choose" not in self._judge.outside.names
+        )
 
-    def _odds(self, why: str) -> Task[Found]:
+    def rough(self) -> Found:
+        """A small sample, to show while the answer is being worked out."""
+        if self._so_far.sample < LEAST_ROUGH_SAMPLE:
+            judge = Judge(self._function, self._judge.inputs, self._read, self._judge.outside)
+            self._so_far = Found(rolls=self._rolls)
+            for _ in self._sampling(
+                judge, self._so_far, ROUGH_SAMPLE, LEAST_ROUGH_SAMPLE, MOST_ROUGH_ROLLS
+            ):
+                pass
+        return self._so_far
+
+    def _odds(self, why: str, plays: int) -> Task[Found]:
         self._doing = "trying it"
-        rolls = yield from self._trials()
+        self._judge.refuse_other_chance()
+        yield from self._try()
         found = None
-        if not why:
+        if not (why or plays):
             found, why = yield from self._exact()
         if found is None:
-            found = yield from self._sampled()
-            found.why_sampled = why
-        for left in self._leftovers[:: len(self._leftovers) // LEFTOVERS_TRIED + 1]:
-            yield from self._check_reset(left, WARY_TRIALS)
-        found.rolls = rolls
+            found = yield from self._sampled(plays, why)
+        self._doing = "checking it"
+        yield from self._judge.check_steady()
+        found.rolls = self._rolls or bool(found.strategy)
         return found
 
+    def _try(self) -> Task[None]:
+        judge, paths = self._judge, list[float]()
+        while len(paths) < TRIALS and sum(len(play.script) for play in self._trials) < TRIAL_ROLLS:
+            self._trials.append(play := judge.note(judge.play()))
+            paths.append(judge.last.paths)
+            self._rolls |= judge.last.has_rolled
+            self._chooses |= judge.last.has_chosen
+            judge.check_again(play)
+            yield from judge.pause()
+        self._paths = fmean(paths)
+        if any(play.trace for play in self._trials):
+            yield from judge.check_steady()
+
     def _exact(self) -> Task[tuple[Found | None, str]]:
+        few = FEW_PATHS if self._judge.outside.is_safe else FEW_UNSAFE_PATHS
+        if self._paths <= few and not self._chooses:
+            try:
+                if (found := (yield from self._walked(3 * few))).left_out is None:
+                    return found, ""
+            except (TooMany, Unsure):
+                pass
         why = ""
-        for method in (self._merged, self._walked):
+        for method in (self._merged, self._unmerged):
             try:
                 found = yield from method()
                 if (found.left_out or 0) < MOST_LEFT_OUT:
@@ -149,178 +192,142 @@ class Engine:
                 why = why or many.why or "it has too many states. Keep less from round to round"
         return None, why
 
-    def _pause(self, units: int) -> Task[None]:
-        if self._work.spend(units):
-            yield None
-
-    def _play(self, script: Iterable[Any] = (), after: Any = ()) -> tuple[Hashable, Any]:
-        """Its result, and what it leaves behind. `after` is what the play before it left."""
-        self.last = Played(self._random, script)
-        self._outside.put(after)
-        try:
-            result = self._read(self._function(self.last, **self._inputs))
-        finally:
-            left = self._outside.after_a_play()
-        return result, left
-
-    def _trials(self) -> Task[bool]:
-        """Play it a few times, twice over. Gives whether it rolls."""
-        rolled, left = 0, ()
-        for _ in range(WARY_TRIALS if self._outside.may_be_random else TRIALS):
-            result, leaves = self._play()
-            script, left = self.last.script, leaves or left
-            self._tried.append(result)
-            yield from self._pause(10 * len(script))
-            if (self._play(script)[0], self.last.script) != (result, script):
-                raise Misplay(UNSTEADY)
-            if (rolled := rolled + len(script)) > TRIAL_ROLLS:
-                break
-        rolls = self.last.has_rolled
-        if left:
-            yield from self._check_reset(left, PLAYS_IN_A_ROW)
-        return rolls
-
-    def _check_reset(self, left: Any, plays: int) -> Task[None]:
-        """Play it again and again. Each play must go as if it were the first."""
-        rolled = 0
-        for _ in range(plays):
-            fresh, script = self._play()[0], self.last.script
-            try:
-                result, leaves = self._play(script, left)
-            except (Exception, Endless):
-                result, leaves = LEFT_OUT, ()
-            if result != fresh:
-                changed = zip(self._outside.changing, left, strict=False)
-                names = listing({f"“{h.name}”": 0 for h, parts in changed if not h.holds(parts)})
-                self.last = Played(self._random)
-                raise Misplay(
-                    f"It changes {names} and doesn't set that back, so each play depends on those "
-                    "before. Set it at the start of the rule, or make it a variable inside."
-                )
-            yield from self._pause(20 * len(script) + 50)
-            if not (left := leaves) or (rolled := rolled + len(script)) > TRIAL_ROLLS:
-                return
-
-    def _flow(self, deepest: int, weigh: Any = _chance) -> Flow:
-        flow = Flow(self._outside, weigh, as_rolled=weigh is Trail)
-        Calls(flow, deepest)
-        return flow
-
-    def _begin(self, flow: Flow, doing: str) -> None:
-        flow.work.done, self._work, self._doing = 0, flow.work, doing
-        flow.work.resume()
-        self.last = Played(self._random)
-        if self._watching in self._given:
-            self._inputs[self._watching] = flow.watch(self._given[self._watching])
-        flow.notes()
-        self._outside.restore()
-
-    def _through(self, flow: Flow) -> Task[Any]:
-        self._begin(flow, "merging its states")
-        call, _ = flow.calls.prepared(
-            self._function, (flow.dice,), self._inputs, lambda _: {}, True
-        )
-        return (yield from driven(flow.calls.returned(call, True)))
-
     def _merged(self) -> Task[Found]:
-        if self._outside.unsure:
-            raise Unsure(self._outside.unsure)
-        flow = self._memory.take(self._outside)
-        if flow and len(flow.outside.changing) == len(self._outside.changing) == 0:
-            self._outside = flow.outside
-        else:
-            flow = self._flow(DEPTHS[0])
+        if self._judge.outside.unsure:
+            raise Unsure(self._judge.outside.unsure)
+        self._work, self._doing = Work(), "merging its states"
+        try:
+            return (yield from self._merging(self._function, self._inputs))
+        except Fault as fault:
+            self._repeat(fault)
+            raise Unsure("one of its steps fails when it is run by itself") from None
+        except Exception as error:
+            if isinstance(error, InputError | Misplay) or error is self._judge.error:
+                self._judge.last = self.last if error is self._judge.error else Played(Random())
+                raise
+            # The rule isn't to blame for this, and the other ways may still give its odds.
+            raise Unsure(f"the workbook met a {type(error).__name__} in it") from error
+
+    def _merging(self, function: Any, inputs: Mapping[str, Any]) -> Task[Found]:
+        from rules_lib.odds.compiler.building import Profile
+        from rules_lib.odds.compiler.operations import Runtime
+        from rules_lib.odds.merging import Merging  # It loads numpy, which most rules never need.
+
+        judge, tracks = self._judge, True
+        kept = self._memory.take(judge.outside)
         while True:
+            runtime, profile = kept or (Runtime(judge.outside, self._work), Profile())
+            runtime.work, runtime.watched, profile.tracks = self._work, self._watched, tracks
+            if self._watched:
+                runtime.codes.keep(self._watched)
+            merging = Merging(function, inputs, self._read, runtime, profile, judge)
             try:
-                returned = yield from self._through(flow)
+                found = yield from merging.odds(self._trials)
             except Changed:
-                flow = self._flow(flow.calls.deepest)
+                judge.outside.has_changed()
+                kept = None
                 continue
-            except Fault as fault:
-                yield from self._retrace(fault, flow.calls.deepest)
-            left_out = returned.asides[LOST][()] if LOST in returned.asides else None
-            deeper = [depth for depth in DEPTHS if depth > flow.calls.deepest]
-            if (left_out or 0) < MOST_LEFT_OUT or not (flow.calls.cut_short and deeper):
-                break
-            flow = self._flow(deeper[0])
-        found = Found(left_out=left_out)
-        found.notes.update(*(label for label in returned.asides if label is not LOST))
-        for (slots, *state), chance in returned.odds.items():
-            handed: dict[str, Any] = {}
-            unpack(slots, (*state,), handed)
-            self._outside.put(handed.get(OUTSIDE, ()))
-            self._note(handed.get(OUTSIDE))
-            found.weights[self._read(handed[RESULT])] += chance
-            yield from self._pause(0)
-        self._outside.restore()
-        if left_out is None and not all(result in found.weights for result in self._tried):
-            raise Unsure("it gives results that its steps don't")
-        self._memory.give_back(flow)
-        return found
+            except TooMany:
+                if not merging.tracks:
+                    raise
+                # What it tracks may be what makes its states too many, and mustn't cost its odds.
+                self._work, tracks, kept = Work(), False, None
+                continue
+            self._memory.give_back(runtime, profile)
+            if not tracks:
+                sample = yield from self._sampled(0, "", found.strategy)
+                found.rounds, found.rounds_sample = sample.rounds, sample.sample
+            return found
 
-    def _retrace(self, fault: Fault, deepest: int) -> Task[None]:
-        """Merging forgets the dice. Find some that lead to the mistake, and make it with those."""
-        try:
-            yield from self._through(self._flow(deepest, Trail))
-        except Fault as again:
-            self._outside.restore()
-            self._play(script_of(again.chance))
-        except TooMany:
-            raise fault.error from None
-        except Changed:
-            pass
-        raise Unsure("one of its steps fails when it is run by itself")
+    def _repeat(self, fault: Fault) -> None:
+        """Makes the same mistake with the real function, so that the error is Python's own."""
+        self._judge.outside.restore()
+        self._judge.play(fault.script)
 
-    def _walked(self, weigh: Any = _chance) -> Task[Found]:
-        flow, found = self._flow(0, weigh), Found()
-        self._begin(flow, "playing every path")
+    def _unmerged(self) -> Task[Found]:
+        if self._paths > 20 * limits.MOST_PATHS:
+            raise TooMany
+        return self._walked(limits.MOST_PATHS)
 
-        def once(_: None) -> Hashable:
+    def _walked(self, most: int) -> Task[Found]:
+        judge, dice, found, plays = self._judge, PathDice(ways_of), Found(), list[Play]()
+        self._work, self._doing, rolls = Work(), "playing every path", 0
+
+        def once() -> tuple[Hashable, Any]:
+            dice.rounds = []
             try:
-                return self._read(self._function(_Fresh(flow.dice), **self._inputs))
+                result = self._read(self._function(_Fresh(dice), **self._inputs))
             finally:
-                self._note(self._outside.after_a_play())
+                trace = judge.outside.after_a_play()
+            return result, trace
 
         try:
-            for result, chance in flow.dice.walk(once):
-                if result is LEFT_OUT:
+            for ending, chance, script in dice.walk(once):
+                if ending is LEFT_OUT:
                     found.left_out = (found.left_out or 0) + chance
                 else:
-                    found.weights[result] += chance
-                if flow.work.spend(60):
-                    yield from flow.pause()
+                    found.weights[ending[0]] += chance
+                    found.rounds.add_play(dice.rounds or (), chance)
+                    plays.append(Play(ending[0], script, ending[1]))
+                if len(plays) > most or (rolls := rolls + len(script)) > 12 * most:
+                    raise TooMany
+                if self._work.spend(500):
+                    yield None
         except Fault as fault:
-            if weigh is not Trail:
-                yield from self._walked(Trail)
-            self._play(script_of(fault.chance))
+            self._repeat(fault)
             raise Misplay(UNSTEADY) from None
-        found.notes |= flow.notes()
+        for play in plays:
+            judge.note(play)
+        found.notes = dice.notes | (self._watched.notes() if self._watched else set())
         return found
 
-    def _note(self, left: Any) -> None:
-        if left and len(self._leftovers) < 1_000:
-            self._leftovers.append(left)
-
-    def _sampled(self) -> Task[Found]:
-        found, rolled = Found(), 0
-        self._begin(flow := self._flow(0), "")
-        self._random = Random(1)
-        while found.sample < (SAMPLE if rolled < MOST_SAMPLED_ROLLS else LEAST_SAMPLE):
-            result, left = self._play()
-            self._note(left)
-            found.weights[result] += 1
-            found.sample, rolled = found.sample + 1, rolled + len(self.last.script)
-            if LIBRARY_DICE not in found.notes and self.last.used_the_library:
-                found.notes.add(LIBRARY_DICE)
-            if self._work.spend(10 * len(self.last.script)):
+    def _sampled(self, plays: int, why: str, strategy: Any = None) -> Task[Found]:
+        judge, found = self._judge, Found(why_sampled=why, rolls=self._rolls)
+        if self._chooses and not strategy:
+            judge.last = Played(judge.random)  # No dice are to blame.
+            raise _no_best_play(why)
+        inputs, judge.inputs, judge.random = judge.inputs, self._inputs, Random(1)
+        judge.strategy, self._work.most = strategy, sys.maxsize
+        for play in self._sampling(
+            judge, found, plays or SAMPLE, plays or LEAST_SAMPLE, MOST_SAMPLED_ROLLS
+        ):
+            if play.trace or found.sample < 100:
+                judge.note(play)
+            if found.sample > self._so_far.sample:
+                self._so_far = found
+            if self._work.spend(300 * len(play.script)):
                 self._doing = f"a sample of {found.sample:,} plays so far"
                 yield None
-        found.notes |= flow.notes()
+        judge.inputs, judge.strategy = inputs, None
+        found.notes |= self._watched.notes() if self._watched else set()
         return found
+
+    def _sampling(
+        self, judge: Judge, found: Found, most: int, least: int, most_rolls: int
+    ) -> Generator[Play]:
+        rolled = 0
+        while found.sample < (most if rolled < most_rolls else least):
+            play = judge.play()
+            if judge.last.has_chosen and not judge.strategy:
+                raise _no_best_play(found.why_sampled)
+            found.weights[play.result] += 1
+            found.rounds.add_play(judge.last.rounds, 1)
+            if LIBRARY_DICE not in found.notes and judge.last.used_the_library:
+                found.notes.add(LIBRARY_DICE)
+            rolled += len(play.script) * (LIBRARY_ROLL if LIBRARY_DICE in found.notes else 1)
+            found.sample = found.rounds_sample = found.sample + 1
+            yield play
+
+
+def _no_best_play(why: str) -> Exception:
+    if not why:
+        return bad_choice("best play can't be sampled. Leave out the number of plays.")
+    return bad_choice(f"best play must be exact, and can't be here, because {why}.")
 
 
 class _Fresh:
     """New dice for each play, so that no cache takes one play for another."""
 
-    def __init__(self, dice: Any) -> None:
+    def __init__(self, dice: PathDice) -> None:
         self.roll, self.pool, self.pick = dice.roll, dice.pool, dice.pick
+        self.draw, self.track, self.choose = dice.draw, dice.track, dice.choose

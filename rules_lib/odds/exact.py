@@ -29,10 +29,10 @@ def odds_of(play: Callable[[Dice], Outcome]) -> dict[Outcome, Fraction]:
     >>> odds_of(lambda dice: dice.roll(Throw(2, 6), "the test") == 7)
     {False: Fraction(5, 6), True: Fraction(1, 6)}
     """
-    dice = PathDice(_ways_of, lambda share, _: share, Fraction)
+    dice = PathDice(_ways_of, Fraction)
     odds: defaultdict[Outcome, Fraction] = defaultdict(Fraction)
     try:
-        for outcome, share in dice.walk(lambda _: play(dice)):
+        for outcome, share, _ in dice.walk(lambda: play(dice)):
             odds[outcome] += share
     except Fault as fault:
         raise fault.error from None

@@ -445,9 +445,3 @@ def dice_in(given: str | Throw) -> tuple[str, ...]:
     """
     terms = pool_terms(given)
     return tuple(die for t in terms for die in [str(t.summed(1))[1:]] * t.die.number)
-
-
-def throw_of(given: str | Throw) -> Throw | None:
-    """The dice of a pool, if they are of one kind and aren't rerolled."""
-    first, *others = pool_terms(given)
-    return None if others or first.rerolls else first.dice

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules_lib.basics.dice import Reading, Throw
+from rules_lib.odds.choice import Choice, offered
 from rules_lib.odds.limits import (
     MOST_LEFT_OUT,
     MOST_PATHS,
@@ -13,11 +14,12 @@ from rules_lib.odds.limits import (
     NEGLIGIBLE,
     Endless,
     Fault,
+    Script,
     Stop,
     TooMany,
     Unsure,
 )
-from rules_lib.odds.ways import TooLarge, Ways, options_of
+from rules_lib.odds.ways import TooLarge, Ways, drawn, hands_of, options_of, tracked
 
 LEFT_OUT = object()
 """In place of a result, for chance that wasn't followed."""
@@ -28,12 +30,9 @@ PATHS_BEFORE_PROBING, PROBES = 2_000, 32
 # Rerolls that branch, as ties do, are too rare for a probe to meet. They show as a walk that is
 # found among all but impossible paths, look after look.
 MOST_UNLIKELY_LOOKS = 5
-Path = tuple[Any, ...]
-Once = Callable[[Any], Any]
+Once = Callable[[], Any]
 WaysOf = Callable[[Any, Reading | None], Ways]
 """Lists a throw's totals, or its pools if something reads them."""
-Weigh = Callable[[Any, Any], Any]
-"""Gives a result's weight, from its chance and the result itself."""
 
 
 class Table(NamedTuple):
@@ -48,27 +47,30 @@ class _TooUnlikely(Stop):
 class PathDice:
     """Follows a path. At its end, takes the first way on, and notes the others for later."""
 
-    def __init__(
-        self, ways_of: WaysOf, weigh: Weigh, divide: Callable[[Any, Any], Any] = truediv
-    ) -> None:
-        self._ways_of, self._weigh, self._divide = ways_of, weigh, divide
+    def __init__(self, ways_of: WaysOf, divide: Callable[[Any, Any], Any] = truediv) -> None:
+        self._ways_of, self._divide = ways_of, divide
         self._tables: dict[Any, Table] = {}
-        self._path: Path = ()
+        self._path: Script = ()
         self._script: Iterator[Any] = iter(())
-        self._forks: list[tuple[Path, Any, Sequence[tuple[Any, Any]]]] = []
+        self._forks: list[tuple[Script, Any, Sequence[tuple[Any, Any]]]] = []
         self._chance: Any = 1
         self._left_out: Any = 0
         self._stopped: Stop | None = None
         self._probe: Random | None = None
         self.notes: set[str] = set()
+        self.may_choose = False
+        self.choice: Choice | None = None
+        self.rounds: list[dict[str, Any]] | None = None
+        """What the last play tracked, if this is a whole rule's dice."""
 
     def _table(self, ways: Ways, results: Sequence[Any]) -> Table:
-        weighed = zip(results, ways.ways, strict=True)
+        table = [(r, self._divide(n, ways.whole)) for r, n in zip(results, ways.ways, strict=True)]
         short = ways.whole - sum(ways.ways)
-        table = [
-            (result, self._weigh(self._divide(n, ways.whole), result)) for result, n in weighed
-        ]
         return Table(table, short / ways.whole if isinstance(short, int) else 0)
+
+    def _stop(self, stop: Stop) -> Stop:
+        self._stopped = stop
+        return stop
 
     def table(self, method: str, throw: Any, purpose: str = "", reads: Reading = tuple) -> Table:
         if isinstance(throw, Throw):
@@ -78,8 +80,8 @@ class PathDice:
             try:
                 ways = self._ways_of(throw, None if method == "roll" else reads)
             except TooLarge as error:
-                self._stopped = TooMany(f"{error}. Roll its dice one by one, and keep a count")
-                raise self._stopped from None
+                why = f"{error}. Roll its dice one by one, and keep a count"
+                raise self._stop(TooMany(why)) from None
             self._tables[key] = self._table(ways, ways.values)
         return self._tables[key]
 
@@ -93,21 +95,55 @@ class PathDice:
             return faces
         return self._fork(self.table("pool", throw, purpose, reads))
 
+    def scored_pool(self, throw: str, score: Callable[[int], Any]) -> Any:
+        """One pool stands for all that have the same sum of scores."""
+        from rules_lib.odds.counting import scored_pools  # It loads the notation, which is slow.
+
+        for faces in self._script:
+            return faces
+        ways = scored_pools(throw, score)
+        return self._fork(self._table(ways, ways.values)) if ways else self.pool(throw)
+
     def pick(self, options: Sequence[Any] | Mapping[Any, Any], purpose: str = "") -> Any:
         ways = options_of(options)
         for place in self._script:
             return ways.values[place]
         return ways.values[self._fork(self._table(ways, range(len(ways.values))))]
 
+    def draw(self, deck: list[Any], n: int, purpose: str = "") -> tuple[Any, ...]:
+        for places in self._script:
+            return drawn(deck, places)
+        try:
+            ways = hands_of(deck, n)
+        except TooLarge as error:
+            why = f"{error}. Give cards that play alike the same value"
+            raise self._stop(TooMany(why)) from None
+        return drawn(deck, self._fork(self._table(ways, ways.values)))
+
+    def choose(
+        self, options: Any, purpose: str = "", *, most: Any = None, least: Any = None
+    ) -> Any:
+        """Each option is a path, with a chance of 1."""
+        if not self.may_choose:
+            raise self._stop(Unsure("it has a choice in code that can't be taken apart"))
+        items, self.choice = offered(options, purpose, most, least)
+        for place in self._script:
+            return items[place]
+        return items[self._fork(Table([(place, 1.0) for place in range(len(items))], 0))]
+
+    def track(self, /, **values: Any) -> None:
+        if self.rounds is None:
+            raise self._stop(Unsure("it tracks a round in code that can't be taken apart"))
+        self.rounds.append(tracked(values))
+
     def _fork(self, table: Table) -> Any:
         results = table.results
-        if len(self._path) >= MOST_ROLLS:
+        if len(self._path) >= MOST_ROLLS // 10:
             raise Endless
         if self._probe:
             result, share = self._probe.choices(results, [p for _, p in results])[0]
         elif len(self._path) >= LONG_PATH and self._chance < NEGLIGIBLE / 10:
-            self._stopped = _TooUnlikely()
-            raise self._stopped
+            raise self._stop(_TooUnlikely())
         else:
             if table.left_out:
                 self._left_out += self._chance * table.left_out
@@ -116,16 +152,16 @@ class PathDice:
         self._path, self._chance = (*self._path, result), self._chance * share
         return result
 
-    def _play(self, once: Once, start: Any, path: Path, chance: Any) -> Any:
+    def _play(self, once: Once, path: Script, chance: Any) -> Any:
         self._path, self._script, self._chance = path, iter(path), chance
         self._stopped = None
         try:
-            result = once(start)
+            result = once()
         except _TooUnlikely:
             return LEFT_OUT
         except (Exception, Endless) as error:
             if not self._stopped:
-                raise Fault(error, self._chance) from None
+                raise Fault(error, self._path) from None
         # A bare `except` in the rule may have swallowed it.
         if isinstance(self._stopped, _TooUnlikely):
             return LEFT_OUT
@@ -135,44 +171,40 @@ class PathDice:
             raise Unsure("something in it remembers an earlier roll, as a cache does")
         return result
 
-    def _is_hopeless(self, once: Once, start: Any, deepest: Path, chance: Any) -> bool:
+    def _is_hopeless(self, once: Once, deepest: Script, chance: Any) -> bool:
         self._probe, unlikely = Random(0), 0
         try:
-            self._play(once, start, deepest, chance)  # A loop with no way out is likeliest here.
+            self._play(once, deepest, chance)  # A loop with no way out is likeliest here.
             for _ in range(PROBES):
-                self._play(once, start, (), 1)
+                self._play(once, (), 1)
                 unlikely += self._chance < 0.002 / MOST_PATHS
         finally:
             self._probe = None
         # If one play in 16 is this unlikely, such plays alone are far more than MOST_PATHS.
         return unlikely >= PROBES / 16
 
-    def walk(
-        self, once: Once, starts: Iterable[tuple[Any, Any]] = ((None, 1),)
-    ) -> Iterator[tuple[Any, Any]]:
-        """Each path's result and chance. A function can't be resumed, so each is played afresh."""
-        forks: list[tuple[Path, Any, Sequence[tuple[Any, Any]]]] = []
-        for start, weight in starts:
-            ways_on: Iterable[tuple[Path, Any]] = (((), 1),)
-            played = unlikely_looks = 0
-            while True:
-                for path, chance in ways_on:
-                    self._forks, self._left_out = forks, 0
-                    result = self._play(once, start, path, chance)
-                    left_out, path, chance = self._left_out, self._path, self._chance
-                    yield result, weight * chance
-                    if left_out:
-                        yield LEFT_OUT, weight * left_out
-                    if (played := played + 1) > MOST_PATHS:
+    def walk(self, once: Once) -> Iterator[tuple[Any, Any, Script]]:
+        """Each path's result, chance and dice. Python can't fork, so each is played anew."""
+        forks: list[tuple[Script, Any, Sequence[tuple[Any, Any]]]] = []
+        ways_on: Iterable[tuple[Script, Any]] = (((), 1),)
+        played = unlikely_looks = 0
+        while True:
+            for path, chance in ways_on:
+                self._forks, self._left_out = forks, 0
+                result = self._play(once, path, chance)
+                left_out, path, chance = self._left_out, self._path, self._chance
+                yield result, chance, path
+                if left_out:
+                    yield LEFT_OUT, left_out, path
+                if (played := played + 1) > MOST_PATHS:
+                    raise TooMany
+                if played % PATHS_BEFORE_PROBING == 0:
+                    unlikely_looks += chance < MOST_LEFT_OUT
+                    if unlikely_looks == MOST_UNLIKELY_LOOKS or (
+                        played == PATHS_BEFORE_PROBING and self._is_hopeless(once, path, chance)
+                    ):
                         raise TooMany
-                    if played % PATHS_BEFORE_PROBING == 0:
-                        unlikely_looks += chance < MOST_LEFT_OUT
-                        if unlikely_looks == MOST_UNLIKELY_LOOKS or (
-                            played == PATHS_BEFORE_PROBING
-                            and self._is_hopeless(once, start, path, chance)
-                        ):
-                            raise TooMany
-                if not forks:
-                    break
-                so_far, reached, results = forks.pop()
-                ways_on = (((*so_far, result), reached * share) for result, share in results)
+            if not forks:
+                return
+            so_far, reached, results = forks.pop()
+            ways_on = (((*so_far, result), reached * share) for result, share in results)

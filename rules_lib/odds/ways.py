@@ -1,8 +1,10 @@
 """Every result of one throw, pick or draw, and in how many ways it comes up."""
 
 import math
+import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -14,7 +16,7 @@ from rules_lib.basics.phrases import count
 from rules_lib.errors import InputError
 from rules_lib.odds.cards import Places, copies_in
 
-MOST_OPTIONS = 1_000_000
+MOST_OPTIONS, LONGEST_NAME = 1_000_000, 60
 MOST_LISTED, MOST_CARDS_LISTED = 200_000, 5_000_000
 """Different pools or hands, and the cards in all those hands."""
 
@@ -31,6 +33,13 @@ class Ways(NamedTuple):
 
 class TooLarge(Exception):
     """A throw that can be rolled, but has too many results to list. It says so as a phrase."""
+
+
+def name_of(item: object) -> str:
+    if isinstance(item, Enum):
+        return item.name
+    text = reprlib.repr(item) if isinstance(item, list | dict) else " ".join(str(item).split())
+    return text[: LONGEST_NAME - 1] + "…" if len(text) > LONGEST_NAME else text or repr(item)
 
 
 def _bad_pick(problem: str) -> InputError:
@@ -156,3 +165,13 @@ def drawn(deck: list[Any], places: Places) -> tuple[Any, ...]:
     for place in sorted(places, reverse=True):
         del deck[place]
     return cards
+
+
+def tracked(values: dict[str, Any]) -> dict[str, Any]:
+    """What `dice.track` was given, once it is known to be of use."""
+    for name, value in values.items():
+        is_number = isinstance(value, Real) and math.isfinite(value)
+        if not (is_number or value is None or isinstance(value, str | Enum)):
+            problem = f"{name} can't be {quoted(value)}. Give a number, a switch or a text."
+            raise InputError("dice.track", problem)
+    return values

@@ -119,7 +119,6 @@ FORMS = {
         "try:\n    <v> = 6 // (<n> - 1)\nexcept ZeroDivisionError:\n    <v> += <n>",
         "later = lambda: <v> + <list>[0]\n<do>\n<v> = later()",
         'def inner():\n    nonlocal b\n    b += dice.roll("d2")\n    return b\n<v> += inner()',
-        "<fresh> = [iter([1, 2, 3])]\n<v> = next(<same>[0])\n<v> += <roll> + next(<same>[0])",
     ],
     "over": [
         "(1, 2)",

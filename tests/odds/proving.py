@@ -8,7 +8,7 @@ from textwrap import dedent
 
 import pytest
 
-from rules_lib.odds.engine import Engine
+from rules_lib.odds.engine import FEW_UNSAFE_PATHS, Engine
 from rules_lib.odds.limits import Unsure
 
 _numbers = count()
@@ -35,6 +35,10 @@ class Witnessed(Engine):
     """Falling back on every path gives right answers too, and so would hide a fault in merging."""
 
     doubt = ""
+
+    def _try(self):
+        yield from super()._try()
+        self._paths = max(self._paths, FEW_UNSAFE_PATHS + 1)
 
     def _merged(self):
         try:

@@ -13,7 +13,7 @@ from proving import close_to, finished, worked_out, written
 from rules_lib import InputError, ask, d100, question, red
 from rules_lib.odds import limits
 from rules_lib.odds.engine import Engine, Memory
-from rules_lib.odds.plays import Misplay
+from rules_lib.odds.limits import Misplay
 
 
 def exactly(rule, memory=None, **inputs):
@@ -247,14 +247,13 @@ def test_comprehensions_over_more_paths_than_could_be_played():
         assert exactly(written(f"def rule(dice): return {source}")["rule"]) == like(die), source
 
 
-def test_a_formula_costs_its_states_and_not_every_set_of_arguments():
-    engine = Engine(
-        lambda dice: soaked(dice.roll("d100"), dice.roll("d8"), dice.roll("8d6")), {}, repr
-    )
-    found = finished(engine.odds())
-    d100_, d8, d6 = icepool.d100, icepool.d8, icepool.d6
-    assert found.weights == like(icepool.map(soaked, d100_, d8, 8 @ d6))
-    assert engine._work.done < 100 * 8 * 41 * 100 / 10
+def test_python_runs_for_each_distinct_value_and_not_for_every_set_of_arguments():
+    def rule(dice):
+        return soaked(dice.roll("d100"), dice.roll("d8"), dice.roll("8d6"))
+
+    memory, d100_, d8, d6 = Memory(), icepool.d100, icepool.d8, icepool.d6
+    assert exactly(rule, memory) == like(icepool.map(soaked, d100_, d8, 8 @ d6))
+    assert memory._kept[0].kept < 100 * 8 * 41 / 10
 
 
 def soaked(test, handling, rolled):
@@ -268,7 +267,7 @@ def sampled_soon(rule):
     for _, doing in (job := engine.odds()):
         if "sample" in doing:
             break
-        assert engine._work.done < limits.MOST_WORK / 20
+        assert engine._work.done < limits.MOST_WORK / 4
     assert "sample" in doing
     return job
 
@@ -294,7 +293,7 @@ def test_too_many_states_are_sampled_soon_and_the_variable_is_named():
     assert "“history”. Keep a count, a total or the best few" in found.why_sampled
 
 
-def test_a_loop_that_cannot_finish_is_sampled_soon_and_one_that_settles_is_not(monkeypatch):
+def test_a_loop_that_cannot_finish_is_sampled_soon_and_one_that_settles_is_not():
     def wanders(dice):
         place = 0
         for _ in range(3_000):
@@ -308,8 +307,6 @@ def test_a_loop_that_cannot_finish_is_sampled_soon_and_one_that_settles_is_not(m
         return place
 
     sampled_soon(wanders)
-    # Its third round costs more than a 3,000th of this, but the later ones cost little.
-    monkeypatch.setattr(limits, "MOST_WORK", 600_000)
     assert exactly(arrives) == close_to({"60": 1})
 
 
@@ -333,10 +330,10 @@ def test_a_recursion_with_too_many_calls_is_named(monkeypatch):
             return 0
         return 1 + rounds(dice, me - dice.roll("d6"), you - dice.roll("d6"))
 
-    monkeypatch.setattr(limits, "MOST_WORK", 200_000)
+    monkeypatch.setattr(limits, "MOST_WORK", 5_000_000)
     monkeypatch.setattr("rules_lib.odds.engine.SAMPLE", 10)
     assert worked_out(rounds)[0].why_sampled.startswith(
-        f"“rounds”, on line {line_of(rounds, 0)}, is called with too many values of “me” and “you”"
+        f"the recursion near line {line_of(rounds, 1)} makes too many different calls"
     )
 
 

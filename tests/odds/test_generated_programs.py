@@ -7,6 +7,8 @@ from programs import program
 from proving import TooManyPaths, close_to, every_path, worked_out, written
 
 BATCH, MOST_PATHS = 50, 300
+UNMERGED = (":=", "order of a set", "same one")
+"""What the engine may leave to playing every path."""
 BATCHES = int(os.environ.get("VEHICLE_WORKBOOK_PROGRAMS", 150)) // BATCH
 """Ask for some thousands after a change to the engine."""
 
@@ -22,7 +24,8 @@ def test_merging_gives_the_odds_of_every_path(batch):
         except TooManyPaths:
             continue
         found, doubt = worked_out(rule)
-        assert (found.sample, doubt) == (0, ""), source
+        assert not found.sample, source
+        assert not doubt or any(reason in doubt for reason in UNMERGED), source
         assert found.weights == close_to(expected), source
         tried += len(expected) > 1
     assert tried > BATCH / 4

@@ -170,7 +170,7 @@ def a_range_that_is_numbered(dice):
 GRIP = np.array([0, 2, 5])
 
 
-@merged
+@played
 def an_array_outside(dice):
     GRIP[0] = dice.roll("d2")
     return int(GRIP[dice.roll("d3") - 1] + GRIP[0])
@@ -200,7 +200,7 @@ def a_loop_over_a_counter(dice):
     return total
 
 
-@merged
+@played
 def an_iterator_inside_something(dice):
     turns = SimpleNamespace(left=iter([1, 2, 3]))
     total = next(turns.left)
@@ -391,7 +391,7 @@ def a_list_that_holds_itself(dice):
     return ring[0]
 
 
-@merged
+@played
 def dice_kept_in_an_object(dice):
     Driver.made = 0
     driver = Driver(dice)
@@ -463,7 +463,7 @@ def _counts(dice):
     return _counts.total
 
 
-@merged
+@played
 def an_attribute_of_a_function(dice):
     _counts.total = 0
     return _counts(dice) * _counts(dice)
@@ -487,7 +487,7 @@ class Lamp(Enum):
         self.flashes = 0
 
 
-@merged
+@played
 def an_enum_member_that_changes(dice):
     Lamp.ONLY.flashes = dice.roll("d3")
     dice.roll("d2")

@@ -1,51 +1,69 @@
 """The things that can change or hold what changes: how each is taken apart and put together."""
 
 import copyreg
+import re
 import sys
 import sysconfig
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import is_dataclass
-from functools import lru_cache, partial
-from gc import get_referents
+from dataclasses import dataclass, is_dataclass, replace
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from rules_lib.odds.limits import Unsure
 
 UNBOUND = type("Unbound", (), {})()
+MAPPINGS = (dict, Counter, OrderedDict, defaultdict)
 _STANDARD = sysconfig.get_path("stdlib")
+_INSTALLED = re.compile(r"[\\/](site|dist)-packages[\\/]")
 _HEAP_TYPE = 1 << 9
 Parts = Sequence[Any]
 
 
 def is_designers(module: str | None) -> bool:
     """A notebook, a script or a module beside them, and not something that was installed."""
-    package = (module or "").partition(".")[0]
+    package = str(module or "").partition(".")[0]
+    # Cython gives its own types a module with no file, or a descriptor in place of a name.
+    if package.startswith(("_cython", "<attribute")):
+        return False
     if package == "rules_lib" or package in sys.stdlib_module_names:
         return False
     file = getattr(sys.modules.get(module or ""), "__file__", None) or ""
-    return package == "__main__" or not (file.startswith(_STANDARD) or "-packages" in file)
+    return package == "__main__" or not (file.startswith(_STANDARD) or _INSTALLED.search(file))
 
 
+def is_designers_function(thing: object) -> TypeGuard[FunctionType]:
+    """By where its code is, since a decorator's wrapper takes the name of what it wraps."""
+    return isinstance(thing, FunctionType) and is_designers(thing.__globals__.get("__name__"))
+
+
+@dataclass(frozen=True, eq=False)
 class Kind:
-    """One that can be filled is made `empty` first, so that things can hold each other."""
+    """A mutable kind is made `empty` and then filled, so that things can hold each other."""
 
-    def __init__(
-        self,
-        parts: Callable[[Any], Iterable[Any]],
-        *,
-        empty: Callable[[], Any] | None = None,
-        fill: Callable[[Any, Parts], object] | None = None,
-        make: Callable[[Parts], Any] | None = None,
-        hashes: bool = False,
-    ) -> None:
-        self.parts, self.hashes = parts, hashes
-        self.empty: Any = empty
-        self.fill: Any = fill
-        self.make: Any = make
+    cls: Any
+    parts: Callable[[Any], Iterable[Any]]
+    empty: Any = None
+    fill: Any = None
+    make: Any = None
+    keys_from: int = sys.maxsize
+    """From this part on, every other one is a key or the name of an attribute."""
+    unpacked: "Kind | None" = None
+    """Set for a packed container, whose contents are all one value."""
+
+    def is_key(self, place: int) -> bool:
+        return place >= self.keys_from and (place - self.keys_from) % 2 == 0
+
+    @property
+    def is_container(self) -> bool:
+        return self.cls in (list, set, deque, *MAPPINGS)
+
+    @cached_property
+    def packed(self) -> "Kind":
+        return replace(self, unpacked=self, keys_from=sys.maxsize)
 
 
 def _pairs(mapping: Any) -> Iterable[Any]:
@@ -54,11 +72,9 @@ def _pairs(mapping: Any) -> Iterable[Any]:
 
 def _fill_mapping(mapping: Any, parts: Parts) -> None:
     mapping.clear()
-    if type(mapping) is dict:
-        mapping.update(zip(parts[::2], parts[1::2], strict=True))
-    else:  # A Counter's own `update` would count the pairs.
-        for key, value in zip(parts[::2], parts[1::2], strict=True):
-            mapping[key] = value
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    # A Counter's own `update` would count the pairs.
+    (dict.update if type(mapping) is Counter else type(mapping).update)(mapping, pairs)
 
 
 def _fill_defaultdict(mapping: defaultdict[Any, Any], parts: Parts) -> None:
@@ -75,13 +91,12 @@ def _in_cell(cell: CellType) -> Parts:
     try:
         return (cell.cell_contents,)
     except ValueError:
-        return ()
+        return (UNBOUND,)
 
 
 def _fill_cell(cell: CellType, parts: Parts) -> None:
-    if parts:
-        cell.cell_contents = parts[0]
-    else:
+    cell.cell_contents = parts[0]
+    if parts[0] is UNBOUND:
         del cell.cell_contents
 
 
@@ -105,72 +120,39 @@ def _function(parts: Parts) -> FunctionType:
     return function
 
 
-def _in_iterator(iterator: Any) -> Parts:
-    remake, given, *place = iterator.__reduce__()
-    return (remake, tuple(place), *given)
-
-
-def resume(iterator: Any, parts: Parts) -> None:
-    """Only once its list is filled, since an iterator won't go past the end."""
-    if (place := parts[1]) not in ((), (None,)):
-        items = parts[2] if type(parts[2]) is list else []
-        length = len(items)
-        if items is parts[2]:  # It is past the end if the list has shrunk, and that may grow again.
-            items += [None] * (place[0] + 1 - length)
-        iterator.__setstate__(*place)
-        del items[length:]
-
-
-def _fill_numbers(array: Any, parts: Parts) -> None:
-    memoryview(array).cast("B")[:] = bytes(parts)
-
-
-def _view(name: str) -> Kind:
-    return Kind(get_referents, make=lambda parts: getattr(dict, name)(*parts))
-
-
 def _partial(parts: Parts) -> Any:
     return partial(parts[0], *parts[1], **dict(zip(parts[2::2], parts[3::2], strict=True)))
 
 
-ITERATOR = Kind(_in_iterator, make=lambda parts: parts[0](*parts[2:]))
-NUMBERS = Kind(lambda array: memoryview(array).cast("B"), fill=_fill_numbers)
-"""An array, byte by byte."""
-_ITERATORS = (
-    *map(iter, ([], (), range(0), "", "é")),
-    reversed([]),
-    reversed(()),
-    zip(),
-    enumerate(()),
-)
-_KINDS: dict[type, Kind] = {
-    list: Kind(iter, empty=list, fill=lambda items, parts: items.__setitem__(slice(None), parts)),
-    **{
-        mapping: Kind(_pairs, empty=mapping, fill=_fill_mapping, hashes=True)
-        for mapping in (dict, Counter, OrderedDict)
-    },
-    defaultdict: Kind(
+LIST = Kind(list, iter, list, lambda items, parts: items.__setitem__(slice(None), parts))
+TUPLE = Kind(tuple, iter, make=tuple)
+CELL = Kind(CellType, _in_cell, CellType, _fill_cell)
+FUNCTION = Kind(FunctionType, _in_function, make=_function, keys_from=4)
+METHOD = Kind(MethodType, lambda m: (m.__func__, m.__self__), make=lambda p: MethodType(*p))
+_KINDS = (
+    *(LIST, TUPLE, CELL, FUNCTION, METHOD),
+    *(
+        Kind(cls, _pairs, partial(cls.__new__, cls), _fill_mapping, keys_from=0)
+        for cls in (dict, Counter, OrderedDict)
+    ),
+    Kind(
+        defaultdict,
         lambda mapping: (mapping.default_factory, *_pairs(mapping)),
-        empty=defaultdict,
-        fill=_fill_defaultdict,
-        hashes=True,
+        defaultdict,
+        _fill_defaultdict,
+        keys_from=1,
     ),
-    set: Kind(iter, empty=set, fill=_fill_set, hashes=True),
-    deque: Kind(
-        lambda queue: (queue.maxlen, *queue),
-        empty=deque,
-        fill=lambda queue, parts: queue.__init__(parts[1:], parts[0]),
+    Kind(set, iter, set, _fill_set),
+    Kind(frozenset, iter, make=frozenset),
+    Kind(deque, lambda q: (q.maxlen, *q), deque, lambda q, parts: q.__init__(parts[1:], parts[0])),
+    Kind(
+        BuiltinMethodType,
+        lambda method: (method.__self__, method.__name__),
+        make=lambda parts: getattr(*parts),
+        keys_from=1,
     ),
-    CellType: Kind(_in_cell, empty=CellType, fill=_fill_cell),
-    tuple: Kind(iter, make=tuple),
-    frozenset: Kind(iter, make=frozenset),
-    FunctionType: Kind(_in_function, make=_function),
-    MethodType: Kind(lambda m: (m.__func__, m.__self__), make=lambda parts: MethodType(*parts)),
-    BuiltinMethodType: Kind(lambda m: (m.__self__, m.__name__), make=lambda parts: getattr(*parts)),
-    partial: Kind(lambda p: (p.func, p.args, *_pairs(p.keywords)), make=_partial),
-    **{type(getattr({}, name)()): _view(name) for name in ("keys", "values", "items")},
-    **dict.fromkeys(map(type, _ITERATORS), ITERATOR),
-}
+    Kind(partial, lambda p: (p.func, p.args, *_pairs(p.keywords)), make=_partial, keys_from=2),
+)
 
 
 def slots_of(cls: type) -> list[str]:
@@ -178,7 +160,7 @@ def slots_of(cls: type) -> list[str]:
     return slots
 
 
-def instance_kind(cls: type) -> Kind:
+def _instance_kind(cls: type) -> Kind:
     """Goes round the class's own hooks, as a frozen dataclass has."""
     slots = [getattr(cls, name) for name in slots_of(cls)]
 
@@ -200,20 +182,23 @@ def instance_kind(cls: type) -> Kind:
             _fill_mapping(vars(thing), parts[len(slots) :])
 
     empty = SimpleNamespace if cls is SimpleNamespace else partial(object.__new__, cls)
-    return Kind(parts, empty=empty, fill=fill)
+    return Kind(cls, parts, empty, fill, keys_from=len(slots))
 
 
 @lru_cache(maxsize=512)
-def kind_of(cls: type) -> Kind | None:
-    if cls in _KINDS:
-        return _KINDS[cls]
+def kind_of(cls: Any) -> Kind | None:
+    """None for a class whose instances can't be copied with certainty."""
+    for kind in _KINDS:
+        if kind.cls is cls:
+            return kind
     if issubclass(cls, tuple):
         named = hasattr(cls, "_fields") and not cls.__dictoffset__
-        return Kind(tuple.__iter__, make=partial(tuple.__new__, cls)) if named else None
+        return Kind(cls, tuple.__iter__, make=partial(tuple.__new__, cls)) if named else None
     # A class that is built on an installed one may keep things where we can't see them.
     bases = [base for base in cls.__mro__[:-1] if base.__module__ not in ("abc", "typing")]
-    plain = all(
+    plain = bases and all(
         base.__flags__ & _HEAP_TYPE and (is_designers(base.__module__) or is_dataclass(base))
         for base in bases
     )
-    return instance_kind(cls) if plain or cls is SimpleNamespace else None
+    copied = (plain and not hasattr(cls, "__del__")) or cls is SimpleNamespace
+    return _instance_kind(cls) if copied else None

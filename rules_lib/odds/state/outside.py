@@ -1,14 +1,16 @@
 """All that a rule can reach outside itself: globals, helpers, classes, and what they hold."""
 
+import builtins
 import dis
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property, lru_cache
+from importlib import import_module
+from io import IOBase
 from itertools import chain, pairwise
 from operator import is_
-from random import Random
 from types import (
     BuiltinMethodType,
     CodeType,
@@ -20,14 +22,21 @@ from types import (
 from typing import Any, NamedTuple
 
 from rules_lib.odds.state import kinds
-from rules_lib.odds.state.kinds import UNBOUND, Kind, Parts, is_designers, kind_of
+from rules_lib.odds.state.kinds import (
+    UNBOUND,
+    Kind,
+    Parts,
+    is_designers,
+    is_designers_function,
+    kind_of,
+)
+from rules_lib.odds.state.safety import Safety, safety_of
 
-MOST_BYTES = 4096
+MOST_BYTES = 1_000_000
 ATOMS = frozenset({int, float, bool, str, bytes, range, type(None), CodeType})
-# With these, a rule can tell two equal states apart, or reach what we don't see.
-_PRYING = {"id", "globals", "eval", "exec", "vars", "__dict__", "__radd__", "__rsub__"}
-_STEADY = {"abc", "dataclasses", "enum", "re", "rules_lib", "typing"}
-_CALM = _STEADY | {"builtins", "collections", "copy", "fractions", "functools", "itertools", "math"}
+# Built-ins that expose an object's identity or a namespace. They rule out merging states.
+_INTROSPECTING = {"id", "globals", "eval", "exec", "vars", "__dict__"}
+_CLOCKS = {"now", "today", "utcnow"}
 _DESCRIPTORS = (property, staticmethod, classmethod, cached_property)
 
 
@@ -37,12 +46,13 @@ class Code(NamedTuple):
     globals_named: list[str]
     globals_set: set[str]
     names: set[str]
+    """Those of attributes, and each text that could be one."""
     compares_identity: bool
     imports: set[str]
 
 
 @lru_cache(maxsize=1024)
-def _read(code: CodeType) -> Code:
+def read_code(code: CodeType) -> Code:
     steps = [*dis.get_instructions(code)]
     named = {s.argval for s in steps if s.opname.endswith("_GLOBAL")}
     changed = {s.argval for s in steps if s.opname in ("STORE_GLOBAL", "DELETE_GLOBAL")}
@@ -52,11 +62,13 @@ def _read(code: CodeType) -> Code:
         b == "IS_OP" and a not in ("LOAD_CONST", "LOAD_GLOBAL") for a, b in pairwise(bare)
     )
     imports = {s.argval for s in steps if s.opname == "IMPORT_NAME"}
-    inner = [_read(part) for part in code.co_consts if isinstance(part, CodeType)]
+    attributes = {s.argval for s in steps if s.opname.endswith(("_ATTR", "_METHOD", "_FROM"))}
+    attributes |= {text for text in code.co_consts if type(text) is str} | named & {"getattr"}
+    inner = [read_code(part) for part in code.co_consts if isinstance(part, CodeType)]
     return Code(
         sorted(named.union(*(each.globals_named for each in inner))),
         changed.union(*(each.globals_set for each in inner)),
-        {*code.co_names}.union(*(each.names for each in inner)),
+        attributes.union(*(each.names for each in inner)),
         identity or any(each.compares_identity for each in inner),
         imports.union(*(each.imports for each in inner)),
     )
@@ -102,14 +114,19 @@ def _set_global(place: tuple[dict[str, Any], str], parts: Parts) -> None:
         del names[name]
 
 
-def _is_a_small_array(thing: Any) -> bool:
+def _is_a_plain_array(thing: Any) -> bool:
     is_array = (type(thing).__module__, type(thing).__name__) == ("numpy", "ndarray")
     plain = is_array and thing.dtype.kind in "biuf" and thing.flags.c_contiguous
     return plain and thing.ndim > 0 and 0 < thing.nbytes <= MOST_BYTES
 
 
-_NAMESPACE = Kind(_attributes, fill=_set_attributes)
-_GLOBAL = Kind(lambda place: (place[0].get(place[1], UNBOUND),), fill=_set_global)
+def _fill_array(array: Any, parts: Parts) -> None:
+    array.flat = parts
+
+
+NAMESPACE = Kind(ModuleType, _attributes, fill=_set_attributes)
+GLOBAL = Kind(None, lambda place: (place[0].get(place[1], UNBOUND),), fill=_set_global)
+ARRAY = Kind(None, lambda array: array.ravel().tolist(), fill=_fill_array)
 
 
 class Holder:
@@ -129,10 +146,14 @@ class Holder:
             return [thing]
         if type(thing) is dict:
             return [thing, thing.values()]
-        return [vars(thing).values() if self.kind is _NAMESPACE else self]
+        if self.kind is ARRAY:
+            return [_Unchanged(self)]
+        return [vars(thing).values() if self.kind is NAMESPACE else self]
 
     def holds(self, parts: Parts) -> bool:
         now = [*self]
+        if self.kind is ARRAY:  # Its numbers are new objects each time.
+            return now == [*parts]
         return len(now) == len(parts) and all(map(is_, now, parts))
 
     def put(self, parts: Parts) -> None:
@@ -140,32 +161,57 @@ class Holder:
             self.kind.fill(self.thing, parts)
 
 
+class _Unchanged:
+    """Gives whether an array still has the bytes that it began with."""
+
+    def __init__(self, holder: Holder) -> None:
+        self._array, self._first = holder.thing, holder.thing.tobytes()
+
+    def __iter__(self) -> Iterator[bool]:
+        yield self._array.tobytes() == self._first
+
+
 class Outside:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.things: dict[int, Any] = {}
         self.holders: list[Holder] = []
         self.globals_set: set[str] = set()
+        self.names: set[str] = set()
+        """Every attribute that the designer's code names."""
+        self.safety: dict[str, Safety] = {}
+        """By name, for whatever isn't known to be safe."""
+        self.unknown: set[int] = set()
+        self.iterators: list[str] = []
         self.unsure = ""
         """Why no states can be merged, if none can."""
-        self.compares_identity = self.may_be_random = False
-        self._places: set[tuple[int, str]] = set()
+        self.compares_identity = False
         self._bound: list[tuple[dict[str, Any], str, Any]] = []
+        self._namespaces: list[tuple[str, Any, set[str]]] = []
         self._walk(function)
-        self.changing = [holder for holder in self.holders if holder.kind is _GLOBAL]
+        self.changing = [holder for holder in self.holders if holder.kind is GLOBAL]
         """What the rule is known to change, which is then part of its state."""
         self._watch()
 
+    @property
+    def is_safe(self) -> bool:
+        """Whether its version covers all that its results can depend on."""
+        return not (self.safety or self.unsure)
+
     def _walk(self, function: Callable[..., Any]) -> None:
-        marks, waiting, order = list[Any](), [(function.__name__, function)], dict[int, int]()
-        while waiting:
+        marks, waiting, order = (
+            list[Any](),
+            list[Any]([(function.__name__, function)]),
+            dict[int, int](),
+        )
+        while waiting or (waiting := self._named_attributes()):
             name, thing = waiting.pop()
             if type(thing) in ATOMS:
-                marks += type(thing), thing
+                marks += type(thing), repr(thing) if isinstance(thing, float) else thing
             elif id(thing) in order:
                 marks.append(order[id(thing)])
             else:
                 order[id(thing)], self.things[id(thing)] = len(order), thing
-                if type(thing) is FunctionType and is_designers(thing.__module__):
+                if is_designers_function(thing):
                     waiting += self._globals_of(thing)
                 parts = self._parts(name, thing)
                 marks.append(_Same(thing) if parts is None else (type(thing).__name__, len(parts)))
@@ -173,85 +219,131 @@ class Outside:
         self.version: Hashable = tuple(marks)
         """Equal for two rules only if their code, and the values that they use, are."""
 
+    def _named_attributes(self) -> list[tuple[str, Any]]:
+        """Of a module or a class, a rule can reach only what some of its code names."""
+        found = []
+        for name, space, followed in self._namespaces:
+            own = is_designers(getattr(space, "__module__", None) or space.__name__)
+            reached = self.names
+            if own:
+                every = "getattr" in self.names
+                held = _attributes(space)[::2]
+                reached = {each for each in held if every or each[0] == "_" or each in reached}
+            elif space.__name__.partition(".")[0] not in ("numpy", "rules_lib"):
+                reached = reached & vars(space).keys()  # Those two load some names late.
+            for each in sorted(reached - followed):
+                followed.add(each)
+                value = vars(space).get(each, UNBOUND)
+                if value is UNBOUND and each in dir(space):
+                    value = getattr(space, each, UNBOUND)
+                found += [] if value is UNBOUND else [(f"{name}.{each}", value)]
+        return found
+
     def _globals_of(self, function: FunctionType) -> list[tuple[str, Any]]:
-        code, names = _read(function.__code__), function.__globals__
-        self.globals_set |= code.globals_set
-        # Dataclasses write each class an __eq__ that begins with `self is other`.
-        self.compares_identity |= code.compares_identity and function.__name__ != "__eq__"
-        prying = {*code.globals_named, function.__name__} | (code.names & {"__dict__"})
-        # What dataclasses write for a class is theirs, though it is said to be from its module.
-        if not hasattr(function, "__wrapped__") and (found := prying & _PRYING - names.keys()):
+        code, names = read_code(function.__code__), function.__globals__
+        self.names |= code.names
+        # The methods that `dataclass` writes use `is`, but only on classes and on markers.
+        is_generated = function.__code__.co_filename == "<string>" and function.__name__[:2] == "__"
+        self.compares_identity |= code.compares_identity and not is_generated
+        used = {*code.globals_named} | (code.names & {"__dict__"})
+        if not is_generated and (found := used & _INTROSPECTING - names.keys()):
             self.unsure = f"it uses “{min(found)}”"
         for name in sorted(code.globals_set):
-            if (id(names), name) not in self._places:
-                self._places.add((id(names), name))
-                self.holders.append(Holder(name, (names, name), _GLOBAL))
+            if not any(
+                h.kind is GLOBAL and h.thing[0] is names and h.name == name for h in self.holders
+            ):
+                self.holders.append(Holder(name, (names, name), GLOBAL))
+        self.globals_set |= code.globals_set
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         self._bound += [(names, name, names.get(name, UNBOUND)) for name in code.globals_named]
-        named = ((name, names[name]) for name in code.globals_named if name in names)
+        known = ((n, names.get(n, vars(builtins).get(n, UNBOUND))) for n in code.globals_named)
+        named = (pair for pair in known if pair[1] is not UNBOUND and pair[0] != "input")
         return [*cells, *named, *self._imported(code)]
 
     def _imported(self, code: Code) -> Iterator[tuple[str, Any]]:
         for name in sorted(code.imports):
-            self.may_be_random = True
-            if name in sys.modules:
-                yield name, sys.modules[name]
-            elif is_designers(name):
+            try:
+                yield name, sys.modules.get(name) or import_module(name)
+                yield name.partition(".")[0], sys.modules[name.partition(".")[0]]
+            except Exception:  # The rule will meet the same error, if it gets that far.
                 self.unsure = f"it imports “{name}” inside a function"
 
     def _held(self, name: str, thing: Any, kind: Kind) -> list[Any]:
         self.holders.append(holder := Holder(name, thing, kind))
         return [*holder.first]
 
+    def _note(self, name: str, thing: Any, safety: Safety) -> None:
+        if safety:
+            self.safety[name] = max(safety, self.safety.get(name, safety))
+        if safety >= Safety.UNKNOWN:
+            self.unknown.add(id(thing))
+
     def _parts(self, name: str, thing: Any) -> list[Any] | None:
-        """All that a rule could find in it, or None if it goes by its identity."""
+        """None for a thing that can be told only by its identity."""
         cls: Any = type(thing)
+        if thing is UNBOUND or thing is NotImplemented or thing is ...:
+            return None
         if isinstance(thing, ModuleType | type | FunctionType):
-            module = thing.__name__ if cls is ModuleType else thing.__module__
-            if not is_designers(module):
-                self.may_be_random |= str(module).partition(".")[0] not in _CALM
-                return (
-                    [vars(thing)["__wrapped__"]]
-                    if cls is FunctionType and "__wrapped__" in vars(thing)
-                    else None
-                )
-            if isinstance(thing, FunctionType):
-                return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
-            if isinstance(thing, type):
-                kinds.slots_of(thing)  # Or copying an instance would add them, as a change.
-            return [*getattr(thing, "__bases__", ()), *self._held(name, thing, _NAMESPACE)]
+            return self._definition(name, thing)
         if isinstance(thing, _DESCRIPTORS):
             return [getattr(thing, n, None) for n in ("fget", "fset", "fdel", "__func__", "func")]
         if cls in (BuiltinMethodType, MethodWrapperType):
+            if isinstance(thing.__self__, ModuleType):
+                self._note(name, thing, safety_of(thing))
+                return None
             return [thing.__name__, thing.__self__]
         if cls is MappingProxyType:
             return [*thing, *thing.values()]
         if isinstance(thing, Enum) and is_designers(cls.__module__):
-            return [cls, thing.name, thing.value, *self._held(name, thing, _NAMESPACE)]
-        if _is_a_small_array(thing):
-            return [cls, thing.dtype, thing.shape, *self._held(name, thing, kinds.NUMBERS)]
-        if (kind := kind_of(cls)) and kind is not kinds.ITERATOR:
-            if cls.__module__.startswith("rules_lib."):
-                return None
+            return [cls, thing.name, thing.value, *self._held(name, thing, NAMESPACE)]
+        if _is_a_plain_array(thing):
+            return [cls, str(thing.dtype), *thing.shape, *self._held(name, thing, ARRAY)]
+        if (kind := kind_of(cls)) and not (kind.fill and cls.__module__.startswith("rules_lib.")):
             return [cls, *(self._held(name, thing, kind) if kind.fill else kind.parts(thing))]
         if "__wrapped__" in getattr(thing, "__dict__", ()) and not is_designers(cls.__module__):
+            # A cache can hold a stale result, or hand out a list that the rule then changes.
+            self._note(name, thing, Safety.STEADY if hasattr(thing, "cache_info") else Safety.SAFE)
             return [thing.__wrapped__]
-        return self._unseen(name, thing)
+        return self._foreign(name, thing)
 
-    def _unseen(self, name: str, thing: Any) -> list[Any] | None:
+    def _definition(self, name: str, thing: Any) -> list[Any] | None:
+        is_module = isinstance(thing, ModuleType)
+        own = is_designers(thing.__name__ if is_module else thing.__module__)
+        own = is_designers_function(thing) if isinstance(thing, FunctionType) else own
+        if is_module or (own and isinstance(thing, type)):
+            self._namespaces.append((name, thing, set()))
+        if not own:
+            is_clock = thing.__name__ in ("datetime", "date") and self.names & _CLOCKS
+            self._note(name, thing, Safety.CHANCE if is_clock else safety_of(thing))
+            wraps = type(thing) is FunctionType and "__wrapped__" in vars(thing)
+            return [thing.__wrapped__] if wraps else None
+        if isinstance(thing, FunctionType):
+            return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
+        if isinstance(thing, type):
+            kinds.slots_of(thing)  # Or copying an instance would add them, as a change.
+        self._held(name, thing, NAMESPACE)
+        members = [*thing] if isinstance(thing, type) and issubclass(thing, Enum) else []
+        return [thing.__name__, type(thing), *getattr(thing, "__bases__", ()), *members]
+
+    def _foreign(self, name: str, thing: Any) -> list[Any] | None:
+        """An instance of a class that we can't take apart."""
         cls: Any = type(thing)
-        package = cls.__module__.partition(".")[0]
+        safety = Safety.UNKNOWN if is_designers(cls.__module__) else safety_of(thing)
         by_value = cls.__hash__ not in (None, object.__hash__)
-        constant = by_value or callable(thing) or hasattr(cls, "__get__") or package in _STEADY
-        if constant and not is_designers(cls.__module__):
-            self.may_be_random |= callable(thing) and package not in _STEADY
+        is_sentinel = cls is object or cls.__module__ in ("dataclasses", "enum", "typing")
+        constant = by_value or is_sentinel or callable(thing) or hasattr(cls, "__get__")
+        if safety is Safety.CHANCE or (constant and not is_designers(cls.__module__)):
+            self._note(name, thing, safety)
+            return None
+        self._note(name, thing, Safety.UNKNOWN)
+        if isinstance(thing, Iterator) and not isinstance(thing, IOBase):
+            self.iterators.append(name)
+        if cls.__module__.startswith(("rules_lib.", "os", "logging")) or isinstance(thing, IOBase):
             return None
         self.unsure = f"“{name}” is a {cls.__name__}, in which a change can't be seen"
-        self.may_be_random = True
-        if not isinstance(thing, Iterator | Random) and (package != "builtins" or cls is bytearray):
-            with suppress(
-                Exception
-            ):  # What pickle would keep of it still tells its versions apart.
+        if not isinstance(thing, Iterator) and (cls.__module__ != "builtins" or cls is bytearray):
+            # What pickle would keep of it still tells its versions apart.
+            with suppress(Exception):
                 _, *kept = thing.__reduce_ex__(4)
                 return [cls, *([*part] if isinstance(part, Iterator) else part for part in kept)]
         return None

@@ -12,8 +12,7 @@ from rules_lib.basics.no_input import without_input
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.printout import Printout
 from rules_lib.errors import InputError
-from rules_lib.odds.limits import Endless
-from rules_lib.odds.plays import Misplay
+from rules_lib.odds.limits import Endless, Misplay
 from rules_lib.workbook.own.patience import Spinning, counted
 
 __all__ = ["Misplay", "guarded"]

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from rules_lib.odds.engine import Engine, Found, Memory
+from rules_lib.odds.engine import Engine, Memory
+from rules_lib.odds.found import Found
 from rules_lib.workbook.asking.job import Job, Progress
 from rules_lib.workbook.own.guard import guarded
 from rules_lib.workbook.own.patience import Slow, counted, watched

@@ -7,7 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.rule import Rule, Step
 from rules_lib.odds.dice import OwnDice
-from rules_lib.odds.engine import Found, Memory
+from rules_lib.odds.engine import Memory
+from rules_lib.odds.found import Found
 from rules_lib.odds.paths import LIBRARY_DICE
 from rules_lib.odds.state.outside import Outside
 from rules_lib.workbook.asking import Play, Working

@@ -123,12 +123,12 @@ def test_other_randomness(other):
     assert "Take all chance from dice.roll" in refusal(rule)
 
 
-@pytest.mark.parametrize(("use", "refused"), [("np.random.random()", 1), ("np.random.rand", 0)])
+@pytest.mark.parametrize(("use", "refused"), [("np.random.random()", 1), ("np.clip(3, 0, 1)", 0)])
 def test_numpys_random_is_noticed_when_the_rule_is_the_first_to_load_it(use, refused):
     use = f"dice.roll('d6') + ({use} == 0)"
     script = f"import numpy as np, rules_lib as r\ndef f(dice): return {use}\nr.ask(r.question(f))"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.returncode, "numpy's random" in done.stderr) == (refused, refused), done.stderr
+    assert (done.returncode, "source of chance" in done.stderr) == (refused, refused), done.stderr
 
 
 @pytest.mark.parametrize(

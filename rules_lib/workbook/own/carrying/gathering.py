@@ -12,8 +12,8 @@ from functools import partial
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+from rules_lib.odds.compiler.source import flags_of
 from rules_lib.odds.state.kinds import is_designers
-from rules_lib.odds.steps.source import flags_of
 from rules_lib.workbook.asking import Question
 from rules_lib.workbook.own.carrying import refusals, sources, values
 from rules_lib.workbook.own.carrying.outer_names import bound_by, outer_names

@@ -11,8 +11,8 @@ from enum import Enum
 from types import CodeType, FunctionType
 from typing import Any
 
+from rules_lib.odds.compiler.source import definition
 from rules_lib.odds.limits import Unsure
-from rules_lib.odds.steps.source import definition
 from rules_lib.workbook.own.carrying.outer_names import bound_by
 from rules_lib.workbook.own.carrying.refusals import Unfit
 

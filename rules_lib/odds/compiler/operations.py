@@ -1,0 +1,242 @@
+"""One function on arguments of one shape, which Python runs once for each set of values."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import replace
+from operator import is_
+from random import Random
+from typing import Any, NamedTuple
+
+from rules_lib.odds.choice import Choice
+from rules_lib.odds.compiler import order
+from rules_lib.odds.counting import ways_of
+from rules_lib.odds.limits import (
+    Changed,
+    Endless,
+    Fault,
+    Recompile,
+    Script,
+    Task,
+    Unsure,
+    Work,
+)
+from rules_lib.odds.paths import LEFT_OUT, PathDice
+from rules_lib.odds.plays import Played, Watched
+from rules_lib.odds.state.codes import DICE, FALSE, Codes, is_static
+from rules_lib.odds.state.outside import ARRAY, NAMESPACE, Outside
+from rules_lib.odds.state.shapes import LEAF, Freezer, Shape, leaf_of, thawed
+
+LOST = -1
+"""The exit of chance that isn't followed."""
+CALL_WORK, NODE_WORK = 300, 1_200
+
+
+class Outcome(NamedTuple):
+    exit: int
+    codes: tuple[int, ...]
+    chance: float = 1.0
+    script: Script = ()
+
+
+class Runtime:
+    """What all of one rule's operations share."""
+
+    def __init__(self, outside: Outside, work: Work) -> None:
+        self.outside, self.work, self.codes = outside, work, Codes(outside)
+        self.dice = PathDice(ways_of)
+        self.operations: dict[Hashable, Operation] = {}
+        self.marked: dict[Hashable, Callable[..., Any]] = {}
+        """For each call that has keywords, a function that takes its arguments without them."""
+        self.kept = 0
+        self.watched: Watched | None = None
+        for holder in outside.changing:
+            if holder.kind in (NAMESPACE, ARRAY):
+                raise Unsure(f"it changes “{holder.name}”, which is outside it")
+        # What changes outside is part of the state, and is thawed onto the real object.
+        self.pinned = {
+            id(h.thing): replace(h.kind, empty=lambda thing=h.thing: thing)
+            for h in outside.changing
+        }
+
+    def notes(self) -> set[str]:
+        """What has been read from the watched input since this was last asked."""
+        notes, self.dice.notes = self.dice.notes, set()
+        return notes | self.watched.notes() if self.watched else notes
+
+    def check_outside(self) -> None:
+        changed = self.outside.has_changed()
+        self.outside.restore()
+        if changed:
+            raise Changed
+
+
+class Operation:
+    def __init__(
+        self,
+        runtime: Runtime,
+        function: Callable[..., Any],
+        verb: str,
+        arguments: int,
+        shape: Shape,
+        constants: Sequence[int | None],
+        blind: Collection[int] | None = None,
+    ) -> None:
+        """The first roots of the shape are its `arguments`. A constant of None is a register.
+
+        `verb` names a function of Python's own, or a method after a dot, and is "" for any other.
+        It can't tell the order of the `blind` arguments.
+        """
+        self.runtime, self.function, self.verb = runtime, function, verb
+        self.arguments, self.shape, self.constants = arguments, shape, constants
+        parts = [*shape.roots, *(part for node in shape.nodes if node for part in node[1])]
+        self.rolls = (runtime.codes.code(DICE),) in parts
+        self.chooses = self.rolls and verb == ".choose"
+        self.marks: tuple[str, ...] | None = None
+        """Set for a recursive call, whose function is its first argument."""
+        self.cases: Sequence[Any] = ()
+        """If it has any, its result is one of these, and each has an exit of its own."""
+        self.exits: list[Shape] = []
+        self.changes: set[int] = set()
+        """The nodes that it has been seen to change."""
+        self.choices: dict[tuple[int, ...], Choice] = {}
+        self.notes: dict[tuple[int, ...], set[str]] = {}
+        self._known: dict[tuple[int, ...], Any] = {}
+        self._places = [place for place, code in enumerate(constants) if code is None]
+        self._leaves = [code and runtime.codes.value(code) for code in constants]
+        first = shape.roots[0] if shape.roots else LEAF
+        owner = shape.nodes[first] if isinstance(first, int) and first != LEAF else None
+        found, self.carries_order = order.of_verb(verb, owner and owner[0].cls, arguments)
+        self.blind = {leaf_of(shape, root) for root in (found if blind is None else blind)}
+        """The leaves whose order it can't tell, though it may carry that to a container."""
+        self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
+        self._is_pure = verb in order.READ_ONLY
+        self._plain = -1
+        self.cost = CALL_WORK + NODE_WORK * len(shape.nodes)
+        """The work of running it once."""
+
+    def exit_for(self, shape: Shape) -> int:
+        if shape not in self.exits:
+            self.exits.append(shape)
+        return self.exits.index(shape)
+
+    def plain_exit(self) -> int:
+        """Where it gives an immutable value, and leaves each object in the shape that it had."""
+        if self._plain < 0:
+            nodes = (
+                n if place in self.changes else None for place, n in enumerate(self.shape.nodes)
+            )
+            self._plain = self.exit_for(Shape((LEAF,), tuple(nodes)))
+        return self._plain
+
+    def once(self, codes: Sequence[int], dice: object = None) -> tuple[int, tuple[int, ...]]:
+        """Its exit, and the codes of that exit's leaves."""
+        runtime, leaves = self.runtime, self._leaves.copy()
+        values = runtime.codes.values
+        for place, code in zip(self._places, codes, strict=True):
+            leaves[place] = code if code < FALSE else values[code - FALSE]
+        if runtime.codes.ordered_sets and self.verb not in order.SET_VERBS:
+            self._check_sets(codes)
+        if self.is_flat:
+            given, things, held = leaves, list[Any](), list[Any]()
+        else:
+            given, things, held = thawed(self.shape, leaves, runtime.codes, dice)
+        try:
+            result = self.function(*given[: self.arguments])
+            if things and not self._is_pure:
+                self._note_changes(things, held)
+            return self.settled(result, things)
+        finally:
+            if not self._is_pure or runtime.pinned:
+                runtime.check_outside()
+
+    def _check_sets(self, codes: Sequence[int]) -> None:
+        given = iter(codes)
+        for leaf, constant in enumerate(self.constants):
+            code = next(given) if constant is None else constant
+            sees_order = leaf not in self.blind or self.carries_order
+            if code in self.runtime.codes.ordered_sets and sees_order:
+                raise Unsure("it may depend on the order of a set, which a copy doesn't keep")
+
+    def _note_changes(self, things: list[Any], held: list[Any]) -> None:
+        for place, node in enumerate(self.shape.nodes):
+            if node and node[0].fill and place not in self.changes:
+                now, was = [*node[0].parts(things[place])], held[place]
+                if node[0].cls is set:
+                    same = {*map(id, now)} == {*map(id, was)}
+                else:
+                    same = len(now) == len(was) and all(map(is_, now, was))
+                if not same:
+                    self.changes.add(place)
+                    if self.exits:  # They all left that node out.
+                        self.exits, self._known, self._plain = [], {}, -1
+                        raise Recompile
+
+    def settled(self, result: Any, things: list[Any]) -> tuple[int, tuple[int, ...]]:
+        if self.cases:
+            return self.cases.index(result), ()
+        runtime = self.runtime
+        if self.verb == ".pool" and self.rolls:
+            return self.plain_exit(), (runtime.codes.rolled(result),)
+        if runtime.outside.unknown and not self._places:
+            self._keep_if_unknown(result)
+        code = None if self.changes or is_static(result) else runtime.codes.code(result)
+        if code is not None:
+            return self.plain_exit(), (code,)
+        freezer = Freezer(runtime.codes, runtime.pinned)
+        is_constant = not (self._places or self.rolls)
+        shape, codes = freezer.frozen([result], things, self.shape.nodes, self.changes, is_constant)
+        return self.exit_for(shape), codes
+
+    def _keep_if_unknown(self, result: Any) -> None:
+        """A path, or part of something unknown such as `book`, is as unknown as that is."""
+        runtime, owner = self.runtime, self._leaves[0] if self._leaves else None
+        is_part = self.verb == "getattr" and id(owner) in runtime.outside.unknown
+        if hasattr(result, "__fspath__") or (is_part and hasattr(result, "__dict__")):
+            runtime.codes.keep(result)
+            runtime.outside.unknown.add(id(result))
+
+    def result(self, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
+        """For one that doesn't roll."""
+        if (known := self._known.get(codes)) is None:
+            runtime = self.runtime
+            try:
+                known = self._known[codes] = self.once(codes)
+            except Exception as error:
+                raise Fault(error) from None
+            runtime.kept += 1
+            runtime.work.done += self.cost
+            if runtime.watched and (notes := runtime.notes()):
+                self.notes[codes] = notes
+        return known
+
+    def outcomes(self, codes: tuple[int, ...]) -> Task[list[Outcome]]:
+        """For one that rolls. Paths that end alike are one outcome, but options never are."""
+        if codes in self._known:
+            return self._known[codes]  # type: ignore[no-any-return]
+        runtime, found = self.runtime, dict[Hashable, list[Any]]()
+        dice, cost = runtime.dice, 2 * CALL_WORK + self.cost
+        dice.may_choose = self.chooses
+        for ending, chance, script in dice.walk(lambda: self.once(codes, dice)):
+            ending = (LOST, ()) if ending is LEFT_OUT else ending
+            found.setdefault(script if self.chooses else ending, [*ending, 0, script])[2] += chance
+            if runtime.work.spend(cost):
+                yield None
+        if self.chooses and dice.choice:
+            self.choices[codes] = dice.choice
+        if notes := runtime.notes():
+            self.notes[codes] = notes
+        runtime.kept += len(found)
+        outcomes = self._known[codes] = [Outcome(*each) for each in found.values()]
+        return outcomes
+
+    def example(self, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]] | None:
+        """One way that it could go, or None if it fails on those values, which may be unreal."""
+        try:
+            if not self.rolls:
+                return self.result(codes)
+            dice = Played(Random(0))
+            found = self.once(codes, dice)
+        except (Exception, Endless, Fault):
+            return None
+        finally:
+            self.runtime.notes()
+        return None if dice.rounds else found
