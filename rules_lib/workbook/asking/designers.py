@@ -46,6 +46,8 @@ class DesignersWorking(Working):
     joint: Callable[[Sequence[str]], dict[Any, float]]
     """The odds of several of those together."""
     unstated: Unstated
+    strategy: Any = None
+    """The engine's Strategy, if the rule holds a choice. Importing that loads numpy."""
 
     @property
     def distributions(self) -> Mapping[str, Distribution]:

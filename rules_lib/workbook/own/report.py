@@ -162,6 +162,7 @@ class Report:
         caveats: Sequence[Step],
         also: Sequence[Rule],
         rolls: bool,
+        strategy: Any,
     ) -> DesignersWorking:
         tally, each = self._tally, self._each
         return DesignersWorking(
@@ -179,4 +180,5 @@ class Report:
             came_up=_came_up,
             exact=not tally.sampled,
             unstated=self._unstated,
+            strategy=strategy,
         )

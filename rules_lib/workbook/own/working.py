@@ -84,6 +84,7 @@ class OwnQuestion(DesignersQuestion):
             caveats=[*caveats, method] if found.sample else caveats,
             also=[design.rule, *read],
             rolls=found.rolls,
+            strategy=found.strategy,
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
