@@ -1,8 +1,8 @@
-"""A designer's dice: `roll`, `pool`, `pick` and `draw`, over dice that are seeded or typed."""
+"""A designer's dice: `roll`, `pool`, `pick`, `draw` and `choose`, seeded or typed."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -21,6 +21,7 @@ from rules_lib.basics.dice import (
 from rules_lib.basics.phrases import listing
 from rules_lib.basics.printout import Printout
 from rules_lib.odds.cards import Places
+from rules_lib.odds.choice import Choice, bad_choice, offered
 from rules_lib.odds.limits import MOST_ROLLS, Endless
 from rules_lib.odds.notation import MOST_PIPS, notation, rolled_pool
 from rules_lib.odds.ways import (
@@ -34,10 +35,23 @@ from rules_lib.odds.ways import (
     tracked,
 )
 
-__all__ = ["OwnDice", "SeededDice", "draw_in_words", "in_words", "pick_in_words", "picked"]
+__all__ = [
+    "OPTIONS_NAMED",
+    "OwnDice",
+    "SeededDice",
+    "choice_in_words",
+    "draw_in_words",
+    "in_words",
+    "pick_in_words",
+    "picked",
+]
 
 OPTIONS_NAMED, CARDS_NAMED = 12, 30
 UNNAMED = "your rule"
+NOT_WORKED_OUT = (
+    "best play must be worked out before it can be rolled. For one play, use "
+    "ask(rule, seed=1).roll or ask(rule, dice='3 5').roll, with @question above the rule."
+)
 Option = TypeVar("Option")
 
 
@@ -130,14 +144,14 @@ class _Draw(_Options):
         return len(typed) == self.number and Counter(typed) <= Counter(self._deck)
 
 
-def _hand(deck: list[Option], n: int, dice: Dice, purpose: str) -> tuple[Option, ...]:
+def _hand(deck: list[Option], n: int, dice: Dice, purpose: str) -> Places:
     copies = copies_to_draw(deck, n)
     if not n:
         return ()
     draw = _Draw(int(n), len(copies))
     draw.copies = copies
     draw.offer([deck[places[0]] for places in copies])
-    return drawn(deck, hand_with(copies, map(draw.numbers.index, dice.pool(draw, purpose))))
+    return hand_with(copies, map(draw.numbers.index, dice.pool(draw, purpose)))
 
 
 def _for(purpose: str) -> str:
@@ -189,7 +203,11 @@ class SeededDice(basics.SeededDice):
 
     def draw(self, deck: list[Option], n: int, purpose: str = "") -> tuple[Option, ...]:
         """Takes `n` cards out of the deck. They come in the order in which it first has them."""
-        return _hand(deck, n, self, purpose)
+        return drawn(deck, _hand(deck, n, self, purpose))
+
+    def choose(self, options: Collection[Option], purpose: str = "", **goal: str) -> Option:
+        """Always refused, since the best option depends on all the rest of the rule."""
+        raise bad_choice(NOT_WORKED_OUT)
 
     def track(self, /, **values: Any) -> None:
         """Notes a round's numbers, switches or texts. They matter only to a rule's odds."""
@@ -204,10 +222,13 @@ class OwnDice:
         self.said = Printout()
         self.rolls: list[str] = []
         self.rounds: list[dict[str, Any]] = []
+        self.script: list[Any] = []
+        """The play so far, in the form that `Played` takes."""
 
     def roll(self, throw: str | Throw, purpose: str = "") -> int:
         dice = RecordedDice(self._dice)
         total = notation(throw).roll(dice, purpose or UNNAMED)
+        self.script.append(total)
         if dice.rolled:
             self._note(in_words(throw, purpose, total, dice.rolled))
         return total
@@ -215,6 +236,7 @@ class OwnDice:
     def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Faces:
         dice = RecordedDice(self._dice)
         faces = rolled_pool(throw, dice, purpose or UNNAMED)
+        self.script.append(tuple(faces))
         if faces:
             shown = () if isinstance(faces, BareTotal) else dice.rolled
             self._note(in_words(throw, purpose, faces, shown))
@@ -222,15 +244,36 @@ class OwnDice:
 
     def pick(self, options: Sequence[Option] | Mapping[Option, Any], purpose: str = "") -> Option:
         ways = options_of(options)
-        item: Option = ways.values[picked(ways, self._dice, purpose or UNNAMED)]
+        self.script.append(place := picked(ways, self._dice, purpose or UNNAMED))
+        item: Option = ways.values[place]
         self._note(pick_in_words(item, purpose))
         return item
 
     def draw(self, deck: list[Option], n: int, purpose: str = "") -> tuple[Option, ...]:
-        cards = _hand(deck, n, self._dice, purpose or UNNAMED)
+        self.script.append(places := _hand(deck, n, self._dice, purpose or UNNAMED))
+        cards = drawn(deck, places)
         if cards:
             self._note(draw_in_words(cards, purpose))
         return cards
+
+    def choose(
+        self,
+        options: Collection[Option],
+        purpose: str = "",
+        *,
+        most: str | None = None,
+        least: str | None = None,
+    ) -> Option:
+        items, choice = offered(options, purpose, most, least)
+        place, words = self.decide(choice)
+        self.script.append(place)
+        self._note(words)
+        item: Option = items[place]
+        return item
+
+    def decide(self, choice: Choice) -> tuple[int, str]:
+        """The place of the option to take, and the step in words. It takes a rule's answer."""
+        raise bad_choice(NOT_WORKED_OUT)
 
     def track(self, /, **values: Any) -> None:
         if len(self.rounds) == MOST_ROLLS:

@@ -18,6 +18,7 @@ from rules_lib.basics.typed_dice import Replay, replay
 from rules_lib.errors import InputError
 from rules_lib.odds.distribution import Distribution
 from rules_lib.workbook.asking.case import Case, Path, restated
+from rules_lib.workbook.asking.choosing import BestDice
 from rules_lib.workbook.asking.designers import DesignersWorking
 from rules_lib.workbook.asking.job import Job, finish, then
 from rules_lib.workbook.asking.question import PursuitQuestion, Question
@@ -270,6 +271,8 @@ class Answer(Charted):
     def play(self, dice: Dice) -> Roll:
         if not self.working.odds:
             raise InputError("dice", "nothing is rolled in this case. Leave the dice out.")
+        if isinstance(self.working, DesignersWorking) and self.working.strategy:
+            dice = BestDice(dice, self.working)
         steps, marks = self.asked.play(self.in_force, dice)
         return Roll(steps, self.in_force, marks)
 

@@ -88,7 +88,7 @@ class OwnQuestion(DesignersQuestion):
         )
 
     def play(self, rules: Rules, dice: Dice) -> Play:
-        own = OwnDice(dice)
+        own = dice if isinstance(dice, OwnDice) else OwnDice(dice)
         function = self.design.function
         outside = Outside(function)
         with guarded(function, lambda: own.rolls, own.said):

@@ -1,0 +1,57 @@
+"""Who makes the choices in one play of a designer's rule, and what each option is worth."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
+from typing import Any, NamedTuple
+
+from rules_lib.basics.dice import Dice
+from rules_lib.basics.phrases import listing, number, percent
+from rules_lib.basics.printout import Printout
+from rules_lib.errors import InputError
+from rules_lib.odds.choice import Choice
+from rules_lib.odds.dice import OPTIONS_NAMED, OwnDice, choice_in_words
+from rules_lib.workbook.asking.designers import DesignersWorking
+
+TOO_UNLIKELY = "are so unlikely that best play wasn't worked out for where they lead."
+
+
+class Weighed(NamedTuple):
+    """One choice in a play."""
+
+    choice: Choice
+    worths: Sequence[float]
+    """Of each option, if every later choice is the best."""
+    best: int
+
+
+class BestDice(OwnDice):
+    """Dice for one play, which take the best option at each choice."""
+
+    def __init__(self, dice: Dice, working: DesignersWorking) -> None:
+        super().__init__(dice)
+        self._advice: Iterator[Any] = working.strategy.advice(self.script)
+        odds = working.returned[working.strategy.result]
+        self._is_a_chance = odds.kind == "flag"
+        name = working.strategy.result.replace("_", " ")
+        self.measure = f"chance of “{name}”" if self._is_a_chance else f"average of “{name}”"
+
+    def decide(self, choice: Choice) -> tuple[int, str]:
+        weighed = self._weigh(choice)
+        said = choice_in_words(choice.options[weighed.best], choice.purpose)
+        return weighed.best, f"{said}. {self._worths(weighed)}"
+
+    def _weigh(self, choice: Choice) -> Weighed:
+        with redirect_stdout(Printout()):  # It runs the rule's own lines again, and they may print.
+            advice = next(self._advice, None)
+        if advice is None or len(advice[0]) != len(choice.options):
+            raise InputError("dice", TOO_UNLIKELY)
+        return Weighed(choice, *advice)
+
+    def _worths(self, weighed: Weighed) -> str:
+        choice, worths, _ = weighed
+        ranked = sorted(range(len(worths)), key=lambda place: -choice.sign * worths[place])
+        write = percent if self._is_a_chance else number
+        each = [f"{write(worths[n])} with {choice.options[n]}" for n in ranked[:OPTIONS_NAMED]]
+        if more := len(ranked) - len(each):
+            each.append(f"no better with the other {more:,}")
+        return f"The {self.measure} is {listing(each)}"
