@@ -24,6 +24,7 @@ from rules_lib.workbook.asking.job import Job, finish, then
 from rules_lib.workbook.asking.question import PursuitQuestion, Question
 from rules_lib.workbook.asking.small_print import page
 from rules_lib.workbook.asking.working import SceneWorking, Working
+from rules_lib.workbook.showing.by_round import BY_ROUND, rounds_chart, rounds_table
 from rules_lib.workbook.showing.charts import Sample, Spec, under_rolls
 from rules_lib.workbook.showing.data_table import DataTable, simple, writer
 from rules_lib.workbook.showing.distributions import MODES, odds_chart, odds_table, summary_table
@@ -73,7 +74,7 @@ class Answer(Charted):
     solve: Mapping[str, Any] | None = None
     """A scenario may also hold a sweep around its case, a case to compare it with, or goals."""
     view: str | None = None
-    """One of MODES, if it shows its distributions in place of its own chart."""
+    """One of MODES or BY_ROUND, if it shows those odds in place of its own chart."""
     is_rough: bool = False
     """Whether it was cut short by `roughly`."""
 
@@ -175,11 +176,28 @@ class Answer(Charted):
             raise InputError("odds", "of several results are for a designer's own rule.")
         return self.working.joint(names)
 
+    def by_round(self, name: str | None = None) -> list[Distribution]:
+        """The odds of a thing that the rule tracks, from round 1, in the plays that got that far.
+
+        It needn't be named if it is the only one.
+        """
+        tracked = self.working.tracked
+        if not tracked:
+            raise InputError(self.question, "tracks nothing. Call dice.track in each round.")
+        if name is None and len(tracked) > 1:
+            raise InputError("name", f"is missing. Give {listing(tracked, 'or')}.")
+        return tracked[find(next(iter(tracked)) if name is None else name, tracked, "name", "name")]
+
+    @property
+    def _shows_rounds(self) -> bool:
+        """Another case of a rule that tracks, as on an exported page, may track nothing."""
+        return self.view == BY_ROUND and bool(self.working.tracked)
+
     def viewed(self, mode: str | None) -> "Answer":
-        """With a chart of the chance of exactly, at-least or at-most each value."""
+        """With a chart of the chance of exactly, at-least or at-most each value, or by-round."""
         if mode is not None:
             self._named(next(iter(self.distributions), None))
-            mode = find(mode, MODES, "mode", "mode")
+            mode = find(mode, [*MODES, BY_ROUND] if self.working.tracked else MODES, "mode", "mode")
         return self if mode == self.view else replace(self, view=mode)
 
     @property
@@ -190,6 +208,8 @@ class Answer(Charted):
     @property
     def labelled(self) -> DataTable:
         """The numbers behind the chart that is in view, as a reader sees them."""
+        if self._shows_rounds:
+            return rounds_table(self.working.tracked)
         every, tails = self.distributions.values(), ["at-least", "at-most"]
         return odds_table(every, tails, self.view) if self.view else self.table
 
@@ -305,11 +325,14 @@ class Answer(Charted):
 
     def chart(self, sample: Sample | None = None) -> Spec:
         sample = sample or Sample()
+        if self._shows_rounds:
+            return rounds_chart(self.working.tracked, sample)
         if self.working.chart and not self.view:
             return under_rolls(self.working.chart(sample), sample)
         came_up = self.working.came_up or (lambda *_: {})
         every = [(odds, came_up(sample, name)) for name, odds in self.distributions.items()]
-        return under_rolls(odds_chart(every, self.view or "exactly"), sample)
+        mode = self.view if self.view in MODES else "exactly"
+        return under_rolls(odds_chart(every, mode), sample)
 
     def written_results(self) -> list[tuple[str, str, str]]:
         """Each result's label, name and value, ready to read."""

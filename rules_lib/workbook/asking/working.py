@@ -38,6 +38,8 @@ class Working:
     document: str = ""
     """The answer as a Markdown page, for a question that has one."""
     exact: bool = True
+    tracked: Mapping[str, list[Distribution]] = field(default_factory=dict)
+    """The odds of each thing that a designer's rule tracks, from round 1."""
 
     @property
     def distributions(self) -> Mapping[str, Distribution]:

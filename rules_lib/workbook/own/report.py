@@ -162,7 +162,8 @@ class Report:
         caveats: Sequence[Step],
         also: Sequence[Rule],
         rolls: bool,
-        strategy: Any,
+        tracked: Mapping[str, list[Distribution]] | None = None,
+        strategy: Any = None,
     ) -> DesignersWorking:
         tally, each = self._tally, self._each
         return DesignersWorking(
@@ -178,6 +179,7 @@ class Report:
             returned=each,
             joint=partial(tally.joint, each),
             came_up=_came_up,
+            tracked=tracked or {},
             exact=not tally.sampled,
             unstated=self._unstated,
             strategy=strategy,

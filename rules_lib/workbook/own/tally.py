@@ -19,15 +19,19 @@ Outcome = tuple[tuple[str, Any], ...]
 MOST_TEXTS, VAST = 200, 1e100
 
 
+def as_member(value: Enum) -> Member:
+    member, names = Member(value.name), [*type(value).__members__, value.name]
+    member.place = names.index(value.name)
+    return member
+
+
 def _plain(name: object, value: Any) -> Any:
     if not (isinstance(name, str) and name.strip()):
         raise Misplay(f"It returned a result named {quoted(name)}. Name each one with text.")
     if value is None or (type(value) in (int, bool) and -VAST < value < VAST):
         return value
     if isinstance(value, Enum) and value.name:
-        member, names = Member(value.name), [*type(value).__members__, value.name]
-        member.place = names.index(value.name)
-        return member
+        return as_member(value)
     value = value.item() if getattr(value, "shape", None) == () else value  # One of numpy's.
     is_number = isinstance(value, int | float | Fraction)
     if isinstance(value, str) or (is_number and -VAST < value < VAST):

@@ -17,6 +17,7 @@ from rules_lib.workbook.asking.job import Job
 from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.own.guard import guarded
 from rules_lib.workbook.own.report import Report, ending, marks
+from rules_lib.workbook.own.rounds import Tracked, rounds_marks
 from rules_lib.workbook.own.tally import Tally, outcome_of
 from rules_lib.workbook.own.weighing import weighed
 from rules_lib.workbook.table import Rules
@@ -84,6 +85,7 @@ class OwnQuestion(DesignersQuestion):
             caveats=[*caveats, method] if found.sample else caveats,
             also=[design.rule, *read],
             rolls=found.rolls,
+            tracked=Tracked(found, design.function),
             strategy=found.strategy,
         )
 
@@ -98,4 +100,4 @@ class OwnQuestion(DesignersQuestion):
                 outside.after_a_play()
         lines = [line for line in own.said.getvalue().splitlines() if line.strip()]
         steps = [Step(line, ()) for line in (*lines, ending(outcome))]
-        return Play(steps, marks(outcome))
+        return Play(steps, [*marks(outcome), *rounds_marks(own.rounds)])

@@ -34,10 +34,12 @@ class Sample:
 
     rolls: int = 0
     counts: Counter[Hashable] = field(default_factory=Counter)
+    latest: Sequence[Hashable] = ()
 
     def add(self, marks: Iterable[Hashable]) -> None:
         self.rolls += 1
-        self.counts.update(marks)
+        self.latest = tuple(marks)
+        self.counts.update(self.latest)
 
     def share(self, mark: Hashable) -> float:
         return self.counts[mark] / self.rolls

@@ -120,7 +120,7 @@ def _number_panel(odds: Distribution, counts: Mapping[Any, int], mode: str) -> P
     return [bars, *rolled], value_axis(titled(odds), values), up, 130
 
 
-def _row_name(words: str) -> str:
+def row_name(words: str) -> str:
     """In short lines, since every panel loses the width of the longest, even on a phone."""
     return "<br>".join(
         f"{c.text(line)} "
@@ -143,7 +143,7 @@ def _chance_panel(others: Sequence[Rolled], mode: str) -> Panel:
         rolled += [t | once for t in c.rolled(_as_seen(odds, counts, how), places, values, 1, True)]
         chances += map(chance_of(odds, how), values)
         said = [titled(odds) + ("" if odds.kind == "flag" else f": {lead}{v}") for v in values]
-        names += map(_row_name, said)
+        names += map(row_name, said)
     lines = max(name.count("<br>") + 1 for name in names)
     title = "Chance" + (f" (the {MOST_ROWS} likeliest)" if len(rows) > MOST_ROWS else "")
     axis = c.chance_axis(title, 1.08, dtick=0.25)

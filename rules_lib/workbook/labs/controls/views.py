@@ -7,6 +7,7 @@ import ipywidgets as w
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.labs.controls.single import offer
 from rules_lib.workbook.labs.frame.widgets import Widgets, show_if
+from rules_lib.workbook.showing.by_round import BY_ROUND
 from rules_lib.workbook.showing.distributions import MODES
 
 VIEWS = [(words, mode) for mode, words in MODES.items()]
@@ -24,9 +25,15 @@ class ViewSwitch:
         return self.widget.value or None if self._applies else None
 
     def show(self, answer: Answer) -> None:
-        self._applies = any(odds.kind != "flag" for odds in answer.distributions.values())
+        has_values = any(odds.kind != "flag" for odds in answer.distributions.values())
+        rounds = [("By round", BY_ROUND)] if answer.working.tracked else []
+        self._applies = has_values or bool(rounds)
         show_if(self.widget, self._applies)
         if self._applies:
-            options = [("Overview", ""), *VIEWS] if answer.working.chart else VIEWS
+            overview, views = [("Overview", "")], VIEWS if has_values else []
+            if answer.working.chart:
+                options = [*overview, *rounds, *views]
+            else:
+                options = [*rounds, *(views or overview)]
             with self._widgets.quietly():
                 offer(self.widget, options, options[0][1])
