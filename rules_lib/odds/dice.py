@@ -172,8 +172,8 @@ def pick_in_words(item: object, purpose: str) -> str:
     return f"A pick{_for(purpose)} gives {name_of(item)}"
 
 
-def choice_in_words(option: str, purpose: str) -> str:
-    return f"The choice{_for(purpose)} is {option}"
+def choice_in_words(option: str, purpose: str, whose: str = "The") -> str:
+    return f"{whose} choice{_for(purpose)} is {option}"
 
 
 def draw_in_words(cards: Sequence[object], purpose: str) -> str:

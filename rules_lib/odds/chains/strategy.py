@@ -1,6 +1,7 @@
 """A rule under best play: its policy, and what other ways of choosing would be worth."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -121,8 +122,20 @@ class Strategy:
             facts += [] if source is None else [(name, stage.column(source, states))]
         return Situations(stage.node.line, *choices_at(stage, states), facts)
 
-    def advice(self, script: list[Any]) -> Iterator[tuple[list[float], int] | None]:
-        """At each choice of one play: every option's worth, and the place of the best.
+    @property
+    def choices(self) -> list[Choice]:
+        """Each that some way of playing meets, in the order of the rule's lines."""
+        stages = sorted({stage for stage, _ in self.policy}, key=lambda stage: stage.node.number)
+        return [choice for stage in stages for choice in choices_at(stage, np.empty(0, int))[0]]
+
+    def _facts(self, place: Place, state: Any) -> dict[str, Any]:
+        facts = self.situations(place, np.array([state])).facts
+        return {name: self.codes.value(int(codes[0])) for name, codes in facts}
+
+    def advice(
+        self, script: list[Any]
+    ) -> Iterator[tuple[list[float], int, Callable[[], dict[str, Any]]] | None]:
+        """At each choice of one play: every option's worth, the place of the best, and the facts.
 
         The script is read only as far as that choice, so it can grow as the play goes on.
         It gives None if the dice were too unlikely to have been followed.
@@ -133,10 +146,13 @@ class Strategy:
             for node in following.choices():
                 stage = self._chain.stages[node]
                 state = stage.index.find([following.held[each] for each in stage.registers])
-                states, starts, worths, best = self.policy[place_of(stage, following.rounds)]
+                states, starts, worths, best = self.policy[
+                    place := place_of(stage, following.rounds)
+                ]
                 (found,) = (states == state).nonzero()[0]
                 end = starts[found + 1] if found + 1 < len(starts) else None
-                yield worths[starts[found] : end].tolist(), int(best[found])
+                facts = partial(self._facts, place, state)
+                yield worths[starts[found] : end].tolist(), int(best[found]), facts
         except (Stop, KeyError, ValueError):
             yield None
 

@@ -1,6 +1,6 @@
-"""Who makes the choices in one play of a designer's rule, and what each option is worth."""
+"""Best play in one roll of a designer's rule, with what each option is worth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from typing import Any, NamedTuple
 
@@ -22,6 +22,8 @@ class Weighed(NamedTuple):
     worths: Sequence[float]
     """Of each option, if every later choice is the best."""
     best: int
+    facts: Callable[[], dict[str, Any]]
+    """Gives all that still matters to the play, by the designer's names."""
 
 
 class BestDice(OwnDice):
@@ -30,27 +32,28 @@ class BestDice(OwnDice):
     def __init__(self, dice: Dice, working: DesignersWorking) -> None:
         super().__init__(dice)
         self._advice: Iterator[Any] = working.strategy.advice(self.script)
-        odds = working.returned[working.strategy.result]
-        self._is_a_chance = odds.kind == "flag"
+        self.is_a_chance = working.returned[working.strategy.result].kind == "flag"
         name = working.strategy.result.replace("_", " ")
-        self.measure = f"chance of “{name}”" if self._is_a_chance else f"average of “{name}”"
+        self.measure = f"chance of “{name}”" if self.is_a_chance else f"average of “{name}”"
 
     def decide(self, choice: Choice) -> tuple[int, str]:
-        weighed = self._weigh(choice)
-        said = choice_in_words(choice.options[weighed.best], choice.purpose)
-        return weighed.best, f"{said}. {self._worths(weighed)}"
-
-    def _weigh(self, choice: Choice) -> Weighed:
         with redirect_stdout(Printout()):  # It runs the rule's own lines again, and they may print.
             advice = next(self._advice, None)
         if advice is None or len(advice[0]) != len(choice.options):
             raise InputError("dice", TOO_UNLIKELY)
-        return Weighed(choice, *advice)
+        weighed = Weighed(choice, *advice)
+        place, words = self.take(weighed)
+        return place, f"{words}. {self._worths(weighed)}"
+
+    def take(self, weighed: Weighed) -> tuple[int, str]:
+        """The place of the option that is taken, and that in words."""
+        choice, best = weighed.choice, weighed.best
+        return best, choice_in_words(choice.options[best], choice.purpose)
 
     def _worths(self, weighed: Weighed) -> str:
-        choice, worths, _ = weighed
+        choice, worths = weighed.choice, weighed.worths
         ranked = sorted(range(len(worths)), key=lambda place: -choice.sign * worths[place])
-        write = percent if self._is_a_chance else number
+        write = percent if self.is_a_chance else number
         each = [f"{write(worths[n])} with {choice.options[n]}" for n in ranked[:OPTIONS_NAMED]]
         if more := len(ranked) - len(each):
             each.append(f"no better with the other {more:,}")

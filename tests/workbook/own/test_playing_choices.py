@@ -1,8 +1,11 @@
-"""A roll of a rule that holds a choice."""
+"""A roll of a rule that holds a choice, and a reader's own play of it."""
+
+from html import unescape
 
 import pytest
+from helpers import visible
 
-from rules_lib import InputError, SeededDice, ask, question
+from rules_lib import InputError, SeededDice, Workbook, ask, question
 
 
 @question
@@ -52,3 +55,78 @@ def test_a_choice_knows_every_kind_of_roll_before_it():
 def test_a_direct_call_never_guesses(rule):
     with pytest.raises(InputError, match="best play must be worked out"):
         rule(SeededDice(1))
+
+
+@question
+def duel(dice, sides=6):
+    need = dice.choose([3, 5], "her bid", most="won")
+    die = dice.choose([f"d{sides}", "d4"], "his die", least="won")
+    return {"won": dice.roll(die) >= need}
+
+
+def opened(rule, **options):
+    game = (lab := Workbook().lab(rule, **options)).play_it
+    game.opener.value = True
+    return lab, game
+
+
+def press(game, label):
+    (button,) = [each for each in game.moves.children if each.description == label]
+    button.click()
+
+
+def test_a_reader_with_typed_dice_learns_what_each_choice_cost():
+    _, game = opened(keep_the_last)
+    game.own_dice.value = True
+    game.typed.value = "5"
+    assert "face is 5" in game.prompt.value and "4.25" not in game.steps.value
+    press(game, "roll")
+    assert "Your choice for it is roll, which costs 0.75 on average." in game.steps.value
+    for bad, why in ("9", "can't be 9"), ("x", "aren't dice"), ("1 2", "can't be 1+2"):
+        game.typed.value = bad
+        assert why in unescape(game.prompt.value) and "To go on" in game.prompt.value
+    game.typed.value = "2"
+    press(game, "roll")
+    assert "Your choice for it is roll, and none is better." in game.steps.value
+    game.typed.value = "6"
+    assert "Result: 6. You made 2 choices, and 1 fell short" in game.prompt.value
+    assert "That cost 0.75 on average" in game.prompt.value and not game.moves.children
+
+
+def test_a_reader_plays_either_side_against_best_play_or_both():
+    _, game = opened(duel, seed=1)
+    press(game, "5")
+    assert "is 5, which costs 50 percentage points." in game.steps.value
+    assert "The choice for his die is d4." in game.steps.value
+    game.side.value = "Lower “won”: his die"
+    assert "The choice for her bid is 3." in game.steps.value
+    press(game, "d6")
+    assert "which costs 16.67 percentage points" in game.steps.value
+    game.side.value = "Both sides"
+    press(game, "3")
+    press(game, "d4")
+    assert "You made 2 choices, and gave nothing away." in game.prompt.value
+
+
+def test_rolled_dice_stay_as_they_fell_and_a_new_case_starts_a_new_game():
+    lab, game = opened(keep_the_last, seed=1, tries=4)
+    first = game.steps.value.partition("1d6 shows ")[2][0]
+    press(game, "roll")
+    assert game.steps.value.partition("1d6 shows ")[2][0] == first
+    lab.set(tries=3)
+    assert "Your choice" not in game.steps.value and game.opener in visible(lab)
+    lab.set(tries="many")
+    assert all(button.disabled for button in game.moves.children)
+    lab.set(tries=1)
+    assert game.opener not in visible(lab)
+
+
+def test_many_options_are_a_menu():
+    @question
+    def guess(dice):
+        return dice.choose(range(2, 20)) == dice.roll("2d6")
+
+    _, game = opened(guess)
+    game.menu.label = "2"
+    press(game, "Choose")
+    assert "which costs 13.89 percentage points" in game.steps.value

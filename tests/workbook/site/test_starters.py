@@ -11,11 +11,14 @@ from rules_lib.workbook.site.try_page import starters
 
 
 @cache
-def banked(points):
-    """The chance of reaching 20 with no 1, and the points that this is worth."""
-    if points >= 20:
+def banked(points, rolls=8):
+    """The chance of stopping with no 1, and the points that this is worth.
+
+    A roll adds 20/6 and risks a sixth of the points, so at 20 it is a tie, and the first option.
+    """
+    if points > 20 or not rolls:
         return 1, points
-    onward = [banked(points + roll) for roll in range(2, 7)]
+    onward = [banked(points + roll, rolls - 1) for roll in range(2, 7)]
     return tuple(sum(each) / 6 for each in zip(*onward, strict=True))
 
 

@@ -314,7 +314,7 @@ class Lab(LiveOutput):
         self.message.value = ""
         self.fault.show(None)
         self.remove_class("vrw-stale")
-        self.roller.enable(True)
+        self._enable_play(True)
         self._caveats.value = render("footer", answer)
         self.basis.description = answer.rests_on
         show_if(self.basis, self.basis.value or answer.cites_a_game)
@@ -360,7 +360,10 @@ class Lab(LiveOutput):
             self.all_inputs.keep_in_view([name])  # Its fault is shown beside it.
         self.fault.show(error)
         self.add_class("vrw-stale")
-        self.roller.enable(False)
+        self._enable_play(False)
+
+    def _enable_play(self, enabled: bool) -> None:
+        self.roller.enable(enabled)
 
     def __repr__(self) -> str:
         return f"<Lab: {self._question.heading}. Run this cell in JupyterLab to use it.>"

@@ -9,12 +9,14 @@ from IPython.core.getipython import get_ipython
 from rules_lib.basics.record import plain
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking import Question
-from rules_lib.workbook.asking.answer import answering
+from rules_lib.workbook.asking.answer import Answer, answering
 from rules_lib.workbook.asking.case import Path, Said
 from rules_lib.workbook.asking.defined import WATCHERS
+from rules_lib.workbook.asking.designers import DesignersWorking
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.files import toml_file
 from rules_lib.workbook.files.scenario import KEYS, STUDIES, as_filed, from_toml, to_text
+from rules_lib.workbook.labs.controls.play_it import PlayIt
 from rules_lib.workbook.labs.frame.progress_bar import ProgressBar
 from rules_lib.workbook.labs.question_lab.lab import Lab
 from rules_lib.workbook.labs.tabs.share_tab import ShareTab, to_share
@@ -33,10 +35,13 @@ def _inputs_of(model: type[Question]) -> dict[str, object]:
 
 
 class OwnLab(Lab):
+    play_it: PlayIt | None = None
+    """It is made only for a rule that holds a choice."""
     _from_code = False
     _remarked_on: Said | None = None
 
     def __init__(self, *given: Any, **options: Any) -> None:
+        self._seed = options.get("seed")
         super().__init__(*given, **options)
         self.add_class("vrw-follows-code")  # So the site's editor needn't run its cell again.
 
@@ -58,6 +63,24 @@ class OwnLab(Lab):
         behind = self._widgets.html("vrw-behind vrw-hidden", render("notice", BEHIND))
         return [behind, self.misfit, self.progress_bar.widget]
 
+    def _outputs(self) -> list[w.Widget]:
+        self._playing = self._widgets.box("vrw-stack")
+        return [*super()._outputs(), self._playing]
+
+    def _show_at_a_glance(self, answer: Answer) -> None:
+        if isinstance(answer.working, DesignersWorking) and answer.working.strategy:
+            self.play_it = self.play_it or PlayIt(self._widgets, self._seed)
+            self.play_it.show(answer)
+            self._playing.children = [self.play_it.widget]
+        else:
+            self._playing.children = []
+        super()._show_at_a_glance(answer)
+
+    def _enable_play(self, enabled: bool) -> None:
+        super()._enable_play(enabled)
+        if self.play_it:
+            self.play_it.enable(enabled)
+
     def _after_a_cell(self, _: object) -> None:
         """It may have changed a helper or a number that the rule uses."""
         if self._version != self._question.version():
@@ -67,7 +90,7 @@ class OwnLab(Lab):
         if busy:
             self.message.value = render("notice", "Working. The answer below is out of date.")
             self.add_class("vrw-stale")
-            self.roller.enable(False)
+            self._enable_play(False)
 
     def _redefined(self, model: type[Question]) -> None:
         old = self._question
