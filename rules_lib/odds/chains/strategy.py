@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -27,18 +27,8 @@ from rules_lib.odds.limits import MOST_LEFT_OUT, Fault, Stop, Task, TooMany, Wor
 
 MORE_STATES, MORE_WORK = 1.5, 3
 """A rule with a choice can't be sampled, so it is allowed this many times the usual limits."""
+STEP_WORK = 5_000
 UNBOUNDED = "some ways of choosing go on for too long. Cap its rounds or its score"
-
-
-class Situations(NamedTuple):
-    """Some states at one choice, in one round."""
-
-    line: int
-    choices: list[Choice]
-    which: Array
-    """For each state, its place among those choices, which differ in the options on offer."""
-    facts: list[tuple[str, Array]]
-    """The designer's name for each thing that the state holds, and its code in each."""
 
 
 class Strategy:
@@ -51,7 +41,10 @@ class Strategy:
         self.policy: dict[Place, Decision] = {}
         self.faced: dict[Place, Array] = {}
         """How often a play is in each of a decision's states, on average."""
-        self.is_a_chance = False
+        self.scale = self.lowest = 0.0
+        """The size of the largest result, and the lowest result if that is under 0."""
+        self.work_done = 0
+        """By `value_with`, in all."""
 
     def solve(self) -> Task[Flow]:
         solver, start = self._solver, self._program.start.node
@@ -60,6 +53,7 @@ class Strategy:
         survey = self._survey = Survey(self._chain, solver.expected)
         yield from survey.run(start, {}, 1, lambda _: ())
         self._ends = self._scores(survey)
+        self.scale, self.lowest = float(abs(self._ends).max()), float(self._ends.min())
         if survey.frontier:
             yield from self._check_frontier(survey)
         induction = yield from Induction(survey, self._ends, solver.work).run()
@@ -94,7 +88,7 @@ class Strategy:
         marked = np.zeros(self._chain.size)
         marked[np.concatenate(survey.frontier)] = 1
         reach = (yield from Induction(survey, marked, self._solver.work, sign=1).run()).value
-        if reach * max(1, float(abs(self._ends).max())) > MOST_LEFT_OUT:
+        if reach * max(1, self.scale) > MOST_LEFT_OUT:
             raise TooMany(UNBOUNDED)
 
     def value_with(self, allowed: Allowed) -> Task[float | None]:
@@ -107,8 +101,11 @@ class Strategy:
             ).value
         except (Fault, TooMany):
             return None
+        finally:
+            self.work_done += work.done + STEP_WORK * sum(len(s) for s, _ in self._survey.layers)
 
-    def situations(self, place: Place, states: Array) -> Situations:
+    def facts(self, place: Place, states: Array) -> list[tuple[str, Array]]:
+        """The designer's name for each thing that those states hold, and its code in each."""
         stage, rounds = place
         counted = dict(zip((loop for loop in stage.loops if loop.is_counted), rounds, strict=True))
         facts = []
@@ -120,7 +117,7 @@ class Strategy:
             else:
                 source = self.codes.code(leaf)
             facts += [] if source is None else [(name, stage.column(source, states))]
-        return Situations(stage.node.line, *choices_at(stage, states), facts)
+        return facts
 
     @property
     def choices(self) -> list[Choice]:
@@ -129,7 +126,7 @@ class Strategy:
         return [choice for stage in stages for choice in choices_at(stage, np.empty(0, int))[0]]
 
     def _facts(self, place: Place, state: Any) -> dict[str, Any]:
-        facts = self.situations(place, np.array([state])).facts
+        facts = self.facts(place, np.array([state]))
         return {name: self.codes.value(int(codes[0])) for name, codes in facts}
 
     def advice(

@@ -35,6 +35,8 @@ from rules_lib.workbook.table import Rules
 if TYPE_CHECKING:
     import pandas as pd
 
+    from rules_lib.workbook.asking.choices import Review
+
 MOST_SHOWN = 12
 GAMES_ASKED: set[str] = set()
 """The badge of each answer so far. It tells a site of a game whose figures are only printed."""
@@ -192,6 +194,26 @@ class Answer(Charted):
     def _shows_rounds(self) -> bool:
         """Another case of a rule that tracks, as on an exported page, may track nothing."""
         return self.view == BY_ROUND and bool(self.working.tracked)
+
+    @property
+    def review(self) -> "Review | None":
+        """Of its choices, if it is a designer's rule that has any."""
+        return self.working.review if isinstance(self.working, DesignersWorking) else None
+
+    def _reviewed(self) -> "Review":
+        if not self.review:
+            raise InputError(self.question, "makes no choice in this case. See dice.choose.")
+        return self.review
+
+    @property
+    def choices(self) -> DataTable:
+        """A row for each option: how often best play takes it, and what a ban would lose."""
+        return self._reviewed().choices
+
+    @property
+    def policy(self) -> DataTable:
+        """A row for each situation that best play can reach. It shows as a simple guide."""
+        return self._reviewed().policy
 
     def viewed(self, mode: str | None) -> "Answer":
         """With a chart of the chance of exactly, at-least or at-most each value, or by-round."""

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import permutations
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from rules_lib.basics.rule import Game
 from rules_lib.odds.distribution import Distribution
 from rules_lib.workbook.asking.question import Question
 from rules_lib.workbook.asking.working import Working
 from rules_lib.workbook.host import game_name
+
+if TYPE_CHECKING:
+    from rules_lib.workbook.asking.choices import Review
 
 
 class DesignersQuestion(Question):
@@ -52,6 +56,15 @@ class DesignersWorking(Working):
     @property
     def distributions(self) -> Mapping[str, Distribution]:
         return self.returned
+
+    @cached_property
+    def review(self) -> "Review | None":
+        """Of its choices, if it has any."""
+        if not self.strategy:
+            return None
+        from rules_lib.workbook.asking.choices import Review  # It loads numpy.
+
+        return Review(self.strategy, self.returned[self.strategy.result].kind == "flag")
 
     def may_have(self, result: str) -> bool:
         return self.unstated.covers(result)

@@ -1,10 +1,8 @@
 """What the bench's tools give back."""
 
-import csv
-import io
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rules_lib.basics.names import find
 from rules_lib.workbook.asking.answer import Answer
@@ -15,17 +13,6 @@ from rules_lib.workbook.showing.shown import Charted
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def plain_word(value: Any) -> Any:
-    return str(value).lower() if isinstance(value, bool) else value
-
-
-def spreadsheet_safe(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    value = plain_word(value)
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if risky else value
 
 
 class Study(Charted):
@@ -73,10 +60,7 @@ class Study(Charted):
         return self.table
 
     def csv(self) -> str:
-        text = io.StringIO()
-        rows = self._unrounded().unrounded()
-        csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_safe, row) for row in rows)
-        return text.getvalue()
+        return self._unrounded().csv()
 
     def frame(self) -> "pd.DataFrame":
         return self.table.frame()

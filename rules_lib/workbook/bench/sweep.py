@@ -26,10 +26,10 @@ from rules_lib.workbook.bench.knobs import (
     read_values,
     turning,
 )
-from rules_lib.workbook.bench.study import Study, beside, plain_word, result_named
+from rules_lib.workbook.bench.study import Study, beside, result_named
 from rules_lib.workbook.bench.sweep_chart import sweep_chart
 from rules_lib.workbook.showing.charts import Spec
-from rules_lib.workbook.showing.data_table import DataTable, writer
+from rules_lib.workbook.showing.data_table import DataTable, plain_word, writer
 
 MOST_REASONS = 3
 

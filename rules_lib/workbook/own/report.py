@@ -21,6 +21,7 @@ from rules_lib.workbook.showing.data_table import write, writer
 from rules_lib.workbook.showing.distributions import in_full, odds_table
 
 MOST_NAMED = 6
+BEST_PLAY = "That assumes best play, with nothing hidden."
 Draw = Callable[[dict[str, dict[Any, float]]], Any]
 Each = Mapping[str, Distribution]
 
@@ -167,7 +168,7 @@ class Report:
     ) -> DesignersWorking:
         tally, each = self._tally, self._each
         return DesignersWorking(
-            self._sentence,
+            f"{self._sentence} {BEST_PLAY}" if strategy else self._sentence,
             self._results,
             steps,
             odds_table(each.values(), ["at-least"]),

@@ -1,5 +1,7 @@
 """The numbers behind an answer, kept unrounded until they are shown."""
 
+import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -45,6 +47,17 @@ def as_markdown(text: str) -> str:
     return re.sub(marks, r"\\\1", " ".join(text.split()))
 
 
+def plain_word(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def spreadsheet_safe(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    value = plain_word(value)
+    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if risky else value
+
+
 class DataTable(Shown):
     template = "table"
 
@@ -79,6 +92,12 @@ class DataTable(Shown):
 
         headings, *rows = self.unrounded()
         return pd.DataFrame(rows, columns=headings)
+
+    def csv(self) -> str:
+        text = io.StringIO()
+        rows = (map(spreadsheet_safe, row) for row in self.unrounded())
+        csv.writer(text, lineterminator="\n").writerows(rows)
+        return text.getvalue()
 
     def unrounded(self) -> list[list[Any]]:
         """The headings and then the rows, with a column for the margins of each sampled one."""

@@ -18,12 +18,12 @@ from rules_lib.workbook.bench.knobs import (
     usual_knobs,
     usual_values,
 )
-from rules_lib.workbook.bench.study import plain_word
 from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.labs.controls.single import offer
 from rules_lib.workbook.labs.frame.to_browser import ToBrowser
 from rules_lib.workbook.labs.frame.widgets import Widgets, show_if
 from rules_lib.workbook.labs.tabs.study_tab import SharedTab, choose_result, offer_results
+from rules_lib.workbook.showing.data_table import plain_word
 
 
 def _as_text(value: Any) -> str:
