@@ -33,12 +33,12 @@ class Damaging(NamedTuple):
     sp_after: int
 
 
-def _kept_possible(chances: Chances) -> Chances:
+def kept_possible(chances: Chances) -> Chances:
     """However small a chance gets, it mustn't underflow to "never"."""
     return np.maximum(chances, ALMOST_NEVER, out=chances, where=chances > 0)
 
 
-def _damaging(rule: BlowRule, rolls: Mapping[int, int], sp: int) -> Damaging:
+def damaging(rule: BlowRule, rolls: Mapping[int, int], sp: int) -> Damaging:
     blows = [(rule(rolled, sp), ways) for rolled, ways in rolls.items()]
     harmful = [(blow, ways) for blow, ways in blows if blow.hp_lost]
     if not harmful:
@@ -67,12 +67,12 @@ def wear(rule: BlowRule, rolls: Mapping[int, int], hp: int, sp: int, blows: int)
     wrecked, running = [0.0], [1.0]
     while len(next_damages) < blows and running[-1]:
         if sp not in by_sp:
-            by_sp[sp] = _damaging(rule, rolls, sp)
+            by_sp[sp] = damaging(rule, rolls, sp)
         blow = by_sp[sp]
         if not blow.chance:
             break
         after = np.convolve(damage, blow.hp_lost)
-        damage = _kept_possible(after[:hp])
+        damage = kept_possible(after[:hp])
         next_damages.append(blow.chance)
         wrecked.append(wrecked[-1] + after[hp:].sum())
         running.append(damage.sum())
@@ -97,7 +97,7 @@ def _blows_so_far(worn: Wear, p_lands: Chances | float) -> Iterator[Chances]:
         moved = counts * advances
         counts = counts * stays
         counts[..., 1:] += moved[..., :-1]
-        yield _kept_possible(counts)
+        yield kept_possible(counts)
 
 
 def fates(worn: Wear, p_lands: float, attempts: int) -> Fates:

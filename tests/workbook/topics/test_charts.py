@@ -570,6 +570,20 @@ def weak_spot_map(figure, results, again):
     assert scale.ticktext[-1].startswith("Aim")
 
 
+@chart_of("when-to-aim", **AIMING | {"turns": 1}, base=17, sp=4, hp=30)
+def when_to_aim(figure, results, again):
+    (heat,), (box,) = figure.data, figure.layout.shapes
+    assert (heat.x, names(figure.layout.yaxis)) == (tuple(range(1, 31)), [*"01234"])
+    last_turn = AIMING | {"turns": 1, "base": 17}
+    for hp, sp in product((1, 17, 30), (0, 4)):
+        aimed, plain = (
+            ask("shooting", **last_turn, hp=hp, sp=sp, weak_spot=aim).results["p_wrecked"]
+            for aim in (True, False)
+        )
+        assert heat.z[sp][hp - 1] == pytest.approx(aimed - plain, abs=5e-4)
+    assert ((box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2) == (30, 4)
+
+
 @chart_of(
     "red-scene",
     vehicles=[
