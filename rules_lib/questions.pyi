@@ -85,6 +85,10 @@ def weapons_compared(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | s
     sp: int | str | None = ..., base: int, range_m: float = ..., moving: bool = ...,
     autofire: bool = ..., armor_piercing: bool | str | None = ..., turns: int = ...,
     **options: Unpack[Options]) -> Answer: ...
+def when_to_aim(*, vehicle: Vehicle, heavy_chassis: bool = ..., hp: int | str | None = ...,
+    sp: int | str | None = ..., weapon: Mapping[str, object] | str, base: int, range_m: float = ...,
+    autofire: bool = ..., armor_piercing: bool | str | None = ..., moving: bool = ..., turns: int,
+    **options: Unpack[Options]) -> Answer: ...
 def d100_scene(*, vehicles: Sequence[Mapping[str, object]], people: Sequence[Mapping[str, object]],
     conditions: Sequence[Mapping[str, object]] = ..., wind: int = ...,
     steps: Sequence[Mapping[str, object]] = ..., **options: Unpack[Options]) -> Answer: ...
