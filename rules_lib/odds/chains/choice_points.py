@@ -10,7 +10,7 @@ import numpy as np
 
 from rules_lib.odds.chains.arrays import Array, spans
 from rules_lib.odds.chains.best_play import TIE, Allowed, Place, choices_at
-from rules_lib.odds.chains.strategy import Strategy
+from rules_lib.odds.chains.strategy import Situation, Strategy
 from rules_lib.odds.compiler.instructions import TEMPORARY
 from rules_lib.odds.state.codes import Contents
 from rules_lib.odds.state.kinds import MAPPINGS
@@ -218,6 +218,16 @@ class ChoicePoint:
         ranked = sorted(pairs, key=lambda pair: pair[1] * self.sign)
         best = self.options[self.option[self.best[situation]]]
         return best, {self.options[option]: worth for option, worth in ranked}
+
+    def facts_in(self, situation: Situation) -> dict[str, Any]:
+        """Nothing, if that situation is at another choice."""
+        (place, row), done = situation, 0
+        for each, picked in self._rows.items():
+            if each == place and row in picked:
+                found = done + int(picked.searchsorted(row))
+                return {name: fact.values[fact.which[found]] for name, fact in self.facts.items()}
+            done += len(picked)
+        return {}
 
     def only(self, offers: Array) -> Allowed:
         """Allows just those offers here, and anything at other choices."""

@@ -1,7 +1,6 @@
 """A rule under best play: its policy, and what other ways of choosing would be worth."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,13 +13,12 @@ from rules_lib.odds.chains.best_play import (
     Induction,
     Place,
     Survey,
-    choices_at,
     place_of,
 )
 from rules_lib.odds.chains.chain import Chain
 from rules_lib.odds.chains.flow import Flow
 from rules_lib.odds.chains.kernels import Solver
-from rules_lib.odds.choice import Choice, result_named, score_of
+from rules_lib.odds.choice import result_named, score_of
 from rules_lib.odds.compiler.following import Following, returned
 from rules_lib.odds.compiler.graph import Loop, Program, Register
 from rules_lib.odds.limits import MOST_LEFT_OUT, Fault, Stop, Task, TooMany, Work
@@ -29,6 +27,8 @@ MORE_STATES, MORE_WORK = 1.5, 3
 """A rule with a choice can't be sampled, so it is allowed this many times the usual limits."""
 STEP_WORK = 5_000
 UNBOUNDED = "some ways of choosing go on for too long. Cap its rounds or its score"
+Situation = tuple[Place, int]
+"""One of a policy's decisions, and a row of it."""
 
 
 class Strategy:
@@ -119,20 +119,8 @@ class Strategy:
             facts += [] if source is None else [(name, stage.column(source, states))]
         return facts
 
-    @property
-    def choices(self) -> list[Choice]:
-        """Each that some way of playing meets, in the order of the rule's lines."""
-        stages = sorted({stage for stage, _ in self.policy}, key=lambda stage: stage.node.number)
-        return [choice for stage in stages for choice in choices_at(stage, np.empty(0, int))[0]]
-
-    def _facts(self, place: Place, state: Any) -> dict[str, Any]:
-        facts = self.facts(place, np.array([state]))
-        return {name: self.codes.value(int(codes[0])) for name, codes in facts}
-
-    def advice(
-        self, script: list[Any]
-    ) -> Iterator[tuple[list[float], int, Callable[[], dict[str, Any]]] | None]:
-        """At each choice of one play: every option's worth, the place of the best, and the facts.
+    def advice(self, script: list[Any]) -> Iterator[tuple[list[float], int, Situation] | None]:
+        """At each choice of one play: every option's worth, the best one, and the situation.
 
         The script is read only as far as that choice, so it can grow as the play goes on.
         It gives None if the dice were too unlikely to have been followed.
@@ -148,8 +136,7 @@ class Strategy:
                 ]
                 (found,) = (states == state).nonzero()[0]
                 end = starts[found + 1] if found + 1 < len(starts) else None
-                facts = partial(self._facts, place, state)
-                yield worths[starts[found] : end].tolist(), int(best[found]), facts
+                yield worths[starts[found] : end].tolist(), int(best[found]), (place, int(found))
         except (Stop, KeyError, ValueError):
             yield None
 

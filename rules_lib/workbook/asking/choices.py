@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from rules_lib.basics.phrases import capital, count, listing, number, percent
 from rules_lib.odds.chains.choice_points import ChoicePoint, Use, choice_points
 from rules_lib.odds.chains.guide import Axis, guide_to
-from rules_lib.odds.chains.strategy import Strategy
+from rules_lib.odds.chains.strategy import Situation, Strategy
 from rules_lib.odds.limits import MOST_WORK, Task, driven
 from rules_lib.workbook.asking.job import Job, Progress, finish
 from rules_lib.workbook.showing.data_table import Column, DataTable, write
@@ -103,6 +103,19 @@ class Review:
             f"{name} ({self._aim(point)})" if shared[name] > 1 else name: point
             for name, point in zip(names, points, strict=True)
         }
+
+    @property
+    def sides(self) -> dict[int, list[str]]:
+        """The purposes of each side's choices, by the way in which it pulls the result."""
+        sides: dict[int, list[str]] = {}
+        for point in self._points.values():
+            sides.setdefault(point.sign, []).extend([point.purpose] if point.purpose else [])
+        return sides
+
+    def facts_in(self, situation: Situation) -> dict[str, Any]:
+        """The variables that set it apart from the others at its choice."""
+        each = (point.facts_in(situation) for point in self._points.values())
+        return {name: v for facts in each for name, v in facts.items() if v is not None}
 
     def _aim(self, point: ChoicePoint) -> str:
         return f"{'most' if point.sign > 0 else 'least'} {self._result}"

@@ -1,6 +1,6 @@
 """Best play in one roll of a designer's rule, with what each option is worth."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from typing import Any, NamedTuple
 
@@ -22,8 +22,8 @@ class Weighed(NamedTuple):
     worths: Sequence[float]
     """Of each option, if every later choice is the best."""
     best: int
-    facts: Callable[[], dict[str, Any]]
-    """Gives all that still matters to the play, by the designer's names."""
+    situation: Any
+    """As the strategy knows it."""
 
 
 class BestDice(OwnDice):

@@ -7,7 +7,6 @@ from rules_lib.basics.dice import Dice, MissingRoll
 from rules_lib.basics.phrases import capital, count, listing, number
 from rules_lib.basics.rule import Step
 from rules_lib.errors import InputError
-from rules_lib.odds.choice import Choice
 from rules_lib.odds.dice import choice_in_words
 from rules_lib.odds.ways import name_of
 from rules_lib.workbook.asking.answer import Answer
@@ -15,7 +14,8 @@ from rules_lib.workbook.asking.choosing import BestDice, Weighed
 from rules_lib.workbook.asking.designers import DesignersWorking
 from rules_lib.workbook.showing.rule_text import Steps
 
-BOTH_SIDES = (1, -1)
+AIMS = {1: "raise", -1: "lower"}
+BOTH_SIDES = (*AIMS,)
 NO_LOSS, LEAST_WRITTEN = 1e-11, 0.005
 FACTS_NAMED, PURPOSES_NAMED = 12, 3
 
@@ -40,6 +40,7 @@ class _ReadersDice(BestDice):
     ) -> None:
         super().__init__(dice, working)
         self._chosen, self._signs = iter(chosen), signs
+        self._review = working.review
         self.costs: list[float] = []
 
     def take(self, weighed: Weighed) -> tuple[int, str]:
@@ -75,27 +76,22 @@ class _ReadersDice(BestDice):
         )
 
     def prompt(self, weighed: Weighed) -> str:
-        choice, facts = weighed.choice, [*weighed.facts().items()][:FACTS_NAMED]
+        assert self._review
+        choice = weighed.choice
+        facts = [*self._review.facts_in(weighed.situation).items()][:FACTS_NAMED]
         known = listing(f"{name.replace('_', ' ')} is {name_of(value)}" for name, value in facts)
         now = f"Now {known}. " if facts else ""
         purpose = f" for {choice.purpose}" if choice.purpose else ""
-        return f"{now}Choose{purpose}, to {_aim(choice)} the {self.measure}."
-
-
-def _aim(choice: Choice) -> str:
-    return "raise" if choice.sign > 0 else "lower"
+        return f"{now}Choose{purpose}, to {AIMS[choice.sign]} the {self.measure}."
 
 
 def sides(working: DesignersWorking) -> dict[str, tuple[int, ...]]:
     """Whom a reader can play, in words, with the signs of those choices."""
-    choices = working.strategy.choices
-    found: dict[str, tuple[int, ...]] = {}
-    for sign in dict.fromkeys(choice.sign for choice in choices):
-        own = [choice for choice in choices if choice.sign == sign]
-        purposes = [*dict.fromkeys(choice.purpose for choice in own if choice.purpose)]
+    assert working.review
+    result, found = working.strategy.result.replace("_", " "), dict[str, tuple[int, ...]]()
+    for sign, purposes in working.review.sides.items():
         named = f": {', '.join(purposes[:PURPOSES_NAMED])}" if purposes else ""
-        result = working.strategy.result.replace("_", " ")
-        found[f"{capital(_aim(own[0]))} “{result}”{named}"] = (sign,)
+        found[f"{capital(AIMS[sign])} “{result}”{named}"] = (sign,)
     return found | {"Both sides": BOTH_SIDES} if len(found) > 1 else found
 
 

@@ -79,13 +79,14 @@ def test_a_reader_with_typed_dice_learns_what_each_choice_cost():
     _, game = opened(keep_the_last)
     game.own_dice.value = True
     game.typed.value = "5"
-    assert "face is 5" in game.prompt.value and "4.25" not in game.steps.value
+    assert "Now face is 5 and round is 1." in game.prompt.value and "4.25" not in game.steps.value
     press(game, "roll")
     assert "Your choice for it is roll, which costs 0.75 on average." in game.steps.value
     for bad, why in ("9", "can't be 9"), ("x", "aren't dice"), ("1 2", "can't be 1+2"):
         game.typed.value = bad
         assert why in unescape(game.prompt.value) and "To go on" in game.prompt.value
     game.typed.value = "2"
+    assert "Now face is 2 and round is 2." in game.prompt.value
     press(game, "roll")
     assert "Your choice for it is roll, and none is better." in game.steps.value
     game.typed.value = "6"

@@ -47,14 +47,18 @@ class PlayIt:
 
     def show(self, answer: Answer) -> None:
         """A game in progress was of another case, so a new one starts."""
-        self._answer, working = answer, answer.working
+        self._answer = answer
+        self.start()
+
+    def _offer_sides(self) -> None:
+        """Only once it is open, since listing a large game's choices takes a moment."""
+        working = self._answer.working
         assert isinstance(working, DesignersWorking)
         self._sides, was = sides(working), self.side.value
         with self._widgets.quietly():
             self.side.options = [*self._sides]
             self.side.value = was if was in self._sides else next(iter(self._sides))
         show_if(self.side, len(self._sides) > 1)
-        self.start()
 
     def enable(self, enabled: bool) -> None:
         fixed = self.opener, self.side, self.own_dice, self.again, self.typed, self.menu, self.take
@@ -65,6 +69,7 @@ class PlayIt:
         show_if(self._game, self.opener.value)
         self._seed, self._so_far = str(self._seeds.random()), None
         if self.opener.value:
+            self._offer_sides()
             self._play([], [])
 
     def choose(self, place: int) -> None:
