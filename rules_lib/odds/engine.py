@@ -269,7 +269,8 @@ class Engine:
                     found.weights[ending[0]] += chance
                     found.rounds.add_play(dice.rounds or (), chance)
                     plays.append(Play(ending[0], script, ending[1]))
-                if len(plays) > most or (rolls := rolls + len(script)) > 12 * most:
+                rolls += len(script)
+                if len(plays) > most or rolls > (4 if most < FEW_UNSAFE_PATHS else 12) * most:
                     raise TooMany
                 if self._work.spend(500):
                     yield None

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from statistics import fmean
 from typing import Any
 
-import numpy as np
-
 from rules_lib.odds.chains.blame import blamed
 from rules_lib.odds.chains.chain import Chain, Witness, script_of
 from rules_lib.odds.chains.flow import Flow, Held
@@ -130,18 +128,13 @@ class Merging:
     ) -> Task[None]:
         """With dice that reach each branch and each kind of result, and with some at random."""
         judge, results = self._judge, [*witnesses]
-        for place in (
-            np.unique(np.linspace(0, len(results) - 1, MOST_RESULTS_JUDGED).astype(int))
-            if results
-            else ()
-        ):
-            judge.confirm(judge.play(script_of(witnesses[results[place]])), results[place])
+        for result in results[:: len(results) // MOST_RESULTS_JUDGED + 1]:
+            judge.confirm(judge.play(script_of(witnesses[result])), result)
             yield from judge.pause()
         is_safe = self._runtime.outside.is_safe and not self._runtime.pinned
+        exits = self._exits(solver)
         for way, witness in [*solver.reached.items()]:
-            for _ in range(
-                0 if way in taken or way not in self._exits(solver) else 1 if is_safe else 8
-            ):
+            for _ in range(0 if way in taken or way not in exits else 1 if is_safe else 8):
                 self._follow(program, judge.play(script_of(witness)), taken)
                 yield from judge.pause()
         # Larger work earns more plays, so that the check costs about a tenth of it.

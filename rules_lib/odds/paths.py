@@ -208,3 +208,27 @@ class PathDice:
                 return
             so_far, reached, results = forks.pop()
             ways_on = (((*so_far, result), reached * share) for result, share in results)
+
+
+class Listing(NamedTuple):
+    rows: list[tuple[Any, Any, Any]]
+    """Each result, with its chance and its entry in a script."""
+    left_out: float
+
+
+class Tables:
+    """In place of dice: each call gives all its results at once."""
+
+    def __init__(self, dice: PathDice) -> None:
+        self._dice = dice
+
+    def roll(self, throw: str | Throw, purpose: str = "", method: str = "roll") -> Listing:
+        results, left_out = self._dice.table(method, throw)
+        return Listing([(result, chance, result) for result, chance in results], left_out)
+
+    def pool(self, throw: str | Throw, purpose: str = "") -> Listing:
+        return self.roll(throw, purpose, "pool")
+
+    def pick(self, options: Sequence[Any] | Mapping[Any, Any], purpose: str = "") -> Listing:
+        values, ways, whole = options_of(options)
+        return Listing([(v, float(ways[n] / whole), n) for n, v in enumerate(values)], 0)

@@ -16,7 +16,7 @@ def _spreads(stage: Stage, solver: Solver) -> dict[str, tuple[int, bool]]:
     found, rows = {}, np.arange(len(stage.index))
     for name, leaf in stage.node.variables():
         if isinstance(leaf, Register) and leaf in stage.registers:
-            codes = np.unique(stage.column(leaf, rows))
+            codes = sorted({*stage.column(leaf, rows).tolist()})
             last = solver.runtime.codes.value(int(codes[-1]))
             found[name] = len(codes), codes[-1] > FALSE and isinstance(last, Contents | tuple | str)
     return found

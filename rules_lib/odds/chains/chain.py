@@ -61,6 +61,8 @@ class Kernel(Protocol):
     ways: Growing
     chances: Growing
     values: Growing
+    widest: int
+    """The most outcomes that a group has."""
 
     def groups(self, table: Table, count: int, witness_of: WitnessOf, weight: float) -> Task[Array]:
         """Each row's number among the distinct ones. `weight` is the chance of them all."""
@@ -96,7 +98,7 @@ class Moves:
         """With a `way`, each has one move, by that exit. Otherwise it has its kernel's."""
         self.stage, self.way = stage, way
         self.firsts, self.groups = Growing(np.int32, blank=-1), Growing(np.int32)
-        self.to = Growing(np.int32)
+        self.to, self.explored = Growing(np.int32), 0
         self.leads_to: set[Stage] = set()
         self._last: tuple[bytes, Edges] | None = None
 
@@ -138,13 +140,11 @@ class Moves:
     def pieces(self, states: Array) -> Iterator[slice]:
         """Each has few enough moves to stay in the processor's cache."""
         kernel = self.stage.kernel
-        if len(states) * (int(kernel.counts.used.max()) if kernel else 1) <= MOVES_AT_ONCE:
+        if len(states) * (kernel.widest if kernel else 1) <= MOVES_AT_ONCE:
             yield slice(0, len(states))
             return
         ends = self.counts(states).cumsum()
-        cuts = np.unique(
-            np.searchsorted(ends, np.arange(0, ends[-1], MOVES_AT_ONCE), "right")
-        ).tolist()
+        cuts = sorted({*ends.searchsorted(np.arange(0, ends[-1], MOVES_AT_ONCE), "right").tolist()})
         yield from map(slice, cuts, [*cuts[1:], len(states)])
 
 
@@ -208,12 +208,15 @@ class Chain:
     ) -> Task[None]:
         """Finds the moves of those states that have none yet. `witness_of` takes their places."""
         stage = moves.stage
+        if moves.explored == len(stage.index):
+            return
         moves.firsts.grow_to(len(stage.index))
         moves.groups.grow_to(len(stage.index))
         places = (moves.firsts.data[states] < 0).nonzero()[0]
         if not len(places):
             return
         new = states[places]
+        moves.explored += len(new)
         if kernel := stage.kernel:
             table = {register: stage.column(register, new) for register in kernel.inputs}
             groups = yield from kernel.groups(

@@ -14,6 +14,7 @@ from rules_lib.odds.chains.arrays import Array, Growing, Index
 from rules_lib.odds.chains.chain import ORIGIN, Chain, Table, Witness, WitnessOf, script_of
 from rules_lib.odds.chains.flow import Flow, Held
 from rules_lib.odds.choice import Choice
+from rules_lib.odds.compiler.batches import batch, can_batch
 from rules_lib.odds.compiler.building import Profile
 from rules_lib.odds.compiler.following import returned, to_raise
 from rules_lib.odds.compiler.graph import Apply, Exit, Loop, Node, Program, Register
@@ -23,6 +24,7 @@ from rules_lib.odds.compiler.specialising import compiled_call
 from rules_lib.odds.limits import Fault, Recompile, Stop, Task, TooMany
 
 DEEPEST = 1_000
+LEAST_BATCH, BATCH, BATCH_WORK = 24, 2_048, 150
 
 
 class Solver:
@@ -87,7 +89,7 @@ class Solver:
 class Kernel:
     def __init__(self, solver: Solver, inputs: Sequence[Register], exits: Sequence[Exit]) -> None:
         self.solver, self.inputs, self.exits = solver, inputs, exits
-        self._index = Index(len(inputs))
+        self._index, self.widest = Index(len(inputs)), 1
         self.firsts, self.counts = Growing(np.intp), Growing(np.intp)
         self.ways, self.chances = Growing(np.intp), Growing(np.float64)
         self._width = max((len(way.targets) for way in exits), default=0)
@@ -113,6 +115,7 @@ class Kernel:
     def _add(self, counts: Array, ways: Array, chances: Array, values: Array) -> None:
         self.firsts.extend(counts.cumsum() - counts + self.ways.size)
         self.counts.extend(counts)
+        self.widest = max(self.widest, int(counts.max()))
         self.ways.extend(ways)
         self.chances.extend(np.maximum(chances, ALMOST_NEVER))
         self.values.extend(values)
@@ -124,10 +127,13 @@ class Kernel:
         if {*map(len, codes)} != {self._width}:
             codes = [(*each, *[0] * (self._width - len(each))) for each in codes]
         values = np.array(codes, np.int32).reshape(len(codes), self._width).T
+        return self._unordered(np.array(ways), values)
+
+    def _unordered(self, ways: Array, values: Array) -> Array:
         without_order = self.solver.runtime.codes.without_order
         for place, way in enumerate(self.exits):
             for column in way.unordered:
-                rows = (np.array(ways) == place).nonzero()[0]
+                rows = (ways == place).nonzero()[0]
                 values[column, rows] = [*map(without_order, values[column, rows].tolist())]
         return values
 
@@ -141,13 +147,49 @@ class OfOperation(Kernel):
         """For each group, if it chooses."""
 
     def _work_out(self, rows: Array, caller: WitnessOf, weight: float) -> Task[None]:
+        try:
+            done = yield from self._in_batches(rows)
+        except Stop as stop:
+            raise self.solver.stopped(stop, self._node) from None
+        if done < rows.shape[1]:
+            yield from self._one_by_one(rows[:, done:], lambda place: caller(done + place))
+
+    def _in_batches(self, rows: Array) -> Task[int]:
+        """Gives how many of the rows it could do that way."""
+        operation, solver, done = self._node.operation, self.solver, 0
+        if operation.rolls or rows.shape[1] < LEAST_BATCH or not can_batch(operation):
+            return 0
+        cost = BATCH_WORK * (1 + len(operation.shape.nodes) + 2 * len(operation.changes))
+        self._check_room(rows.shape[1] * cost)
+        while done < rows.shape[1] and (
+            found := batch(operation, rows[:, done : done + BATCH].tolist())
+        ):
+            way, count = found[0], len(found[1][0])
+            ways, values = np.full(count, way), np.zeros((self._width, count), np.int32)
+            if way >= len(self.exits):
+                raise Recompile
+            values[: len(found[1])] = found[1]
+            self._add(np.ones(count, np.intp), ways, np.ones(count), self._unordered(ways, values))
+            solver.notes |= solver.runtime.notes()
+            done += count
+            self._check_room(0)
+            if solver.work.spend(count * cost):
+                yield None
+        return done
+
+    def _check_room(self, work: int) -> None:
+        runtime = self.solver.runtime
+        if (
+            runtime.kept + runtime.codes.size // 16 > limits.MOST_KEPT
+            or not self.solver.work.has_room_for(work)
+        ):
+            raise TooMany
+
+    def _one_by_one(self, rows: Array, caller: WitnessOf) -> Task[None]:
         operation, solver = self._node.operation, self.solver
         found, counts = list[Any](), list[int]()
         keys = [*map(tuple, rows.T.tolist())]
-        if solver.runtime.kept + len(keys) > 2 * limits.MOST_KEPT or not solver.work.has_room_for(
-            len(keys) * operation.cost
-        ):
-            raise TooMany
+        self._check_room(len(keys) * operation.cost)
         try:
             for codes in keys:
                 if operation.rolls:
@@ -157,8 +199,7 @@ class OfOperation(Kernel):
                     found.append(operation.result(codes))
                     if not len(found) % 16 and solver.work.spend():
                         yield None
-                if solver.runtime.kept + solver.runtime.codes.size // 16 > limits.MOST_KEPT:
-                    raise TooMany
+                self._check_room(0)
         except Fault as fault:
             before = caller(len(counts) if operation.rolls else len(found))
             raise Fault(fault.error, script_of(before) + fault.script) from None

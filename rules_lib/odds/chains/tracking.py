@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from rules_lib.odds.chains.arrays import Array
+from rules_lib.odds.chains.arrays import Array, Index
 from rules_lib.odds.chains.flow import Flow, Visit
 from rules_lib.odds.compiler.graph import Track
 from rules_lib.odds.found import Rounds
@@ -52,9 +52,10 @@ def _note(rounds: Rounds, done: int, visit: Visit, chances: Array, codes: Codes)
     stage = visit.moves.stage
     node: Track = stage.node  # type: ignore[assignment]
     for name, source in zip(node.names, node.sources, strict=True):
-        values, places = np.unique(stage.column(source, visit.states), return_inverse=True)
+        index = Index(1)
+        places = index.numbers([stage.column(source, visit.states)], len(chances))
         for code, chance in zip(
-            values.tolist(), np.bincount(places, chances).tolist(), strict=True
+            index.rows.used[0].tolist(), np.bincount(places, chances).tolist(), strict=True
         ):
             if chance:
                 rounds.add(done, tracked({name: codes.value(code)}), chance)

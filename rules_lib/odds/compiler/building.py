@@ -75,6 +75,7 @@ class Builder:
         self.nodes: list[Node] = []
         self.registers: list[Register] = []
         self.notes: set[str] = set()
+        self._joined: dict[Register, list[Register]] = {}
         self._versions: defaultdict[Loop, dict[Hashable, tuple[Node, list[Any]]]] = defaultdict(
             dict
         )
@@ -201,11 +202,21 @@ class Builder:
         except (Unsure, Fault):
             return None
 
+    def _carried(self, source: Source) -> None:
+        """Whatever goes on to the next round is an update of the state."""
+        if isinstance(source, Register):
+            source.updated = True
+            for each in self._joined.pop(source, ()):
+                self._carried(each)
+
     def _phi(self, leaves: Sequence[Any]) -> Register:
         """A register for what differs between the ways into a join."""
         examples = (x.example if isinstance(x, Register) else self.codes.code(x) for x in leaves)
         made = self.register(next((code for code in examples if code is not None), None))
         made.updated = any(isinstance(leaf, Register) and leaf.updated for leaf in leaves)
+        self._joined[made] = (
+            [leaf for leaf in leaves if isinstance(leaf, Register)] if leaves[1:] else []
+        )
         return made
 
     def _copy(
@@ -260,6 +271,8 @@ class Builder:
             varying |= found
             raise Recompile
         move = self._copy(state, leaves, sorted(varying), held)
+        for source in () if seeds else move.sources:
+            self._carried(source)
         if seeds:
             move.enters, move.loops, move.position = loop, move.loops[:-1], loop.position[:-2]
         if not is_new:

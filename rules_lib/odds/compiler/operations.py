@@ -19,7 +19,7 @@ from rules_lib.odds.limits import (
     Unsure,
     Work,
 )
-from rules_lib.odds.paths import LEFT_OUT, PathDice
+from rules_lib.odds.paths import LEFT_OUT, PathDice, Tables
 from rules_lib.odds.plays import Played, Watched
 from rules_lib.odds.state.codes import DICE, FALSE, Codes, is_static
 from rules_lib.odds.state.outside import ARRAY, NAMESPACE, Outside
@@ -108,7 +108,10 @@ class Operation:
         self.blind = {leaf_of(shape, root) for root in (found if blind is None else blind)}
         """The leaves whose order it can't tell, though it may carry that to a container."""
         self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
-        self._is_pure = verb in order.READ_ONLY
+        self.is_pure = verb in order.READ_ONLY
+        all_packed = all(node and node[0].unpacked for node in shape.nodes)
+        self.is_simple = all_packed and not runtime.pinned and arguments > 0
+        """Whether each argument is one value, or one container of them."""
         self._plain = -1
         self.cost = CALL_WORK + NODE_WORK * len(shape.nodes)
         """The work of running it once."""
@@ -133,27 +136,26 @@ class Operation:
         values = runtime.codes.values
         for place, code in zip(self._places, codes, strict=True):
             leaves[place] = code if code < FALSE else values[code - FALSE]
-        if runtime.codes.ordered_sets and self.verb not in order.SET_VERBS:
-            self._check_sets(codes)
+        if runtime.codes.ordered_sets:
+            self.check_sets([[code] for code in codes])
         if self.is_flat:
             given, things, held = leaves, list[Any](), list[Any]()
         else:
             given, things, held = thawed(self.shape, leaves, runtime.codes, dice)
         try:
             result = self.function(*given[: self.arguments])
-            if things and not self._is_pure:
+            if things and not self.is_pure:
                 self._note_changes(things, held)
             return self.settled(result, things)
         finally:
-            if not self._is_pure or runtime.pinned:
+            if not self.is_pure or runtime.pinned:
                 runtime.check_outside()
 
-    def _check_sets(self, codes: Sequence[int]) -> None:
-        given = iter(codes)
-        for leaf, constant in enumerate(self.constants):
-            code = next(given) if constant is None else constant
-            sees_order = leaf not in self.blind or self.carries_order
-            if code in self.runtime.codes.ordered_sets and sees_order:
+    def check_sets(self, columns: Sequence[Sequence[int]]) -> None:
+        given, ordered = iter(columns), self.runtime.codes.ordered_sets
+        for leaf, constant in enumerate(() if self.verb in order.SET_VERBS else self.constants):
+            codes = next(given) if constant is None else [constant]
+            if (leaf not in self.blind or self.carries_order) and not ordered.isdisjoint(codes):
                 raise Unsure("it may depend on the order of a set, which a copy doesn't keep")
 
     def _note_changes(self, things: list[Any], held: list[Any]) -> None:
@@ -215,6 +217,12 @@ class Operation:
         runtime, found = self.runtime, dict[Hashable, list[Any]]()
         dice, cost = runtime.dice, 2 * CALL_WORK + self.cost
         dice.may_choose = self.chooses
+        if (
+            self.is_simple
+            and self.verb in (".roll", ".pool", ".pick")
+            and (listed := self._listed(codes))
+        ):
+            return self._remember(codes, listed)
         for ending, chance, script in dice.walk(lambda: self.once(codes, dice)):
             ending = (LOST, ()) if ending is LEFT_OUT else ending
             found.setdefault(script if self.chooses else ending, [*ending, 0, script])[2] += chance
@@ -222,11 +230,36 @@ class Operation:
                 yield None
         if self.chooses and dice.choice:
             self.choices[codes] = dice.choice
-        if notes := runtime.notes():
+        return self._remember(codes, [Outcome(*each) for each in found.values()])
+
+    def _remember(self, codes: tuple[int, ...], outcomes: list[Outcome]) -> list[Outcome]:
+        if notes := self.runtime.notes():
             self.notes[codes] = notes
-        runtime.kept += len(found)
-        outcomes = self._known[codes] = [Outcome(*each) for each in found.values()]
+        self.runtime.kept += len(outcomes)
+        self._known[codes] = outcomes
         return outcomes
+
+    def _listed(self, codes: tuple[int, ...]) -> list[Outcome]:
+        """A single throw or pick, read straight from its table. Empty if it must be played."""
+        runtime, given = self.runtime, iter(codes)
+        leaves = [runtime.codes.value(next(given) if c is None else c) for c in self.constants]
+        owner, *rest = thawed(self.shape, leaves, runtime.codes, DICE)[0]
+        try:
+            table = self.function(Tables(runtime.dice), *rest) if owner is DICE else None
+        except Exception:
+            return []
+        if not table or any(is_static(value) for value, _, _ in table.rows):
+            return []
+        way, found = self.plain_exit(), dict[Any, Outcome]()
+        encode = runtime.codes.rolled if self.verb == ".pool" else runtime.codes.code
+        for value, chance, entry in table.rows:
+            first = found.get(code := encode(value))
+            found[code] = Outcome(
+                way, (code,), chance + first.chance if first else chance, (entry,)
+            )  # type: ignore[arg-type]
+        runtime.work.done += CALL_WORK * len(table.rows) // 2
+        lost = [Outcome(LOST, (), table.left_out)] if table.left_out else []
+        return [] if None in found else [*found.values(), *lost]
 
     def example(self, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]] | None:
         """One way that it could go, or None if it fails on those values, which may be unreal."""

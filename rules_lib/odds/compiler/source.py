@@ -6,6 +6,7 @@ import ast
 import linecache
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
@@ -40,6 +41,14 @@ def _compiles_to(statements: list[ast.stmt], code: CodeType) -> bool:
     return code in _within(compile(module, code.co_filename, "exec", flags, dont_inherit=True))
 
 
+def _block(lines: list[str], code: CodeType) -> str:
+    """Probably just the statement that holds the code, which is quicker to parse than its file."""
+    last = max(line or 0 for _, _, line in code.co_lines())
+    tops = [n for n, line in enumerate(lines) if line[:1].isalpha() or line[:1] in ("@", "_")]
+    start = max((n for n in tops if n < code.co_firstlineno), default=0)
+    return "\n" * start + "".join(lines[start : next((n for n in tops if n >= last), None)])
+
+
 @lru_cache(maxsize=256)
 def _found(text: str, code: CodeType) -> Definition | None:
     line, whole = code.co_firstlineno, _parsed(text).body
@@ -63,12 +72,10 @@ def definition(function: FunctionType) -> Definition:
 def definition_of(code: CodeType, names: dict[str, Any]) -> Definition:
     """`names` are its globals, which can lead to source that is in no file."""
     linecache.checkcache(code.co_filename)
-    text = "".join(linecache.getlines(code.co_filename, names))
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Python has given them once already.
-            found = _found(text, code)
-    except SyntaxError:
-        found = None
-    if not found:
-        raise Unsure(f"the source of “{code.co_name}” can't be read, or has been edited since")
-    return found
+    lines = linecache.getlines(code.co_filename, names)
+    for text in (_block(lines, code), "".join(lines)):
+        # Python has given any warnings once already.
+        with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+            if found := _found(text, code):
+                return found
+    raise Unsure(f"the source of “{code.co_name}” can't be read, or has been edited since")

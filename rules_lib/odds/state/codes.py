@@ -3,10 +3,12 @@
 A small whole number is its own code. So is no other value: True isn't 1, nor is 1.0.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from itertools import chain
 from types import BuiltinMethodType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -14,7 +16,7 @@ from rules_lib.basics.record import Record
 from rules_lib.odds.limits import Unsure
 from rules_lib.odds.paths import PathDice
 from rules_lib.odds.plays import Played
-from rules_lib.odds.state.kinds import MAPPINGS, UNBOUND, Kind, Names, is_designers, kind_of
+from rules_lib.odds.state.kinds import MAPPINGS, TUPLE, UNBOUND, Kind, Names, is_designers, kind_of
 from rules_lib.odds.state.outside import Outside
 
 LARGEST = 1 << 29
@@ -24,6 +26,9 @@ FALSE, TRUE = 1 << 30, (1 << 30) + 1
 DICE = type("Dice", (), {})()
 """Stands for the rule's dice, wherever they are kept."""
 _BY_REPR = (float, complex, bytes, range, slice, Fraction, Decimal, int)
+_SORTABLE = ({int}, {str}, {bool})
+_AS_THEY_ARE = frozenset({int, str})
+"""Two of these are equal only if they have the same code, so they need none to be compared."""
 _STATIC = (ModuleType, Names, CodeType, type(DICE), type(UNBOUND), PathDice, Played)
 
 
@@ -37,6 +42,10 @@ class Contents(NamedTuple):
     kind: Kind
     parts: tuple[Any, ...]
 
+    def unpacked(self) -> Any:
+        self.kind.fill(container := self.kind.empty(), self.parts)
+        return container
+
 
 def is_static(value: object) -> bool:
     """Whether the compiler must know it, as it must know a function to read its body."""
@@ -45,17 +54,14 @@ def is_static(value: object) -> bool:
 
 def _sorted(contents: Contents) -> Contents:
     kind, parts = contents
-    start, width = (kind.keys_from, 2) if kind.cls in MAPPINGS else (0, 1)
-    keys = parts[start::width]
+    keys = parts[kind.keys_from :: 2] if kind.cls in MAPPINGS else parts
     # The order of floats can change their sum, and that of 1 and True which is the largest.
-    if kind.cls not in (list, dict, *MAPPINGS[1::2]) or {*map(type, keys)} not in (
-        {int},
-        {str},
-        {bool},
-    ):
+    if kind.cls not in (list, dict, Counter, defaultdict) or {*map(type, keys)} not in _SORTABLE:
         return contents
-    places = sorted(range(start, len(parts), width), key=parts.__getitem__)
-    return Contents(kind, (*parts[:start], *(p for at in places for p in parts[at : at + width])))
+    if kind.cls is list:
+        return Contents(kind, tuple(sorted(parts)))
+    pairs = sorted(zip(keys, parts[kind.keys_from + 1 :: 2], strict=True))
+    return Contents(kind, (*parts[: kind.keys_from], *chain.from_iterable(pairs)))
 
 
 class Codes:
@@ -63,12 +69,13 @@ class Codes:
         self.outside = outside
         self.values: list[Any] = []
         self.size = 0
-        """How many parts the values have in all."""
+        """A measure of the memory that the values take: their parts, and 16 for each."""
         self.ordered_sets: set[int] = set()
         """The codes that hold a set whose order depends on its past, which a copy loses."""
         self._by_id: dict[int, int] = {}
         self._by_key: dict[Hashable, int] = {}
         self._mutable: set[type] = set()
+        self._shared: dict[int, Any] = {}
         self._sorted: dict[int, int] = {}
         self.changing = {id(holder.thing) for holder in outside.changing}
         for thing in (False, True, None, ..., NotImplemented):
@@ -100,9 +107,16 @@ class Codes:
             else ()
         )
 
-    def _one(self, key: Hashable, value: object) -> int:
+    def shared(self, code: int) -> Any:
+        """A container with those contents, for operations that only read it."""
+        if code not in self._shared:
+            self._shared[code] = self.values[code - FALSE].unpacked()
+        return self._shared[code]
+
+    def _one(self, key: Hashable, value: object, size: int = 0) -> int:
         if (code := self._by_key.get(key)) is None:
             code = self._by_key[key] = self.keep(value)
+            self.size += 16 + size
         return code
 
     def code(self, value: Any) -> int | None:
@@ -112,6 +126,8 @@ class Codes:
             return value  # type: ignore[no-any-return]
         if (code := self._by_id.get(id(value))) is not None:
             return code
+        if cls is Contents:
+            return self._of_parts(value.kind, value.parts, value)
         if cls is str:
             return self._one(value, value)
         if id(value) in self.outside.things and id(value) not in self.changing:
@@ -122,8 +138,6 @@ class Codes:
             return self.keep(DICE)
         if cls is Names:
             return self._one((cls, id(value.held)), value)
-        if cls is Contents:
-            return self._of_parts(value.kind, value.parts, value)
         if (kind := kind_of(cls)) is None or cls in (FunctionType, BuiltinMethodType):
             return self._unusual(value)
         if is_designers(cls.__module__) and id(cls) not in self.outside.things:
@@ -144,20 +158,21 @@ class Codes:
     def rolled(self, result: Any) -> int:
         """The code of a total or a pool, which is a new object at every roll."""
         if type(result) is tuple:
-            self.size += len(result)
-            return self._one((kind_of(tuple), *result), result)
+            return self._one((TUPLE, result), result, len(result))
         return self.code(result)  # type: ignore[return-value]
 
     def _of_parts(self, kind: Kind, parts: Sequence[Any], value: object) -> int | None:
+        if kind.cls not in (set, frozenset) and _AS_THEY_ARE.issuperset(map(type, parts)):
+            return self._one((kind, tuple(parts)), value, len(parts))
         of = self.code
         codes = [p if type(p) is int and -LARGEST < p < LARGEST else of(p) for p in parts]
         is_set = kind.cls in (set, frozenset)
-        key = (kind, frozenset(codes)) if is_set else (kind, *codes)
+        key = (kind, frozenset(codes)) if is_set else (None, kind, *codes)
         if (code := self._by_key.get(key)) is not None:
             return code
         if not self._no_data.isdisjoint(codes):
             return None
-        code, self.size = self._one(key, value), self.size + len(parts)
+        code = self._one(key, value, len(parts))
         # A set of texts has another order in each run of Python, so any one will do.
         has_order = is_set and parts[1:] and not all(isinstance(p, str | Enum) for p in parts)
         if has_order or not self.ordered_sets.isdisjoint(codes):

@@ -57,7 +57,7 @@ class Kind:
     def is_key(self, place: int) -> bool:
         return place >= self.keys_from and (place - self.keys_from) % 2 == 0
 
-    @property
+    @cached_property
     def is_container(self) -> bool:
         return self.cls in (list, set, deque, *MAPPINGS)
 
