@@ -6,6 +6,7 @@ It plays every path if they are few, merges equal states if not, and samples wha
 import gc
 import sys
 from collections.abc import Generator, Hashable, Mapping
+from importlib import import_module
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -47,6 +48,9 @@ class Memory:
     def __init__(self) -> None:
         self._kept: Any = None
         self._watched: list[tuple[object, Watched]] = []
+        if "numpy" in sys.modules:
+            # The rest is then quick to load. Now is better than in the middle of a drag.
+            import_module("rules_lib.odds.merging")
 
     def take(self, outside: Outside) -> Any:
         """It is given back after use, so work that is dropped half done is never used again."""

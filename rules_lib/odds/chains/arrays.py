@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-FEW_ROWS = 800
+FEW_ROWS = 400
 """Up to this many at a time, a dict is quicker than numpy."""
 _MIX, _EMPTY = np.uint64(0x9E3779B97F4A7C15), -1
 

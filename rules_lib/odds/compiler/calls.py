@@ -56,6 +56,8 @@ def verb_of(function: Any, marks: p.Marks = ()) -> str:
 
 @lru_cache(maxsize=1024)
 def _method(name: str, marks: p.Marks) -> Callable[..., Any]:
+    if not any(marks):
+        return lambda owner, *values: getattr(owner, name)(*values)
     return lambda owner, *values: p.call(getattr(owner, name), marks, values)
 
 

@@ -15,10 +15,9 @@ from rules_lib.odds.compiler.graph import (
     Move,
     Node,
     Program,
-    Register,
     Source,
 )
-from rules_lib.odds.compiler.operations import Runtime
+from rules_lib.odds.compiler.operations import Operation, Runtime
 from rules_lib.odds.limits import MOST_ROLLS, Endless, Fault, Recompile, Stop
 from rules_lib.odds.plays import Played
 from rules_lib.odds.state.codes import Unfreezable
@@ -52,48 +51,55 @@ class Following:
 
     def choices(self) -> Iterator[Apply]:
         """Plays to the end, and waits before each choice, which may not be in the script yet."""
-        held, node, without_order = (
-            self.held,
-            self._program.start.node,
-            self._runtime.codes.without_order,
-        )
-        while True:
-            codes = tuple([held[s] if type(s) is Register else s for s in node.sources])
-            if isinstance(node, End):
-                self.result = returned(node, codes, self._runtime)[0]  # type: ignore[arg-type]
-                return
-            if isinstance(node, Apply) and node.operation.chooses:
-                yield node
-            try:
-                place, values = self._step(node, codes)  # type: ignore[arg-type]
-            except Stop as stop:
-                raise to_raise(stop, node, self._profile) from None
-            if place >= len(node.exits):
-                raise Recompile
-            self.taken.add(way := node.exits[place])
-            held.update(zip(way.targets, values, strict=False))
-            for each in way.unordered:
-                held[way.targets[each]] = without_order(values[each])
-            node = way.node
+        held, node, take = self.held, self._program.start.node, self.taken.add
+        try:
+            while True:
+                # A constant is its own code, and so is what `get` falls back on.
+                codes: Any = tuple(map(held.get, node.sources, node.sources))
+                if type(node) is Apply:
+                    operation = node.operation
+                    if not operation.rolls:
+                        place, values = operation.result(codes)
+                    else:
+                        yield from [node] if operation.chooses else ()
+                        place, values = self._rolled(operation, codes)
+                    if place >= len(node.exits):
+                        raise Recompile
+                elif type(node) is End:
+                    self.result = returned(node, codes, self._runtime)[0]
+                    return
+                else:
+                    place, values = self._way_on(node, codes), codes
+                take(way := node.exits[place])
+                for target, value in zip(way.targets, values):  # noqa: B905 (it is slower with it)
+                    held[target] = value
+                for each in way.unordered:
+                    held[way.targets[each]] = self._runtime.codes.without_order(values[each])
+                node = way.node
+        except Stop as stop:
+            raise to_raise(stop, node, self._profile) from None
 
-    def _step(self, node: Node, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
-        if isinstance(node, Apply):
-            if not node.operation.rolls:
-                return node.operation.result(codes)
-            try:
-                return node.operation.once(codes, self.dice)
-            except (Exception, Endless) as error:
-                raise Fault(error) from None
-            finally:
+    def _rolled(self, operation: Operation, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
+        try:
+            if operation.verb == ".roll" and operation.is_simple:
+                total = operation.function(self.dice, *operation.given(codes)[1:])
+                return operation.plain_exit(), (self._runtime.codes.rolled(total),)
+            return operation.once(codes, self.dice)
+        except (Exception, Endless) as error:
+            raise Fault(error) from None
+        finally:
+            if self._runtime.watched:
                 self._runtime.notes()
+
+    def _way_on(self, node: Node, codes: tuple[int, ...]) -> int:
         if isinstance(node, Fail):
             raise node.error
         if isinstance(node, Again):
             if codes and self.rounds[node.loop] >= codes[0]:
-                return 1, ()
+                return 1
             self.rounds[node.loop] += 1
             if self.rounds[node.loop] > 10 * MOST_ROLLS:
                 raise Fault(Endless())
         elif isinstance(node, Move) and node.enters:
             self.rounds[node.enters] = 1
-        return 0, codes
+        return 0

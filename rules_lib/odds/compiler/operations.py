@@ -100,6 +100,7 @@ class Operation:
         self.choices: dict[tuple[int, ...], Choice] = {}
         self.notes: dict[tuple[int, ...], set[str]] = {}
         self._known: dict[tuple[int, ...], Any] = {}
+        self._given: dict[tuple[int, ...], list[Any]] = {}
         self._places = [place for place, code in enumerate(constants) if code is None]
         self._leaves = [code and runtime.codes.value(code) for code in constants]
         first = shape.roots[0] if shape.roots else LEAF
@@ -108,7 +109,7 @@ class Operation:
         self.blind = {leaf_of(shape, root) for root in (found if blind is None else blind)}
         """The leaves whose order it can't tell, though it may carry that to a container."""
         self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
-        self.is_pure = verb in order.READ_ONLY
+        self.is_pure = verb in order.READ_ONLY or (self.rolls and verb in (".roll", ".pool"))
         all_packed = all(node and node[0].unpacked for node in shape.nodes)
         self.is_simple = all_packed and not runtime.pinned and arguments > 0
         """Whether each argument is one value, or one container of them."""
@@ -239,11 +240,17 @@ class Operation:
         self._known[codes] = outcomes
         return outcomes
 
+    def given(self, codes: tuple[int, ...]) -> list[Any]:
+        """Its arguments, with DICE for the dice. They are kept, so they mustn't be changed."""
+        if codes not in self._given:
+            known, held = self.runtime.codes, iter(codes)
+            leaves = [known.value(next(held) if code is None else code) for code in self.constants]
+            self._given[codes] = thawed(self.shape, leaves, known, DICE)[0]
+        return self._given[codes]
+
     def _listed(self, codes: tuple[int, ...]) -> list[Outcome]:
         """A single throw or pick, read straight from its table. Empty if it must be played."""
-        runtime, given = self.runtime, iter(codes)
-        leaves = [runtime.codes.value(next(given) if c is None else c) for c in self.constants]
-        owner, *rest = thawed(self.shape, leaves, runtime.codes, DICE)[0]
+        runtime, (owner, *rest) = self.runtime, self.given(codes)
         try:
             table = self.function(Tables(runtime.dice), *rest) if owner is DICE else None
         except Exception:

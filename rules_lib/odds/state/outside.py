@@ -36,6 +36,7 @@ MOST_BYTES = 1_000_000
 ATOMS = frozenset({int, float, bool, str, bytes, range, type(None), CodeType})
 # Built-ins that expose an object's identity or a namespace. They rule out merging states.
 _INTROSPECTING = {"id", "globals", "eval", "exec", "vars", "__dict__"}
+_UNIQUE = ("LOAD_CONST", "LOAD_COMMON_CONSTANT", "LOAD_GLOBAL")
 _CLOCKS = {"now", "today", "utcnow"}
 _DESCRIPTORS = (property, staticmethod, classmethod, cached_property)
 
@@ -58,9 +59,7 @@ def read_code(code: CodeType) -> Code:
     changed = {s.argval for s in steps if s.opname in ("STORE_GLOBAL", "DELETE_GLOBAL")}
     # `is None` and `is Colour.RED` ask nothing that equal states could answer differently.
     bare = [s.opname for s in steps if s.opname != "LOAD_ATTR" or not s.argval.isupper()]
-    identity = any(
-        b == "IS_OP" and a not in ("LOAD_CONST", "LOAD_GLOBAL") for a, b in pairwise(bare)
-    )
+    identity = any(b == "IS_OP" and a not in _UNIQUE for a, b in pairwise(bare))
     imports = {s.argval for s in steps if s.opname == "IMPORT_NAME"}
     attributes = {s.argval for s in steps if s.opname.endswith(("_ATTR", "_METHOD", "_FROM"))}
     attributes |= {text for text in code.co_consts if type(text) is str} | named & {"getattr"}
@@ -94,7 +93,7 @@ def _attributes(thing: object) -> list[Any]:
         for name, value in vars(thing).items()
         if name[0] != "_"
         or (name[-1] != "_" and name != "_abc_impl")
-        or type(value) is FunctionType
+        or (type(value) is FunctionType and not name.startswith("__annotate"))
         for part in (name, value)
     ]
 
