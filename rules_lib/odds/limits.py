@@ -7,7 +7,7 @@ from collections.abc import Generator
 from time import monotonic
 from typing import Any, TypeVar
 
-MOST_WORK, MOST_KEPT, MOST_STATES, MOST_PATHS = 400_000_000, 1_500_000, 3_000_000, 500_000
+MOST_WORK, MOST_KEPT, MOST_STATES, MOST_PATHS = 400_000_000, 1_500_000, 2_000_000, 500_000
 """Following one move costs a unit of work, and running an operation in Python about 300."""
 NEGLIGIBLE, MOST_LEFT_OUT = 1e-16, 1e-12
 """A loop with no fixed end is left at the first. An answer isn't exact past the second."""

@@ -57,6 +57,8 @@ class PathDice:
         self._left_out: Any = 0
         self._stopped: Stop | None = None
         self._probe: Random | None = None
+        self._breadth = 1
+        """The product of the numbers of ways on, along a probe."""
         self.notes: set[str] = set()
         self.may_choose = False
         self.choice: Choice | None = None
@@ -141,6 +143,7 @@ class PathDice:
         if len(self._path) >= MOST_ROLLS // 10:
             raise Endless
         if self._probe:
+            self._breadth *= len(results)
             result, share = self._probe.choices(results, [p for _, p in results])[0]
         elif len(self._path) >= LONG_PATH and self._chance < NEGLIGIBLE / 10:
             raise self._stop(_TooUnlikely())
@@ -172,16 +175,18 @@ class PathDice:
         return result
 
     def _is_hopeless(self, once: Once, deepest: Script, chance: Any) -> bool:
-        self._probe, unlikely = Random(0), 0
+        self._probe, unlikely, broad = Random(0), 0, 0
         try:
             self._play(once, deepest, chance)  # A loop with no way out is likeliest here.
             for _ in range(PROBES):
+                self._breadth = 1
                 self._play(once, (), 1)
                 unlikely += self._chance < 0.002 / MOST_PATHS
+                broad += self._breadth > 1.5 * MOST_PATHS
         finally:
             self._probe = None
         # If one play in 16 is this unlikely, such plays alone are far more than MOST_PATHS.
-        return unlikely >= PROBES / 16
+        return unlikely >= PROBES / 16 or broad > PROBES * 3 / 4
 
     def walk(self, once: Once) -> Iterator[tuple[Any, Any, Script]]:
         """Each path's result, chance and dice. Python can't fork, so each is played anew."""

@@ -23,7 +23,7 @@ from rules_lib.odds.compiler.following import Following, returned
 from rules_lib.odds.compiler.graph import Loop, Program, Register
 from rules_lib.odds.limits import MOST_LEFT_OUT, Fault, Stop, Task, TooMany, Work
 
-MORE_STATES, MORE_WORK = 1.5, 3
+MORE_STATES, MORE_WORK = 2, 3
 """A rule with a choice can't be sampled, so it is allowed this many times the usual limits."""
 STEP_WORK = 5_000
 UNBOUNDED = "some ways of choosing go on for too long. Cap its rounds or its score"

@@ -75,6 +75,7 @@ class Builder:
         self.nodes: list[Node] = []
         self.registers: list[Register] = []
         self.notes: set[str] = set()
+        self.is_outdated = False
         self._joined: dict[Register, list[Register]] = {}
         self._versions: defaultdict[Loop, dict[Hashable, tuple[Node, list[Any]]]] = defaultdict(
             dict
@@ -199,7 +200,7 @@ class Builder:
             return operation.example(codes)
         except Unfreezable:
             raise
-        except (Unsure, Fault):
+        except (Unsure, Fault, Exception):
             return None
 
     def _carried(self, source: Source) -> None:
@@ -269,7 +270,8 @@ class Builder:
         pairs = enumerate(zip(map(self.source, leaves), map(self.source, held), strict=True))
         if found := {n for n, (now, first) in pairs if now != first} - varying:
             varying |= found
-            raise Recompile
+            self.is_outdated = True  # Going on finds more of the same before it starts again.
+            return False
         move = self._copy(state, leaves, sorted(varying), held)
         for source in () if seeds else move.sources:
             self._carried(source)

@@ -60,6 +60,7 @@ class Expressions:
         self.instructions: list[Instruction] = []
         self.described: dict[str, ast.AST] = {}
         self.statement, self.spans = self.body[0], tuple[Span, ...]()
+        self.handler: Label | None = None
         self._numbers = count()
 
     def temporary(self, stands_for: ast.AST | None = None) -> str:
@@ -75,7 +76,9 @@ class Expressions:
         detail: Any = None,
         to: Label | None = None,
     ) -> str:
-        made = Instruction(action, target, operands, detail, to, self.statement, self.spans)
+        made = Instruction(
+            action, target, operands, detail, to, self.statement, self.spans, self.handler
+        )
         self.instructions.append(made)
         return target
 

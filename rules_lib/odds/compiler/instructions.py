@@ -13,7 +13,7 @@ from rules_lib.odds.compiler.source import Definition, flags_of
 
 TEMPORARY = "_odds_"
 """How the names begin of the variables that the compiler adds."""
-RESULT = f"{TEMPORARY}result"
+RESULT, RAISED = f"{TEMPORARY}result", f"{TEMPORARY}raised"
 
 
 class Constant(NamedTuple):
@@ -50,6 +50,8 @@ class Instruction:
     to: Label | None
     statement: ast.stmt
     spans: tuple[Span, ...]
+    handler: Label | None = None
+    """Where the `except` clauses around it begin."""
 
 
 @dataclass(eq=False)
@@ -118,13 +120,15 @@ class Body:
             settled = True
             for place in reversed(range(len(self.instructions))):
                 each = self.instructions[place]
-                ends = each.action in ("jump", "back", "leave", "fail", "end")
+                ends = each.action in ("jump", "back", "leave", "fail", "end", "throw")
                 needed = frozenset[str]() if ends else live[place + 1]
                 if not self.is_idle(each, needed):
                     read = (name for name in each.operands if isinstance(name, str))
                     needed = (needed - {each.target}).union(read)
                 if each.to:
                     needed |= live[each.to.place] - {each.target}
+                if each.handler:
+                    needed |= live[each.handler.place] - {RAISED}
                 if each.action == "back" and each.detail.cursor:
                     needed |= live[each.detail.done.place]
                 if needed != live[place]:

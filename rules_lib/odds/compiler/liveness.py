@@ -4,7 +4,7 @@ Only live registers are part of a state, so two plays that differ in nothing els
 """
 
 from rules_lib.odds.compiler.graph import Apply, Exit, Move, Node, Program, bits
-from rules_lib.odds.compiler.primitives import HARMLESS
+from rules_lib.odds.compiler.primitives import HARMLESS, WORDING
 from rules_lib.odds.state.shapes import packed_leaves
 
 
@@ -13,7 +13,9 @@ def _is_optional(node: Node) -> bool:
     if not isinstance(node, Apply) or len(node.exits) > 1:
         return False
     operation = node.operation
-    return operation.function in HARMLESS and not (operation.rolls or operation.changes)
+    # `+=` on a list changes it, though it may not have been seen to yet.
+    is_harmless = operation.function in (WORDING | {len} if operation.shape.nodes else HARMLESS)
+    return is_harmless and not (operation.rolls or operation.changes)
 
 
 def _packed(node: Node, place: int) -> list[int]:

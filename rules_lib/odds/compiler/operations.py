@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from operator import is_
 from random import Random
 from typing import Any, NamedTuple
@@ -22,11 +23,14 @@ from rules_lib.odds.limits import (
 from rules_lib.odds.paths import LEFT_OUT, PathDice, Tables
 from rules_lib.odds.plays import Played, Watched
 from rules_lib.odds.state.codes import DICE, FALSE, Codes, is_static
+from rules_lib.odds.state.kinds import is_designers_function
 from rules_lib.odds.state.outside import ARRAY, NAMESPACE, Outside
 from rules_lib.odds.state.shapes import LEAF, Freezer, Shape, leaf_of, thawed
 
 LOST = -1
 """The exit of chance that isn't followed."""
+OFTEN = 50
+"""After this many runs, it is worth finding out whether an operation is contained."""
 CALL_WORK, NODE_WORK = 300, 1_200
 
 
@@ -117,6 +121,14 @@ class Operation:
         self.cost = CALL_WORK + NODE_WORK * len(shape.nodes)
         """The work of running it once."""
 
+    @cached_property
+    def is_contained(self) -> bool:
+        """Whether it can change nothing outside the rule, so that needn't be checked each time."""
+        if is_designers_function(self.function):
+            return not Outside(self.function).can_change
+        on_its_own = self.is_pure or self.verb in order.LOOKS_UP or LEAF not in self.shape.roots[:1]
+        return (self.verb not in ("", "call") and on_its_own) or not self.runtime.outside.can_change
+
     def exit_for(self, shape: Shape) -> int:
         if shape not in self.exits:
             self.exits.append(shape)
@@ -149,7 +161,9 @@ class Operation:
                 self._note_changes(things, held)
             return self.settled(result, things)
         finally:
-            if not self.is_pure or runtime.pinned:
+            if runtime.pinned or not (
+                self.is_pure or (len(self._known) > OFTEN and self.is_contained)
+            ):
                 runtime.check_outside()
 
     def check_sets(self, columns: Sequence[Sequence[int]]) -> None:
@@ -219,7 +233,7 @@ class Operation:
         dice, cost = runtime.dice, 2 * CALL_WORK + self.cost
         dice.may_choose = self.chooses
         if (
-            self.is_simple
+            not runtime.pinned
             and self.verb in (".roll", ".pool", ".pick")
             and (listed := self._listed(codes))
         ):

@@ -20,6 +20,8 @@ READ_ONLY = {
     *("int", "list", "tuple", "range", "slice", "Counter", "added", "higher", "lower"),
 }
 """These verbs change nothing, on values of Python's own types."""
+LOOKS_UP = ("getitem", ".get", ".count", ".index", ".most_common", ".total")
+"""Nor do these, but for the key that a defaultdict adds."""
 SET_VERBS = {
     *("and_", "or_", "sub", "xor", "iand", "ior", "isub", "ixor", "lt", "le", "eq", "ne", "gt"),
     *("ge", "same", "getattr", "setattr", "getitem", "setitem", "set_of", "tuple_of", "list_of"),
@@ -27,6 +29,7 @@ SET_VERBS = {
     *(".issubset", ".issuperset", ".isdisjoint", "replace", "._replace", "set.update"),
 }
 """What these verbs give doesn't depend on the order of a set."""
+_READS = ("count", "get", "items", "keys", "values")
 _PLAIN = (ast.Name, ast.Constant, ast.Compare, ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.IfExp)
 
 
@@ -65,17 +68,32 @@ def pool_scored_by_die(node: ast.AST) -> ast.Call | None:
     return None
 
 
+def _searched(node: ast.AST, builtin: Callable[[Any], str]) -> list[ast.expr]:
+    """What a comprehension goes through, if looking at one item can't affect the next."""
+    if not isinstance(node, ast.ListComp | ast.GeneratorExp):
+        return []
+    calls = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
+    known = (*ORDERLESS, "abs", "range")
+    is_plain = all(builtin(f) in known or getattr(f, "attr", "") in _READS for f in calls)
+    return [each.iter for each in node.generators] if is_plain else []
+
+
 def _orderless_uses(node: ast.AST, builtin: Callable[[Any], str]) -> Iterator[ast.AST]:
     match node:
         case ast.Call(function, [items], named) if builtin(function) in ORDERLESS:
             if all(each.arg in ("reverse", "default") for each in named):
-                yield (items := _taken_one_by_one(items) or items)
-                match items:
-                    case ast.Call(ast.Attribute(mapping, "items" | "keys" | "values")):
-                        yield mapping
+                asks_which = builtin(function) in ("all", "any", "len", "set", "frozenset")
+                found = _searched(items, builtin) if asks_which else []
+                for each in (items, _taken_one_by_one(items) or items, *found):
+                    yield each
+                    match each:
+                        case ast.Call(ast.Attribute(mapping, "items" | "keys" | "values")):
+                            yield mapping
         case ast.Call(ast.Attribute(bag, "count")) | ast.Compare(
             _, [ast.In() | ast.NotIn()], [bag]
         ):
+            yield bag
+        case ast.Compare(ast.Set(), _, [bag]) | ast.Compare(bag, _, [ast.Set()]):
             yield bag
 
 

@@ -18,14 +18,14 @@ from rules_lib.odds.compiler import primitives as p
 from rules_lib.odds.compiler.building import Profile, Ways
 from rules_lib.odds.compiler.calls import ENTERED, verb_of
 from rules_lib.odds.compiler.graph import End, Exit, Fail, Position, Program, Register
-from rules_lib.odds.compiler.instructions import Body, Constant, Instruction, Snippet, Span
+from rules_lib.odds.compiler.instructions import RAISED, Body, Constant, Instruction, Snippet, Span
 from rules_lib.odds.compiler.iterating import Iterating
 from rules_lib.odds.compiler.liveness import pruned
 from rules_lib.odds.compiler.operations import Operation, Runtime
 from rules_lib.odds.compiler.states import Frame, State, Thing
 from rules_lib.odds.limits import Fault, Recompile, Task, Unsure
 from rules_lib.odds.state.codes import DICE, Unfreezable
-from rules_lib.odds.state.kinds import CELL, FUNCTION, TUPLE, UNBOUND, Names
+from rules_lib.odds.state.kinds import CELL, FUNCTION, TUPLE, UNBOUND, Names, is_designers_function
 from rules_lib.odds.state.outside import GLOBAL
 from rules_lib.odds.state.shapes import Freezer
 
@@ -91,6 +91,8 @@ class _Specialiser(Iterating):
                     heappush(waiting, (onward.frame.position, next(order), onward))
             if self.runtime.work.spend(STEP_WORK * len(states)):
                 yield None
+        if self.is_outdated:
+            raise Recompile
         self.nodes.append(unreached := Fail(position=(2,)))
         for way in (start, *(way for node in self.nodes for way in node.exits)):
             way.node = way.node or unreached
@@ -251,6 +253,15 @@ class _Specialiser(Iterating):
             state.frame.variables[state.frame.instruction.target] = value
         state.frame.place, state.may_join = state.frame.place + 1, True
         return [(state, ENTERED)]
+
+    def _throw(self, state: State, instruction: Instruction, error: Any) -> Ways:
+        is_plain = isinstance(error, type) and not is_designers_function(error.__init__)  # type: ignore[misc]
+        depths = [n for n, frame in enumerate(state.frames) if frame.instruction.handler]
+        if not (is_plain and depths):
+            return self._fail(state, instruction)
+        del state.frames[depths[-1] + 1 :]
+        state.frame.variables[RAISED] = error
+        return self.go(state, state.frame.instruction.handler)  # type: ignore[arg-type]
 
     def _fail(self, state: State, _: Instruction) -> Ways:
         return self.stop(state, Fault(AssertionError()))

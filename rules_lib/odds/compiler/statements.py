@@ -11,6 +11,7 @@ from rules_lib.odds.compiler import names
 from rules_lib.odds.compiler import primitives as p
 from rules_lib.odds.compiler.expressions import arguments, function_of
 from rules_lib.odds.compiler.instructions import (
+    RAISED,
     RESULT,
     TEMPORARY,
     Body,
@@ -22,6 +23,7 @@ from rules_lib.odds.compiler.instructions import (
 from rules_lib.odds.compiler.loops import Loops
 from rules_lib.odds.compiler.source import Definition
 from rules_lib.odds.limits import Unsure
+from rules_lib.odds.state.kinds import UNBOUND
 
 _SEES_ITS_FRAME = {"dir", "locals", "_getframe", "currentframe"}
 
@@ -114,6 +116,14 @@ class _Statements(Loops):
                 self.jump_if(True, test, end := Label())
                 self.emit("fail")
                 self.place(end)
+            case ast.Raise(ast.Call(error, given, []), None):
+                raised = self.value(error)
+                self.value(ast.Tuple(given, ast.Load()))
+                self.emit("throw", raised)
+            case ast.Raise(ast.Name() as error, None):
+                self.emit("throw", self.value(error))
+            case ast.Try(finalbody=[]) if _jumps(statement) or self._catches_its_own(statement):
+                self._try(statement)
             case ast.Raise():
                 self.emit("fail")
             case _ if _jumps(statement):
@@ -179,12 +189,42 @@ class _Statements(Loops):
             return self._return(value.orelse)
         made = self.value(value)
         last = self.instructions[-1]
-        if last.action == "call" and last.target == made and made.startswith(TEMPORARY):
+        if (
+            last.action == "call"
+            and not self.handler
+            and last.target == made
+            and made.startswith(TEMPORARY)
+        ):
             last.target = RESULT
         else:
             self.emit("move", made, target=RESULT)
         self.emit("jump", to=self._span.done)
         return None
+
+    def _catches_its_own(self, statement: ast.Try) -> bool:
+        """Python's own errors come from inside an operation, so it must run those statements."""
+        return all(h.type and not h.name and not self.builtin(h.type) for h in statement.handlers)
+
+    def _try(self, statement: ast.Try) -> None:
+        """Only a `raise` reaches its handlers. Any other error makes the engine play the paths."""
+        outer, self.handler = self.handler, (handler := Label())
+        self._statements(statement.body)
+        self.handler = outer
+        self._statements(statement.orelse)
+        self.emit("jump", to=(end := Label()))
+        self.place(handler)
+        for each in statement.handlers:
+            caught = self.value(each.type) if each.type else Constant(BaseException)
+            self.emit(
+                "branch", self.do(issubclass, RAISED, caught), detail=False, to=(other := Label())
+            )
+            if each.name:  # The error itself isn't kept, so a handler that reads it fails.
+                self.store(each.name, Constant(UNBOUND))
+            self._statements(each.body)
+            self.emit("jump", to=end)
+            self.place(other)
+        self.emit("throw", RAISED)
+        self.place(end)
 
     def _match(self, statement: ast.Match) -> None:
         """Python picks the case, and its body is then a branch like any other."""

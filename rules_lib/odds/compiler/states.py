@@ -11,7 +11,7 @@ from types import CellType
 from typing import Any, NamedTuple
 
 from rules_lib.odds.compiler.graph import Exit, Loop, Position
-from rules_lib.odds.compiler.instructions import TEMPORARY, Body, Instruction, Span
+from rules_lib.odds.compiler.instructions import RAISED, TEMPORARY, Body, Instruction, Span
 from rules_lib.odds.state.codes import Codes, is_static
 from rules_lib.odds.state.kinds import MAPPINGS, UNBOUND, Kind, slots_of
 from rules_lib.odds.state.shapes import Shape, joined, split
@@ -107,6 +107,8 @@ class State:
             names = frame.body.live[frame.place + bool(callee)]
             if callee and not callee.discards:
                 names -= {frame.instruction.target}
+            if callee and (handler := frame.instruction.handler):
+                names |= frame.body.live[handler.place] - {RAISED}
             found += [(frame, name) for name in sorted(names)]
         return found
 

@@ -196,6 +196,13 @@ class Outside:
         """Whether its version covers all that its results can depend on."""
         return not (self.safety or self.unsure)
 
+    @property
+    def can_change(self) -> bool:
+        """Whether it reaches anything mutable, but for a function's own empty attributes."""
+        functions = (each for each in self.things.values() if isinstance(each, FunctionType))
+        bare = {id(vars(each)) for each in functions if not vars(each)}
+        return any(id(holder.thing) not in bare for holder in self.holders)
+
     def _walk(self, function: Callable[..., Any]) -> None:
         marks, waiting, order = (
             list[Any](),
