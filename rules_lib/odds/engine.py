@@ -209,10 +209,6 @@ class Engine:
             if isinstance(error, InputError | Misplay) or error is self._judge.error:
                 self._judge.last = self.last if error is self._judge.error else Played(Random())
                 raise
-            import os, traceback
-
-            if os.environ.get("DBG"):
-                traceback.print_exc()
             # The rule isn't to blame for this, and the other ways may still give its odds.
             raise Unsure(f"the workbook met a {type(error).__name__} in it") from error
 

@@ -23,7 +23,7 @@ from rules_lib.odds.state.kinds import MAPPINGS, is_designers, kind_of
 from rules_lib.odds.state.outside import ATOMS
 from rules_lib.odds.state.shapes import MOST_LEAVES
 
-MOST_CASES = 8
+MOST_CASES = 13
 """A longer list of numbers is indexed by Python, and a shorter one by a branch for each place."""
 _BUILDS = (p.tuple_of, p.list_of)
 _COPIES = (len, list, tuple, p.unpacked, operator.truth, operator.not_, bool, copy.copy)

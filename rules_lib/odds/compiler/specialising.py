@@ -198,7 +198,8 @@ class _Specialiser(Iterating):
         code, names = snippet.code, state.frame.body.names
         self.profile.sources[id(code)] = code, snippet.node
         cells, named = dict(zip(snippet.cells, rest, strict=False)), rest[len(snippet.cells) :]
-        if not (code.co_freevars or named or isinstance(defaults, Thing)):
+        has_defaults = named or self.keys_of(state, defaults)
+        if not (code.co_freevars or has_defaults):
             snippet.function = snippet.function or FunctionType(code, names)
             self.codes.keep(snippet.function)
             return [(state, snippet.function)]
