@@ -1,6 +1,7 @@
 """Random rules that are small enough to play down every path, and always end without an error.
 
-Each function has numbers a, b and c, lists xs and ys, a dict d, and cars p and q.
+Each function has numbers a, b and c, lists xs and ys, a dict d, cars p and q, sets s and marks,
+and a frozen object m.
 """
 
 import re
@@ -8,7 +9,7 @@ from random import Random
 from textwrap import indent
 
 OPENING = """\
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 G, SEEN, TABLE = 0, [0], {0: 1, 1: True, 2: 3}
 
@@ -21,6 +22,28 @@ class Car:
         self.hp -= by + dice.roll("d2")
         self.log.append(by)
         return self.hp
+
+    @property
+    def worn(self):
+        self.hp -= 1
+        return self.hp
+
+    @worn.setter
+    def worn(self, by):
+        self.log.append(by)
+
+@dataclass(frozen=True)
+class Mark:
+    n: int = 0
+    kinds: frozenset = frozenset()
+
+class Stall(Exception):
+    pass
+
+def stalls(dice, p):
+    if p.hit(dice, 0) < 1:
+        raise Stall
+    return p.hp
 
 def plain(xs, n):
     xs[0] += n
@@ -40,6 +63,7 @@ def tail(dice, n, so_far=0):
 START = """\
 b, c, d, q = 1, 0, {0: 0}, Car(2)
 ys, lists = [1, 2], {}
+s, m, marks = {8}, Mark(), frozenset()
 bag = []
 def bump(by):
     nonlocal c
@@ -57,7 +81,9 @@ FORMS = {
         *("<v>", "<v>", "<v>", "<k>", "True", "G", "SEEN[-1]", "<list>[0]", "<list>[-1]"),
         *("len(<list>)", "<car>.hp", "len(<car>.log)", "d.get(<k>, 0)", "next(iter(d))"),
         *("sum(bag)", "bag.count(<k>)", "max(bag, default=0)", "TABLE[<v> % 3]"),
+        *("<car>.worn", "len(s)", "sum(s)", "m.n", "len(marks)", "len(m.kinds)", "<member>"),
     ],
+    "member": ["max(s)", "max(s)", "next(iter(s))", "[*s][-1]"],
     "n": [
         *("<leaf>", "<leaf>", "<leaf>", "<roll>", "<roll>", "<roll>", "(<n> + <n>)", "(<n> - <n>)"),
         *("(<n> * <n>)", "(<n> % 3)", "(<n> if <test> else <n>)", "(<n> or <n>)", "(<n> and <n>)"),
@@ -93,6 +119,8 @@ FORMS = {
         *("<n> > <n>", "<n> == <n>", "<roll> > 1", "<v> > 1", "<n> < <n> <= <n>", "(not <n>)"),
         *("(<test> and <test>)", "(<test> or <test>)", "xs is ys", "p is q", "<v> is True"),
         *("<n> in <list>", "<n> in bag", "<n> in d"),
+        *("<n> in s", "Mark(<k>) in marks", "m == Mark(<k>)", "m in marks", "s <= {0, 1, 8}"),
+        "dice.pick({True: 1, False: 9999})",
     ],
     "do": [
         *("<v> = <n>", "<v> = <roll>", "<v> += <n>", "<v> += <roll>", "<v> -= <n>", "<v> *= <n>"),
@@ -117,6 +145,11 @@ FORMS = {
         "for <v> in (<fresh> := [1, 2]):\n    <same>[-1] += <n>\n<body>",
         "match <n>:\n    case True:\n<case>\n    case 1 if <test>:\n<case>\n    case b:\n<case>",
         "try:\n    <v> = 6 // (<n> - 1)\nexcept ZeroDivisionError:\n    <v> += <n>",
+        *("s.add(<n>)", "s |= {<n>, 16}", "s = s - {<n>} or {0}", "<car>.worn = <n>"),
+        *("m = replace(m, n=<n>)", "m = Mark(<n>, m.kinds | {<k>})", "marks |= {Mark(<n>)}"),
+        *("marks |= {m}", "m = dice.pick([m, Mark(1)])", "<car>.worn += <roll>"),
+        "if dice.pick({True: 1, False: 9999}):\n<block>",
+        "try:\n    <v> = stalls(dice, <car>)\n<block>\nexcept Stall:\n<block>",
         "later = lambda: <v> + <list>[0]\n<do>\n<v> = later()",
         'def inner():\n    nonlocal b\n    b += dice.roll("d2")\n    return b\n<v> += inner()',
     ],
@@ -129,7 +162,11 @@ FORMS = {
         "reversed([1, 2])",
     ],
     "pairs": ["enumerate(<list>[:2])", "zip(<list>, (0, 1))", "{1: a, 2: b}.items()"],
-    "result": ["<part>, <part>", "a, b, <part>", "a, b, c, xs, ys, d, p, q, G, SEEN, sum(bag)"],
+    "result": [
+        "<part>, <part>",
+        "a, b, <part>",
+        "a, b, c, xs, ys, d, p, q, G, SEEN, sum(bag), m.n",
+    ],
     "part": ["<n>", "<v>", "<list>", "<car>", "d", "G", "SEEN"],
 }
 _WORD = re.compile(r"<([a-z]+)>")

@@ -7,7 +7,7 @@ from programs import program
 from proving import TooManyPaths, close_to, every_path, worked_out, written
 
 BATCH, MOST_PATHS = 50, 300
-UNMERGED = (":=", "order of a set", "same one")
+UNMERGED = (":=", "a set", "same one")
 """What the engine may leave to playing every path."""
 BATCHES = int(os.environ.get("VEHICLE_WORKBOOK_PROGRAMS", 150)) // BATCH
 """Ask for some thousands after a change to the engine."""

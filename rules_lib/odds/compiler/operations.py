@@ -272,12 +272,12 @@ class Operation:
         if not table or any(is_static(value) for value, _, _ in table.rows):
             return []
         way, found = self.plain_exit(), dict[Any, Outcome]()
-        encode = runtime.codes.rolled if self.verb == ".pool" else runtime.codes.code
+        encode: Any = runtime.codes.rolled if self.verb == ".pool" else runtime.codes.code
         for value, chance, entry in table.rows:
             first = found.get(code := encode(value))
             found[code] = Outcome(
                 way, (code,), chance + first.chance if first else chance, (entry,)
-            )  # type: ignore[arg-type]
+            )
         runtime.work.done += CALL_WORK * len(table.rows) // 2
         lost = [Outcome(LOST, (), table.left_out)] if table.left_out else []
         return [] if None in found else [*found.values(), *lost]
