@@ -1,5 +1,6 @@
 """Whether the workbook is running on its site, in a reader's browser."""
 
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -24,3 +25,7 @@ def worker() -> Any:
 
 SANDBOXED: bool = ON_SITE and getattr(worker(), "sandboxed", False)
 """On the try page, where the page outside must be asked to download or copy."""
+BAKING: bool = ON_SITE and hasattr(worker(), "began")
+"""In the site's build, where what a cell shows is kept as its page."""
+FOR_READERS = (ON_SITE and not SANDBOXED) or os.getenv("SERVER_SOFTWARE", "").startswith("voila")
+"""In a chapter on the site or under `read`, which isn't where its rules are written."""

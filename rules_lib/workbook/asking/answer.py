@@ -19,10 +19,11 @@ from rules_lib.errors import InputError
 from rules_lib.odds.distribution import Distribution
 from rules_lib.workbook.asking.case import Case, Path, restated
 from rules_lib.workbook.asking.choosing import BestDice
-from rules_lib.workbook.asking.designers import DesignersWorking
+from rules_lib.workbook.asking.designers import DesignersQuestion, DesignersWorking
 from rules_lib.workbook.asking.job import Job, finish, then
 from rules_lib.workbook.asking.question import PursuitQuestion, Question
 from rules_lib.workbook.asking.small_print import page
+from rules_lib.workbook.asking.too_large import TooLarge
 from rules_lib.workbook.asking.working import SceneWorking, Working
 from rules_lib.workbook.showing.by_round import BY_ROUND, rounds_chart, rounds_table
 from rules_lib.workbook.showing.charts import Sample, Spec, under_rolls
@@ -148,6 +149,11 @@ class Answer(Charted):
     def exact(self) -> bool:
         """False if the figures are from a sample. Each then has a `margin`."""
         return self.working.exact
+
+    @property
+    def advice(self) -> str:
+        """Why a designer's rule was sampled, for its author. Nothing that is sent holds it."""
+        return self.working.advice if isinstance(self.working, DesignersWorking) else ""
 
     @property
     def distributions(self) -> Mapping[str, Distribution]:
@@ -380,6 +386,7 @@ class Answer(Charted):
         lines += [self.unused, "Working:", repr(self.steps)]
         lines += ["One roll:", repr(self.roll)] if self.roll else []
         lines += ["Keep in mind:", repr(self.caveats)] if self.working.caveats else []
+        lines += [self.advice]
         lines += [f"Left out: {'; '.join(self.left_out)}."] if self.left_out else []
         lines += ["Rules: " + "; ".join(rule.citation(rules) for rule in self.rules)]
         lines += [
@@ -400,7 +407,10 @@ def answering(case: Case, insisted: Collection[Path] = (), **story: Any) -> Job[
         GAMES_ASKED.add(asked.game)
         return Answer(asked, case, working, asked.version(), **dict(told))
 
-    answer = yield from then(asked.working(rules), answered)
+    if isinstance(asked, DesignersQuestion):
+        answer = yield from then(asked.working(rules, case.plays, case.too_large), answered)
+    else:
+        answer = yield from then(asked.working(rules), answered)
     _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
     return answer
 
@@ -408,13 +418,22 @@ def answering(case: Case, insisted: Collection[Path] = (), **story: Any) -> Job[
 def roughly(job: Job[Answer]) -> Job[Answer]:
     """Ends at the first rough figure, if the job gives any."""
     try:
-        while not (progress := next(job)).rough:
+        while not (so_far := (progress := next(job)).so_far()):
             yield progress
     except StopIteration as end:
         whole: Answer = end.value
         return whole
-    so_far: Answer = progress.rough()
-    return replace(so_far, is_rough=True)
+    rough: Answer = replace(so_far, is_rough=True)
+    _ = rough.roll  # Impossible dice are refused now, as they are for a whole answer.
+    return rough
+
+
+def learning(answer: Answer) -> Answer:
+    """The start of one study, whose cases then learn from each other which can't be exact."""
+    if not isinstance(working := answer.working, DesignersWorking):
+        return answer
+    known = TooLarge([*working.too_large.cases] if working.too_large else [])
+    return replace(answer, case=replace(answer.case, too_large=known))
 
 
 def answer_to(case: Case, insisted: Collection[Path] = (), **story: Any) -> Answer:

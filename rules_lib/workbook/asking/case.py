@@ -12,17 +12,32 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from rules_lib.basics.fields import Field, Mention, Rows
+from rules_lib.basics.fields import Field, Mention, Rows, Whole
 from rules_lib.basics.names import find
 from rules_lib.basics.record import Record, plain
 from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError, within
+from rules_lib.workbook.asking.designers import DesignersQuestion
 from rules_lib.workbook.asking.question import Question
+from rules_lib.workbook.asking.too_large import TooLarge
 from rules_lib.workbook.table import Rules, Table, split_settings
 
 Said = dict[str, Any]
 Path = tuple[str, ...]
 """The way to an input, a part of one, or a setting, such as ("people", "0", "ref")."""
+PLAYS = Whole("Plays", 10, 1_000_000)
+
+
+def read_plays(question: type[Question], plays: object) -> int:
+    """The size of a sample that was asked for, or 0 for None."""
+    if plays is None:
+        return 0
+    if not issubclass(question, DesignersQuestion):
+        raise InputError("plays", "is for a designer's own rule. Leave it out.")
+    try:
+        return int(PLAYS.read(plays))
+    except ValueError as error:
+        raise InputError("plays", str(error)) from None
 
 
 @cache
@@ -139,11 +154,16 @@ class Case:
     table: Table
     as_played: Mapping[str, object] = dataclasses.field(default_factory=dict, compare=False)
     """The rulings that a scene has only because an older workbook played it."""
+    plays: int = 0
+    """How many plays of a designer's rule to sample, in place of trying for exact odds."""
+    too_large: TooLarge | None = dataclasses.field(default=None, compare=False)
+    """Shared by the cases of one study, so that each learns from those before it."""
 
     @classmethod
-    def read(cls, question: type[Question], inputs: Any, table: Table) -> "Case":
+    def read(cls, question: type[Question], inputs: Any, table: Table, plays: Any = None) -> "Case":
         """Inputs given outright are all judged, so an impossible one is refused, not put aside."""
-        return cls(question, said_in(question.read(inputs, table)), table)
+        sample = read_plays(question, plays)
+        return cls(question, said_in(question.read(inputs, table)), table, plays=sample)
 
     def changed(self, changes: Mapping[Path, Any]) -> "Case":
         """This case with inputs or settings changed, one after another."""
@@ -154,7 +174,8 @@ class Case:
             else:
                 settings[path[0]] = _put(None, settings[path[0]], path[1:], value)
         moved = {name: settings[name] for name, *_ in changes if name not in said}
-        return Case(self.question, said, self.table.with_settings(*split_settings(moved)))
+        table = self.table.with_settings(*split_settings(moved))
+        return replace(self, said=said, table=table, as_played={})
 
     def asked(self, insisted: Collection[Path] = ()) -> Question:
         """The question as it applies. An `insisted` input is judged even where it doesn't."""

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from rules_lib.basics.rule import Game
 from rules_lib.odds.distribution import Distribution
+from rules_lib.workbook.asking.job import Job
 from rules_lib.workbook.asking.question import Question
+from rules_lib.workbook.asking.too_large import TooLarge
 from rules_lib.workbook.asking.working import Working
 from rules_lib.workbook.host import game_name
+from rules_lib.workbook.table import Rules
 
 if TYPE_CHECKING:
     from rules_lib.workbook.asking.choices import Review
@@ -24,6 +27,12 @@ class DesignersQuestion(Question):
     def known_as(cls) -> str:
         """A designer's `ram` must never pass for RED's."""
         return f"own:{cls.question}"
+
+    def working(
+        self, rules: Rules, plays: int = 0, too_large: TooLarge | None = None
+    ) -> Job[Working]:
+        """`plays` and `too_large` are those of its case."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,8 @@ class DesignersWorking(Working):
     joint: Callable[[Sequence[str]], dict[Any, float]]
     """The odds of several of those together."""
     unstated: Unstated
+    advice: str = ""
+    too_large: TooLarge | None = None
     strategy: Any = None
     """The engine's Strategy, if the rule holds a choice. Importing that loads numpy."""
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from rules_lib.errors import InputError
+
 Made = TypeVar("Made")
 Next = TypeVar("Next")
 Report = Callable[[str], None]
@@ -17,6 +19,13 @@ class Progress(NamedTuple):
     words: str
     rough: Callable[[], Any] | None = None
     """Gives the result so far, for a job that only gets more exact."""
+
+    def so_far(self) -> Any:
+        """None if there is no such result. A designer's chart may fail on a small sample."""
+        try:
+            return self.rough() if self.rough else None
+        except InputError:
+            return None
 
 
 Job = Generator[Progress, None, Made]

@@ -11,7 +11,7 @@ from rules_lib.basics.phrases import count, duration, listing
 from rules_lib.basics.record import Record
 from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
-from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.answer import Answer, learning
 from rules_lib.workbook.asking.case import Path
 from rules_lib.workbook.asking.designers import DesignersWorking, Unstated
 from rules_lib.workbook.asking.job import Job, Progress, Report, finish, print_progress
@@ -50,6 +50,7 @@ class Sweep(Study):
             raise InputError("vary", "give at least one input or ruling, with its values.")
         answer.check_current()
         self.answer, self.result = answer, result_named(answer, result)
+        self._learning = learning(answer)
         self.knobs = [knob_named(answer, name) for name in vary]
         check_distinct([knob.path for knob in self.knobs])
         self.axes = [
@@ -69,7 +70,7 @@ class Sweep(Study):
         self.grounds = Grounds({path: knob.label for path, knob in self._varied.items()})
 
     def _results(self, settings: Mapping[Path, Any]) -> Job[dict[str, Any]]:
-        answer = beside((yield from turning(self.answer, settings)), self.answer)
+        answer = beside((yield from turning(self._learning, settings)), self.answer)
         place = "; ".join(self._varied[path].at(value) for path, value in settings.items())
         self.grounds.add(answer, place, settings.values())
         self._labels |= answer.labels
@@ -94,7 +95,7 @@ class Sweep(Study):
                 share, words, _ = next(job)
                 self.seconds = before + time.monotonic() - began
                 place = f"Cell {len(self.cells) + 1:,} of {self.size:,}. {words}"
-                yield Progress((len(self.cells) + share) / self.size, place)
+                yield Progress((len(self.cells) + share) / self.size, place, self._so_far)
         except StopIteration as end:
             cell = Cell(values, end.value)
         except InputError as error:
@@ -102,8 +103,11 @@ class Sweep(Study):
         self.seconds = before + time.monotonic() - began
         self.cells.append(cell)
         self._tidy()
-        yield Progress(len(self.cells) / self.size, self.progress)
+        yield Progress(len(self.cells) / self.size, self.progress, self._so_far)
         return cell
+
+    def _so_far(self) -> "Sweep | None":
+        return self if self.cells else None
 
     def _tidy(self) -> None:
         """After each new cell."""

@@ -1,11 +1,11 @@
 """A link to a case of a designer's own rule."""
 
 import math
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, answer_to
-from rules_lib.workbook.asking.case import Case
 from rules_lib.workbook.files import link, site_rules
 from rules_lib.workbook.files.scenario import to_text
 from rules_lib.workbook.own.carrying.code import defined_by, fingerprint
@@ -37,7 +37,7 @@ def _check(code: str, answer: Answer) -> None:
     """The code, run afresh, must give the odds that the sender is looking at."""
     try:
         model = defined_by(code, answer.question)
-        again = answer_to(Case(model, answer.case.said, answer.case.table))
+        again = answer_to(replace(answer.case, question=model))
     except Exception as error:
         why = error.problem if isinstance(error, InputError) else f"{error!r}."
         problem = f"Run by itself, the code for a link fails. {why}"

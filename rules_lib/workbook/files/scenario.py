@@ -27,7 +27,7 @@ from rules_lib.workbook.table import RULINGS, Table, settings_of, split_settings
 from rules_lib.workbook.topics import QUESTIONS, question_named
 
 MOST_PAGE_BYTES, MOST_EXAMPLES = 7 * MEGABYTE, 20
-CASE_KEYS = ("inputs", "set_aside", "rulings", "house_rules")
+CASE_KEYS = ("plays", "inputs", "set_aside", "rulings", "house_rules")
 STUDIES = ("sweep", "solve", "pinned")
 KEYS = ("question", "fingerprint", *Story.fields(), *CASE_KEYS, *STUDIES)
 _IN_A_PAGE = re.compile(r'<script type="application/json" id="scenario[-\d]*">([^<]*)</script>')
@@ -89,7 +89,7 @@ def _case(question: object, values: dict[str, Any], rough: bool, **telling: Any)
     if not isinstance(inputs, dict):
         raise InputError("inputs", "must be a table. Start it with the line: [inputs]")
     table = Table().with_settings(values.get("rulings"), values.get("house_rules"))
-    case = Case.read(question_named(question), inputs, table)
+    case = Case.read(question_named(question), inputs, table, values.get("plays"))
     with within("set_aside"):
         case = case.with_set_aside(values.get("set_aside", {}))
     job = migration.as_it_was_rolled(migration.migrated(case, values), values, telling)
@@ -107,7 +107,8 @@ def _planned(answer: Answer, key: str, values: dict[str, Any], rough: bool) -> J
         return plan_solution(answer, plan["find"], plan.get("among", "all"), plan["goals"])
     other = respell(values[key], dict.fromkeys((*CASE_KEYS, "mode")))
     other["format"] = values["format"]
-    pinned = yield from _case(answer.case.question, other, rough)
+    # A pursuit cut short is only a smaller sample, but a designer's rule may be exact in the end.
+    pinned = yield from _case(answer.case.question, other, rough and not answer.is_designers)
     return Comparison(pinned, answer, other.get("mode", "exactly"))
 
 
@@ -243,6 +244,7 @@ def _case_values(answer: Answer, spelled_out: Iterable[str]) -> dict[str, Any]:
     settings = {name: plain(getattr(answer.in_force, name)) for name in spelled_out}
     rulings, house_rules = split_settings(settings | filed_settings(answer))
     values = {
+        "plays": answer.case.plays,
         "inputs": restated(answer.asked, answer.case.said),
         "set_aside": answer.case.set_aside,
         "rulings": rulings,

@@ -1,11 +1,18 @@
 """The engine at work on a designer's rule, in slices that can be watched and stopped."""
 
-from collections.abc import Callable, Mapping
+import math
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from time import monotonic
 from typing import Any
 
+from rules_lib.errors import InputError
 from rules_lib.odds.engine import Engine, Memory
 from rules_lib.odds.found import Found
 from rules_lib.workbook.asking.job import Job, Progress
+from rules_lib.workbook.asking.too_large import Size, TooLarge
+from rules_lib.workbook.host import BAKING, ON_SITE
 from rules_lib.workbook.own.guard import guarded
 from rules_lib.workbook.own.patience import Slow, counted, watched
 from rules_lib.workbook.own.tally import outcome_of
@@ -14,42 +21,108 @@ RARE, NOTICEABLE = 1e-13, 1e-9
 RUNAWAY = (
     "its rarest results are so large that its average may have no limit. Cap the largest result"
 )
+QUICK_SECONDS, ROUGH_SECONDS = 0.25, 0.15
+"""A rule that is done in the first gets no rough figure, and one may take the second to sample."""
+BRIEF_WORK = 10_000_000
+"""A case that looks too large still gets this much, which costs far less than its sample."""
 
 
-def _sliced(function: Any, engine: Engine, why: str, watch: Any) -> Job[Found]:
-    work = engine.odds(why)
-    while True:
-        with guarded(function, lambda: engine.last.in_words(), watch=watch):
-            try:
-                share, doing = next(work)
-            except StopIteration as end:
-                found: Found = end.value
-                return found
-        yield Progress(share, f"Working out {function.__name__}: {doing}.")
+class _OutOfTime(BaseException):
+    """Ends a rough sample. It is not an Exception, so that it isn't taken for the rule's own."""
+
+
+class _Attempt:
+    """One run of the engine, with a rough figure on offer once it has proved slow."""
+
+    def __init__(self, function: Any, inputs: Mapping[str, Any], memory: Memory) -> None:
+        self._function, self._inputs = function, inputs
+        self._deadline, self._offers_rough = math.inf, not BAKING
+        self._engine = Engine(function, inputs, self._read, memory, watching="rules")
+
+    @property
+    def size(self) -> Size:
+        return Size(self._engine.size, self._inputs)
+
+    def _read(self, returned: Any) -> Hashable:
+        if monotonic() > self._deadline:
+            raise _OutOfTime
+        return outcome_of(returned)
+
+    def _rough(self) -> Found:
+        """If this fails it isn't offered again. The real work reports any fault in the rule."""
+        self._offers_rough, self._deadline = False, monotonic() + ROUGH_SECONDS
+        try:
+            with guarded(self._function, watch=watched):
+                with suppress(_OutOfTime):
+                    self._engine.rough()
+                found = self._engine.rough()  # It keeps the plays that there was time for.
+        except (_OutOfTime, Slow):
+            raise InputError(self._function.__name__, "is too slow for a rough figure.") from None
+        finally:
+            self._deadline = math.inf
+        self._offers_rough = True
+        return found
+
+    def odds(self, why: str, plays: int, too_large: TooLarge, watch: Any) -> Job[Found | None]:
+        """Gives None in place of trying for long at a case that is known to be too large."""
+        engine, began = self._engine, monotonic()
+        work = engine.odds(why, plays)
+        while True:
+            with guarded(self._function, lambda: engine.last.in_words(), watch=watch):
+                try:
+                    share, doing = next(work)
+                except StopIteration as end:
+                    found: Found = end.value
+                    return found
+            may_sample = engine.can_be_rough
+            is_trying = may_sample and not (why or plays) and engine.work_done > BRIEF_WORK
+            if is_trying and too_large.why(self.size):
+                return None
+            # A browser takes seconds to load numpy, which is the first step of merging.
+            loads = ON_SITE and doing.startswith("merging") and "numpy" not in sys.modules
+            is_slow = loads or monotonic() > began + QUICK_SECONDS
+            rough = self._rough if may_sample and is_slow and self._offers_rough else None
+            yield Progress(share, f"Working out {self._function.__name__}: {doing}.", rough)
 
 
 def _runs_away(found: Found) -> bool:
-    """Whether what was left out could move an average, as when a prize doubles with every head."""
+    """Whether what was left out could move an average, as when a prize doubles with every head.
+
+    The largest results that together have a chance of RARE stand for those that were left out.
+    """
     sizes = [
-        (
-            chance,
-            chance * max((abs(v) for _, v in outcome if isinstance(v, int | float)), default=0),
-        )
+        (max((abs(v) for _, v in outcome if isinstance(v, int | float)), default=0), chance)
         for outcome, chance in found.weights.items()
     ]
-    in_the_tail = sum(size for chance, size in sizes if chance < RARE)
-    return bool(in_the_tail > NOTICEABLE * max(1, sum(size for _, size in sizes)))
+    room, in_the_tail = RARE, 0.0
+    for size, chance in sorted((pair for pair in sizes if pair[1] < RARE), reverse=True):
+        in_the_tail += size * min(chance, room)
+        if (room := room - chance) <= 0:
+            break
+    return bool(in_the_tail > NOTICEABLE * max(1, sum(size * chance for size, chance in sizes)))
 
 
-def weighed(function: Callable[..., Any], inputs: Mapping[str, Any], memory: Memory) -> Job[Found]:
+def weighed(
+    function: Callable[..., Any],
+    inputs: Mapping[str, Any],
+    memory: Memory,
+    plays: int,
+    too_large: TooLarge,
+) -> Job[Found]:
+    """With `plays`, it samples that many. A case that can't be exact is added to `too_large`."""
     why, watch = "", watched
     while True:
         try:
-            engine = Engine(function, inputs, outcome_of, memory, watching="rules")
-            found = yield from _sliced(function, engine, why, watch)
+            attempt = _Attempt(function, inputs, memory)
+            found = yield from attempt.odds(why, plays, too_large, watch)
         except Slow:
             watch = counted
             continue
-        if found.left_out is None or not _runs_away(found):
+        if found is None:
+            why = too_large.why(attempt.size)
+        elif found.left_out is not None and _runs_away(found):
+            why = RUNAWAY
+        else:
+            if found.why_sampled and not why:
+                too_large.cases.append((attempt.size, found.why_sampled))
             return found
-        why = RUNAWAY

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from rules_lib.basics.dice import Dice
@@ -12,9 +14,11 @@ from rules_lib.odds.found import Found
 from rules_lib.odds.paths import LIBRARY_DICE
 from rules_lib.odds.state.outside import Outside
 from rules_lib.workbook.asking import Play, Working
-from rules_lib.workbook.asking.designers import DesignersQuestion
-from rules_lib.workbook.asking.job import Job
+from rules_lib.workbook.asking.designers import DesignersQuestion, DesignersWorking
+from rules_lib.workbook.asking.job import Job, then
+from rules_lib.workbook.asking.too_large import TooLarge
 from rules_lib.workbook.catalogue import CATALOGUE
+from rules_lib.workbook.host import FOR_READERS
 from rules_lib.workbook.own.guard import guarded
 from rules_lib.workbook.own.report import Report, ending, marks
 from rules_lib.workbook.own.rounds import Tracked, rounds_marks
@@ -41,7 +45,7 @@ def _method(found: Found) -> str:
     if found.sample:
         return (
             f"These figures are from {found.sample:,} seeded plays, and each ± or range is a 95% "
-            f"margin. They aren't exact because {found.why_sampled}."
+            "margin."
         )
     rest = ", but for some that add up to less than one in a trillion"
     rest = "" if found.left_out is None else rest
@@ -68,9 +72,20 @@ class OwnQuestion(DesignersQuestion):
         values = dict(self) | {"rules": rules}
         return {name: values[name] for name in self.design.parameters}
 
-    def working(self, rules: Rules) -> Job[Working]:
+    def working(
+        self, rules: Rules, plays: int = 0, too_large: TooLarge | None = None
+    ) -> Job[Working]:
+        design, known = self.design, too_large or TooLarge()
+        job = weighed(design.function, self._inputs(rules), design.memory, plays, known)
+        return then(job, partial(self._with_advice, rules, known))
+
+    def _with_advice(self, rules: Rules, too_large: TooLarge, found: Found) -> Working:
+        why = "" if FOR_READERS else found.why_sampled
+        advice = why and f"The odds aren't exact because {why}."
+        return replace(self._reported(rules, found), advice=advice, too_large=too_large)
+
+    def _reported(self, rules: Rules, found: Found) -> DesignersWorking:
         design = self.design
-        found = yield from weighed(design.function, self._inputs(rules), design.memory)
         method = Step(_method(found), ())
         caveats = []
         if "rules" not in design.parameters and LIBRARY_DICE in found.notes:

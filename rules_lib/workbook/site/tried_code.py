@@ -119,7 +119,7 @@ class TriedCode:
         lab = result  # The code may end by showing one itself.
         if not isinstance(lab, OwnLab):
             lab = OwnLab(self._rule_for(values), Workbook.open().table, open_lab)
-        self._lab, rule = lab, lab.answer.case.question
+        self._lab, rule = lab, lab.question
         if values.get("question") == rule.known_as():
             lab.open_case(toml_file.dump(_less_old_defaults(values, came_with, rule)))
         if lab is not result:

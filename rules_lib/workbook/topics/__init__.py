@@ -79,7 +79,10 @@ def ask(
     """Answer a question exactly. With a `seed`, or the `dice` that you rolled, play it once too.
 
     `help(rules_lib.questions)` lists the questions and their inputs. Raises InputError for any
-    input that can't be used.
+    input that can't be used. For a designer's own rule, `plays` asks for a sample of that size.
     """
     table = (table or Table()).with_settings(rulings, house_rules)
-    return answer_case(question, inputs, table, seed=seed, dice=dice, title=title, notes=notes)
+    model = question_named(question)
+    plays = None if "plays" in model.fields() else inputs.pop("plays", None)
+    case = Case.read(model, inputs, table, plays)
+    return answer_to(case, seed=seed, dice=dice, title=title, notes=notes)

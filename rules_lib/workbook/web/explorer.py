@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from rules_lib.basics.fields import Number
 from rules_lib.basics.vehicle import NamedVehicle
 from rules_lib.errors import InputError
-from rules_lib.workbook.asking.answer import Answer, answer_to
+from rules_lib.workbook.asking.answer import Answer, answer_to, learning
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.asking.small_print import Grounds
 from rules_lib.workbook.bench.compare import Comparison
@@ -213,7 +213,7 @@ def _case(answer: Answer, most: int, chosen: Sequence[Knob], among: int) -> Expl
     most = min(most, room, MOST_PACKED * 3 // among // len(pack(first)))
     # The processor's time, so that a busy machine gives the same page.
     deadline = time.process_time() + MOST_SECONDS
-    answer = answer if chosen else _without_the_garage(answer)
+    answer = learning(answer if chosen else _without_the_garage(answer))
     grid = _Grid(answer, chosen or usual_dials(answer))
     if chosen and (needed := math.prod(grid.least)) > room:
         problem = f"those take {needed:,} states, and there is room for {room:,}. Name fewer."

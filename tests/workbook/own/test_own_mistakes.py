@@ -48,6 +48,10 @@ def spins(dice):
         pass
 
 
+def spins_on_one_line(dice):
+    while True: pass  # noqa: E701  # fmt: skip
+
+
 def swallows(dice):
     while True:
         try:  # noqa: SIM105
@@ -73,7 +77,7 @@ def seldom_rolls_for_ever(dice):
     return 0
 
 
-@pytest.mark.parametrize("rule", [spins, swallows, rolls_for_ever, seldom_spins])
+@pytest.mark.parametrize("rule", [spins, spins_on_one_line, swallows, rolls_for_ever, seldom_spins])
 def test_a_rule_that_never_ends(rule, monkeypatch):
     monkeypatch.setattr(patience, "SUSPICIOUS_SECONDS", 0.2)
     monkeypatch.setattr(patience, "MOST_LINES", 100_000)

@@ -18,7 +18,7 @@ STUNT = carried_by(fixture_link("stunt")).code
 SLOW = """@question
 def slow(dice):
     rolls = [dice.roll("d20") for _ in range(9)]
-    return {"odd": sum(hash((*rolls, n)) for n in range(2000)) % 2 == 1}
+    return {"odd": sum(hash((*rolls, n)) for n in range(1_000_000)) % 2 == 1}
 """
 
 
@@ -186,7 +186,7 @@ def test_code_waits_only_for_the_packs_that_it_needs(visit, host):
     expect(page.locator(".cm-mistaken")).to_have_count(0)
 
 
-def test_a_slow_rule_shows_progress_before_it_has_a_lab(visitor):
+def test_a_rule_too_slow_for_a_rough_figure_shows_progress_before_it_has_a_lab(visitor):
     trier, page = Trier(visitor), visitor.page
     visitor.open(to_code_link(visitor.url, Carried(SLOW, "")))
     press(page, "Run")

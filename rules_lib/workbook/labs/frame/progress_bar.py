@@ -42,16 +42,21 @@ class ProgressBar:
             self.drop()
             self._stopped()
 
-    def run(self, job: Job[Any], done: Take, rough: Take | None = None) -> None:
-        """In place of any job that is running. `rough` is shown the result as it sharpens."""
+    def run(
+        self, job: Job[Any], done: Take, rough: Take | None = None, *, may_be_quick: bool = False
+    ) -> None:
+        """In place of any job that is running. `rough` is shown the result as it sharpens.
+
+        A job that `may_be_quick` gets a whole slice before anything is shown, so it can't flicker.
+        """
         self._job, self._done, self._rough = job, done, rough
-        self._advance(job, FIRST_SECONDS if rough else SLICE_SECONDS)
+        self._advance(job, FIRST_SECONDS if rough and not may_be_quick else SLICE_SECONDS)
 
     def finish(self) -> None:
         if self._job:
             self._advance(self._job, math.inf)
 
-    def _advance(self, job: Job[Any], seconds: float = SLICE_SECONDS) -> None:
+    def _advance(self, job: Job[Any], seconds: float) -> None:
         if job is not self._job:
             return
         try:
@@ -60,21 +65,22 @@ class ProgressBar:
             loop = None
         pause = time.monotonic() + seconds
         try:
-            share, words, so_far = next(job)
+            progress = next(job)
             while not loop or time.monotonic() < pause:
-                share, words, so_far = next(job)
+                progress = next(job)
         except BaseException as end:
             self.drop()
             if not isinstance(end, StopIteration):
                 raise
             self._done(end.value)
         else:
-            self.progress.value, self.estimate.value = share, render("label", words)
+            self.progress.value = progress.share
+            self.estimate.value = render("label", progress.words)
             show_if(self.widget, True)
-            if so_far and self._rough:
-                self._rough(so_far())
+            if self._rough and (so_far := progress.so_far()) is not None:
+                self._rough(so_far)
             else:
                 self._busy(True)
             # The first rough figure reaches the screen sooner if Python rests while it is drawn.
             rest = 0.08 if seconds == FIRST_SECONDS else 0.01
-            loop.call_later(rest, self._widgets.run, lambda: self._advance(job))
+            loop.call_later(rest, self._widgets.run, lambda: self._advance(job, SLICE_SECONDS))

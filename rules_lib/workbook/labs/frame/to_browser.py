@@ -44,8 +44,8 @@ class ToBrowser:
     def offer(self, outcome: w.HTML, suffix: str, write: Callable[[], str]) -> None:
         self._attempt(outcome, lambda answer: self.download(file_name(answer, suffix), write()))
 
-    def offer_copy(self, outcome: w.HTML, text: str) -> None:
-        self._attempt(outcome, lambda _: self.copy(text))
+    def offer_copy(self, outcome: w.HTML, write: Callable[[], str]) -> None:
+        self._attempt(outcome, lambda _: self.copy(write()))
 
     def download(self, name: str, text: str) -> str:
         self.carrier.send({"download": name}, [text.encode()])

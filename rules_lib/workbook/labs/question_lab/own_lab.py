@@ -1,6 +1,7 @@
 """The lab of a designer's own rule, which may be slow, and may be rewritten while it is open."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, Self
 
 import ipywidgets as w
@@ -9,14 +10,16 @@ from IPython.core.getipython import get_ipython
 from rules_lib.basics.record import plain
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking import Question
-from rules_lib.workbook.asking.answer import Answer, answering
-from rules_lib.workbook.asking.case import Path, Said
+from rules_lib.workbook.asking.answer import Answer, answer_to, answering, roughly
+from rules_lib.workbook.asking.case import Case, Path, Said, read_plays
 from rules_lib.workbook.asking.defined import WATCHERS
 from rules_lib.workbook.asking.designers import DesignersWorking
+from rules_lib.workbook.asking.job import finish
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.files import toml_file
-from rules_lib.workbook.files.scenario import KEYS, STUDIES, as_filed, from_toml, to_text
+from rules_lib.workbook.files.scenario import KEYS, STUDIES, as_filed, opening, to_text
 from rules_lib.workbook.labs.controls.play_it import PlayIt
+from rules_lib.workbook.labs.controls.plays_menu import PlaysMenu
 from rules_lib.workbook.labs.frame.progress_bar import ProgressBar
 from rules_lib.workbook.labs.question_lab.lab import Lab
 from rules_lib.workbook.labs.tabs.share_tab import ShareTab, to_share
@@ -25,7 +28,8 @@ from rules_lib.workbook.showing.html import render
 
 MISFIT = "Not all of the case suits this code, so check the controls."
 KEPT = "The controls stay as they were set:"
-OPTIONAL_PARTS = ("dice", "seed", "set_aside", "rulings", "house_rules", *STUDIES)
+OPTIONAL_PARTS = ("dice", "seed", "plays", "set_aside", "rulings", "house_rules", *STUDIES)
+ROUGH = "A rough figure, from a small sample. It isn't the final answer."
 BEHIND = "This lab isn't running the code on screen, but an earlier version of it."
 
 
@@ -37,7 +41,9 @@ def _inputs_of(model: type[Question]) -> dict[str, object]:
 class OwnLab(Lab):
     play_it: PlayIt | None = None
     """It is made only for a rule that holds a choice."""
-    _from_code = False
+    _from_code, _waits = False, True
+    _whole: Answer | None = None
+    """The last answer that wasn't rough."""
     _remarked_on: Said | None = None
 
     def __init__(self, *given: Any, **options: Any) -> None:
@@ -65,7 +71,9 @@ class OwnLab(Lab):
 
     def _outputs(self) -> list[w.Widget]:
         self._playing = self._widgets.box("vrw-stack")
-        return [*super()._outputs(), self._playing]
+        self.remark = self._widgets.html()
+        self.plays_menu = PlaysMenu(self._widgets, self._refresh)
+        return [self.remark, *super()._outputs(), self._playing, self.plays_menu.widget]
 
     def _show_at_a_glance(self, answer: Answer) -> None:
         if isinstance(answer.working, DesignersWorking) and answer.working.strategy:
@@ -80,6 +88,23 @@ class OwnLab(Lab):
         super()._enable_play(enabled)
         if self.play_it:
             self.play_it.enable(enabled)
+
+    def _toggle_tabs(self) -> None:
+        self.plays_menu.reveal()
+        super()._toggle_tabs()
+
+    @property
+    def question(self) -> type[Question]:
+        return self._question
+
+    @property
+    def answer(self) -> Answer:
+        """Whoever reads it waits for the work to end, and is never given a rough figure."""
+        if not self._waits:
+            return self._shown
+        self._widgets.run(self.progress_bar.finish)
+        self._whole = self._whole or answer_to(self._shown.case)
+        return self._whole
 
     def _after_a_cell(self, _: object) -> None:
         """It may have changed a helper or a number that the rule uses."""
@@ -160,7 +185,8 @@ class OwnLab(Lab):
             values["inputs"] = plain(inputs)
         while True:
             try:
-                self.take_on(from_toml(toml_file.dump(values), "The case", self._question))
+                text = toml_file.dump(values).encode()
+                self.take_on(finish(opening(text, "The case", rule=self._question)))
                 self.hold_rules()
                 break
             except InputError as error:
@@ -175,14 +201,26 @@ class OwnLab(Lab):
     def case_text(self) -> str:
         """The case on screen to go with the code, and the sweep, goals or comparison in view."""
         tab = self.details.built.get(self.details.titles.value)
-        shared = to_share(self, tab.what.value if isinstance(tab, ShareTab) else tab)
+        self._waits = False  # It holds no figures, so a rough answer will do.
+        try:
+            shared = to_share(self, tab.what.value if isinstance(tab, ShareTab) else tab)
+        finally:
+            self._waits = True
         return to_text(as_filed(shared), in_code=self.opens_on)
 
+    def take_on(self, answer: Answer) -> None:
+        self.plays_menu.put(answer.case.plays)
+        super().take_on(answer)
+
     def set(self, **changes: Any) -> None:
-        """Code goes straight on to read the answer, so it waits for it."""
+        """It waits for a first figure, which a lab that is opening can't do without."""
         self._from_code = True
         try:
+            if "plays" in changes and "plays" not in self._question.fields():
+                self.plays_menu.put(read_plays(self._question, changes.pop("plays")))
             super().set(**changes)
+        except InputError as error:
+            self._refuse(error)
         finally:
             self._from_code = False
 
@@ -191,7 +229,35 @@ class OwnLab(Lab):
         self._version = self._question.version()
         if self.form.value != self._remarked_on:
             self.misfit.value = ""
-        if self._from_code:
-            super()._refresh(insisted)
+        case = self._case()
+        self.form.follow(case.table.rules)
+        job = answering(case, insisted)
+        if not self._from_code:
+            self.progress_bar.run(job, self._show, self._show_rough, may_be_quick=True)
+        elif (first := finish(roughly(job))).is_rough:
+            self._show_rough(first)
+            self.progress_bar.run(job, self._show, self._show_rough)
         else:
-            self.progress_bar.run(answering(self._case(), insisted), self._show)
+            self._show(first)
+
+    def _case(self) -> Case:
+        return replace(super()._case(), plays=self.plays_menu.plays)
+
+    def _show_rough(self, answer: Answer) -> None:
+        """The tabs keep what they have, faded, until the answer is whole."""
+        shown = getattr(self, "_shown", None)
+        is_shown = shown and not self.stale and shown.case is answer.case
+        if shown and is_shown and shown.working.caveats == answer.working.caveats:
+            return  # The caveats give the size of its sample, which hasn't grown.
+        self._show_at_a_glance(replace(answer, is_rough=True))
+        self.remark.value = render("notice", ROUGH)
+        self.add_class("vrw-rough")
+        self.plays_menu.reveal()
+
+    def _show(self, answer: Answer) -> None:
+        self._whole = answer
+        self.remark.value = answer.advice and render("notice", answer.advice)
+        self.remove_class("vrw-rough")
+        if not answer.exact:
+            self.plays_menu.reveal()
+        super()._show(answer)

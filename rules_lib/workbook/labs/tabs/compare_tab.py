@@ -44,7 +44,8 @@ class CompareTab(SharedTab):
         _TABS.pop(self, None)
 
     def _pin(self) -> None:
-        _TABS[self] = self.pinned = self._answer
+        whole = self._to_browser.current() if self._answer.is_rough else self._answer
+        _TABS[self] = self.pinned = whole
         self._sharpening = None
         self.refresh()
         for tab in list(_TABS):

@@ -14,7 +14,9 @@ class DocumentTab:
             widgets.button(
                 "Download", lambda: to_browser.offer(self._sent, ".md", lambda: self._markdown)
             ),
-            widgets.button("Copy", lambda: to_browser.offer_copy(self._sent, self._markdown)),
+            widgets.button(
+                "Copy", lambda: to_browser.offer_copy(self._sent, lambda: self._markdown)
+            ),
         ]
         self.widget = widgets.box(
             "vrw-stack", [widgets.box("vrw-bar", buttons), self._sent, self._text]

@@ -1,5 +1,6 @@
 """A lab's Sweep tab, and what it shares with Solve: both may take long enough to need stopping."""
 
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -22,7 +23,12 @@ from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.labs.controls.single import offer
 from rules_lib.workbook.labs.frame.to_browser import ToBrowser
 from rules_lib.workbook.labs.frame.widgets import Widgets, show_if
-from rules_lib.workbook.labs.tabs.study_tab import SharedTab, choose_result, offer_results
+from rules_lib.workbook.labs.tabs.study_tab import (
+    MOST_ROWS,
+    SharedTab,
+    choose_result,
+    offer_results,
+)
 from rules_lib.workbook.showing.data_table import plain_word
 
 
@@ -125,7 +131,22 @@ class LongTab(SharedTab):
 
     def _work(self) -> None:
         self._sweep = self._plan()
-        self.progress_bar.run(self._sweep.work(), lambda _: self._stopped())
+        self._drawn, self._draw_at = 0, 0.0
+        self.progress_bar.run(
+            self._sweep.work(), lambda _: self._stopped(), self._show_so_far, may_be_quick=True
+        )
+
+    def _show_so_far(self, sweep: Sweep) -> None:
+        """Its cells, but no sentence, which could only be a guess until the last of them."""
+        if len(sweep.cells) == self._drawn or (began := time.monotonic()) < self._draw_at:
+            return
+        self.plot.draw(sweep.chart(), sweep.progress)
+        self._table.value = sweep.labelled.head(MOST_ROWS)
+        self.sentence.value = self._remarks.value = self.message.value = ""
+        self._show_busy(False)
+        show_if(self.found, True)
+        # A large sweep is slow to draw, and that may take only a tenth of the time.
+        self._drawn, self._draw_at = len(sweep.cells), began + 10 * (time.monotonic() - began)
 
     def _stopped(self) -> None:
         if self._sweep.cells:
