@@ -265,7 +265,8 @@ class Answer(Charted):
 
     def markdown(self) -> str:
         """For a manuscript."""
-        return self.working.document or page(self, self.sentence, self.table)
+        text = self.working.document or page(self, self.sentence, self.table)
+        return f"{text}\n{self.review.whole().markdown()}\n" if self.review else text
 
     @property
     def table(self) -> DataTable:

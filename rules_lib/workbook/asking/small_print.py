@@ -15,6 +15,7 @@ from rules_lib.workbook.showing.rule_text import Steps
 if TYPE_CHECKING:
     from rules_lib.workbook.asking.answer import Answer
 
+EACH_AT_ITS_BEST = "Each case assumes its own best play, with nothing hidden."
 MOST_LISTED = 60
 """How many characters may go on listing the values of something that varies."""
 
@@ -30,6 +31,7 @@ class Grounds:
         """`varied` labels what each row states itself. If `sided`, each answer is named."""
         self._varied, self._sided = varied or {}, sided
         self.exact = True
+        self._chooses = False
         self.sides: dict[str, Grounds] = {}
         """For answers to different questions, each one's own grounds, which are never pooled."""
         self.worked: dict[str, Answer] = {}
@@ -68,6 +70,7 @@ class Grounds:
         """`values` are what the varied things are in this answer."""
         self._answers += 1
         self.exact &= answer.exact
+        self._chooses |= bool(answer.review)
         if self._sided or not self.worked:
             self.worked[place] = answer
         self._vehicles |= {v: None for v in values if isinstance(v, NamedVehicle)}
@@ -153,13 +156,18 @@ class Grounds:
         return list(dict.fromkeys(said))
 
     @property
+    def best_play(self) -> list[str]:
+        """One answer says this in its own sentence."""
+        return [EACH_AT_ITS_BEST] if self._chooses and self._answers > 1 else []
+
+    @property
     def remarks(self) -> list[str]:
         """Why the figures may not be the book's. These are said wherever the figures are."""
         if self.sides:
             return [
                 f"{n}. {' '.join(side.remarks)}" for n, side in self.sides.items() if side.remarks
             ]
-        return _sentences(
+        return self.best_play + _sentences(
             {
                 "House rules": self.house_rules,
                 "Left out": self.left_out,

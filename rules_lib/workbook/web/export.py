@@ -154,6 +154,10 @@ def handout(
             given_title=title,
             headings=headings([answer for answer, _ in examples], studies, words.headings),
             games=games,
+            reviews=[
+                answer.review.whole() if answer.review and not study else None
+                for (answer, _), study in zip(examples, studies, strict=True)
+            ],
             prose=prose,
             footnote=FOOTNOTE if has_red else "",
             links=links or [""] * among,

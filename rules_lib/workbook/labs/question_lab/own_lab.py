@@ -1,7 +1,8 @@
 """The lab of a designer's own rule, which may be slow, and may be rewritten while it is open."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import ipywidgets as w
@@ -21,7 +22,10 @@ from rules_lib.workbook.files.scenario import KEYS, STUDIES, as_filed, opening, 
 from rules_lib.workbook.labs.controls.play_it import PlayIt
 from rules_lib.workbook.labs.controls.plays_menu import PlaysMenu
 from rules_lib.workbook.labs.frame.progress_bar import ProgressBar
+from rules_lib.workbook.labs.frame.widgets import show_if
 from rules_lib.workbook.labs.question_lab.lab import Lab
+from rules_lib.workbook.labs.tabs.choices_tab import ChoicesTab
+from rules_lib.workbook.labs.tabs.details import Tab
 from rules_lib.workbook.labs.tabs.share_tab import ShareTab, to_share
 from rules_lib.workbook.own.working import OwnQuestion
 from rules_lib.workbook.showing.html import render
@@ -105,6 +109,21 @@ class OwnLab(Lab):
         self._widgets.run(self.progress_bar.finish)
         self._whole = self._whole or answer_to(self._shown.case)
         return self._whole
+
+    def _beneath(self) -> list[w.Widget]:
+        self.what_to_do = self._widgets.button("What to do", lambda: self.open_tab("Choices"))
+        rules, bar, folded = super()._beneath()
+        bar.children = [self.what_to_do, *bar.children]
+        return [rules, bar, folded]
+
+    def _tabs(self) -> dict[str, Callable[[], Tab]]:
+        table, *others = super()._tabs().items()
+        choices = partial(ChoicesTab, self._widgets, self.to_browser)
+        return dict([table, ("Choices", choices), *others])
+
+    def _empty_tabs(self, answer: Answer) -> list[str]:
+        show_if(self.what_to_do, bool(answer.review))
+        return super()._empty_tabs(answer) + ([] if answer.review else ["Choices"])
 
     def _after_a_cell(self, _: object) -> None:
         """It may have changed a helper or a number that the rule uses."""

@@ -3,11 +3,13 @@
 from rules_lib.workbook.asking.answer import Answer
 from rules_lib.workbook.labs.frame.to_browser import ToBrowser
 from rules_lib.workbook.labs.frame.widgets import Widgets
+from rules_lib.workbook.labs.tabs.reviewing_tab import ReviewingTab
 from rules_lib.workbook.showing.html import render
 
 
-class DocumentTab:
+class DocumentTab(ReviewingTab):
     def __init__(self, widgets: Widgets, to_browser: ToBrowser) -> None:
+        super().__init__(widgets)
         self._markdown = ""
         self._text, self._sent = widgets.html("vrw-scrolls"), widgets.html()
         buttons = [
@@ -18,10 +20,8 @@ class DocumentTab:
                 "Copy", lambda: to_browser.offer_copy(self._sent, lambda: self._markdown)
             ),
         ]
-        self.widget = widgets.box(
-            "vrw-stack", [widgets.box("vrw-bar", buttons), self._sent, self._text]
-        )
+        self.found.children = [widgets.box("vrw-bar", buttons), self._sent, self._text]
 
-    def show(self, answer: Answer) -> None:
+    def _fill(self, answer: Answer) -> None:
         self._sent.value, self._markdown = "", answer.markdown()
         self._text.value = render("verbatim", self._markdown)
