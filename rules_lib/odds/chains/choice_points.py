@@ -17,20 +17,22 @@ from rules_lib.odds.state.kinds import MAPPINGS
 from rules_lib.odds.ways import name_of
 
 ABSENT = np.iinfo(np.int32).min
-"""The code of a variable in a situation that doesn't have it."""
+"""The code of a variable in a situation that doesn't need it."""
+FEW_OPTIONS = 12
+"""A table has room for a row or a column for each of this many."""
 
 
 class Fact(NamedTuple):
     """One of the designer's variables."""
 
     values: list[Any]
-    """Those that it takes, with numbers first and in order. None is for where it has none."""
+    """In order. A last None is for where the rule no longer, or not yet, needs it."""
     which: Array
     """For each situation, the place of its value."""
 
     @property
     def is_number(self) -> bool:
-        return all(type(value) in (int, float) for value in self.values)
+        return all(type(value) in (int, float) for value in self.values if value is not None)
 
 
 class Use(NamedTuple):
@@ -50,7 +52,7 @@ class Use(NamedTuple):
 
 def _plain(value: Any) -> Any:
     """A number, a switch or a text."""
-    if value is None or type(value) in (bool, int, float, str):
+    if type(value) in (bool, int, float, str):
         return value
     if type(value) is not Contents:
         return name if isinstance(name := getattr(value, "name", None), str) else _text(value)
@@ -73,20 +75,19 @@ def _text(value: Any) -> str:
 def _fact(codes: Array, value_of: Callable[[int], Any]) -> Fact:
     distinct, which = np.unique(codes, return_inverse=True)
     values = [None if code == ABSENT else _plain(value_of(code)) for code in distinct.tolist()]
-    ordered = sorted(
-        set(values), key=lambda v: (0, v) if isinstance(v, int | float) else (1, str(v))
-    )
+    ordered = sorted(set(values), key=lambda v: (v is None, isinstance(v, str), v))
     places = {value: place for place, value in enumerate(ordered)}
     return Fact(ordered, np.array([places[value] for value in values], np.int32)[which])
 
 
-def _follows(column: Array, keys: list[Array]) -> bool:
-    """Whether rows that have the same keys always have the same value in it."""
+def _follows(fact: Fact, keys: list[Array]) -> bool:
+    """Whether situations that have the same keys always have the same value of it, if any."""
     if not keys:
         return False
     order = np.lexsort(keys)
+    order = order[fact.which[order] < len(fact.values) - (fact.values[-1] is None)]
     same = np.all([np.diff(key[order]) == 0 for key in keys], axis=0)
-    return not np.diff(column[order])[same].any()
+    return not np.diff(fact.which[order])[same].any()
 
 
 class ChoicePoint:
@@ -172,16 +173,27 @@ class ChoicePoint:
             repeats = name.startswith(("round", "left of ")) and any(
                 np.array_equal(fact.which, other.which) for other in facts.values()
             )
-            if fact.values[1:] and not repeats:
+            if len({*fact.values} - {None}) > 1 and not repeats:
                 facts[name] = fact
-        # The list of options is a variable too, but adds nothing to what it was made from.
+        return self._without_the_options(facts)
+
+    def _without_the_options(self, facts: dict[str, Fact]) -> dict[str, Fact]:
+        """The list of options is a variable too, but seldom adds anything to the others."""
         menus = np.add.reduceat(np.sqrt(self.option + np.pi), self.starts)
-        for name, fact in reversed([*facts.items()]):
-            others = [other.which for other in facts.values() if other is not fact]
-            is_list = str(fact.values[-1]).startswith(("[", "("))
-            if is_list and _follows(fact.which, [menus]) and _follows(fact.which, others):
-                del facts[name]
-        return facts
+        lists = {
+            name
+            for name, fact in facts.items()
+            if re.search(r"\[\d+\]$", name) or str(fact.values[0]).startswith(("[", "("))
+            if _follows(fact, [menus])
+        }
+        others = [fact.which for name, fact in facts.items() if name not in lists]
+
+        def adds_nothing(name: str) -> bool:
+            is_unnamed = "(" in name or name.startswith("[")
+            is_shown = len(self.options) <= FEW_OPTIONS
+            return (is_unnamed and is_shown) or _follows(facts[name], others)
+
+        return {n: fact for n, fact in facts.items() if not (n in lists and adds_nothing(n))}
 
     @cached_property
     def uses(self) -> list[Use]:

@@ -39,9 +39,13 @@ class Guide(NamedTuple):
     """An estimate, for comparing guides."""
 
     @property
-    def breadth(self) -> int:
-        """Of two variables that do as well, the one with fewer values is likelier the cause."""
-        return sum(len(axis.fact.values) for axis in self.axes)
+    def awkwardness(self) -> tuple[int, int]:
+        """Of two variables that do as well, one that always has a value is easier to go by.
+
+        After that, the one with fewer values is likelier to be the cause.
+        """
+        values = [axis.fact.values for axis in self.axes]
+        return sum(each[-1] is None for each in values), sum(map(len, values))
 
     def offers(self, point: ChoicePoint) -> Array:
         """Whether it takes each offer. With none of its list on offer, it takes the first."""
@@ -117,6 +121,8 @@ class _Fitting:
             met = np.unique(fact.which[self._rows]) if fact.is_number else range(len(fact.values))
             firsts = np.array(met[:: -(-len(met) // MOST_STEPS[len(names)])])
             firsts[0] = 0
+            if fact.values[-1] is None:
+                firsts = np.union1d(firsts, [len(fact.values) - 1])
             axes.append(Axis(name, fact, firsts))
         return self._filled(self._merged(axes) if axes else [])
 
@@ -135,6 +141,8 @@ class _Fitting:
                     bands = gains.swapaxes(0, n).reshape(size, -1, gains.shape[-1])
                     apart = bands.max(2).sum(1)
                     costs = apart[1:] + apart[:-1] - (bands[1:] + bands[:-1]).max(2).sum(1)
+                    if axis.fact.values[-1] is None:
+                        costs[-1] = np.inf
                     # With one variable there is room to be exact.
                     if size > most or costs.min() <= self.slight * (1e-2, 0.1)[len(axes) - 1]:
                         joins.append((costs.min(), n, int(costs.argmin()) + 1))
@@ -176,7 +184,7 @@ def guide_to(point: ChoicePoint) -> Task[Guide]:
         for names in tries:
             guides += filter(None, [fitting.fitted(names)])
             yield None
-        guides.sort(key=lambda guide: (round(guide.loss / fitting.slight, 2), guide.breadth))
+        guides.sort(key=lambda guide: (round(guide.loss / fitting.slight, 2), guide.awkwardness))
         useful = [g for g in guides if all(len(axis.firsts) > 1 for axis in g.axes)]
         if useful and useful[0].loss < CLEARLY_LESS * best.loss:
             best = useful[0]

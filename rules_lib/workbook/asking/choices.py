@@ -7,7 +7,7 @@ from math import isclose
 from typing import Any, NamedTuple, TypeVar
 
 from rules_lib.basics.phrases import capital, count, listing, number, percent
-from rules_lib.odds.chains.choice_points import ChoicePoint, Use, choice_points
+from rules_lib.odds.chains.choice_points import FEW_OPTIONS, ChoicePoint, Use, choice_points
 from rules_lib.odds.chains.guide import Axis, guide_to
 from rules_lib.odds.chains.strategy import Situation, Strategy
 from rules_lib.odds.limits import MOST_WORK, Task, driven
@@ -16,7 +16,7 @@ from rules_lib.workbook.showing.data_table import Column, DataTable, write
 from rules_lib.workbook.showing.sections import Section, Sections, TableInSections
 
 Made = TypeVar("Made")
-MOST_SHOWN, MOST_NAMED, MOST_GUIDES, FEWEST_BANS = 12, 4, 8, 12
+MOST_NAMED, MOST_GUIDES, FEWEST_BANS = 4, 8, 12
 UNNAMED = "this choice"
 SELDOM, NOTHING = 0.01, 1e-10
 UNMET, SAME, NEVER = "never comes up", "makes no difference", "never worth taking"
@@ -60,10 +60,12 @@ def _bands(axis: Axis) -> list[str]:
     lasts = [*(first - 1 for first in firsts[1:]), len(values) - 1]
     words = []
     for first, last in zip(firsts, lasts, strict=True):
-        low, high = ("not set" if values[n] is None else write(values[n]) for n in (first, last))
+        low, high = (
+            "doesn't matter" if values[n] is None else write(values[n]) for n in (first, last)
+        )
         if first == last:
             words.append(low)
-        elif last == len(values) - 1:
+        elif values[last + 1 :] in ([], [None]):
             words.append(f"{low} or more")
         else:
             words.append(f"{low} to {high}" if first else f"{high} or less")
@@ -200,7 +202,7 @@ class Review:
         points = self._points.values()
         facts = list(dict.fromkeys(name for point in points for name in point.facts))
         options = list(dict.fromkeys(label for point in points for label in point.options))
-        is_wide = len(options) > MOST_SHOWN
+        is_wide = len(options) > FEW_OPTIONS
         worths = (
             ["Next best", "Worth of next best"] if is_wide else [f"Worth of {o}" for o in options]
         )
@@ -300,8 +302,8 @@ class Review:
         for option, each in enumerate(options):
             if self._bans.get((name, option), 0) is None:
                 yield f"Without “{each.option}”, a play might never end."
-        if len(options) > MOST_SHOWN:
-            yield f"These are the {MOST_SHOWN} most taken of {len(options):,} options."
+        if len(options) > FEW_OPTIONS:
+            yield f"These are the {FEW_OPTIONS} most taken of {len(options):,} options."
         if untried := sum((name, option) not in self._bans for option in range(len(options))):
             yield f"It would take too long to try banning the {untried:,} that are least taken."
 
@@ -310,8 +312,8 @@ class Review:
         sections = []
         for name in self._points:
             options = shown = list(self._options(name))
-            if len(options) > MOST_SHOWN:
-                shown = sorted(options, key=lambda each: -each.times)[:MOST_SHOWN]
+            if len(options) > FEW_OPTIONS:
+                shown = sorted(options, key=lambda each: -each.times)[:FEW_OPTIONS]
             table = DataTable(
                 ["Option", ("Taken", percent), ("Lost if banned", self._loss), "Verdict"],
                 ([each.option, each.taken, each.lost, each.verdict] for each in shown),

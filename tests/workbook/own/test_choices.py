@@ -14,6 +14,7 @@ from rules_lib.errors import InputError
 from rules_lib.odds.chains.strategy import Strategy
 from rules_lib.workbook.web.export import export
 
+FACTS = "round", "gap", "nitro"
 STEPS = {"cruise": (1, 2), "swerve": (0, 0, 4), "boost": (2, 3), "stall": (0, 1)}
 
 
@@ -83,18 +84,26 @@ def verdicts(rule):
 
 def test_the_sentence_says_what_it_assumes():
     assert ask(race).sentence.endswith("That assumes best play, with nothing hidden.")
-    assert "assumes its own best play" in sweep(ask(race), gap=[1, 2]).markdown()
+    assert "assumes its own best play" in sweep(ask(race), {"gap": [1, 2]}).markdown()
 
 
 def test_the_policy_has_each_situation_that_best_play_reaches():
-    search, found = Search(), {}
-    for row in records(ask(race).policy):
-        state = row["Choice"], int(row["round"]), int(row["gap"]), int(row["nitro"])
-        assert state not in found and row["Best option"] == search.best(state)
+    search, policy = Search(), ask(race).policy
+    assert {*policy.headings[: policy.headings.index("Best option")]} == {"Choice", *FACTS}
+    faced = search.faced()
+    for row in records(policy):
         worths = {move: float(row[f"Worth of {move}"]) for move in STEPS if row[f"Worth of {move}"]}
-        assert worths == pytest.approx(search.worths(state))
-        found[state] = float(row["Times a play"])
-    assert found == pytest.approx(dict(search.faced()))
+        # A variable is blank once the rule has no more use for it.
+        states = [
+            state
+            for state in faced
+            if state[0] == row["Choice"] and search.worths(state).keys() == worths.keys()
+            if all(row[name] in ("", str(n)) for name, n in zip(FACTS, state[1:], strict=True))
+        ]
+        assert {search.best(state) for state in states} == {row["Best option"]}
+        assert all(worths == pytest.approx(search.worths(state)) for state in states)
+        assert float(row["Times a play"]) == pytest.approx(sum(map(faced.pop, states)))
+    assert not faced
 
 
 def test_each_option_has_its_share_and_the_cost_of_its_ban():
@@ -123,7 +132,7 @@ def test_a_guide_read_from_its_table_is_worth_what_it_says(place, side):
     def as_written(state, moves):
         if state[0] != side:
             return moves
-        facts = dict(zip(["round", "gap", "nitro"], state[1:], strict=True))
+        facts = dict(zip(FACTS, state[1:], strict=True))
         (row,) = (row for row in table.rows if holds(row[0], facts[table.headings[0]]))
         (cell,) = (
             cell
@@ -211,7 +220,7 @@ def test_the_only_way_to_end_is_worth_taking(moves):
 def test_nothing_is_solved_again_until_it_is_asked_for(monkeypatch):
     monkeypatch.delattr(Strategy, "value_with")
     answer = ask(race)
-    assert answer.html() and answer.policy.csv() and export(answer, sweep(answer, gap=[1, 2]))
+    assert answer.html() and answer.policy.csv() and export(answer, sweep(answer, {"gap": [1, 2]}))
 
 
 def test_a_rule_with_no_choice_says_so():
