@@ -15,7 +15,7 @@ from rules_lib.workbook.showing.distributions import QUANTILES, in_full, row_nam
 BY_ROUND = "by-round"
 ROUNDS = ""
 """The name on the mark that holds a play's rounds. No result can have it."""
-MOST_PANELS, MOST_POINTS, MOST_PLAYS, UNSEEN = 5, 80, 20, 1e-3
+MOST_PANELS, MOST_POINTS, MOST_PLAYS, UNSEEN = 5, 80, 20, 0.005
 PANEL, LAST_PANEL, GAP = 130, 70, 22
 SPREADS = (
     ("Middle 80%", 0.1, "rgba(86,180,233,0.25)"),

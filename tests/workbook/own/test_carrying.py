@@ -213,7 +213,9 @@ def test_the_packages_that_may_be_used_are_the_sites():
 def test_the_chapters_rules_travel(chapter, rule):
     (path,) = ROOT.glob(f"notebooks/{chapter}_*.ipynb")
     cells = ["".join(c["source"]) for c in json.loads(path.read_bytes())["cells"] if "outputs" in c]
-    names = notebook(*(cell for cell in cells if "def " in cell or "Annotated" in cell))
+    names = notebook(
+        *(cell for cell in cells if any(w in cell for w in ("def ", "class ", "Annotated")))
+    )
     code = code_of(names, rule)
     assert code.count("@question") == 1 and "solve" not in code
     assert ask(notebook(code)[rule]).results == ask(names[rule]).results
