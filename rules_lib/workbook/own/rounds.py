@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any
 
 from rules_lib.basics.phrases import capital
+from rules_lib.basics.rule import Step
 from rules_lib.odds.distribution import Distribution, Kind, share
 from rules_lib.odds.found import Found
 from rules_lib.workbook.own.order import in_order
@@ -26,6 +27,17 @@ def rounds_marks(rounds: Sequence[Mapping[str, Any]]) -> list[tuple[str, Any]]:
     """What one play tracked, as a mark for the chart."""
     noted = tuple(tuple((name, _plain(v)) for name, v in each.items()) for each in rounds)
     return [(ROUNDS, noted)] if noted else []
+
+
+def rounds_caveats(found: Found) -> list[Step]:
+    """A warning, if the rounds are sampled though the results are exact."""
+    if found.sample or not (found.rounds and found.rounds_sample):
+        return []
+    text = (
+        f"The figures by round are from {found.rounds_sample:,} seeded plays, because what it "
+        "tracks has too many values to count. The results are still exact."
+    )
+    return [Step(text, ())]
 
 
 class Tracked(Mapping[str, list[Distribution]]):

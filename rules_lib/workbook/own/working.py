@@ -21,7 +21,7 @@ from rules_lib.workbook.catalogue import CATALOGUE
 from rules_lib.workbook.host import FOR_READERS
 from rules_lib.workbook.own.guard import guarded
 from rules_lib.workbook.own.report import Report, ending, marks
-from rules_lib.workbook.own.rounds import Tracked, rounds_marks
+from rules_lib.workbook.own.rounds import Tracked, rounds_caveats, rounds_marks
 from rules_lib.workbook.own.tally import Tally, outcome_of
 from rules_lib.workbook.own.weighing import weighed
 from rules_lib.workbook.table import Rules
@@ -87,7 +87,7 @@ class OwnQuestion(DesignersQuestion):
     def _reported(self, rules: Rules, found: Found) -> DesignersWorking:
         design = self.design
         method = Step(_method(found), ())
-        caveats = []
+        caveats = rounds_caveats(found)
         if "rules" not in design.parameters and LIBRARY_DICE in found.notes:
             text = "The library's rules in it use the default rulings, since it takes no `rules`."
             caveats.append(Step(text, ()))

@@ -164,6 +164,23 @@ def test_sampled_rounds_have_margins():
     assert second.applies.margin == approx(1.96 * (0.25 * 0.75 / 400) ** 0.5, rel=0.1)
 
 
+def test_too_much_to_track_is_sampled_and_leaves_the_results_exact():
+    @question
+    def drift(dice):
+        x = y = z = 0
+        for _ in range(10):
+            x, y, z = x + dice.roll("d100"), y + dice.roll("d100"), z + dice.roll("d100")
+            dice.track(x=x, y=y, z=z)
+        return dice.roll("d6")
+
+    answer = ask(drift).viewed("by-round")
+    assert answer.exact and answer.results["mean_result"] == 3.5
+    fourth = answer.by_round("x")[3]
+    assert fourth.plays and fourth.mean == approx(4 * 50.5, abs=2 * fourth.mean.margin)
+    assert "by round are from" in repr(answer.caveats)
+    assert "sample" in answer.chart()["layout"]["xaxis"]["title"]["text"]
+
+
 def test_what_is_not_tracked_is_refused():
     with pytest.raises(InputError, match="gap"):
         ask(walk).by_round("gapp")
