@@ -32,6 +32,7 @@ ASKING = {
 }
 PURE_METHODS = {
     *ASKING,
+    "by_round",
     *("card", "code", "figure", "index", "markdown", "open", "open_questions", "recap", "replay"),
     *("rules", "with_house_rules", "with_rulings", "with_settings", "with_vehicles"),
     *("append", "format", "get", "items", "join", "keys", "lower", "split", "upper", "values"),
