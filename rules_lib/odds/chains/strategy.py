@@ -92,7 +92,10 @@ class Strategy:
             raise TooMany(UNBOUNDED)
 
     def value_with(self, allowed: Allowed) -> Task[float | None]:
-        """The result when only some options are allowed. None if a play could then never end."""
+        """The result when only some options are allowed. None if a play could then never end.
+
+        It is NaN if it takes too long to work out.
+        """
         work = Work()
         work.most *= MORE_WORK
         try:
@@ -100,7 +103,7 @@ class Strategy:
                 yield from _paced(Induction(self._survey, self._ends, work, allowed).run(), work)
             ).value
         except (Fault, TooMany):
-            return None
+            return None if work.has_room_for(0) else np.nan
         finally:
             self.work_done += work.done + STEP_WORK * sum(len(s) for s, _ in self._survey.layers)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from math import isclose
+from math import isclose, isnan, nan
 from typing import Any, NamedTuple, TypeVar
 
 from rules_lib.basics.phrases import capital, count, listing, number, percent
@@ -168,6 +168,8 @@ class Review:
         best, figure = self._strategy.value, self._figure
         if value is None:
             return "That is only a rough guide: a play that always kept to it might never end."
+        if isnan(value):
+            return "It would take too long to work out what that guide is worth."
         if not (lost := self._lost(point, value)):
             return "That guide does as well as best play."
         if self._is_chance and point.sign < 0:
@@ -261,7 +263,7 @@ class Review:
         needed = {n for n in range(len(point.options)) if self._bans.get((name, n), 0) is None}
         for option, (label, use) in enumerate(zip(point.options, point.uses, strict=True)):
             value = self._bans.get((name, option))
-            lost = None if value is None else self._lost(point, value)
+            lost = None if value is None or isnan(value) else self._lost(point, value)
             share = min(1.0, use.taken / use.offered) if use.offered else None
             verdict = _verdict(use, lost, option in needed, bool(needed - {option}))
             yield Option(name, label, share, use.taken, lost, verdict)
@@ -304,14 +306,16 @@ class Review:
                 yield f"Without “{each.option}”, a play might never end."
         if len(options) > FEW_OPTIONS:
             yield f"These are the {FEW_OPTIONS} most taken of {len(options):,} options."
-        if untried := sum((name, option) not in self._bans for option in range(len(options))):
-            yield f"It would take too long to try banning the {untried:,} that are least taken."
+        if untried := sum(isnan(self._bans.get((name, n), nan) or 0) for n in range(len(options))):
+            yield f"It would take too long to try banning {untried:,} of them."
 
     def is_it_real(self) -> list[Section]:
         finish(self._banning())
         sections = []
         for name in self._points:
             options = shown = list(self._options(name))
+            if all(each.option.isdecimal() for each in options):
+                shown = sorted(options, key=lambda each: int(each.option))
             if len(options) > FEW_OPTIONS:
                 shown = sorted(options, key=lambda each: -each.times)[:FEW_OPTIONS]
             table = DataTable(

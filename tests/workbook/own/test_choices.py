@@ -255,3 +255,11 @@ def test_the_lab_offers_it_only_for_a_rule_that_chooses():
     before = lab.details.current.text.value
     lab.set(gap=4)
     assert before != lab.details.current.text.value == ask(race, gap=4).review.whole().html()
+
+
+def test_running_out_of_work_is_not_taken_for_a_stall(monkeypatch):
+    answer = ask(race, gap=3)
+    monkeypatch.setattr("rules_lib.odds.chains.strategy.MORE_WORK", 0)
+    text = repr(answer.review.whole())
+    assert "too long to try banning" in text and "too long to work out" in text
+    assert "never end" not in text
