@@ -199,6 +199,11 @@ class Review:
             *([Section(" ".join(notes), is_note=True)] if notes else []),
         ]
 
+    @property
+    def situations(self) -> int:
+        """How many rows the policy has."""
+        return sum(len(point.reached()[0]) for point in self._points.values())
+
     @cached_property
     def policy(self) -> TableInSections:
         points = self._points.values()

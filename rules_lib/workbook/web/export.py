@@ -28,6 +28,7 @@ from rules_lib.workbook.web.html import asset, page, style
 from rules_lib.workbook.web.notice import FOOTNOTE, FULL_NAME, shows_red
 
 MOST_BYTES = 6 * MEGABYTE
+MOST_SITUATIONS = 3_000
 Example = tuple[Answer, Study | None]
 """An answer, with its sweep or comparison if that has been worked out already."""
 Controls = str | Sequence[str] | None
@@ -154,8 +155,9 @@ def handout(
             given_title=title,
             headings=headings([answer for answer, _ in examples], studies, words.headings),
             games=games,
+            most_situations=MOST_SITUATIONS,
             reviews=[
-                answer.review.whole() if answer.review and not study else None
+                None if study else answer.review
                 for (answer, _), study in zip(examples, studies, strict=True)
             ],
             prose=prose,

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from urllib.parse import unquote
 
 import pytest
 
@@ -244,6 +245,7 @@ def test_copies_have_it_all_and_keep_text_as_text():
         assert "What to do" in text and "Is it a real choice?" in text
         assert "<b>again" not in text and "<i>" not in text
     assert r"| 4 or more | \=keep\| |" in markdown
+    assert unquote(re.search(r'"data:text/csv[^,]*,([^"]*)', page)[1]) == answer.policy.csv()
     assert records(answer.choices)[0]["Option"] == "'=keep|"
 
 
