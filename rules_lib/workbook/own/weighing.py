@@ -49,7 +49,10 @@ class _Attempt:
         return outcome_of(returned)
 
     def _rough(self) -> Found:
-        """If this fails it isn't offered again. The real work reports any fault in the rule."""
+        """If this fails it isn't offered again. The real work reports any fault in the rule.
+
+        It also fails if a play makes a choice. A choice that is switched off doesn't stop it.
+        """
         self._offers_rough, self._deadline = False, monotonic() + ROUGH_SECONDS
         try:
             with guarded(self._function, watch=watched):
@@ -74,14 +77,13 @@ class _Attempt:
                 except StopIteration as end:
                     found: Found = end.value
                     return found
-            may_sample = engine.can_be_rough
-            is_trying = may_sample and not (why or plays) and engine.work_done > BRIEF_WORK
-            if is_trying and too_large.why(self.size):
+            is_trying = not (why or plays) and engine.work_done > BRIEF_WORK
+            if is_trying and engine.can_be_rough and too_large.why(self.size):
                 return None
             # A browser takes seconds to load numpy, which is the first step of merging.
             loads = ON_SITE and doing.startswith("merging") and "numpy" not in sys.modules
             is_slow = loads or monotonic() > began + QUICK_SECONDS
-            rough = self._rough if may_sample and is_slow and self._offers_rough else None
+            rough = self._rough if is_slow and self._offers_rough else None
             yield Progress(share, f"Working out {self._function.__name__}: {doing}.", rough)
 
 

@@ -9,6 +9,8 @@ from helpers import as_in_a_kernel
 from rules_lib import InputError, Workbook, ask, compare, load, question, save, solve, sweep
 from rules_lib.odds import limits
 from rules_lib.odds.engine import Engine
+from rules_lib.workbook.asking.answer import answering, roughly
+from rules_lib.workbook.asking.job import finish
 from rules_lib.workbook.files.post import as_post
 from rules_lib.workbook.files.rule_link import rule_link
 from rules_lib.workbook.labs.frame import progress_bar
@@ -52,6 +54,19 @@ def test_a_slow_lab_is_rough_and_then_exact(slow):
         lab.retire()
 
     as_in_a_kernel(use())
+
+
+def test_best_play_is_never_rough_but_a_choice_that_is_switched_off_may_be(slow):
+    @question
+    def maybe_best(dice, best: bool = False):
+        first = dice.roll("d6")
+        return dice.roll("d6") if best and dice.choose([False, True]) else first
+
+    def first_figure(**inputs):
+        return finish(roughly(answering(ask(maybe_best, **inputs).case)))
+
+    assert first_figure(best=False).is_rough
+    assert first_figure(best=True).results == {"mean_result": pytest.approx(4.25)}
 
 
 def test_nothing_that_leaves_a_lab_is_rough(slow):
