@@ -200,6 +200,7 @@ class Engine:
         if self._judge.outside.unsure:
             raise Unsure(self._judge.outside.unsure)
         self._work, self._doing = Work(), "merging its states"
+        yield None  # Loading numpy can be slow, and whoever waits may want a rough figure first.
         try:
             return (yield from self._merging(self._function, self._inputs))
         except Fault as fault:
