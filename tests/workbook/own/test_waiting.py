@@ -79,7 +79,7 @@ def test_nothing_that_leaves_a_lab_is_rough(slow):
         assert stopped.stale and stopped.answer.exact
         sent = []
         copied.to_browser.copy = lambda text: sent.append(text) or ""
-        copied.details.open("Markdown").widget.children[0].children[1].click()
+        copied.details.open("Markdown").found.children[0].children[1].click()
         assert "±" not in sent[0] and "averages 8." in sent[0]
         (tab := pinned.details.open("Compare")).pin.click()
         assert tab.pinned.exact
