@@ -23,7 +23,7 @@ from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.bench.sweep import Sweep
 from rules_lib.workbook.files import link, migration, toml_file
 from rules_lib.workbook.files.disk import MEGABYTE, check_size, read_bytes, write_whole
-from rules_lib.workbook.table import RULINGS, Table, settings_of, split_settings
+from rules_lib.workbook.table import RULINGS, Rules, Table, differences, settings_of, split_settings
 from rules_lib.workbook.topics import QUESTIONS, question_named
 
 MOST_PAGE_BYTES, MOST_EXAMPLES = 7 * MEGABYTE, 20
@@ -253,6 +253,14 @@ def _case_values(answer: Answer, spelled_out: Iterable[str]) -> dict[str, Any]:
     return {key: table for key, table in values.items() if table}
 
 
+def _settings_beyond(in_code: Mapping[str, Any], answer: Answer) -> dict[str, Any]:
+    """Those that aren't as the code has them, including any that were put back to the default."""
+    coded = Rules.model_construct(**in_code)
+    moved = differences(answer.case.table.rules, coded, settings_of(answer.asked.game))
+    rulings, house_rules = split_settings(plain(moved))
+    return {"rulings": rulings or None, "house_rules": house_rules or None}
+
+
 def as_filed(answer: Answer) -> Answer:
     """Without what no file can hold: a comparison with other code than the answer's own."""
     other_code = answer.pinned and answer.pinned.version != answer.version
@@ -260,12 +268,16 @@ def as_filed(answer: Answer) -> Answer:
 
 
 def to_text(
-    answer: Answer, fingerprint: str | None = None, *, in_code: Mapping[str, Any] | None = None
+    answer: Answer,
+    fingerprint: str | None = None,
+    *,
+    in_code: Mapping[str, Any] | None = None,
+    settings_in_code: Mapping[str, Any] | None = None,
 ) -> str:
     """With the `fingerprint` of a designer's code, it opens under that code and no other.
 
     A case that travels with its code leaves out the inputs that are as `in_code` has them, so that
-    they follow the code when someone changes it.
+    they follow the code when someone changes it. `settings_in_code` does that for its rules.
     """
     if as_filed(answer) is not answer:
         problem = (
@@ -284,6 +296,8 @@ def to_text(
     for name, value in (in_code or {}).items():
         if plain(answer.case.said[name]) == plain(value):
             del values["inputs"][name]
+    if settings_in_code is not None:
+        values |= _settings_beyond(settings_in_code, answer)
     return toml_file.dump(
         {
             "question": answer.asked.known_as(),

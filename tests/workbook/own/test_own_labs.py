@@ -268,3 +268,27 @@ def test_a_lab_offers_no_empty_tab():
         assert ("House rules" in lab.details.titles.options) == hard
         assert ("vrw-hidden" not in lab.basis._dom_classes) == hard
         assert "Sweep" in lab.details.titles.options and lab.details.titles.value == "Working"
+
+
+def test_a_kept_case_holds_only_the_rules_that_someone_set():
+    def opened(**settings):
+        labs.append(Workbook().lab(rule, **settings))
+        return labs[-1]
+
+    @question
+    def rule(dice, rules):
+        return {"total": rules.round_seconds + rules.ram_dice}
+
+    labs = []
+    untouched = opened().case_text()
+    first = opened(rulings={"round_seconds": 5}, house_rules={"ram_dice": 2})
+    for case in (untouched, first.case_text()):
+        edited = opened(rulings={"round_seconds": 10}, house_rules={"ram_dice": 3})
+        assert edited.open_case(case).answer.results == {"mean_total": 13}
+        assert opened().open_case(case).answer.results == {"mean_total": 12}
+
+    first.set(house_rules={"ram_dice": 6})  # Putting it back to the book's is a choice too.
+    edited = opened(rulings={"round_seconds": 10}, house_rules={"ram_dice": 3})
+    assert edited.open_case(first.case_text()).answer.results == {"mean_total": 16}
+    for lab in labs:
+        lab.retire()

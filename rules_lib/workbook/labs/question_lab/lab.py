@@ -100,6 +100,8 @@ class Lab(LiveOutput):
         self.frame([heading, *self._above(), widgets.box("vrw-columns", columns), *self._beneath()])
         self.set(**opening)
         self.hold_rules()
+        self.opening_settings = self.rulings.chosen | self.house_rules.chosen
+        """The rulings and house rules that the code gave, before anyone moves a control."""
         self._given = {
             name: value
             for name, value in self.form.value.items()

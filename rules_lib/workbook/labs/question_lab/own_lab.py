@@ -29,6 +29,7 @@ from rules_lib.workbook.labs.tabs.details import Tab
 from rules_lib.workbook.labs.tabs.share_tab import ShareTab, to_share
 from rules_lib.workbook.own.working import OwnQuestion
 from rules_lib.workbook.showing.html import render
+from rules_lib.workbook.table import split_settings
 
 MISFIT = "Not all of the case suits this code, so check the controls."
 KEPT = "The controls stay as they were set:"
@@ -193,7 +194,7 @@ class OwnLab(Lab):
         """Put a case to this lab's rule, with its rulings, its roll and its study.
 
         The code may have changed since. Then the lab takes each part that still suits it, and says
-        so. An input that the case leaves out is as the code has it.
+        so. An input or a rule that the case leaves out is as the code has it.
         """
         values = toml_file.parse(scenario, KEYS)
         refusals: list[InputError] = []
@@ -204,7 +205,7 @@ class OwnLab(Lab):
             values["inputs"] = plain(inputs)
         while True:
             try:
-                text = toml_file.dump(values).encode()
+                text = toml_file.dump(self._with_opening_settings(values)).encode()
                 self.take_on(finish(opening(text, "The case", rule=self._question)))
                 self.hold_rules()
                 break
@@ -217,6 +218,14 @@ class OwnLab(Lab):
         self._remark(refusals, self._question.defaults())
         return self
 
+    def _with_opening_settings(self, values: dict[str, Any]) -> dict[str, Any]:
+        coded = split_settings(plain(self.opening_settings))
+        return values | {
+            part: settings | given
+            for part, settings in zip(("rulings", "house_rules"), coded, strict=True)
+            if isinstance(given := values.get(part, {}), dict)
+        }
+
     def case_text(self) -> str:
         """The case on screen to go with the code, and the sweep, goals or comparison in view."""
         tab = self.details.built.get(self.details.titles.value)
@@ -225,7 +234,9 @@ class OwnLab(Lab):
             shared = to_share(self, tab.what.value if isinstance(tab, ShareTab) else tab)
         finally:
             self._waits = True
-        return to_text(as_filed(shared), in_code=self.opens_on)
+        return to_text(
+            as_filed(shared), in_code=self.opens_on, settings_in_code=self.opening_settings
+        )
 
     def take_on(self, answer: Answer) -> None:
         self.plays_menu.put(answer.case.plays)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import ipywidgets as w
 
@@ -65,6 +65,8 @@ class SharedLab(Protocol):
     def answer(self) -> Answer: ...
     @property
     def opens_on(self) -> Said: ...
+    @property
+    def opening_settings(self) -> dict[str, Any]: ...
     def current(self) -> Answer: ...
     def tell(self, told: Story) -> None: ...
     def take_on(self, answer: Answer) -> None: ...
@@ -181,7 +183,9 @@ class ShareTab:
 
     def _link(self, answer: Answer) -> str:
         if SANDBOXED and answer.is_designers:
-            return self._lab.to_browser.link(to_text(answer, in_code=self._lab.opens_on))
+            lab = self._lab
+            case = to_text(answer, in_code=lab.opens_on, settings_in_code=lab.opening_settings)
+            return lab.to_browser.link(case)
         if not (site := self._site()):
             raise InputError("", NO_SITE)
         own = self._rule_link(answer) if answer.is_designers else None
