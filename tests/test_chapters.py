@@ -10,6 +10,7 @@ import pytest
 from helpers import ROOT, cells, each_chapter, run_cells, visible
 
 from rules_lib import InputError, Table, Workbook
+from rules_lib.workbook.bench.what_matters import what_matters
 
 LIVE = re.compile(
     r"^book\.(lab|guess|exercises|search|table_editor|garage|gallery|sheets)\(", re.MULTILINE
@@ -109,3 +110,17 @@ def test_a_chapter_runs_under_a_table_of_house_rules(path, tmp_path, monkeypatch
     names = run_cells(cells(path, "code"))
     assert "d6 in a ram: 3" in repr(names["book"])
     assert "3d6" in repr(names["book"].rules("R9"))
+
+
+def test_the_designers_bench_ranks_what_its_prose_says(monkeypatch):
+    opened, build = [], Workbook.lab
+    monkeypatch.setattr(Workbook, "lab", lambda *a, **k: opened.append(build(*a, **k)))
+    path = ROOT / "notebooks" / "09_designers_bench.ipynb"
+    monkeypatch.chdir(path.parent)
+    code = cells(path, "code")
+    run_cells([code[0], *(cell for cell in code if "What matters most?" in cell.source)])
+    (lab,) = opened
+    assert lab.details.titles.value == "What matters most?"
+    for result, orange in (("p_recovered", 5), ("target", 1)):
+        bars = what_matters(lab.answer, result).charted
+        assert sum(bar.kind == "Assumed ruling" for bar in bars) == orange
