@@ -8,7 +8,9 @@ from rules_lib.basics.phrases import listing
 from rules_lib.basics.record import Record
 from rules_lib.basics.rule import Rule
 from rules_lib.basics.vehicle import NamedVehicle
+from rules_lib.workbook.asking.attribution import FULL_NAME, NOTICE, games_labelled
 from rules_lib.workbook.asking.case import Path
+from rules_lib.workbook.asking.vehicle_input import vehicles_in
 from rules_lib.workbook.showing.data_table import DataTable, as_markdown
 from rules_lib.workbook.showing.rule_text import Steps
 
@@ -210,6 +212,18 @@ def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
     return [*grounds.remarks, *_sentences(groups)]
 
 
+def notice(answer: "Answer", grounds: Grounds | None = None) -> str:
+    """R. Talsorian's notice, if a copy holds RED's rules, its vehicles or its name."""
+    labels: list[str] = [rule.game for rule in grounds.standings] if grounds else []
+    words: list[str] = []
+    for side in (answer, *(grounds.worked.values() if grounds else ())):
+        labels += [side.game, *(rule.game for rule in side.rules)]
+        labels += [vehicle.game for vehicle in vehicles_in(side.case.said)]
+        words += [side.title, side.notes, *(step.text for step in side.working.steps)]
+    is_named = any(FULL_NAME in text for text in words)
+    return NOTICE if is_named or "RED" in games_labelled(labels) else ""
+
+
 def page(answer: "Answer", sentence: str, table: DataTable, grounds: Grounds | None = None) -> str:
     """A table about this case, with all that a reader needs to know of it, as Markdown."""
     grounds = grounds or Grounds().add(answer)
@@ -223,5 +237,5 @@ def page(answer: "Answer", sentence: str, table: DataTable, grounds: Grounds | N
     parts = [*said, fixed_inputs(answer, grounds), sentence]
     heading = f"## {as_markdown(grounds.title(answer))} ({as_markdown(grounds.game(answer))})"
     notes = as_markdown(" ".join(small_print(answer, grounds)))
-    lines = [heading, *map(as_markdown, parts), table.markdown(), notes]
+    lines = [heading, *map(as_markdown, parts), table.markdown(), notes, notice(answer, grounds)]
     return "\n\n".join(filter(None, lines)) + "\n"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.asking.small_print import Grounds, fixed_inputs, small_print
+from rules_lib.workbook.asking.small_print import Grounds, fixed_inputs, notice, small_print
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.files.scenario import TOO_LONG, as_filed, study_of, to_text
 from rules_lib.workbook.showing.data_table import DataTable, as_markdown
@@ -67,5 +67,10 @@ def as_post(answer: Answer, study: Study | None = None) -> str:
     # The scenario has them too, so beside it they give way to the table.
     if scenario != TOO_LONG and (shown is answer or _length(fixed) + 2 + 300 > room):
         fixed = ""
-    table = _table(figures, room - (_length(fixed) + 2 if fixed else 0))
-    return "\n\n".join(filter(None, [*head, fixed, table, tail, scenario]))
+    room -= _length(fixed) + 2 if fixed else 0
+    # The table gives up rows for the notice, but a post never loses its scenario or its figures.
+    credit = notice(answer, grounds)
+    table = credit and _table(figures, room - _length(credit) - 2)
+    if not table:
+        credit, table = "", _table(figures, room)
+    return "\n\n".join(filter(None, [*head, fixed, table, tail, credit, scenario]))

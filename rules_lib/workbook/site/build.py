@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rules_lib.errors import InputError
+from rules_lib.workbook.asking.attribution import LABELS
 from rules_lib.workbook.files import site_rules
 from rules_lib.workbook.files.chapters import shipped
 from rules_lib.workbook.files.disk import check_free
@@ -18,7 +19,6 @@ from rules_lib.workbook.site.runtime import Runtime
 from rules_lib.workbook.site.scripts import bundled
 from rules_lib.workbook.site.source import Source
 from rules_lib.workbook.table import Table
-from rules_lib.workbook.web.notice import LABELS
 
 Report = Callable[[str], None]
 

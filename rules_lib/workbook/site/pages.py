@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rules_lib.workbook.asking.attribution import FULL_NAME, games_labelled
 from rules_lib.workbook.files import link
 from rules_lib.workbook.files.chapters import ChapterCell
 from rules_lib.workbook.showing.html import environment
@@ -17,13 +18,7 @@ from rules_lib.workbook.site.frame import TRY_PAGE, Frame
 from rules_lib.workbook.site.prose import Prose
 from rules_lib.workbook.site.source import Source
 from rules_lib.workbook.site.try_page import linked_to_it, starters
-from rules_lib.workbook.web.notice import (
-    FOOTNOTE,
-    FULL_NAME,
-    games_in_code,
-    games_in_output,
-    games_labelled,
-)
+from rules_lib.workbook.web.notice import FOOTNOTE, games_in_code, games_in_output
 
 _TEMPLATES = environment("rules_lib.workbook.site", "assets")
 LINKED = [

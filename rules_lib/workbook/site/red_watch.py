@@ -3,8 +3,9 @@
 import json
 
 from rules_lib.workbook.asking.answer import GAMES_ASKED
+from rules_lib.workbook.asking.attribution import games_labelled
 from rules_lib.workbook.host import worker
-from rules_lib.workbook.web.notice import FOOTNOTE, games_in_code, games_in_output, games_labelled
+from rules_lib.workbook.web.notice import FOOTNOTE, games_in_code, games_in_output
 
 
 class RedWatch:

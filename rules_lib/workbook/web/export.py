@@ -14,6 +14,7 @@ from rules_lib.basics.fields import Text
 from rules_lib.basics.names import quoted
 from rules_lib.errors import InputError
 from rules_lib.workbook.asking.answer import Answer, Story
+from rules_lib.workbook.asking.attribution import FULL_NAME
 from rules_lib.workbook.bench.knobs import Knob
 from rules_lib.workbook.bench.study import Study
 from rules_lib.workbook.files.disk import MEGABYTE, check_free, write_whole
@@ -25,7 +26,7 @@ from rules_lib.workbook.web.dials import MOST_CONTROLS, named_dials
 from rules_lib.workbook.web.explorer import MOST_STATES, explore, pack
 from rules_lib.workbook.web.headings import headings
 from rules_lib.workbook.web.html import asset, page, style
-from rules_lib.workbook.web.notice import FOOTNOTE, FULL_NAME, shows_red
+from rules_lib.workbook.web.notice import FOOTNOTE, shows_red
 
 MOST_BYTES = 6 * MEGABYTE
 MOST_SITUATIONS = 3_000

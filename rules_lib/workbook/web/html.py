@@ -6,8 +6,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rules_lib.workbook.asking.attribution import NOTICE
 from rules_lib.workbook.showing.html import PAGE_STYLE, environment
-from rules_lib.workbook.web.notice import NOTICE
 
 _TEMPLATES = environment("rules_lib.workbook.web", "assets")
 

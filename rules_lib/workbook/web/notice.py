@@ -1,4 +1,4 @@
-"""R. Talsorian's notice, and telling which of our two games something shows."""
+"""Telling which of our two games a page or some code shows, for R. Talsorian's notice."""
 
 import ast
 import re
@@ -7,29 +7,13 @@ from contextlib import suppress
 
 from rules_lib import d100, red
 from rules_lib.workbook.asking.answer import Answer
+from rules_lib.workbook.asking.attribution import NOTICE, games_labelled
+from rules_lib.workbook.asking.small_print import notice
 
-NOTICE = (
-    "Vehicle Rules Workbook is unofficial content provided under the Homebrew Content Policy of "
-    "R. Talsorian Games and is not approved or endorsed by RTG. This content references materials "
-    "that are the property of R. Talsorian Games and its licensees."
-)
 FOOTNOTE = f"{NOTICE} If you republish it, read that policy first."
-FULL_NAME = "Cyberpunk RED"
-LABELS = {
-    "d100": {"d100"},
-    "d100 draft": {"d100"},
-    "RED": {"RED"},
-    "d100 beside RED": {"d100", "RED"},
-}
-"""The games behind each badge that isn't a designer's."""
 _MODULES = {"rules_lib.d100": ("d100", d100), "rules_lib.red": ("RED", red)}
 # A badge, a rule's source or a printed heading. In JSON, the quotation mark has a backslash.
 _LABEL = re.compile(r'vrw-game\\?">([^<]+)<|vrw-cite\\?">(RED|d100), |\[(RED|d100)\] ')
-
-
-def games_labelled(labels: Iterable[str]) -> set[str]:
-    """The games that those badges stand for."""
-    return {game for label in labels for game in LABELS.get(label, ())}
 
 
 def games_in_output(text: str) -> set[str]:
@@ -74,13 +58,11 @@ def games_in_code(sources: Iterable[str]) -> set[str]:
 
 
 def shows_red(answer: Answer) -> bool:
-    """Whether a page of this answer needs the notice."""
-    games = games_labelled([answer.game, *(rule.game for rule in answer.rules)])
+    """Whether a page of this answer needs the notice. A page holds a designer's code too."""
     if answer.is_designers:
         from rules_lib.workbook.own.carrying.gathering import gathered  # Most pages never need it.
 
         with suppress(Exception):  # If its code can't be gathered, the rules that it read must do.
-            games |= games_in_code([gathered(type(answer.asked))])
-    words = [answer.title, answer.notes, *(step.text for step in answer.working.steps)]
-    is_named = any(FULL_NAME in text for text in words)
-    return "RED" in games or is_named
+            if "RED" in games_in_code([gathered(type(answer.asked))]):
+                return True
+    return bool(notice(answer))

@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 from visitor import download, expect_code, hosted, open_tab, press, run_in, type_in
 
 from rules_lib import load
+from rules_lib.workbook.asking.attribution import NOTICE
 from rules_lib.workbook.own.patience import SUSPICIOUS_SECONDS
-from rules_lib.workbook.web.notice import NOTICE
 
 LAYOUT = """[...document.querySelectorAll(".cell, .noUi-handle")].filter(part => part.offsetParent)
   .flatMap(part => [part.offsetHeight, part.getBoundingClientRect().x])"""

@@ -2,10 +2,14 @@
 
 import pytest
 
-from rules_lib import Workbook, ask, compare, question, red, save_page
+from rules_lib import Workbook, ask, compare, question, red, save_page, sweep
+from rules_lib.workbook.asking.attribution import NOTICE
+from rules_lib.workbook.files.post import as_post
+from rules_lib.workbook.files.scenario import from_bytes, shareable
+from rules_lib.workbook.labs.tabs.picture import picture
 from rules_lib.workbook.topics import question_named
 from rules_lib.workbook.web.export import export
-from rules_lib.workbook.web.notice import NOTICE, games_in_code, games_in_output
+from rules_lib.workbook.web.notice import games_in_code, games_in_output
 
 
 def example(name):
@@ -54,3 +58,27 @@ def test_an_export_has_the_notice_only_if_it_holds_red(tmp_path):
     for items in ([own, of_red], ["A hack of Cyberpunk RED.", own], compare(with_a_car, own)):
         save_page(items, tmp_path / "page.html", replace=True)
         assert NOTICE in (tmp_path / "page.html").read_text("utf-8")
+
+
+def test_posts_markdown_and_pictures_have_the_notice_only_if_they_hold_red():
+    def copies(answer, study=None):
+        spec = {"layout": {"height": 300, "margin": {}}}
+        drawn = picture(answer, "", spec, study and study.grounds)["layout"]["title"]["subtitle"]
+        return as_post(answer, study), (study or answer).markdown(), drawn["text"]
+
+    @question
+    def coin(dice):
+        return {"left": dice.roll("d2")}
+
+    @question
+    def dent(dice, car: red.Vehicle = "roadbike"):
+        return {"left": car.hp - dice.roll("d6")}
+
+    for answer in (ask(coin), example("vehicle-test")):
+        assert "Talsorian" not in "".join(copies(answer))
+    ram = example("ram")
+    swept = sweep(ram, {"target_hp": range(1, 41)})
+    for copied in (copies(ram), copies(ask(dent)), copies(shareable(swept), swept)):
+        assert [text.replace("<br>", " ").count(NOTICE) for text in copied] == [1, 1, 1]
+        assert len(copied[0]) <= 1900
+    assert from_bytes(as_post(ram).encode(), "post").results == ram.results

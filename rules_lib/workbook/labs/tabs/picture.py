@@ -3,7 +3,7 @@
 import textwrap
 
 from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.asking.small_print import Grounds, fixed_inputs, small_print
+from rules_lib.workbook.asking.small_print import Grounds, fixed_inputs, notice, small_print
 from rules_lib.workbook.showing import charts as c
 
 WIDTH, LINE, SMALL_LINE = 900, 19, 15
@@ -18,7 +18,7 @@ def picture(answer: Answer, sentence: str, spec: c.Spec, grounds: Grounds | None
     fixed = "" if answer.scene else fixed_inputs(answer, grounds)
     title = _wrapped(f"[{grounds.game(answer)}] {grounds.title(answer)}", 90)
     above = [*(f"<b>{line}</b>" for line in title), *_wrapped(sentence, 110)]
-    notes = [fixed, *small_print(answer, grounds)]
+    notes = [fixed, *small_print(answer, grounds), notice(answer, grounds)]
     small = [line for words in notes for line in _wrapped(words, 140)]
     # All of it goes above the chart, since only the browser knows how far down its labels reach.
     top = 70 + LINE * len(above) + SMALL_LINE * len(small)
