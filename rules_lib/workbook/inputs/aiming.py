@@ -111,5 +111,5 @@ def gain_map(
         xaxis=across,
         yaxis=c.name_axis("Vehicle's SP", names),
         annotations=[c.caption(caption) | {"yshift": 62}],
-        shapes=[{"type": "rect", **box, "line": {"color": "black", "width": 3}}],
+        shapes=[{"type": "rect", **box, "line": {"color": "black", "width": 1 if columns else 3}}],
     )

@@ -16,7 +16,7 @@ from rules_lib.workbook.showing.rule_text import Steps
 
 AIMS = {1: "raise", -1: "lower"}
 BOTH_SIDES = (*AIMS,)
-NO_LOSS, LEAST_WRITTEN = 1e-11, 0.005
+NO_LOSS = 1e-11
 FACTS_NAMED, PURPOSES_NAMED = 12, 3
 
 
@@ -58,8 +58,8 @@ class _ReadersDice(BestDice):
         return place, f"{words}, {verdict}"
 
     def written(self, cost: float) -> str:
-        size = cost * 100 if self.is_a_chance else cost
-        words = number(size) if size >= LEAST_WRITTEN else "less than 0.01"
+        size, places = (cost * 100, 1) if self.is_a_chance else (cost, 2)
+        words = number(size, places) if round(size, places) else f"less than {10**-places}"
         if not self.is_a_chance:
             return f"{words} on average"
         return f"{words} percentage {'point' if words == '1' else 'points'}"

@@ -91,7 +91,9 @@ def test_a_reader_with_typed_dice_learns_what_each_choice_cost():
     assert "Your choice for it is roll, and none is better." in game.steps.value
     game.typed.value = "6"
     assert "Result: 6. You made 2 choices, and 1 fell short" in game.prompt.value
-    assert "That cost 0.75 on average" in game.prompt.value and not game.moves.children
+    assert "That cost 0.75 on average" in game.prompt.value
+    press(game, "Play again")
+    assert "To go on" in game.prompt.value and "shows" not in game.steps.value
 
 
 def test_a_reader_plays_either_side_against_best_play_or_both():
@@ -102,7 +104,7 @@ def test_a_reader_plays_either_side_against_best_play_or_both():
     game.side.value = "Lower “won”: his die"
     assert "The choice for her bid is 3." in game.steps.value
     press(game, "d6")
-    assert "which costs 16.67 percentage points" in game.steps.value
+    assert "which costs 16.7 percentage points" in game.steps.value
     game.side.value = "Both sides"
     press(game, "3")
     press(game, "d4")
@@ -130,4 +132,4 @@ def test_many_options_are_a_menu():
     _, game = opened(guess)
     game.menu.label = "2"
     press(game, "Choose")
-    assert "which costs 13.89 percentage points" in game.steps.value
+    assert "which costs 13.9 percentage points" in game.steps.value

@@ -30,6 +30,8 @@ class PlayIt:
         self.side = widgets.make(w.Dropdown, "vrw-dice", description="Your side")
         self.own_dice = widgets.make(w.Checkbox, description="Type my own dice", indent=False)
         self.again = widgets.button("New game", self.start)
+        # The keyboard is among the options when a game ends, so the next game starts there.
+        self._at_the_end = widgets.button("Play again", self.start, "vrw-primary")
         self.typed = widgets.make(
             w.Text, "vrw-dice", description="Your roll", continuous_update=False
         )
@@ -62,7 +64,7 @@ class PlayIt:
 
     def enable(self, enabled: bool) -> None:
         fixed = self.opener, self.side, self.own_dice, self.again, self.typed, self.menu, self.take
-        for widget in (*fixed, *self._buttons):
+        for widget in (*fixed, self._at_the_end, *self._buttons):
             widget.disabled = not enabled
 
     def start(self) -> None:
@@ -111,6 +113,8 @@ class PlayIt:
 
     def _offer(self, so_far: SoFar) -> list[w.Widget]:
         options = so_far.options
+        if not options:
+            return [self._at_the_end]
         if len(options) > MOST_BUTTONS:
             self.menu.options = [(words, place) for place, words in enumerate(options)]
             self.menu.index = 0

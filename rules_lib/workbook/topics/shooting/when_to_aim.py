@@ -8,7 +8,7 @@ from rules_lib import red
 from rules_lib.basics.dice import Dice
 from rules_lib.basics.fields import Whole
 from rules_lib.basics.phrases import count, listing, percent
-from rules_lib.basics.rule import step
+from rules_lib.basics.rule import Step, step
 from rules_lib.red.narration.shooting import ARMOR_RULES
 from rules_lib.red.statements import assumed, written
 from rules_lib.workbook.asking import DataTable, Play, Working
@@ -35,11 +35,11 @@ class WhenToAim(AimingQuestion):
     heading = "When to aim, turn by turn"
     example: ClassVar = {
         "vehicle": "compact-groundcar",
-        "sp": 7,
+        "sp": 5,
         "weapon": "assault-rifle",
         "base": 16,
         "range_m": 30,
-        "turns": 4,
+        "turns": 3,
     }
     dials = ("turns", "base")
 
@@ -67,9 +67,9 @@ class WhenToAim(AimingQuestion):
             else "Out of range: nothing hits, aimed or not."
         )
         steps = [each for attack in reaching for each in attack_steps(attack, sp, rules)]
-        knowing = step(
+        knowing = Step(
             "You know the vehicle's HP and SP each turn, and all that counts is a wreck in time.",
-            written.WRECKS,
+            (),
         )
         rows = [
             (left, armor, _stretches(best.aims[left - 1][armor].tolist()))
