@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from time import monotonic
 from typing import Any
+from weakref import WeakSet
 
 from rules_lib.errors import InputError
 from rules_lib.odds.engine import Engine, Memory
@@ -25,6 +26,8 @@ QUICK_SECONDS, ROUGH_SECONDS = 0.25, 0.15
 """A rule that is done in the first gets no rough figure, and one may take the second to sample."""
 BRIEF_WORK = 10_000_000
 """A case that looks too large still gets this much, which costs far less than its sample."""
+_UNFINISHED: WeakSet[Any] = WeakSet()
+"""Rules whose last work was slow and was dropped. The next needn't wait to prove slow again."""
 
 
 class _OutOfTime(BaseException):
@@ -75,6 +78,7 @@ class _Attempt:
                 try:
                     share, doing = next(work)
                 except StopIteration as end:
+                    _UNFINISHED.discard(self._function)
                     found: Found = end.value
                     return found
             is_trying = not (why or plays) and engine.work_done > BRIEF_WORK
@@ -82,7 +86,9 @@ class _Attempt:
                 return None
             # A browser takes seconds to load numpy, which is the first step of merging.
             loads = ON_SITE and doing.startswith("merging") and "numpy" not in sys.modules
-            is_slow = loads or monotonic() > began + QUICK_SECONDS
+            if loads or monotonic() > began + QUICK_SECONDS:
+                _UNFINISHED.add(self._function)
+            is_slow = self._function in _UNFINISHED
             rough = self._rough if is_slow and self._offers_rough else None
             yield Progress(share, f"Working out {self._function.__name__}: {doing}.", rough)
 

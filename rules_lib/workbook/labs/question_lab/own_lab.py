@@ -279,15 +279,16 @@ class OwnLab(Lab):
         is_shown = shown and not self.stale and shown.case is answer.case
         if shown and is_shown and shown.working.caveats == answer.working.caveats:
             return  # The caveats give the size of its sample, which hasn't grown.
-        self._show_at_a_glance(replace(answer, is_rough=True))
-        self.remark.value = render("notice", ROUGH)
+        self.remark.value = render("notice", ROUGH)  # First, so the figure is never unmarked.
         self.add_class("vrw-rough")
+        self._show_at_a_glance(replace(answer, is_rough=True))
         self.plays_menu.reveal()
 
     def _show(self, answer: Answer) -> None:
         self._whole = answer
+        self._show_at_a_glance(answer)
         self.remark.value = answer.advice and render("notice", answer.advice)
         self.remove_class("vrw-rough")
         if not answer.exact:
             self.plays_menu.reveal()
-        super()._show(answer)
+        self.details.show(answer)
