@@ -102,7 +102,9 @@ def _key_press(browser: Any, host: Any, server: Any, chapter: Chapter) -> Figure
 
 
 def _slowest_slider(lab: Any) -> float:
-    return max(walk(lab, place, 5)[0] for place in range(lab.locator(HANDLE).count()))
+    """A walk waits only a second for the chart, so one that never saw it move is a miss."""
+    places = range(lab.locator(HANDLE).count())
+    return max(walk(lab, place, 5).get(0, float("inf")) for place in places)
 
 
 def chase_on_the_site(browser: Any, host: Any) -> Iterator[Figure]:
