@@ -89,6 +89,7 @@ def figures() -> Iterator[Figure]:
 if __name__ == "__main__":
     # Loading code isn't timed on either side. None of these works out any odds.
     import_module("rules_lib.red.odds.attrition")
+    import_module("rules_lib.odds.merging")
     ask("coasting", current=1)
     for name in ("shooting", "weak-spot-map"):
         question_named(name).read(question_named(name).example)
