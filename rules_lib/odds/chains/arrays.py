@@ -95,7 +95,7 @@ class Index:
         mixed ^= mixed >> np.uint64(29)
         mixed *= _MIX
         mixed >>= np.uint64(65 - len(self._table).bit_length())
-        return mixed.view(np.int64)
+        return mixed.view(np.int64).astype(np.intp, copy=False)
 
     def _make_room(self, more: int) -> None:
         if 2 * len(self) + more >= len(self._table) * 0.9:
