@@ -39,6 +39,7 @@ LIBRARY_ROLL = 4
 TRIALS, TRIAL_ROLLS = 3, 2_000
 FEW_PATHS, FEW_UNSAFE_PATHS = 500, 20_000
 """So few are played one by one. That needs no numpy, and takes nothing about the rule on trust."""
+LEAST_PATIENCE, PATH_WORK = 10_000_000, 300
 Progress = tuple[float, str]
 
 
@@ -227,7 +228,7 @@ class Engine:
                 runtime.codes.keep(self._watched)
             merging = Merging(function, inputs, self._read, runtime, profile, judge)
             try:
-                found = yield from merging.odds(self._trials)
+                found = yield from merging.odds(self._trials, self._patience())
             except Changed:
                 judge.outside.has_changed()
                 kept = None
@@ -243,6 +244,11 @@ class Engine:
                 sample = yield from self._sampled(0, "", found.strategy)
                 found.rounds, found.rounds_sample = sample.rounds, sample.sample
             return found
+
+    def _patience(self) -> float:
+        """About what playing every path would cost, if that can be done."""
+        can_walk = self._paths < limits.MOST_PATHS and not self._chooses
+        return max(LEAST_PATIENCE, self._paths * PATH_WORK) if can_walk else self._work.most
 
     def _repeat(self, fault: Fault) -> None:
         """Makes the same mistake with the real function, so that the error is Python's own."""

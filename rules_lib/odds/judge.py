@@ -105,40 +105,55 @@ class Judge:
         if self.play(play.script)[:2] != play[:2]:
             raise Misplay(UNSTEADY)
 
+    def _leaving(self) -> Sequence[Play]:
+        """Some plays that each leave a different trace."""
+        leaving = {repr(play.trace): play for play in self._plays if play.trace}
+        return _spread([*leaving.values()], MOST_TRACES)
+
+    def traces(self) -> list[Trace]:
+        return [play.trace for play in self._leaving()]
+
     def check_steady(self) -> Task[None]:
         """Each play that was noted must go the same way again, whatever was played before it."""
         for play in () if self.outside.is_safe else (*reversed(self._plays), *self._plays):
             self.check_again(play)
             yield from self.pause()
-        traces = _spread(
-            [*{repr(play.trace): play.trace for play in self._plays if play.trace}.values()],
-            MOST_TRACES,
-        )
-        if not traces:
+        if not (traced := self._leaving()):
+            # The engine may have met a change on a branch that no play has taken.
+            for play in self._plays[:MOST_REPLAYS] if self.outside.last_change else ():
+                self._check_after(self.outside.last_change, play)
             return
         kinds = {(play.result, repr(play.trace)): play for play in self._plays}
         replays = [*_spread([*kinds.values()], MOST_REPLAYS), *_spread(self._plays, MOST_REPLAYS)]
-        for trace in self._later(traces):
+        for trace in self._later(traced):
             for play in replays:
                 self._check_after(trace, play)
                 yield from self.pause()
-        trace, rolled = traces[0], 0
+        trace, rolled = traced[0].trace, 0
         for _ in range(PLAYS_IN_A_ROW):
             trace = self._check_after(trace, play := self.play())
             yield from self.pause()
             if (rolled := rolled + len(play.script)) > ROLLS_IN_A_ROW:
                 break
 
-    def _later(self, traces: Sequence[Trace]) -> Iterator[Trace]:
-        yield from traces
-        for trace in traces[:: max(1, len(traces) - 1)]:
-            pairs = [*zip(self.outside.changing, trace, strict=False)]
-            for times in REPEATS:
+    def _later(self, plays: Sequence[Play]) -> Iterator[Trace]:
+        """What those plays leave, and what that would grow to if they went on changing it."""
+        yield from (play.trace for play in plays)
+        for play in plays[:: max(1, len(plays) - 1)]:
+            changes = [
+                *zip(
+                    self.outside.changing,
+                    play.trace,
+                    self._check_after(play.trace, play),
+                    strict=False,
+                )
+            ]
+            for times in REPEATS if changes else ():
                 yield tuple(
-                    _repeated(h.first, parts, times)
-                    if len(parts) == len(h.first) or h.kind.cls is list
-                    else parts
-                    for h, parts in pairs
+                    _repeated(once, twice, times)
+                    if len(once) == len(twice) or h.kind.cls is list
+                    else twice
+                    for h, once, twice in changes
                 )
 
     def _check_after(self, trace: Trace, play: Play) -> Trace:
@@ -147,10 +162,13 @@ class Judge:
                 return again.trace
         except (Exception, Endless):
             pass
+        raise self.carries(trace)
+
+    def carries(self, trace: Trace) -> Misplay:
         changed = zip(self.outside.changing, trace, strict=False)
         names = listing({f"“{h.name}”": 0 for h, parts in changed if not h.holds(parts)})
         self.last = Played(self.random)
-        raise Misplay(
+        return Misplay(
             f"It changes {names} and doesn't set that back, so each play depends on those "
             "before. Set it at the start of the rule, or make it a variable inside."
         )

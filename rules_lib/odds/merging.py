@@ -17,13 +17,13 @@ from rules_lib.odds.compiler.graph import Apply, Exit, Loop, Program, Track
 from rules_lib.odds.compiler.operations import Runtime
 from rules_lib.odds.compiler.specialising import compiled
 from rules_lib.odds.found import Found
-from rules_lib.odds.judge import Judge, Play, Read
+from rules_lib.odds.judge import Judge, Play, Read, Trace
 from rules_lib.odds.limits import MOST_LEFT_OUT, Fault, Recompile, Task, TooMany, Unsure
 
 FLOORS = (1e-17, 1e-45, 1e-140)
 """How unlikely a recursive call must be to be left out. If one loses too much, try the next."""
 MOST_RESULTS_JUDGED, MOST_RANDOM_PLAYS, WORK_FOR_A_ROLL = 6, 200, 100_000
-PASS_WORK = 1_000_000
+PASS_WORK, MOST_TRACES_SOLVED = 1_000_000, 2
 
 
 class Merging:
@@ -41,7 +41,8 @@ class Merging:
         self.tracks = False
         """Whether the rule was found to track anything."""
 
-    def odds(self, trials: list[Play]) -> Task[Found]:
+    def odds(self, trials: list[Play], patience: float) -> Task[Found]:
+        """It compiles no more once it has done `patience` units of work."""
         floors = [*FLOORS]
         while True:
             program = yield from compiled(
@@ -53,12 +54,35 @@ class Merging:
                 found = yield from self._solved(program, solver, trials)
             except Recompile:
                 self._runtime.work.spend(PASS_WORK)
+                if self._runtime.work.done > patience:
+                    raise Unsure("its objects are arranged in too many ways") from None
                 continue
             except TooMany as many:
                 raise TooMany(many.why or blamed(solver)) from None
             if (found.left_out or 0) < MOST_LEFT_OUT or not (solver.cuts and floors[1:]):
+                for trace in () if found.strategy else self._judge.traces()[:MOST_TRACES_SOLVED]:
+                    yield from self._compare(found, trace, floors[0])
                 return found
             del floors[0]
+
+    def _compare(self, found: Found, trace: Trace, floor: float) -> Task[None]:
+        """The odds must be the same when they start from what a play leaves outside the rule."""
+        runtime, again = self._runtime, Found()
+        try:
+            program = yield from compiled(
+                runtime, self._profile, self._function, self._inputs, trace
+            )
+            flow = Flow(Chain(Solver(program, runtime, self._profile, floor)), {})
+            yield from flow.run(program.start.node, {}, 1, lambda _: ())
+            for held in flow.ends():
+                yield from self._add(held, flow, again, {})
+        except (Recompile, Fault):
+            return  # The judge's own replays are then the only check.
+        results = {*found.weights, *again.weights}
+        if any(
+            abs(found.weights.get(r, 0) - again.weights.get(r, 0)) > MOST_LEFT_OUT for r in results
+        ):
+            raise self._judge.carries(trace)
 
     def _solved(self, program: Program, solver: Solver, trials: list[Play]) -> Task[Found]:
         taken, rounds = set[Exit](), defaultdict[Loop, list[int]](list)

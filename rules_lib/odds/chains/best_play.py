@@ -159,7 +159,8 @@ class Induction:
         """`ends` has the value of each last state. With a `sign`, everyone pulls that way."""
         self._survey, self._work, self._allowed, self._sign = survey, work, allowed, sign
         self.values = ends.copy()
-        self._lowest, self._scale = float(ends.min()), float(abs(ends).max())
+        self._lowest, self._scale = float(ends.min()), min(1.0, float(abs(ends).max()))
+        """A huge result may be all but impossible, and mustn't make other gaps look small."""
         self.policy: dict[Place, Decision] = {}
 
     @property
@@ -184,7 +185,7 @@ class Induction:
         for piece in step.moves.pieces(step.states):
             part = self._part(step, piece)
             if part.signs is not None:
-                part.best = part.first(part.good(part.gains(self.values), SETTLED * self._scale))
+                part.best = part.first(part.good(part.gains(self.values), 0))
                 choosing.append(part)
             found.append((part.in_chain, part.values(self.values, as_chosen=True)))
             if self._work.spend(len(part.edges.to)):
@@ -224,11 +225,11 @@ class Induction:
             for part in parts:
                 self.values[part.in_chain] = part.values(self.values, as_chosen)
             if before is not None:
-                pairs = zip(parts, before, strict=True)
-                if all(
-                    abs(self.values[p.in_chain] - was).max() <= SETTLED * self._scale
-                    for p, was in pairs
-                ):
+                moved = (
+                    abs(self.values[p.in_chain] - was) for p, was in zip(parts, before, strict=True)
+                )
+                limits = (SETTLED * (abs(was) + self._scale) for was in before)
+                if all((each <= most).all() for each, most in zip(moved, limits, strict=True)):
                     return
             if self._work.spend(cost):
                 yield None

@@ -3,14 +3,13 @@
 It gives just what running it row by row would, without the cost of taking each result apart.
 """
 
-from collections.abc import Sequence
 from itertools import repeat
 from operator import is_
 from typing import Any
 
 from rules_lib.odds.compiler.operations import Operation
 from rules_lib.odds.compiler.order import LOOKS_UP
-from rules_lib.odds.state.codes import FALSE, LARGEST, Codes, Contents, is_static
+from rules_lib.odds.state.codes import FALSE, LARGEST, Contents, is_static
 from rules_lib.odds.state.kinds import kind_of
 from rules_lib.odds.state.shapes import LEAF, Shape, leaf_of
 
@@ -44,11 +43,6 @@ def _arguments(
     return arguments, nodes
 
 
-def _packed(codes: Codes, containers: Sequence[Any]) -> list[Any]:
-    kind: Any = kind_of(containers[0].__class__)
-    return [codes.code(Contents(kind, (*kind.parts(each),))) for each in containers]
-
-
 def batch(operation: Operation, columns: Columns) -> tuple[int, Columns] | None:
     """The one exit that all the rows take, and its columns. None if they must go one by one."""
     codes, shape = operation.runtime.codes, operation.shape
@@ -63,14 +57,19 @@ def batch(operation: Operation, columns: Columns) -> tuple[int, Columns] | None:
         return None
     finally:
         operation.runtime.check_outside()
-    changed = []
+    changed = list[Any]()
     for place, (containers, contents) in () if shares else sorted(nodes.items()):
         if place in operation.changes:
-            changed.append(_packed(codes, containers))
+            changed.append([*map(codes.packed, containers)])
         elif not all(map(_is_unchanged, containers, contents)):
             return None
-    found = [r if type(r) is int and -LARGEST < r < LARGEST else codes.code(r) for r in results]
     described = [node if n in operation.changes else None for n, node in enumerate(shape.nodes)]
+    if (
+        0 in nodes and changed and all(map(is_, results, nodes[0][0]))
+    ):  # As `+=` gives back its list.
+        is_plain = not any(None in each for each in changed)
+        return (operation.exit_for(Shape((0,), (*described,))), changed) if is_plain else None
+    found = [r if type(r) is int and -LARGEST < r < LARGEST else codes.code(r) for r in results]
     if None not in found:
         is_plain = not any(map(is_static, results)) and not any(None in each for each in changed)
         way = operation.exit_for(Shape((LEAF,), (*described,)))
@@ -80,7 +79,7 @@ def batch(operation: Operation, columns: Columns) -> tuple[int, Columns] | None:
     is_new = found.count(None) == len(found) and given.isdisjoint(map(id, results))
     if not (is_new and kind and kind.is_container and {*map(type, results)} == {kind.cls}):
         return None
-    changed.append(_packed(codes, results))
+    changed.append([*map(codes.packed, results)])
     if any(None in column for column in changed):
         return None
     made = Shape((len(described),), (*described, (kind.packed, (LEAF,))))

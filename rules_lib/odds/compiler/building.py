@@ -17,7 +17,7 @@ from rules_lib.odds.limits import Fault, Recompile, Stop, Unsure, finished
 from rules_lib.odds.state.codes import Unfreezable
 from rules_lib.odds.state.shapes import Shape, leaf_count
 
-FIRST_VERSIONS, MOST_VERSIONS = 4, 64
+FIRST_VERSIONS, MOST_VERSIONS = 4, 256
 Ways = list[tuple[State, Any]]
 """Each state that a step can leave, with the step's value there."""
 AnyNode = TypeVar("AnyNode", bound=Node)
@@ -60,7 +60,7 @@ class MoreVersions(Stop):
 
     def learnt_by(self, profile: Profile) -> Stop:
         most = profile.versions.get(self.loop.position, FIRST_VERSIONS)
-        profile.versions[self.loop.position] = 2 * most
+        profile.versions[self.loop.position] = 4 * most
         if most < MOST_VERSIONS:
             return Recompile()
         return Unsure(
@@ -175,6 +175,7 @@ class Builder:
             for register, code in zip(targets[example[0]], example[1], strict=True):
                 register.example = code
         node = Apply(operation=operation, sources=registers)
+        node.is_in_a_try = any(frame.instruction.handler for frame in state.frames)
         if operation.rolls:
             node.variables = state.fork(Exit()).named
         self.add(state, node, *targets)

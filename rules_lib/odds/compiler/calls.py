@@ -7,6 +7,7 @@ from inspect import Parameter, getattr_static
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
+from rules_lib.odds.compiler import order
 from rules_lib.odds.compiler import primitives as p
 from rules_lib.odds.compiler.building import Ways
 from rules_lib.odds.compiler.graph import Move, Register, Track
@@ -64,6 +65,11 @@ def _method(name: str, marks: p.Marks) -> Callable[..., Any]:
 @lru_cache(maxsize=1024)
 def _marked(marks: p.Marks) -> Callable[..., Any]:
     return lambda function, *values: p.call(function, marks, values)
+
+
+def _builtin(node: Any, body: Body) -> str:
+    name = getattr(node, "id", "")
+    return "" if name in body.names or name in body.signature.parameters else name
 
 
 class Calls(Objects):
@@ -220,8 +226,13 @@ class Calls(Objects):
             if is_root:
                 raise body
             return None
-        if not must and body.has_loops:
-            return None
+        # Python runs a loop with no dice in it faster than a chain of states can.
+        if body.has_loops and not (rolls or is_root or state.pinned):
+            if not (is_constant(callee) and not any(marks)):
+                return None
+            blind = order.blind_to(body.node, lambda node: _builtin(node, body))
+            places = {n for n, name in enumerate(body.signature.parameters) if name in blind}
+            return self.apply(state, callee, "", values, blind=places & {*range(len(values))})
         return self._enter(state, function, body, marks, values, callee if rolls else None)
 
     def _instance(self, state: State, cls: Any, marks: p.Marks, values: list[Any]) -> Ways | None:

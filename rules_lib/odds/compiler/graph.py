@@ -89,6 +89,8 @@ class Apply(Node):
     """It has an exit for each of its operation's."""
 
     operation: Operation
+    is_in_a_try: bool = False
+    """An error that it raises may then be the very reason for it."""
 
     @property
     def forks(self) -> bool:

@@ -139,5 +139,7 @@ class Body:
     def is_idle(instruction: Instruction, needed: frozenset[str]) -> bool:
         """Whether it only makes a value that nothing reads."""
         action, detail = instruction.action, instruction.detail
-        plain = action == "move" or (action == "do" and detail in WORDING)
+        plain = action == "move" or (
+            action == "do" and detail in WORDING and not instruction.handler
+        )
         return plain and instruction.target not in needed

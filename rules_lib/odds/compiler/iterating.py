@@ -16,6 +16,8 @@ from rules_lib.odds.limits import Unsure
 from rules_lib.odds.state.shapes import leaf_of
 
 MOST_NUMBERS_UNROLLED, MOST_ITEMS_UNROLLED, MOST_GROWTH = 4, 12, 8
+SHORT_BODY = 8
+"""With more instructions than this, a loop that can be counted isn't unrolled."""
 ENDLESS = 10**7
 """A loop of this many rounds is taken to have no last one."""
 
@@ -63,6 +65,8 @@ class Iterating(Calls):
                 if isinstance(items, range) or not is_read
                 else MOST_ITEMS_UNROLLED
             )
+            if not is_read and span.again.place - span.head.place > SHORT_BODY:
+                most = 1
             if len(items) <= most or (can_change and not all(map(is_constant, items))):
                 state.frame.loops[span] = 0
                 return [cursor(state, Cursor("unrolled", len(items), is_fixed), recipe, *operands)]

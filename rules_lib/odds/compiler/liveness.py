@@ -10,7 +10,7 @@ from rules_lib.odds.state.shapes import packed_leaves
 
 def _is_optional(node: Node) -> bool:
     """Whether all that it does is to set its targets."""
-    if not isinstance(node, Apply) or len(node.exits) > 1:
+    if not isinstance(node, Apply) or len(node.exits) > 1 or node.is_in_a_try:
         return False
     operation = node.operation
     # `+=` on a list changes it, though it may not have been seen to yet.
@@ -35,10 +35,15 @@ def _reads(node: Node, ordered: dict[Node, int], packed: dict[Exit, list[int]]) 
     if _is_optional(node) and not bits(node.exits[0].targets) & node.exits[0].node.live:
         return 0, 0
     operation = node.operation
-    passes_it_on = operation.carries_order and any(
-        way.targets[place].bit & ordered.get(way.node, 0)
-        for way in node.exits
-        for place in packed[way]
+    # Only a packed result can be sorted, so any other keeps the order that it was given.
+    keeps_it = any(n and not n[0].unpacked for shape in operation.exits for n in shape.nodes)
+    passes_it_on = operation.carries_order and (
+        keeps_it
+        or any(
+            way.targets[place].bit & ordered.get(way.node, 0)
+            for way in node.exits
+            for place in packed[way]
+        )
     )
     leaves = (place for place, code in enumerate(operation.constants) if code is None)
     seen = (

@@ -10,7 +10,7 @@ from typing import Any
 from rules_lib.odds.compiler import names, order
 from rules_lib.odds.compiler import primitives as p
 from rules_lib.odds.compiler.expressions import Expressions
-from rules_lib.odds.compiler.instructions import Constant, Label, Operand, Span
+from rules_lib.odds.compiler.instructions import TEMPORARY, Constant, Label, Operand, Span
 from rules_lib.odds.compiler.names import Comprehension
 
 _VIEWS = ("items", "keys", "values")
@@ -89,8 +89,14 @@ class Loops(Expressions):
                 return finite or self.builtin(function) in _ITERATORS
         return False
 
+    def _is_a_new_set(self, node: ast.expr) -> bool:
+        is_call = isinstance(node, ast.Call) and self.builtin(node.func) == "set"
+        return is_call and [type(each) for each in node.args] in ([ast.Name], [ast.Call])  # type: ignore[attr-defined]
+
     def _hoisted(self, node: ast.expr, operands: list[str]) -> ast.expr:
         """The iterators in it, around variables that hold all else, which is worked out now."""
+        if self._is_a_new_set(node):  # Its order is only known while Python still has it.
+            node = self.call_of(tuple, node)
         if not self._is_iterator(node):
             operands.append(self.emit("move", self.value(node), target=self.temporary(node)))
             return _name(operands[-1])
@@ -123,7 +129,14 @@ class Loops(Expressions):
             )
             if any(isinstance(each, ast.GeneratorExp) for each in given):
                 return self.unsplit(node)
-            if has_key or any(map(self._is_iterator, node.args)):
+            takes_a_set = self.builtin(node.func) in ("list", "max", "min") or getattr(
+                node.func, "id", ""
+            ).startswith(TEMPORARY)
+            if (
+                has_key
+                or any(map(self._is_iterator, node.args))
+                or (takes_a_set and any(map(self._is_a_new_set, node.args)))
+            ):
                 return self._consumed(node)
         return super().value(node)
 
@@ -134,8 +147,13 @@ class Loops(Expressions):
             owner = self._hoisted(node.func.value, [])
             call.func = ast.Attribute(owner, node.func.attr, ast.Load())
         if not any(isinstance(each, ast.Starred) for each in node.args):
-            call.args = [self._hoisted(each, []) for each in node.args]
+            call.args = [self._within(each) for each in node.args]
         return self.unsplit(call, order.blind_to(call, self.builtin))
+
+    def _within(self, node: Any) -> ast.expr:
+        if self._is_a_new_set(node):
+            return ast.Call(node.func, [self._hoisted(node.args[0], [])], [])
+        return self._hoisted(node, [])
 
     def _running(self, node: Any) -> str:
         """The name of the built-in, if it needs only a running value and not all the items."""

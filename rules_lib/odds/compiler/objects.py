@@ -184,9 +184,8 @@ class Objects(Builder):
         if function in (setattr, operator.setitem):
             if isinstance(given[-1], Register):
                 given[-1].updated = True
-            if id(given[0]) in self.runtime.outside.unknown or (
-                is_constant(given[0]) and not self._is_watched(given[0])
-            ):
+            is_unseen = is_constant(given[0]) and not self._is_watched(given[0])
+            if id(given[0]) in self.runtime.outside.unknown or is_unseen:
                 raise Unsure(
                     f"line {state.frame.instruction.statement.lineno} changes something outside it"
                 )

@@ -110,7 +110,15 @@ class Operation:
         first = shape.roots[0] if shape.roots else LEAF
         owner = shape.nodes[first] if isinstance(first, int) and first != LEAF else None
         found, self.carries_order = order.of_verb(verb, owner and owner[0].cls, arguments)
-        self.blind = {leaf_of(shape, root) for root in (found if blind is None else blind)}
+        roots = [*(found if blind is None else blind)]
+        # A container that it also reaches in another way may have its order read there.
+        named = [shape.roots[root] for root in roots]
+        alone = (
+            r
+            for r in roots
+            if shape.roots[r] == LEAF or parts.count(shape.roots[r]) == named.count(shape.roots[r])
+        )
+        self.blind = {leaf_of(shape, root) for root in alone}
         """The leaves whose order it can't tell, though it may carry that to a container."""
         self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
         self.is_pure = verb in order.READ_ONLY or (self.rolls and verb in (".roll", ".pool"))
@@ -195,9 +203,11 @@ class Operation:
             return self.plain_exit(), (runtime.codes.rolled(result),)
         if runtime.outside.unknown and not self._places:
             self._keep_if_unknown(result)
-        code = None if self.changes or is_static(result) else runtime.codes.code(result)
-        if code is not None:
-            return self.plain_exit(), (code,)
+        code = None if is_static(result) else runtime.codes.code(result)
+        if code is not None and (self.is_simple or not self.changes):
+            changed = [runtime.codes.packed(things[place]) for place in sorted(self.changes)]
+            if None not in changed:
+                return self.plain_exit(), (code, *changed)  # type: ignore[arg-type]
         freezer = Freezer(runtime.codes, runtime.pinned)
         is_constant = not (self._places or self.rolls)
         shape, codes = freezer.frozen([result], things, self.shape.nodes, self.changes, is_constant)

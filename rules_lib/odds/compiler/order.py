@@ -78,10 +78,16 @@ def _searched(node: ast.AST, builtin: Callable[[Any], str]) -> list[ast.expr]:
     return [each.iter for each in node.generators] if is_plain else []
 
 
-def _orderless_uses(node: ast.AST, builtin: Callable[[Any], str]) -> Iterator[ast.AST]:
+def _orderless_uses(
+    node: ast.AST, builtin: Callable[[Any], str], is_whole: bool
+) -> Iterator[ast.AST]:
     match node:
         case ast.Call(function, [items], named) if builtin(function) in ORDERLESS:
-            if all(each.arg in ("reverse", "default") for each in named):
+            # The order of a set depends on the order in which it was filled.
+            is_set = builtin(function) in ("set", "frozenset")
+            if all(each.arg in ("reverse", "default") for each in named) and (
+                is_whole or not is_set
+            ):
                 asks_which = builtin(function) in ("all", "any", "len", "set", "frozenset")
                 found = _searched(items, builtin) if asks_which else []
                 for each in (items, _taken_one_by_one(items) or items, *found):
@@ -89,6 +95,8 @@ def _orderless_uses(node: ast.AST, builtin: Callable[[Any], str]) -> Iterator[as
                     match each:
                         case ast.Call(ast.Attribute(mapping, "items" | "keys" | "values")):
                             yield mapping
+                        case ast.Call():
+                            yield from _orderless_uses(each, builtin, True)
         case ast.Call(ast.Attribute(bag, "count")) | ast.Compare(
             _, [ast.In() | ast.NotIn()], [bag]
         ):
@@ -97,10 +105,10 @@ def _orderless_uses(node: ast.AST, builtin: Callable[[Any], str]) -> Iterator[as
             yield bag
 
 
-def blind_to(node: ast.expr, builtin: Callable[[Any], str]) -> set[str]:
-    """The variables of which the expression asks only the contents, and never their order."""
+def blind_to(node: ast.AST, builtin: Callable[[Any], str]) -> set[str]:
+    """The variables of which the code asks only the contents, and never their order."""
     every = [*ast.walk(node)]
-    orderless = {use for part in every for use in _orderless_uses(part, builtin)}
+    orderless = {use for part in every for use in _orderless_uses(part, builtin, part is node)}
     named = [part for part in every if isinstance(part, ast.Name)]
     return {part.id for part in named} - {part.id for part in named if part not in orderless}
 

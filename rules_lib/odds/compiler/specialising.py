@@ -25,7 +25,15 @@ from rules_lib.odds.compiler.operations import Operation, Runtime
 from rules_lib.odds.compiler.states import Frame, State, Thing
 from rules_lib.odds.limits import Fault, Recompile, Task, Unsure
 from rules_lib.odds.state.codes import DICE, Unfreezable
-from rules_lib.odds.state.kinds import CELL, FUNCTION, TUPLE, UNBOUND, Names, is_designers_function
+from rules_lib.odds.state.kinds import (
+    CELL,
+    FUNCTION,
+    TUPLE,
+    UNBOUND,
+    Names,
+    Parts,
+    is_designers_function,
+)
 from rules_lib.odds.state.outside import GLOBAL
 from rules_lib.odds.state.shapes import Freezer
 
@@ -34,12 +42,18 @@ _GIVEN = "given"
 
 
 def compiled(
-    runtime: Runtime, profile: Profile, function: Any, inputs: Mapping[str, Any]
+    runtime: Runtime,
+    profile: Profile,
+    function: Any,
+    inputs: Mapping[str, Any],
+    after: Sequence[Parts] = (),
 ) -> Task[Program]:
-    """A whole rule. Its End nodes hold what it returns."""
+    """A whole rule. Its End nodes hold what it returns. `after` is what an earlier play left."""
+    runtime.outside.put(after)
     outer = [holder.thing for holder in runtime.outside.changing]
     freezer = Freezer(runtime.codes, runtime.pinned)
     shape, codes = freezer.frozen([function, DICE, *inputs.values(), *outer], is_constant=True)
+    runtime.outside.restore()
     while True:
         specialiser, state = _Specialiser(runtime, profile), State([], {}, (), Exit())
         roots = state.join(shape, [*map(runtime.codes.value, codes)], runtime.codes, ())

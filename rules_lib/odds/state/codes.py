@@ -107,6 +107,11 @@ class Codes:
             else ()
         )
 
+    def packed(self, container: Any) -> int | None:
+        """The code of its contents, or None if any of them can change."""
+        kind: Any = kind_of(container.__class__)
+        return self.code(Contents(kind, (*kind.parts(container),)))
+
     def shared(self, code: int) -> Any:
         """A container with those contents, for operations that only read it."""
         if code not in self._shared:

@@ -189,6 +189,8 @@ class Outside:
         self._walk(function)
         self.changing = [holder for holder in self.holders if holder.kind is GLOBAL]
         """What the rule is known to change, which is then part of its state."""
+        self.last_change: tuple[Parts, ...] = ()
+        """How a class, a function or a module stood when it was found to have changed."""
         self._watch()
 
     @property
@@ -369,6 +371,7 @@ class Outside:
         changed = [holder for holder in self.holders if not holder.holds(holder.first)]
         self.changing += [holder for holder in changed if holder not in self.changing]
         self._watch()
+        self.last_change = self.take() if any(h.kind is NAMESPACE for h in changed) else ()
         return True
 
     def take(self) -> tuple[Parts, ...]:
