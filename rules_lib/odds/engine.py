@@ -4,6 +4,7 @@ It plays every path if they are few, merges equal states if not, and samples wha
 """
 
 import gc
+import math
 import sys
 from collections.abc import Generator, Hashable, Mapping
 from importlib import import_module
@@ -246,9 +247,9 @@ class Engine:
             return found
 
     def _patience(self) -> float:
-        """About what playing every path would cost, if that can be done."""
-        can_walk = self._paths < limits.MOST_PATHS and not self._chooses
-        return max(LEAST_PATIENCE, self._paths * PATH_WORK) if can_walk else self._work.most
+        """Compiling is worth about what playing every path would cost."""
+        walking = self._paths * PATH_WORK if not self._chooses else math.inf
+        return min(max(LEAST_PATIENCE, walking), self._work.most / 3)
 
     def _repeat(self, fault: Fault) -> None:
         """Makes the same mistake with the real function, so that the error is Python's own."""

@@ -23,7 +23,7 @@ from rules_lib.odds.limits import MOST_LEFT_OUT, Fault, Recompile, Task, TooMany
 FLOORS = (1e-17, 1e-45, 1e-140)
 """How unlikely a recursive call must be to be left out. If one loses too much, try the next."""
 MOST_RESULTS_JUDGED, MOST_RANDOM_PLAYS, WORK_FOR_A_ROLL = 6, 200, 100_000
-PASS_WORK, MOST_TRACES_SOLVED = 1_000_000, 2
+PASS_WORK, MOST_TRACES_SOLVED = 200_000, 2
 
 
 class Merging:
@@ -42,19 +42,20 @@ class Merging:
         """Whether the rule was found to track anything."""
 
     def odds(self, trials: list[Play], patience: float) -> Task[Found]:
-        """It compiles no more once it has done `patience` units of work."""
+        """It gives up once compiling has cost `patience` units of work."""
         floors = [*FLOORS]
         while True:
+            before = self._runtime.work.done
             program = yield from compiled(
                 self._runtime, self._profile, self._function, self._inputs
             )
+            patience -= self._runtime.work.done - before + PASS_WORK
             self.tracks = any(isinstance(node, Track) for node in program.nodes)
             solver = Solver(program, self._runtime, self._profile, floors[0])
             try:
                 found = yield from self._solved(program, solver, trials)
             except Recompile:
-                self._runtime.work.spend(PASS_WORK)
-                if self._runtime.work.done > patience:
+                if patience < 0:
                     raise Unsure("its objects are arranged in too many ways") from None
                 continue
             except TooMany as many:

@@ -244,3 +244,12 @@ def test_too_many_states_are_refused_by_name_and_never_sampled(monkeypatch):
 def test_choices_that_have_no_best(line, words):
     rule = written(f"def rule(dice): return {{'a': {line}, 'b': 0}}")["rule"]
     assert words in refusal(rule)
+
+
+def test_a_huge_prize_that_is_all_but_impossible_makes_no_options_equal():
+    def rule(dice):
+        if dice.roll("30d6") == 180:
+            return 10**20
+        return dice.choose([1, 2])
+
+    assert best(rule) == pytest.approx(2 + 10**20 / 6**30)

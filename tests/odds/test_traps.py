@@ -547,6 +547,66 @@ def formula_is_lent_one_list_twice(dice):
     return formula_that_calls(things, grow, things), len(things)
 
 
+@merged
+def a_list_keeps_its_order_when_an_object_joins_it(dice):
+    queue = []
+    for _ in range(3):
+        queue.append(dice.roll("d3"))
+    queue.append(Car())
+    return queue[0]
+
+
+@merged
+def order_that_is_read_through_an_alias(dice):
+    car = Car()
+    for _ in range(3):
+        car.dents.append(dice.roll("d3"))
+    dents = car.dents
+    return any(dent > car.dents[0] for dent in dents)
+
+
+@played
+def a_step_that_is_there_only_to_fail(dice):
+    rolls = [n for n in dice.pool("2d3") if n > 1]
+    try:
+        max(rolls)
+        return 1
+    except ValueError:
+        return 0
+
+
+class Turnover(Exception):
+    pass
+
+
+def _dodges(dice, rerolls):
+    if dice.roll("d3") == 1:
+        if not rerolls:
+            raise Turnover("tripped")
+        rerolls.pop()
+
+
+@merged
+def an_error_of_its_own_that_ends_a_turn(dice):
+    rerolls, squares = ["team"], 0
+    try:
+        for _ in range(4):
+            _dodges(dice, rerolls)
+            squares += 1
+    except Turnover:
+        return squares
+    return 10 + len(rerolls)
+
+
+@merged
+def a_loop_over_the_different_faces(dice):
+    faces = [dice.pick([0, 8, 16]) for _ in range(3)]
+    total = 0
+    for face in set(faces):
+        total = 2 * total + face + dice.roll("d2")
+    return total, max(set(faces), key=faces.count)
+
+
 @pytest.mark.parametrize("rule", MERGED + PLAYED, ids=lambda rule: rule.__name__)
 def test_the_odds_are_those_of_every_path(rule):
     found, doubt = worked_out(rule)

@@ -158,6 +158,7 @@ def test_other_chance_is_refused_however_rare(before, other):
         "hit = dice.roll('d6') > 3 or kept > 2\n    kept = (kept + 1) * (1 - hit)\n    return hit",
         "kept += 1\n    return dice.roll('d6') + (kept > 5000)",
         f"was = kept\n    if {LONG} == 120: kept = 1\n    return was",
+        f"t = {LONG}\n    harm = (t == 31) * kept\n    if t == 21: kept = 1\n    return harm",
         "log.append(dice.roll('d2'))\n    return len(log) > 2000",
     ],
 )
@@ -177,3 +178,14 @@ def test_a_record_that_changes_no_result_is_allowed():
     """)
     assert first(ask(question(names["rule"]))) == 3.5
     assert (names["plays"], names["best"]) == (0, 0)
+
+
+def test_a_table_that_fills_itself_in_is_allowed():
+    names = written("""
+        SQUARES = [0] * 7
+        def rule(dice):
+            face = dice.roll("d6")
+            SQUARES[face] = SQUARES[face] or face * face
+            return SQUARES[face]
+    """)
+    assert first(ask(question(names["rule"]))) == pytest.approx(91 / 6)

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from rules_lib.odds.compiler import order
 from rules_lib.odds.compiler.graph import Apply, Exit, Fail, Loop, Move, Node, Register, Source
-from rules_lib.odds.compiler.instructions import Body
+from rules_lib.odds.compiler.instructions import Body, Instruction
 from rules_lib.odds.compiler.operations import Operation, Runtime
 from rules_lib.odds.compiler.source import Definition
 from rules_lib.odds.compiler.states import State, Thing
 from rules_lib.odds.limits import Fault, Recompile, Stop, Unsure, finished
-from rules_lib.odds.state.codes import Unfreezable
+from rules_lib.odds.state.codes import Contents, Unfreezable
 from rules_lib.odds.state.shapes import Shape, leaf_count
 
 FIRST_VERSIONS, MOST_VERSIONS = 4, 256
@@ -33,6 +33,8 @@ class Profile:
     """For each shape at the head of a loop, the leaves that differ from round to round."""
     versions: dict[Hashable, int] = field(default_factory=dict)
     """How many shapes each loop is compiled for."""
+    packed: set[Instruction] = field(default_factory=set)
+    """Those that make a container whose length later varies. It is packed from the start."""
     tail_loops: set[Definition] = field(default_factory=set)
     whole: set[ast.stmt] = field(default_factory=set)
     """Statements that pass through a value which can't be kept, and so are run in one piece."""
@@ -128,8 +130,30 @@ class Builder:
         self.notes |= operation.notes.get((), set())
         if cases:
             return [(state, cases[way])]
+        self._note_packing(state, operation.exits[way], things)
         values = [*map(self.codes.value, codes)]
         return [(state, state.join(operation.exits[way], values, self.codes, things)[0])]
+
+    def _note_packing(self, state: State, shape: Shape, things: Sequence[Thing]) -> None:
+        """Or a loop would be compiled twice: before the container is first changed, and after."""
+        for thing, node in zip(things, shape.nodes, strict=False):
+            is_packed_now = node and node[0].unpacked and not state.heap[thing][0].unpacked
+            if is_packed_now and thing.made_by and thing.made_by not in self.profile.packed:
+                self.profile.packed.add(thing.made_by)
+                self.is_outdated = True
+
+    def made(self, state: State, thing: Thing, instruction: Instruction) -> None:
+        thing.made_by, (kind, parts) = instruction, state.heap[thing]
+        is_constant = not any(isinstance(part, Register | Thing) for part in parts)
+        if (
+            instruction in self.profile.packed
+            and kind.is_container
+            and not kind.unpacked
+            and is_constant
+        ):
+            contents = Contents(kind, tuple(parts))
+            if self.codes.code(contents) is not None:
+                state.heap[thing] = kind.packed, [contents]
 
     def _check_known(
         self, state: State, function: Any, verb: str, given: Sequence[Any], leaves: Sequence[Any]
@@ -168,6 +192,8 @@ class Builder:
         things: list[Thing],
     ) -> Ways:
         example = self._example(operation, registers)
+        for shape in operation.exits:
+            self._note_packing(state, shape, things)
         if not operation.exits:
             operation.plain_exit()
         targets = [tuple(self.register() for _ in range(leaf_count(s))) for s in operation.exits]

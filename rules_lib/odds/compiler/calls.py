@@ -28,6 +28,7 @@ from rules_lib.odds.state.kinds import (
     kind_of,
 )
 from rules_lib.odds.state.outside import Outside
+from rules_lib.odds.state.shapes import packed_leaves
 
 MOST_INLINED = 24
 """How deep a recursion that holds a choice is unrolled."""
@@ -216,7 +217,8 @@ class Calls(Objects):
         given = [callee, *values]
         rolls, is_root = self.has_dice(state, given), len(state.frames) == 1
         registers = sum(isinstance(value, Register) for value in values)
-        must = rolls or is_root or any(isinstance(value, Thing) for value in given)
+        may_throw = any(frame.instruction.handler for frame in state.frames)
+        must = rolls or is_root or may_throw or any(isinstance(value, Thing) for value in given)
         # A helper of one varying number is run for each value, which is as quick and more simple.
         if not (
             must or registers > 1 or state.pinned or (registers and self.runtime.outside.unknown)
@@ -227,13 +229,23 @@ class Calls(Objects):
                 raise body
             return None
         # Python runs a loop with no dice in it faster than a chain of states can.
-        if body.has_loops and not (rolls or is_root or state.pinned):
+        is_free = body.has_loops and not (rolls or is_root or may_throw or state.pinned)
+        if is_free and not self._unrolls(state, body, given):
             if not (is_constant(callee) and not any(marks)):
                 return None
             blind = order.blind_to(body.node, lambda node: _builtin(node, body))
             places = {n for n, name in enumerate(body.signature.parameters) if name in blind}
             return self.apply(state, callee, "", values, blind=places & {*range(len(values))})
         return self._enter(state, function, body, marks, values, callee if rolls else None)
+
+    def _unrolls(self, state: State, body: Body, given: Sequence[Any]) -> bool:
+        """Whether its loops probably go through objects that the compiler has taken apart."""
+        has_a_while = any(not span.cursor for each in body.instructions for span in each.spans[1:])
+        shape, leaves, _ = state.split([v for v in given if isinstance(v, Thing)], self.codes)
+        packed = packed_leaves(shape).values()
+        return not has_a_while and any(
+            isinstance(v, Register) and n not in packed for n, v in enumerate(leaves)
+        )
 
     def _instance(self, state: State, cls: Any, marks: p.Marks, values: list[Any]) -> Ways | None:
         if is_record(cls) and (cls is not dict or all(marks)):

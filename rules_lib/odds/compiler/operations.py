@@ -99,8 +99,12 @@ class Operation:
         self.cases: Sequence[Any] = ()
         """If it has any, its result is one of these, and each has an exit of its own."""
         self.exits: list[Shape] = []
-        self.changes: set[int] = set()
-        """The nodes that it has been seen to change."""
+        self.changes = (
+            set()
+            if verb
+            else {n for n, node in enumerate(shape.nodes) if node and node[0].unpacked}
+        )
+        """The nodes that it has changed, and for a designer's function every container."""
         self.choices: dict[tuple[int, ...], Choice] = {}
         self.notes: dict[tuple[int, ...], set[str]] = {}
         self._known: dict[tuple[int, ...], Any] = {}
@@ -157,7 +161,7 @@ class Operation:
         values = runtime.codes.values
         for place, code in zip(self._places, codes, strict=True):
             leaves[place] = code if code < FALSE else values[code - FALSE]
-        if runtime.codes.ordered_sets:
+        if runtime.codes.sets_collide:
             self.check_sets([[code] for code in codes])
         if self.is_flat:
             given, things, held = leaves, list[Any](), list[Any]()
@@ -175,7 +179,8 @@ class Operation:
                 runtime.check_outside()
 
     def check_sets(self, columns: Sequence[Sequence[int]]) -> None:
-        given, ordered = iter(columns), self.runtime.codes.ordered_sets
+        known = self.runtime.codes
+        given, ordered = iter(columns), known.ordered_sets if known.sets_collide else set[int]()
         for leaf, constant in enumerate(() if self.verb in order.SET_VERBS else self.constants):
             codes = next(given) if constant is None else [constant]
             if (leaf not in self.blind or self.carries_order) and not ordered.isdisjoint(codes):

@@ -137,6 +137,8 @@ class _Specialiser(Iterating):
         except Unsure as doubt:
             ways = self.stop(state, doubt)
         for each, value in ways:
+            if isinstance(value, Thing) and not value.made_by:
+                self.made(each, value, instruction)
             if value is not ENTERED:
                 each.frame.variables[instruction.target] = value
                 each.frame.place += 1

@@ -20,6 +20,8 @@ from rules_lib.odds.state.shapes import Shape, joined, split
 class Thing:
     """The identity of an object. Its kind and parts are in a state's heap."""
 
+    made_by: Instruction | None = None
+
 
 class Cursor(NamedTuple):
     """How a `for` loop keeps its place."""

@@ -72,6 +72,8 @@ class Codes:
         """A measure of the memory that the values take: their parts, and 16 for each."""
         self.ordered_sets: set[int] = set()
         """The codes that hold a set whose order depends on its past, which a copy loses."""
+        self.sets_collide = False
+        """False while sets hold only texts, or 0 to 7, whose order no history can change."""
         self._by_id: dict[int, int] = {}
         self._by_key: dict[Hashable, int] = {}
         self._mutable: set[type] = set()
@@ -172,6 +174,8 @@ class Codes:
         of = self.code
         codes = [p if type(p) is int and -LARGEST < p < LARGEST else of(p) for p in parts]
         is_set = kind.cls in (set, frozenset)
+        if is_set and not self.sets_collide and not all(isinstance(p, str | Enum) for p in parts):
+            self.sets_collide = [*parts] != [n for n in range(8) if n in codes]
         key = (kind, frozenset(codes)) if is_set else (None, kind, *codes)
         if (code := self._by_key.get(key)) is not None:
             return code
