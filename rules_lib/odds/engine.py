@@ -207,7 +207,7 @@ class Engine:
             return (yield from self._merging(self._function, self._inputs))
         except Fault as fault:
             self._repeat(fault)
-            raise Unsure("one of its steps fails when it is run by itself") from None
+            raise Unsure("it seems to catch an error that Python raises") from None
         except Exception as error:
             if isinstance(error, InputError | Misplay) or error is self._judge.error:
                 self._judge.last = self.last if error is self._judge.error else Played(Random())

@@ -69,7 +69,9 @@ def batch(operation: Operation, columns: Columns) -> tuple[int, Columns] | None:
     ):  # As `+=` gives back its list.
         is_plain = not any(None in each for each in changed)
         return (operation.exit_for(Shape((0,), (*described,))), changed) if is_plain else None
-    found = [r if type(r) is int and -LARGEST < r < LARGEST else codes.code(r) for r in results]
+    found: Any = [
+        r if type(r) is int and -LARGEST < r < LARGEST else codes.code(r) for r in results
+    ]
     if None not in found:
         is_plain = not any(map(is_static, results)) and not any(None in each for each in changed)
         way = operation.exit_for(Shape((LEAF,), (*described,)))
