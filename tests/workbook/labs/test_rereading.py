@@ -64,7 +64,7 @@ def test_a_seeded_scene_is_saved_with_its_faces(tmp_path):
 def test_the_other_reading_is_one_click_in_a_browser(reader):
     reader.open("07_shooting_at_vehicles.ipynb")
     reader.run_all()
-    reader.wait_for_charts(7)
+    reader.wait_for_charts(8)
     lab = reader.labs.filter(has_text="45.8%")
     expect(lab).to_contain_text("Left out: the effects of Critical Injuries")
     lab.get_by_label("Or your own dice").fill("7 19")
