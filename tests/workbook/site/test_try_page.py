@@ -15,10 +15,12 @@ from rules_lib.workbook.files.link import Carried, carried_by, to_code_link
 from rules_lib.workbook.site.try_page import starters
 
 STUNT = carried_by(fixture_link("stunt")).code
-SLOW = """@question
+SLOW = """import time
+@question
 def slow(dice):
     rolls = [dice.roll("d20") for _ in range(9)]
-    return {"odd": sum(hash((*rolls, n)) for n in range(1_000_000)) % 2 == 1}
+    time.sleep(0.05)
+    return {"odd": hash((*rolls,)) % 2 == 1}
 """
 
 
