@@ -89,7 +89,8 @@ def sorted_into_packs(
             to_compile[path] = pack, content
             if top == "rules_lib":
                 # A chapter shows the rules' own source, and finds the questions by file name.
-                packs[pack][path] = b"" if "/workbook/" in name else content
+                is_machinery = name.startswith(("rules_lib/workbook/", "rules_lib/odds/"))
+                packs[pack][path] = b"" if is_machinery else content
     bytecode = pyodide.compiled({path: source for path, (_, source) in to_compile.items()})
     for path, (pack, _) in to_compile.items():
         packs[pack][_bytecode_path(path)] = bytecode[path]
