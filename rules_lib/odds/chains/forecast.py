@@ -6,6 +6,8 @@ from rules_lib.odds.chains.chain import Chain
 from rules_lib.odds.limits import TooMany
 
 MOVE_WORK, VISIT_WORK = 2.5, 6_000
+STEADY = 0.5
+"""Growth that slows more sharply than this says little about the rounds after the next."""
 MANY = 5_000
 """With fewer new states than this, a round's work is mostly overhead."""
 
@@ -46,7 +48,8 @@ class Forecast:
         slowing = min(1, rate / (before / first))
         work, for_a_state = float(self._done), (self._done - before_this) / max(new, MANY)
         # A list of rolls multiplies the states until it is as long as it gets in a real play.
-        for _ in range(int(min(left, max(2, solver.longest - len(costs)), 20))):
+        horizon = max(2, solver.longest - len(costs)) if slowing > STEADY else int(len(costs) > 2)
+        for _ in range(int(min(left, horizon, 20))):
             rate *= slowing
             size += (new := int(new * rate))
             work += new * for_a_state

@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
+from importlib import import_module
 from time import monotonic
 from typing import Any
 from weakref import WeakSet
@@ -91,6 +92,9 @@ class _Attempt:
             is_slow = self._function in _UNFINISHED
             rough = self._rough if is_slow and self._offers_rough else None
             yield Progress(share, f"Working out {self._function.__name__}: {doing}.", rough)
+            if doing.startswith("merging"):
+                # Loaded here, unwatched, since numpy can't be loaded again if that is interrupted.
+                import_module("rules_lib.odds.merging")
 
 
 def _runs_away(found: Found) -> bool:
