@@ -15,7 +15,7 @@ from figure import Figure, side_by_side
 
 from rules_lib import ask, question, sweep
 
-import_module("more_mechanics")
+import_module("unseen_mechanics")
 MECHANICS = import_module("mechanics").MECHANICS
 INSTANT_MS, HEAVY_MS = 100, 20
 
@@ -39,6 +39,7 @@ OTHERS: dict[str, Callable[[], object]] = {
 
 
 def _timed(name: str, side: str) -> tuple[float, float]:
+    import_module("rules_lib.odds.merging")
     ask(question(_warm_up))
     began, result = time.process_time(), 0.0
     if name in OTHERS:

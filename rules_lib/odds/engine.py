@@ -38,7 +38,7 @@ ROUGH_SAMPLE, LEAST_ROUGH_SAMPLE, MOST_ROUGH_ROLLS = 1_000, 10, 8_000
 LIBRARY_ROLL = 4
 """A roll in one of the library's rules comes with its checks, and counts as this many."""
 TRIALS, TRIAL_ROLLS = 3, 2_000
-FEW_PATHS, FEW_UNSAFE_PATHS = 500, 20_000
+FEW_PATHS, FEW_UNSAFE_PATHS = 500, 2_000
 """So few are played one by one. That needs no numpy, and takes nothing about the rule on trust."""
 LEAST_PATIENCE, PATH_WORK = 10_000_000, 300
 Progress = tuple[float, str]
@@ -282,7 +282,7 @@ class Engine:
                     found.rounds.add_play(dice.rounds or (), chance)
                     plays.append(Play(ending[0], script, ending[1]))
                 rolls += len(script)
-                if len(plays) > most or rolls > (4 if most < FEW_UNSAFE_PATHS else 12) * most:
+                if len(plays) > most or rolls > (4 if most < limits.MOST_PATHS else 12) * most:
                     raise TooMany
                 if self._work.spend(500):
                     yield None

@@ -95,7 +95,7 @@ class Survey(Flow):
                 self.frontier += [held.stage.states.data[held.states] for held in going]
                 break
             left = self.most_left(loop, going)
-            forecast.check(self.moves_made, 0, left if loop.is_counted else 0, left)
+            forecast.check(going[0].stage, self.moves_made, 0, left if loop.is_counted else 0, left)
             yield from self.go_round(going)
         if is_outermost:
             every = ((m, np.sort(np.concatenate(states))) for m, states in self._cyclic.items())

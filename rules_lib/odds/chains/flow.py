@@ -206,7 +206,13 @@ class Flow:
             left = forecast.rounds_left(chance, NEGLIGIBLE * first)
             if is_closed and self._solved(loop, going, left):
                 return
-            forecast.check(self.moves_made, len(self._visits), left, self.most_left(loop, going))
+            forecast.check(
+                going[0].stage,
+                self.moves_made,
+                len(self._visits),
+                left,
+                self.most_left(loop, going),
+            )
             yield from self.go_round(going)
 
     def most_left(self, loop: Loop, going: list[Held]) -> float:

@@ -2,12 +2,10 @@
 
 import math
 
-from rules_lib.odds.chains.chain import Chain
+from rules_lib.odds.chains.chain import Chain, Stage
 from rules_lib.odds.limits import TooMany
 
 MOVE_WORK, VISIT_WORK = 2.5, 6_000
-STEADY = 0.5
-"""Growth that slows more sharply than this says little about the rounds after the next."""
 MANY = 5_000
 """With fewer new states than this, a round's work is mostly overhead."""
 
@@ -17,6 +15,7 @@ class Forecast:
         """`expected` is how many rounds the loop ran in some real plays."""
         self._chain, self._expected = chain, expected
         self._chances: list[float] = []
+        self._length = 0
         self._done = chain.solver.work.done
         self._sizes, self._costs = [chain.size - 1, chain.size], list[float]()
 
@@ -30,12 +29,19 @@ class Forecast:
         is_steady = rate < 1 - 1e-9 and abs(rate - earlier) <= 0.001 * (1 - rate)
         return math.log(negligible / chance) / math.log(rate) if is_steady else 0
 
-    def check(self, moves: int, visits: int, rounds_left: float, most_left: float) -> None:
-        """Raises TooMany if the rounds to come would pass a limit, at the present rate."""
+    def check(
+        self, stage: Stage, moves: int, visits: int, rounds_left: float, most_left: float
+    ) -> None:
+        """Raises TooMany if the rounds to come would pass a limit, at the present rate.
+
+        `stage` is where its rounds end.
+        """
         solver, sizes, costs = self._chain.solver, self._sizes, self._costs
         sizes.append(self._chain.size)
         costs.append(MOVE_WORK * moves + VISIT_WORK * visits)
         before_this, self._done = self._done, solver.work.done
+        length = sum(map(solver.length, stage.index.rows.used[:, -1].tolist()))
+        lengthens, self._length = length > self._length, length
         if len(costs) < 2:
             return
         left = min(most_left, max(rounds_left, self._expected - len(costs)))
@@ -48,7 +54,7 @@ class Forecast:
         slowing = min(1, rate / (before / first))
         work, for_a_state = float(self._done), (self._done - before_this) / max(new, MANY)
         # A list of rolls multiplies the states until it is as long as it gets in a real play.
-        horizon = max(2, solver.longest - len(costs)) if slowing > STEADY else int(len(costs) > 2)
+        horizon = max(2, solver.longest - len(costs)) if lengthens else 2 * (len(costs) > 2)
         for _ in range(int(min(left, horizon, 20))):
             rate *= slowing
             size += (new := int(new * rate))

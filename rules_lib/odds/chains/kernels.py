@@ -59,6 +59,9 @@ class Solver:
                 )
         return self._kernels[of]
 
+    def length(self, code: int) -> int:
+        return self.runtime.codes.length(code)
+
     def stopped(self, stop: Stop, node: Node) -> Stop:
         return to_raise(stop, node, self.profile)
 

@@ -102,11 +102,7 @@ class Codes:
         """How many parts a collection has, and 0 for any other value."""
         value = self.value(code)
         return len(
-            value.parts
-            if type(value) is Contents
-            else value
-            if isinstance(value, tuple | str)
-            else ()
+            value.parts if type(value) is Contents else value if isinstance(value, tuple) else ()
         )
 
     def packed(self, container: Any) -> int | None:

@@ -25,7 +25,7 @@ _SAFE = (
     *("math", "numbers", "operator", "re", "reprlib", "statistics", "string", "textwrap"),
     *("types", "typing"),
 )
-_SAFE_PARTS = ("", "basics", "d100", "errors", "odds", "red")
+_SAFE_PARTS = re.compile(r"$|(basics|d100|errors|odds|red|workbook\.topics\.collisions)\b")
 _STEADY = ("logging", "numpy", "pprint", "warnings")
 _CHANCE = ("random", "secrets", "uuid")
 _CLOCKS = ("time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns")
@@ -60,7 +60,7 @@ def safety_of(thing: Any) -> Safety:
     if isinstance(thing, Record | Enum):
         return Safety.SAFE
     if package == "rules_lib":
-        return Safety.SAFE if inside.partition(".")[0] in _SAFE_PARTS else Safety.UNKNOWN
+        return Safety.SAFE if _SAFE_PARTS.match(inside) else Safety.UNKNOWN
     if package in _SAFE and name not in _UNKNOWN_BUILTINS:
         return Safety.SAFE
     return Safety.STEADY if package in _STEADY else Safety.UNKNOWN
