@@ -1,6 +1,6 @@
 """What every question is: typed inputs, a way to work them out, and maybe a way to roll them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 from rules_lib.basics.dice import Dice
@@ -56,6 +56,10 @@ class Question(Record):
         """For a question that may take long to give in place of `work_out`."""
         yield from ()
         return self.work_out(rules)
+
+    def unread(self, rules: Rules) -> Collection[str]:
+        """The settings that its working lists, to have them on offer, but that it never read."""
+        return ()
 
     def left_out(self, rules: Rules) -> Sequence[str]:
         """In a few words each, whatever the workbook doesn't model that could move this answer."""

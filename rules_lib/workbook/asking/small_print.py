@@ -80,8 +80,10 @@ class Grounds:
             self._note(("input", name), label, words, place)
         self.left_out |= dict.fromkeys(answer.left_out)
         self._changed.update(answer.house_rules)
+        unread = answer.asked.unread(answer.in_force)
         for rule in answer.rules:
-            self._add_rule(rule, answer, place)
+            if not (rule.origin == "assumed" and rule.id in unread):
+                self._add_rule(rule, answer, place)
         self._warned.update({caveat.text for caveat in answer.working.caveats})
         kinds: Counter[object] = Counter()
         for caveat in answer.working.caveats:

@@ -1,6 +1,6 @@
 """A scene as a question: a set-up, and the steps played from it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, Self
 
 from rules_lib.basics.dice import Dice
@@ -8,6 +8,7 @@ from rules_lib.basics.fields import Changes, Rows
 from rules_lib.basics.record import Record, plain
 from rules_lib.basics.rule import Rule, Step
 from rules_lib.errors import InputError
+from rules_lib.odds.plays import Watched
 from rules_lib.workbook.asking import DataTable, Question, Results, Working
 from rules_lib.workbook.asking.case import Said, said_in
 from rules_lib.workbook.asking.working import SceneWorking
@@ -125,6 +126,16 @@ class SceneQuestion(Question, Generic[StageT]):
         for _, latest in play(stage, self.step_type.actions, self.moves, None):
             log += latest
         return self._snapshot(stage, log, latest)
+
+    def unread(self, rules: Rules) -> Collection[str]:
+        if any(move.settings for move in self.moves):  # The watch would end where they change.
+            return ()
+        watched: Any = Watched(rules)
+        working = self.work_out(watched)
+        read, settings = watched.notes(), rules.fields().keys()
+        cited = {n for step in working.steps for r in step.rules for n in (r.id, *r.numbers)}
+        # A method of the rules may have read any of them.
+        return settings - read - cited if read <= settings else ()
 
     def snapshots(self, rules: Rules) -> Iterator[Working]:
         """The set-up, then each step alone. They share one stage, so use each before the next."""
