@@ -204,7 +204,7 @@ class Engine:
         self._work, self._doing = Work(), "merging its states"
         yield None  # Loading numpy can be slow, and whoever waits may want a rough figure first.
         try:
-            return (yield from self._merging(self._function, self._inputs))
+            return (yield from self._merging())
         except Fault as fault:
             self._repeat(fault)
             raise Unsure("it seems to catch an error that Python raises") from None
@@ -215,7 +215,7 @@ class Engine:
             # The rule isn't to blame for this, and the other ways may still give its odds.
             raise Unsure(f"the workbook met a {type(error).__name__} in it") from error
 
-    def _merging(self, function: Any, inputs: Mapping[str, Any]) -> Task[Found]:
+    def _merging(self) -> Task[Found]:
         from rules_lib.odds.compiler.building import Profile
         from rules_lib.odds.compiler.operations import Runtime
         from rules_lib.odds.merging import Merging  # It loads numpy, which most rules never need.
@@ -225,23 +225,25 @@ class Engine:
         while True:
             runtime, profile = kept or (Runtime(judge.outside, self._work), Profile())
             runtime.work, runtime.watched, profile.tracks = self._work, self._watched, tracks
+            runtime.dice.rounds = None if tracks else []
             if self._watched:
                 runtime.codes.keep(self._watched)
-            merging = Merging(function, inputs, self._read, runtime, profile, judge)
+            merging = Merging(self._function, self._inputs, self._read, runtime, profile, judge)
             try:
                 found = yield from merging.odds(self._trials, self._patience())
             except Changed:
                 judge.outside.has_changed()
                 kept = None
                 continue
-            except TooMany:
-                if not merging.tracks:
+            except (TooMany, Unsure):
+                if not (tracks and "track" in judge.outside.names):
                     raise
-                # What it tracks may be what makes its states too many, and mustn't cost its odds.
+                # What it tracks may be all that is in the way, and mustn't cost it its exact odds.
                 self._work, tracks, kept = Work(), False, None
                 continue
-            self._memory.give_back(runtime, profile)
-            if not tracks:
+            if tracks:
+                self._memory.give_back(runtime, profile)
+            else:
                 sample = yield from self._sampled(0, "", found.strategy)
                 found.rounds, found.rounds_sample = sample.rounds, sample.sample
             return found

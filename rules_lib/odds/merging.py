@@ -38,8 +38,6 @@ class Merging:
     ) -> None:
         self._function, self._inputs, self._read = function, inputs, read
         self._runtime, self._profile, self._judge = runtime, profile, judge
-        self.tracks = False
-        """Whether the rule was found to track anything."""
 
     def odds(self, trials: list[Play], patience: float) -> Task[Found]:
         """It gives up once compiling has cost `patience` units of work."""
@@ -50,7 +48,6 @@ class Merging:
                 self._runtime, self._profile, self._function, self._inputs
             )
             patience -= self._runtime.work.done - before + PASS_WORK
-            self.tracks = any(isinstance(node, Track) for node in program.nodes)
             solver = Solver(program, self._runtime, self._profile, floors[0])
             try:
                 found = yield from self._solved(program, solver, trials)
@@ -109,7 +106,7 @@ class Merging:
             yield from self._add(held, flow, found, witnesses)
         found.left_out, found.notes = flow.lost or None, solver.notes
         yield from self._check(program, solver, witnesses, taken)
-        if self.tracks:
+        if any(isinstance(node, Track) for node in program.nodes):
             found.rounds = yield from by_round(flow, self._runtime.codes)
         return found
 

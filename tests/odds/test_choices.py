@@ -253,3 +253,15 @@ def test_a_huge_prize_that_is_all_but_impossible_makes_no_options_equal():
         return dice.choose([1, 2])
 
     assert best(rule) == pytest.approx(2 + 10**20 / 6**30)
+
+
+def explodes(dice):
+    face = dice.roll("d6")
+    return face + explodes(dice) if face == 6 else face
+
+
+def test_a_recursion_that_holds_no_choice_can_be_beside_one():
+    def rule(dice):
+        return explodes(dice) if dice.choose([False, True]) else 4
+
+    assert best(rule) == pytest.approx(4.2)

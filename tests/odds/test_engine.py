@@ -465,3 +465,37 @@ def test_a_change_between_two_slices_is_no_answer(monkeypatch):
     with pytest.raises(Misplay, match="changed while"):
         finished(job)
     assert names["BONUS"] == 1
+
+
+def explodes(dice):
+    face = dice.roll("d6")
+    return face + explodes(dice) if face == 6 else face
+
+
+def tracked_beside_a_recursion(dice):
+    total = 0
+    for _ in range(8):
+        total += explodes(dice)
+        dice.track(total=total)
+    return total
+
+
+def tracked_in_one_piece(dice):
+    total = 0
+    for _ in range(8):
+        total += explodes(dice)
+        try:  # noqa: SIM105
+            dice.track(total=total)
+        except KeyError:
+            pass
+    return total
+
+
+@pytest.mark.parametrize(
+    ("rule", "sample"), [(tracked_beside_a_recursion, 0), (tracked_in_one_piece, 10)]
+)
+def test_tracking_never_costs_a_rule_its_exact_odds(rule, sample, monkeypatch):
+    monkeypatch.setattr("rules_lib.odds.engine.SAMPLE", 10)
+    found, _ = worked_out(rule)
+    assert (found.sample, found.rounds_sample, len(found.rounds["total"])) == (0, sample, 8)
+    assert sum(int(total) * p for total, p in found.weights.items()) == pytest.approx(8 * 4.2)

@@ -19,9 +19,9 @@ from rules_lib.odds.compiler.building import Profile
 from rules_lib.odds.compiler.following import returned, to_raise
 from rules_lib.odds.compiler.graph import Apply, Exit, Loop, Node, Program, Register
 from rules_lib.odds.compiler.operations import LOST, Operation, Outcome, Runtime
-from rules_lib.odds.compiler.regions import Region, Regions
+from rules_lib.odds.compiler.regions import Region, Regions, needs_the_whole_state
 from rules_lib.odds.compiler.specialising import compiled_call
-from rules_lib.odds.limits import Fault, Recompile, Stop, Task, TooMany
+from rules_lib.odds.limits import Fault, Recompile, Stop, Task, TooMany, Unsure
 
 DEEPEST = 1_000
 LEAST_BATCH, BATCH, BATCH_WORK = 24, 2_048, 150
@@ -71,6 +71,8 @@ class Solver:
                 self.callees[operation] = Regions(
                     (yield from compiled_call(self.profile, operation))
                 )
+            if any(map(needs_the_whole_state, self.callees[operation].program.nodes)):
+                raise Unsure("a recursion in it makes a choice, or tracks a round")
             inner = self._deeper[operation] = copy(self)
             inner.regions, inner.depth, inner._kernels = self.callees[operation], self.depth + 1, {}
             inner._deeper = self._depths[inner.depth]

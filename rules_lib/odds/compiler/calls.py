@@ -27,7 +27,7 @@ from rules_lib.odds.state.kinds import (
     is_designers_function,
     kind_of,
 )
-from rules_lib.odds.state.outside import Outside
+from rules_lib.odds.state.outside import Outside, read_code
 from rules_lib.odds.state.shapes import packed_leaves
 
 MOST_INLINED = 24
@@ -171,9 +171,9 @@ class Calls(Objects):
         )
 
     def _track(self, state: State, marks: p.Marks, values: list[Any]) -> Ways:
-        if {*marks} & {"", "*", "**"} or any(isinstance(value, Thing) for value in values):
-            raise Unsure("it tracks something that can't be taken apart")
         if self.profile.tracks:
+            if {*marks} & {"", "*", "**"} or any(isinstance(value, Thing) for value in values):
+                raise Unsure("it tracks something that can't be taken apart")
             self.add(state, Track(names=marks, sources=tuple(map(self.source, values))), ())
         return [(state, None)]
 
@@ -219,7 +219,7 @@ class Calls(Objects):
         registers = sum(isinstance(value, Register) for value in values)
         may_throw = any(frame.instruction.handler for frame in state.frames)
         must = rolls or is_root or may_throw or any(isinstance(value, Thing) for value in given)
-        # A helper of one varying number is run for each value, which is as quick and more simple.
+        # A helper of one varying number is run for each value, which is as quick, and simpler.
         if not (
             must or registers > 1 or state.pinned or (registers and self.runtime.outside.unknown)
         ):
@@ -279,7 +279,10 @@ class Calls(Objects):
                 return self._tail_call(state, callers[-1], variables)
             if rolling is None:
                 return None
-            if not self.runtime.outside.names & {"choose", "track"}:
+            names = (
+                Outside(rolling).names if is_constant(rolling) else read_code(function.code).names
+            )
+            if "choose" not in names and not (self.profile.tracks and "track" in names):
                 return self._recursion(state, rolling, marks, values)
             if len(callers) > MOST_INLINED:
                 raise Unsure(f"“{function.code.co_name}” calls itself, and does more afterwards")

@@ -302,10 +302,8 @@ class Operation:
         try:
             if not self.rolls:
                 return self.result(codes)
-            dice = Played(Random(0))
-            found = self.once(codes, dice)
+            return self.once(codes, Played(Random(0)))
         except (Exception, Endless, Fault):
             return None
         finally:
             self.runtime.notes()
-        return None if dice.rounds else found

@@ -31,9 +31,8 @@ class Region:
     """The bits of its inputs, and of all that it sets."""
 
 
-def _stands_alone(node: Node) -> bool:
-    """Whether the whole state is needed there."""
-    return isinstance(node, Track | End) or (isinstance(node, Apply) and node.operation.chooses)
+def needs_the_whole_state(node: Node) -> bool:
+    return isinstance(node, Track) or (isinstance(node, Apply) and node.operation.chooses)
 
 
 class Regions:
@@ -74,11 +73,8 @@ class _Growth:
             if not has_one_way_in or bits(node.sources).bit_count() > 1:
                 return []
         inside = self._within.members.issuperset(unit) if self._within else True
-        return (
-            unit
-            if inside and not (isinstance(node, Again) or any(map(_stands_alone, unit)))
-            else []
-        )
+        stands_alone = isinstance(node, Again | End) or any(map(needs_the_whole_state, unit))
+        return unit if inside and not stands_alone else []
 
     def _effects(self, unit: list[Node]) -> tuple[int, int, int, int]:
         """Its new inputs, what it sets, what of that comes from inputs, and what is an update."""
