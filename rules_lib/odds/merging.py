@@ -106,6 +106,7 @@ class Merging:
             yield from self._add(held, flow, found, witnesses)
         found.left_out, found.notes = flow.lost or None, solver.notes
         yield from self._check(program, solver, witnesses, taken)
+        self._runtime.regions = {key: kernel for key, kernel in solver.shared if kernel.counts.size}
         if any(isinstance(node, Track) for node in program.nodes):
             found.rounds = yield from by_round(flow, self._runtime.codes)
         return found

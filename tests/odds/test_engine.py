@@ -499,3 +499,18 @@ def test_tracking_never_costs_a_rule_its_exact_odds(rule, sample, monkeypatch):
     found, _ = worked_out(rule)
     assert (found.sample, found.rounds_sample, len(found.rounds["total"])) == (0, sample, 8)
     assert sum(int(total) * p for total, p in found.weights.items()) == pytest.approx(8 * 4.2)
+
+
+def test_cases_that_differ_after_a_loop_share_it_and_no_others_do():
+    def siege(dice, rounds, die, enough):
+        wall = 0
+        for _ in range(rounds):
+            wall += dice.roll(f"d{die}")
+        return wall >= enough
+
+    memory, work = Memory(), []
+    for rounds, die, enough in ((40, 20, 400), (40, 20, 450), (41, 20, 450), (41, 12, 250)):
+        engine = Engine(siege, {"rounds": rounds, "die": die, "enough": enough}, repr, memory)
+        assert finished(engine.odds()).weights == like(rounds @ icepool.d(die) >= enough)
+        work.append(engine.work_done)
+    assert work[1] < work[0] / 3

@@ -161,6 +161,8 @@ class Stage:
         self.chooses = False
 
     def column(self, source: Register | int, states: Array) -> Array:
+        if source is ORIGIN and source not in self.registers:  # There is only one.
+            return np.zeros(len(states), np.int32)
         if isinstance(source, Register):
             return self.index.rows.data[self.registers.index(source)][states]  # type: ignore[no-any-return]
         return np.full(len(states), source, np.int32)

@@ -1,7 +1,7 @@
 """The outcomes of each operation and region, worked out once for each distinct row of inputs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from functools import partial
 from typing import Any
@@ -45,6 +45,8 @@ class Solver:
         """Those that are being worked on, the innermost last."""
         self.callees: dict[Operation, Regions] = {}
         self.cuts: list[Apply] = []
+        self.shared: list[tuple[Hashable, _OfRegion]] = []
+        """The regions that the next question may use again."""
         self._kernels: dict[Apply | Region, Kernel] = {}
         self._depths: defaultdict[int, dict[Operation, Solver]] = defaultdict(dict)
         self._deeper = self._depths[0]
@@ -52,12 +54,26 @@ class Solver:
     def kernel(self, of: Apply | Region) -> "Kernel":
         if of not in self._kernels:
             if isinstance(of, Region):
-                self._kernels[of] = _OfRegion(self, of)
+                self._kernels[of] = self._of_region(of)
             else:
                 self._kernels[of] = (OfOperation if of.operation.marks is None else _OfCall)(
                     self, of
                 )
         return self._kernels[of]
+
+    def _of_region(self, region: Region) -> "Kernel":
+        """One with no inputs may have been worked out, and judged, for the last question."""
+        recurs = any(isinstance(n, Apply) and n.operation.marks is not None for n in region.members)
+        if region.inputs or recurs or self.depth:
+            return _OfRegion(self, region)
+        if earlier := self.runtime.regions.get(signature := region.signature()):
+            kernel: _OfRegion = copy(earlier)
+            kernel.exits = region.exits
+            kernel.solver = self
+        else:
+            kernel = _OfRegion(self, region)
+        self.shared.append((signature, kernel))
+        return kernel
 
     def length(self, code: int) -> int:
         return self.runtime.codes.length(code)
@@ -84,7 +100,9 @@ class Solver:
     ) -> Task[Flow]:
         """Each row is an origin of its own."""
         rows = len(table[ORIGIN])
-        self.chains.append(chain := Chain(self, region, has_origins=True))
+        self.chains.append(
+            chain := Chain(self, region, has_origins=not region or bool(region.inputs))
+        )
         flow = Flow(chain, self.expected, weight)
         yield from flow.run(start, table, rows, caller)
         self.chains.pop()
@@ -267,12 +285,21 @@ class _OfRegion(_OfFlow):
     def __init__(self, solver: Solver, region: Region) -> None:
         super().__init__(solver, region.inputs, region.exits)
         self._region = region
+        self._notes: set[str] = set()
+
+    def groups(self, table: Table, count: int, witness_of: WitnessOf, weight: float) -> Task[Array]:
+        self.solver.notes |= self._notes
+        return super().groups(table, count, witness_of, weight)
 
     def _work_out(self, rows: Array, caller: WitnessOf, weight: float) -> Task[None]:
         table = dict(zip(self.inputs, rows, strict=True)) | {
             ORIGIN: np.arange(rows.shape[1], dtype=np.int32)
         }
+        notes, before = self.solver.notes, {*self.solver.notes}
+        notes.clear()  # So as to know which of them are this region's own.
         flow = yield from self.solver.flow(self._region.entry, table, self._region, caller, weight)
+        self._notes |= notes
+        notes |= before
         self._add_ends(flow, rows.shape[1], self._ending)
 
     def _ending(self, held: Held) -> tuple[Array, Array]:

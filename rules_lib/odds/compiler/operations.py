@@ -50,6 +50,8 @@ class Runtime:
         self.operations: dict[Hashable, Operation] = {}
         self.marked: dict[Hashable, Callable[..., Any]] = {}
         """For each call that has keywords, a function that takes its arguments without them."""
+        self.regions: dict[Hashable, Any] = {}
+        """The outcomes of the last question's regions that have no inputs, by their signatures."""
         self.kept = 0
         self.watched: Watched | None = None
         for holder in outside.changing:

@@ -5,6 +5,7 @@ each skill, and every state then gets two outcomes in place of a hundred.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from rules_lib.odds.compiler.graph import (
@@ -29,6 +30,27 @@ class Region:
     exits: list[Exit]
     known: int
     """The bits of its inputs, and of all that it sets."""
+
+    def signature(self) -> Hashable:
+        """Equal for two regions, of any case of the rule, only if they have the same outcomes."""
+        numbers: dict[object, int] = {}
+
+        def numbered(*things: object) -> tuple[object, ...]:
+            return tuple(
+                x if type(x) is int else (numbers.setdefault(x, len(numbers)),) for x in things
+            )
+
+        def described(node: Node) -> Hashable:
+            does = (
+                (node.operation, *node.operation.exits) if isinstance(node, Apply) else type(node)
+            )
+            ways = ((numbered(way.node, *way.targets), way.unordered) for way in node.exits)
+            loops = (loop for loop in node.loops if loop not in self.entry.loops)
+            kinds = ((numbered(loop), loop.is_counted, loop.is_bounded) for loop in loops)
+            return does, numbered(node, *node.sources), tuple(ways), tuple(kinds)
+
+        members = tuple(map(described, sorted(self.members, key=lambda node: node.number)))
+        return members, tuple(numbered(way.node, *way.targets) for way in self.exits)
 
 
 def needs_the_whole_state(node: Node) -> bool:
@@ -106,15 +128,19 @@ class _Growth:
 
     def region(self) -> Region | None:
         unit = self._unit(self._entry)
-        if not unit or self._effects(unit)[0] == self._state:
+        # A rule's opening loop is a region by itself, so cases that differ after it can share it.
+        is_opening = bool(unit[1:]) and not (self._state or self._within)
+        if not unit or (self._effects(unit)[0] == self._state and not is_opening):
             return None
         refused = set[Node]()
         self._take(unit)
-        while ready := [
-            node
-            for node, ways in self._arrived.items()
-            if ways == self._regions.ways_in[node] and node not in refused
-        ]:
+        while not is_opening and (
+            ready := [
+                node
+                for node, ways in self._arrived.items()
+                if ways == self._regions.ways_in[node] and node not in refused
+            ]
+        ):
             node = min(ready, key=lambda each: each.number)
             if (unit := self._unit(node)) and self._is_worth_taking(unit):
                 self._take(unit)
