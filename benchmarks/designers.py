@@ -31,10 +31,20 @@ def siege(dice: Any, rounds: int = 30, enough: int = 50) -> bool:
     return wall >= enough
 
 
+def two_walls(dice: Any, enough: int = 50) -> bool:
+    """Large enough that its loop costs far more than wording an answer does."""
+    outer = inner = 50
+    for _ in range(30):
+        outer = min(100, max(0, outer + dice.roll("2d6") - dice.roll("d12")))
+        inner = min(100, max(0, inner + dice.roll("d6") - dice.roll("d8") * (outer < 50)))
+    return outer + inner >= enough
+
+
 OTHERS: dict[str, Callable[[], object]] = {
     "30 rounds": lambda: ask(question(siege)),
     "300 rounds": lambda: ask(question(siege), rounds=300),
-    "a sweep": lambda: sweep(ask(question(siege)), {"enough": range(20)}),
+    "one case": lambda: ask(question(two_walls)),
+    "a sweep": lambda: sweep(ask(question(two_walls)), {"enough": range(20)}),
 }
 
 
@@ -77,7 +87,7 @@ def figures() -> Iterator[Figure]:
     yield Figure(
         "300 rounds, beside 30", *side_by_side(partial(_run, [], "300 rounds"), once, 3), 12
     )
-    swept = side_by_side(partial(_run, [], "a sweep"), once, 3)
+    swept = side_by_side(partial(_run, [], "a sweep"), partial(_run, [], "one case"), 3)
     yield Figure("A sweep of 20 cases that differ after the loop, beside one", *swept, 3)
 
 
