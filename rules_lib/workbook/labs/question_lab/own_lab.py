@@ -19,6 +19,7 @@ from rules_lib.workbook.asking.job import finish
 from rules_lib.workbook.asking.labels import in_words
 from rules_lib.workbook.files import toml_file
 from rules_lib.workbook.files.scenario import KEYS, STUDIES, as_filed, opening, to_text
+from rules_lib.workbook.host import ON_SITE, SANDBOXED
 from rules_lib.workbook.labs.controls.play_it import PlayIt
 from rules_lib.workbook.labs.controls.plays_menu import PlaysMenu
 from rules_lib.workbook.labs.frame.progress_bar import ProgressBar
@@ -264,6 +265,8 @@ class OwnLab(Lab):
         job = answering(case, insisted)
         if not self._from_code:
             self.progress_bar.run(job, self._show, self._show_rough, may_be_quick=True)
+        elif ON_SITE and not SANDBOXED and self._whole is None:
+            self._show(finish(job))  # A chapter's page shows the exact figure in the meantime.
         elif (first := finish(roughly(job))).is_rough:
             self._show_rough(first)
             self.progress_bar.run(job, self._show, self._show_rough)
