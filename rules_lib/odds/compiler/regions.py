@@ -40,7 +40,7 @@ class Region:
                 x if type(x) is int else (numbers.setdefault(x, len(numbers)),) for x in things
             )
 
-        def described(node: Node) -> Hashable:
+        def described(node: Node) -> object:
             does = (
                 (node.operation, *node.operation.exits) if isinstance(node, Apply) else type(node)
             )

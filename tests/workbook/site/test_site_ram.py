@@ -15,7 +15,10 @@ def test_a_ram_by_speed_reaches_a_scene_and_its_link(visit, host):
 
     sender.open("08_at_the_table.html")
     scene = sender.labs.first
-    press(scene, "Roll it", "Ram cover")
+    press(scene, "Roll it")
+    expect(scene).to_contain_text("Round 1: it is")
+    press(scene, "Ram cover")
+    expect(scene).to_contain_text("When metres is 10")  # Or that would overwrite what is typed.
     type_in(scene, "Metres (back is negative)", 30)
     expect(scene).to_contain_text("When metres is 30 and max_hp is 50")
     type_in(scene, "Your own dice, if you rolled", 17)
