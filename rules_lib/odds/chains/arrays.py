@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 FEW_ROWS = 400
 """Up to this many at a time, a dict is quicker than numpy."""
+FEWEST_SLOTS = 1 << 15
+"""Each collision costs a pass of numpy calls, so a small table is kept nearly empty."""
 _MIX, _EMPTY = np.uint64(0x9E3779B97F4A7C15), -1
 
 
@@ -98,10 +100,9 @@ class Index:
         return mixed.view(np.int64).astype(np.intp, copy=False)
 
     def _make_room(self, more: int) -> None:
-        if 2 * len(self) + more >= len(self._table) * 0.9:
-            self._table = table = np.full(
-                2 << (2 * len(self) + more).bit_length(), _EMPTY, np.int32
-            )
+        if (wanted := 2 * len(self) + more) >= len(self._table) * 0.9:
+            size = max(2 << wanted.bit_length(), FEWEST_SLOTS)
+            self._table = table = np.full(size, _EMPTY, np.int32)
             slots, numbers = self._slots(self.rows.used), np.arange(len(self), dtype=np.int32)
             while len(numbers):
                 free = table[slots] == _EMPTY
@@ -115,7 +116,7 @@ class Index:
         table, slots = self._table, self._slots(rows)
         numbers, left = np.empty(len(slots), np.intp), np.arange(len(slots))
         while True:
-            found = table[slots]
+            found = table.take(slots)
             if len(free := (found == _EMPTY).nonzero()[0]):
                 # Of the rows that want the same free slot, the last to write to it has it.
                 wanted = slots[free]
@@ -125,9 +126,9 @@ class Index:
                 self.rows.extend(rows.take(winners, axis=1))
                 found[free] = table[wanted]
             numbers[left] = found = found.astype(np.intp)
-            differs = self.rows.data[0][found] != rows[0]
+            differs = self.rows.data[0].take(found) != rows[0]
             for kept, column in zip(self.rows.data[1:], rows[1:], strict=True):
-                differs |= kept[found] != column
+                differs |= kept.take(found) != column
             if not len(others := differs.nonzero()[0]):
                 return numbers
             rows, left = rows.take(others, axis=1), left[others]

@@ -81,9 +81,9 @@ class Following:
 
     def _rolled(self, operation: Operation, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
         try:
-            if operation.verb == ".roll" and operation.is_simple:
-                total = operation.function(self.dice, *operation.given(codes)[1:])
-                return operation.plain_exit(), (self._runtime.codes.rolled(total),)
+            if operation.verb in (".roll", ".pool") and operation.is_simple:
+                rolled = operation.function(self.dice, *operation.given(codes)[1:])
+                return operation.plain_exit(), (self._runtime.codes.rolled(rolled),)
             return operation.once(codes, self.dice)
         except (Exception, Endless) as error:
             raise Fault(error) from None

@@ -26,6 +26,7 @@ FALSE, TRUE = 1 << 30, (1 << 30) + 1
 DICE = type("Dice", (), {})()
 """Stands for the rule's dice, wherever they are kept."""
 _BY_REPR = (float, complex, bytes, range, slice, Fraction, Decimal, int)
+_SETS = (set, frozenset)
 _SORTABLE = ({int}, {str}, {bool})
 _AS_THEY_ARE = frozenset({int, str})
 """Two of these are equal only if they have the same code, so they need none to be compared."""
@@ -137,6 +138,8 @@ class Codes:
             return self.keep(value)
         if cls in self._mutable or id(value) in self.changing:
             return None
+        if cls is tuple and not self.outside.compares_identity:
+            return self._of_parts(TUPLE, value, value)
         if cls in (PathDice, Played):
             return self.keep(DICE)
         if cls is Names:
@@ -165,11 +168,11 @@ class Codes:
         return self.code(result)  # type: ignore[return-value]
 
     def _of_parts(self, kind: Kind, parts: Sequence[Any], value: object) -> int | None:
-        if kind.cls not in (set, frozenset) and _AS_THEY_ARE.issuperset(map(type, parts)):
+        is_set = kind.cls in _SETS
+        if not is_set and _AS_THEY_ARE.issuperset(map(type, parts)):
             return self._one((kind, tuple(parts)), value, len(parts))
         of = self.code
         codes = [p if type(p) is int and -LARGEST < p < LARGEST else of(p) for p in parts]
-        is_set = kind.cls in (set, frozenset)
         if is_set and not self.sets_collide and not all(isinstance(p, str | Enum) for p in parts):
             self.sets_collide = [*parts] != [n for n in range(8) if n in codes]
         key = (kind, frozenset(codes)) if is_set else (None, kind, *codes)
