@@ -45,8 +45,8 @@ TIME_NEXT_REPAINT = """lab => { window.repainted = new Promise(done => {
   charts.forEach((chart, n) => chart.on("plotly_afterplot", listeners[n]));
 }); }"""
 CHART = ".js-plotly-plot"
-# In a notebook's JSON. A scene draws a board, which is no chart.
-DRAWS_A_CHART = re.compile(r'"book\.(?:lab\((?!\\"\w+-scene)|gallery\()|tab=')
+# In a notebook's JSON. A scene draws a board and House rules is a form, so neither is a chart.
+DRAWS_A_CHART = re.compile(r'"book\.(?:lab\((?!\\"\w+-scene)|gallery\()|tab=(?!\{\\"House)')
 HANDLE = ".noUi-handle:visible"
 
 
