@@ -24,7 +24,7 @@ settings.load_profile("seeded")
 def scenes_folder(tmp_path_factory, monkeypatch):
     """Or every scene that a test plays would be kept in the checkout."""
     folder = tmp_path_factory.getbasetemp() / f"scenes-{uuid.uuid4()}"
-    monkeypatch.setattr("rules_lib.workbook.files.kept_scenes.FOLDER", folder)
+    monkeypatch.setattr("rules_lib._workbook.files.kept_scenes.FOLDER", folder)
     return folder
 
 

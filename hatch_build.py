@@ -11,5 +11,5 @@ class Chapters(BuildHookInterface[Any]):
         if version == "editable":  # It uses the clone's own.
             return
         folder = "rules_lib/notebooks" if self.target_name == "wheel" else "notebooks"
-        names = Path(self.root, "rules_lib/workbook/files/shipped.txt").read_text().split()
+        names = Path(self.root, "rules_lib/_workbook/files/shipped.txt").read_text().split()
         build_data["force_include"] |= {f"notebooks/{name}": f"{folder}/{name}" for name in names}

@@ -49,7 +49,7 @@ OTHERS: dict[str, Callable[[], object]] = {
 
 
 def _timed(name: str, side: str) -> tuple[float, float]:
-    import_module("rules_lib.odds.merging")
+    import_module("rules_lib._engine.merging")
     ask(question(_warm_up))
     began, result = time.process_time(), 0.0
     if name in OTHERS:

@@ -12,7 +12,7 @@ import icepool
 from figure import Figure, side_by_side
 
 from rules_lib import ask, question
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.topics import question_named
 
 RIFLE: dict[str, Any] = {"weapon": "assault-rifle", "range_m": 30}
 DV = 13
@@ -89,7 +89,7 @@ def figures() -> Iterator[Figure]:
 if __name__ == "__main__":
     # Loading code isn't timed on either side. None of these works out any odds.
     import_module("rules_lib.red.odds.attrition")
-    import_module("rules_lib.odds.merging")
+    import_module("rules_lib._engine.merging")
     ask("coasting", current=1)
     for name in ("shooting", "weak-spot-map"):
         question_named(name).read(question_named(name).example)

@@ -18,11 +18,11 @@ from figure import Figure, side_by_side
 from in_browser import BROWSER, HANDLE, Chapter, draw_all, opened, walk
 
 from rules_lib import Table
-from rules_lib.workbook.files.chapters import copy_to
-from rules_lib.workbook.site import cache, runtime
-from rules_lib.workbook.site.addresses import moved_pages, page_of
-from rules_lib.workbook.site.build import build_site
-from rules_lib.workbook.site.source import installed, source_in
+from rules_lib._workbook.files.chapters import copy_to
+from rules_lib._workbook.site import cache, runtime
+from rules_lib._workbook.site.addresses import moved_pages, page_of
+from rules_lib._workbook.site.build import build_site
+from rules_lib._workbook.site.source import installed, source_in
 
 VISITOR = runpy.run_path(str(Path(__file__).parent.parent / "tests" / "visitor.py"))
 BARE_WORKER = """import { loadPyodide } from "./pyodide/pyodide.mjs";

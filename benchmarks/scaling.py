@@ -14,10 +14,10 @@ from pathlib import Path
 from figure import Figure, side_by_side
 
 from rules_lib import ask, best_move
-from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.files.chapters import originals
-from rules_lib.workbook.files.vehicle_list import vehicles_from_bytes
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.answers.answer import Answer
+from rules_lib._workbook.files.chapters import originals
+from rules_lib._workbook.files.vehicle_list import vehicles_from_bytes
+from rules_lib._workbook.topics import question_named
 
 
 def _fire(hp: int, turns: int) -> object:

@@ -11,47 +11,47 @@ from typing import TYPE_CHECKING
 from rules_lib.errors import InputError
 
 if TYPE_CHECKING:
-    from rules_lib import d100, questions, red
-    from rules_lib.odds.dice import SeededDice
-    from rules_lib.workbook.asking.answer import Answer
-    from rules_lib.workbook.bench.best_move import best_move
-    from rules_lib.workbook.bench.compare import compare
-    from rules_lib.workbook.bench.sensitivity import rank_rulings
-    from rules_lib.workbook.bench.solve import solve
-    from rules_lib.workbook.bench.sweep import sweep
-    from rules_lib.workbook.bench.what_matters import what_matters
-    from rules_lib.workbook.files.scenario import load, save
-    from rules_lib.workbook.files.vehicle_list import read_vehicles
-    from rules_lib.workbook.labs.live_book.workbook import Workbook
-    from rules_lib.workbook.own.decorator import question
-    from rules_lib.workbook.table import Table
-    from rules_lib.workbook.topics import ask
-    from rules_lib.workbook.topics.collisions.workshop.closing import closing_band
-    from rules_lib.workbook.topics.collisions.workshop.drafts import damage_table
-    from rules_lib.workbook.topics.own_exercise import exercise
-    from rules_lib.workbook.web.export import save_page
+    from rules_lib import d100, dice, questions, red
+    from rules_lib._workbook.answers.answer import Answer
+    from rules_lib._workbook.custom_rules.decorator import question
+    from rules_lib._workbook.exports.export import save_page
+    from rules_lib._workbook.files.scenario import load, save
+    from rules_lib._workbook.files.vehicle_list import read_vehicles
+    from rules_lib._workbook.labs.live_book.workbook import Workbook
+    from rules_lib._workbook.studies.best_move import best_move
+    from rules_lib._workbook.studies.compare import compare
+    from rules_lib._workbook.studies.sensitivity import rank_rulings
+    from rules_lib._workbook.studies.solve import solve
+    from rules_lib._workbook.studies.sweep import sweep
+    from rules_lib._workbook.studies.what_matters import what_matters
+    from rules_lib._workbook.table import Table
+    from rules_lib._workbook.topics import ask
+    from rules_lib._workbook.topics.collisions.workshop.closing import closing_band
+    from rules_lib._workbook.topics.collisions.workshop.drafts import damage_table
+    from rules_lib._workbook.topics.custom_exercise import exercise
+    from rules_lib.dice import SeededDice
 else:
     # Each is loaded on first use, so that the rules bring no machinery and the command starts fast.
     _HOMES = {
-        "Answer": "workbook.asking.answer",
-        "SeededDice": "odds.dice",
-        "Table": "workbook.table",
-        "Workbook": "workbook.labs.live_book.workbook",
-        "ask": "workbook.topics",
-        "best_move": "workbook.bench.best_move",
-        "closing_band": "workbook.topics.collisions.workshop.closing",
-        "compare": "workbook.bench.compare",
-        "damage_table": "workbook.topics.collisions.workshop.drafts",
-        "exercise": "workbook.topics.own_exercise",
-        "load": "workbook.files.scenario",
-        "question": "workbook.own.decorator",
-        "rank_rulings": "workbook.bench.sensitivity",
-        "read_vehicles": "workbook.files.vehicle_list",
-        "save": "workbook.files.scenario",
-        "save_page": "workbook.web.export",
-        "solve": "workbook.bench.solve",
-        "sweep": "workbook.bench.sweep",
-        "what_matters": "workbook.bench.what_matters",
+        "Answer": "_workbook.answers.answer",
+        "SeededDice": "dice",
+        "Table": "_workbook.table",
+        "Workbook": "_workbook.labs.live_book.workbook",
+        "ask": "_workbook.topics",
+        "best_move": "_workbook.studies.best_move",
+        "closing_band": "_workbook.topics.collisions.workshop.closing",
+        "compare": "_workbook.studies.compare",
+        "damage_table": "_workbook.topics.collisions.workshop.drafts",
+        "exercise": "_workbook.topics.custom_exercise",
+        "load": "_workbook.files.scenario",
+        "question": "_workbook.custom_rules.decorator",
+        "rank_rulings": "_workbook.studies.sensitivity",
+        "read_vehicles": "_workbook.files.vehicle_list",
+        "save": "_workbook.files.scenario",
+        "save_page": "_workbook.exports.export",
+        "solve": "_workbook.studies.solve",
+        "sweep": "_workbook.studies.sweep",
+        "what_matters": "_workbook.studies.what_matters",
     }
 
     def __getattr__(name: str) -> object:
@@ -74,6 +74,7 @@ __all__ = [
     "compare",
     "d100",
     "damage_table",
+    "dice",
     "exercise",
     "load",
     "question",

@@ -4,8 +4,8 @@ import gc
 
 
 def start() -> None:
-    from rules_lib.workbook.command.cli import main
-    from rules_lib.workbook.command.terminal import redirect_as_utf8
+    from rules_lib._workbook.command.cli import main
+    from rules_lib._workbook.command.terminal import redirect_as_utf8
 
     redirect_as_utf8()
     try:

@@ -3,8 +3,8 @@
 Each also takes the options of `ask`, such as `rulings`, `seed` and `table`.
 """
 
-from rules_lib.workbook.topics import QUESTIONS
-from rules_lib.workbook.topics.functions import as_function
+from rules_lib._workbook.topics import QUESTIONS
+from rules_lib._workbook.topics.functions import as_function
 
 _NAMES = {question.replace("-", "_"): question for question in QUESTIONS}
 __all__ = [*_NAMES]

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias, TypedDict, Unpack
 
-from rules_lib.basics.vehicle import NamedVehicle
-from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.table import Table
+from rules_lib._common.vehicle import NamedVehicle
+from rules_lib._workbook.answers.answer import Answer
+from rules_lib._workbook.table import Table
 
 Vehicle: TypeAlias = str | Mapping[str, object] | NamedVehicle
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from rules_lib.workbook.files.chapters import TABLE_VARIABLE
+from rules_lib._workbook.files.chapters import TABLE_VARIABLE
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 WIDGET = "application/vnd.jupyter.widget-view+json"

@@ -10,13 +10,13 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from rules_lib.basics.fields import Choice, Field, Rows
-from rules_lib.basics.record import Record, plain
-from rules_lib.workbook.catalogue import CATALOGUE
-from rules_lib.workbook.scenes.question import SceneQuestion
-from rules_lib.workbook.table import NUMBERS, RULINGS, Rules
-from rules_lib.workbook.topics import QUESTIONS, ask, question_named
-from rules_lib.workbook.topics.functions import as_function
+from rules_lib._common.fields import Choice, Field, Rows
+from rules_lib._common.record import Record, plain
+from rules_lib._workbook.catalogue import CATALOGUE
+from rules_lib._workbook.scenes.question import SceneQuestion
+from rules_lib._workbook.table import NUMBERS, RULINGS, Rules
+from rules_lib._workbook.topics import QUESTIONS, ask, question_named
+from rules_lib._workbook.topics.functions import as_function
 
 DOCS = Path(__file__).parent.parent / "docs"
 GENERATED = "<!-- Written by scripts/write_reference.py. Change the code, then run it. -->"
@@ -124,9 +124,9 @@ STUB = """\
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias, TypedDict, Unpack
 
-from rules_lib.basics.vehicle import NamedVehicle
-from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.table import Table
+from rules_lib._common.vehicle import NamedVehicle
+from rules_lib._workbook.answers.answer import Answer
+from rules_lib._workbook.table import Table
 
 Vehicle: TypeAlias = str | Mapping[str, object] | NamedVehicle
 

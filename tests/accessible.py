@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from rules_lib.workbook.site import runtime
+from rules_lib._workbook.site import runtime
 
 CHECK = """async (options) => {
   // The labs describe their controls in the frame after a change.

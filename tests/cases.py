@@ -6,7 +6,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from rules_lib import InputError, Table
-from rules_lib.basics.fields import (
+from rules_lib._common.fields import (
     Changes,
     Choice,
     Figures,
@@ -17,12 +17,12 @@ from rules_lib.basics.fields import (
     Whole,
     Wholes,
 )
+from rules_lib._workbook.answers.vehicle_input import VehicleInput
+from rules_lib._workbook.scenes.red.sheets import Character, SceneVehicle
+from rules_lib._workbook.table import NUMBERS, RULINGS
+from rules_lib._workbook.topics import answer_case, question_named
+from rules_lib._workbook.topics.collisions.workshop.formulas import Formulas
 from rules_lib.red.formulas import RamFormula
-from rules_lib.workbook.asking.vehicle_input import VehicleInput
-from rules_lib.workbook.scenes.red.sheets import Character, SceneVehicle
-from rules_lib.workbook.table import NUMBERS, RULINGS
-from rules_lib.workbook.topics import answer_case, question_named
-from rules_lib.workbook.topics.collisions.workshop.formulas import Formulas
 
 
 def values(field, wild=False):

@@ -17,7 +17,7 @@ def not_in_a_kernel(monkeypatch):
         return asyncio.get_running_loop()
 
     only_a_kernels = SimpleNamespace(get_running_loop=get_running_loop)
-    monkeypatch.setattr("rules_lib.workbook.labs.frame.progress_bar.asyncio", only_a_kernels)
+    monkeypatch.setattr("rules_lib._workbook.labs.widgets.progress_bar.asyncio", only_a_kernels)
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from rules_lib import ask
-from rules_lib.workbook.command.cli import main
+from rules_lib._workbook.command.cli import main
 
 ROOT = Path(__file__).parent.parent
 

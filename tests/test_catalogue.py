@@ -6,8 +6,8 @@ from pathlib import Path
 from helpers import ROOT
 
 from rules_lib import Table
-from rules_lib.workbook.catalogue import CATALOGUE
-from rules_lib.workbook.table import RULINGS
+from rules_lib._workbook.catalogue import CATALOGUE
+from rules_lib._workbook.table import RULINGS
 
 
 def test_every_written_rule_and_ruling_is_catalogued():

@@ -10,7 +10,7 @@ import pytest
 from helpers import ROOT, cells, each_chapter, run_cells, visible
 
 from rules_lib import InputError, Table, Workbook
-from rules_lib.workbook.bench.what_matters import what_matters
+from rules_lib._workbook.studies.what_matters import what_matters
 
 LIVE = re.compile(
     r"^book\.(lab|guess|exercises|search|table_editor|garage|gallery|sheets)\(", re.MULTILINE

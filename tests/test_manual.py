@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from rules_lib import Table, load
-from rules_lib.workbook.command.cli import main
-from rules_lib.workbook.files.table_file import load_table
+from rules_lib._workbook.command.cli import main
+from rules_lib._workbook.files.table_file import load_table
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

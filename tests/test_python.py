@@ -13,7 +13,7 @@ from helpers import ROOT
 
 import rules_lib
 from rules_lib import InputError, ask, questions, read_vehicles, solve, sweep
-from rules_lib.workbook.topics import QUESTIONS, question_named
+from rules_lib._workbook.topics import QUESTIONS, question_named
 
 RAM = {"vehicle": "roadbike", "target": "cover", "target_hp": 25}
 
@@ -106,7 +106,7 @@ def test_a_game_loads_nothing_but_rules(game):
     script = f"import sys, rules_lib.{game}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     rooms = {name.split(".")[1] for name in loaded if name.startswith("rules_lib.")}
-    assert rooms == {"errors", "basics", "odds", game}
+    assert rooms == {"errors", "_common", "dice", "_engine", game}
     assert not {"numpy", "pandas", "plotly", "ipywidgets", "jinja2"} & set(loaded)
 
 

@@ -3,7 +3,7 @@
 from helpers import ROOT
 from visitor import press
 
-from rules_lib.workbook.files.link import carried_by
+from rules_lib._workbook.files.link import carried_by
 
 
 def fixture_link(name):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 
-from rules_lib.basics.arguments import flag, one_of, whole
-from rules_lib.basics.fields import MOST_STAT
+from rules_lib._common.arguments import flag, one_of, whole
+from rules_lib._common.fields import MOST_STAT
 from rules_lib.d100.outcomes import Manning
 from rules_lib.d100.tables.positions import POSITION, SYSTEMS
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from rules_lib.basics.arguments import whole
-from rules_lib.basics.dice import Dice, MissingRoll, Rolls, Throw, as_dice
+from rules_lib._common.arguments import whole
 from rules_lib.d100.outcomes import Faces, TestOutcome
 from rules_lib.d100.rules import DEFAULT, Rules
+from rules_lib.dice.throws import Dice, MissingRoll, Rolls, Throw, as_dice
 
 D100 = Throw(1, 100)
 HANDLINGS = range(1, 6)

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from fractions import Fraction
 
-from rules_lib.basics.arguments import amount, whole
-from rules_lib.basics.fields import exact
+from rules_lib._common.arguments import amount, whole
+from rules_lib._common.fields import exact
 from rules_lib.d100.outcomes import Descent
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.speed import metres_per_second

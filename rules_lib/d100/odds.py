@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from rules_lib.basics.arguments import whole
-from rules_lib.basics.dice import Throw
+from rules_lib._common.arguments import whole
+from rules_lib._engine.exact import chance_of, odds_of
 from rules_lib.d100.handling import (
     D100,
     bonus_hits,
@@ -18,7 +18,7 @@ from rules_lib.d100.handling import (
 )
 from rules_lib.d100.recovery import band_entering, recovery_target
 from rules_lib.d100.rules import DEFAULT, Rules
-from rules_lib.odds.exact import chance_of, odds_of
+from rules_lib.dice.throws import Throw
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,6 @@
 """Before the dice: whether to roll, with which Skill, and whether Handling helps."""
 
-from rules_lib.basics.arguments import flag, one_of
+from rules_lib._common.arguments import flag, one_of
 from rules_lib.d100.tables.tasks import TASKS
 from rules_lib.d100.tables.vehicles import TYPES
 

@@ -3,11 +3,11 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from rules_lib.basics.phrases import count, listing, number, signed
-from rules_lib.basics.rule import Step
+from rules_lib._common.phrases import count, listing, number, signed
 from rules_lib.d100.tables.bands import band_label
 from rules_lib.d100.tables.conditions import Condition, Trait
 from rules_lib.d100.tables.descents import FALLS
+from rules_lib.dice.rule import Step
 
 Faces = tuple[int, ...]
 """What the Handling die showed, each time that it was rolled."""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from rules_lib.basics.arguments import whole
-from rules_lib.basics.dice import Rolls, as_dice
+from rules_lib._common.arguments import whole
 from rules_lib.d100.handling import D100, succeeds
 from rules_lib.d100.outcomes import Attempt
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.speed import band_after
 from rules_lib.d100.tables.bands import a_band
+from rules_lib.dice.throws import Rolls, as_dice
 
 
 def recovery_target(test_target: int, band: int, rules: Rules = DEFAULT) -> int:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Literal
 
-from rules_lib.basics.arguments import amount, flag, whole
+from rules_lib._common.arguments import amount, flag, whole
 from rules_lib.d100.height import drop_in_round
 from rules_lib.d100.outcomes import Descent, RoundEnd
 from rules_lib.d100.rules import DEFAULT, Rules

@@ -2,8 +2,8 @@
 
 from typing import Annotated, Self
 
-from rules_lib.basics.fields import Choice, Number, Whole, Wholes
-from rules_lib.basics.record import Record
+from rules_lib._common.fields import Choice, Number, Whole, Wholes
+from rules_lib._common.record import Record
 from rules_lib.errors import InputError
 
 

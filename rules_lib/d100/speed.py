@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from rules_lib.basics.arguments import amount, whole
-from rules_lib.basics.fields import exact
-from rules_lib.basics.phrases import number
-from rules_lib.basics.units import KMH_PER_MPH, KMH_PER_MPS
+from rules_lib._common.arguments import amount, whole
+from rules_lib._common.fields import exact
+from rules_lib._common.phrases import number
+from rules_lib._common.units import KMH_PER_MPH, KMH_PER_MPS
 from rules_lib.d100.outcomes import Span
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.tables.bands import BANDS, a_band

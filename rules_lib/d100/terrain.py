@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
-from rules_lib.basics.names import fold
+from rules_lib._common.names import fold
 from rules_lib.d100.outcomes import Problem, Stack
 from rules_lib.d100.tables.conditions import Condition, Trait
 from rules_lib.errors import within

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from rules_lib.basics.arguments import flag, one_of, whole
+from rules_lib._common.arguments import flag, one_of, whole
 from rules_lib.d100.narration.descents import target_step
 from rules_lib.d100.outcomes import Coast, Descent, Span
 from rules_lib.d100.rules import DEFAULT, Rules

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.names import quoted
-from rules_lib.basics.rule import Rule
+from rules_lib._common.arguments import check_whole
+from rules_lib._common.names import quoted
+from rules_lib.dice.rule import Rule
 from rules_lib.errors import InputError
 from rules_lib.red.rules import Rules
 from rules_lib.red.statements import assumed, core, house, written

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.names import find
+from rules_lib._common.arguments import check_whole
+from rules_lib._common.names import find
 from rules_lib.red.driving import needs_check
 from rules_lib.red.rules import DEFAULT, Rules
 from rules_lib.red.tables.vehicles import metres_a_turn

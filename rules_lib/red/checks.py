@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import Dice, Rolls, Throw, as_dice
-from rules_lib.basics.phrases import added, number
+from rules_lib._common.arguments import check_whole
+from rules_lib._common.phrases import added, number
+from rules_lib.dice.throws import Dice, Rolls, Throw, as_dice
 from rules_lib.red.rules import DEFAULT, Rules
 
 D10 = Throw(1, 10)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules_lib.basics.arguments import check_whole
+from rules_lib._common.arguments import check_whole
 
 WOUNDS = {"none": 0, "serious": -2, "mortal": -4}
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import Dice, Rolls
-from rules_lib.basics.fields import Choice
-from rules_lib.basics.names import find
-from rules_lib.basics.phrases import listing
+from rules_lib._common.arguments import check_whole
+from rules_lib._common.fields import Choice
+from rules_lib._common.names import find
+from rules_lib._common.phrases import listing
+from rules_lib.dice.throws import Dice, Rolls
 from rules_lib.errors import InputError
 from rules_lib.red.checks import Check, roll_check
 from rules_lib.red.rules import DEFAULT, Rules

@@ -11,15 +11,15 @@ from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from rules_lib.basics.fields import Text
-from rules_lib.basics.names import quoted
-from rules_lib.basics.phrases import listing
+from rules_lib._common.fields import Text
+from rules_lib._common.names import quoted
+from rules_lib._common.phrases import listing
 from rules_lib.errors import InputError
 from rules_lib.red.tables.cover import COVERS
 from rules_lib.red.tables.vehicles import MOST_HP, STOCK
 
 if TYPE_CHECKING:
-    from rules_lib.odds.damage import Damage
+    from rules_lib.dice.damage import Damage
 
 NAMES = {
     "move": "the rammer's MOVE",
@@ -50,7 +50,7 @@ def in_words(figures: Figures) -> str:
 
 @contextmanager
 def _explained(formula: str, setting: str = "", figures: Figures = ()) -> Iterator[None]:
-    from rules_lib.odds.notation import BadDice
+    from rules_lib.dice.notation import BadDice
 
     try:
         yield
@@ -67,8 +67,8 @@ def damage_of(formula: str, figures: Figures, setting: str = "") -> "Damage":
     >>> print(damage_of(EXAMPLE, (("metres", 45), ("max_hp", 50))))
     6d6 + 5
     """
-    from rules_lib.odds.damage import as_damage
-    from rules_lib.odds.notation import parsed_formula
+    from rules_lib.dice.damage import as_damage
+    from rules_lib.dice.notation import parsed_formula
 
     with _explained(formula, setting, figures):
         read = parsed_formula(formula, tuple(NAMES))
@@ -88,7 +88,7 @@ def _in_the_book() -> Mapping[str, list[int]]:
 
 def _tidied(given: str) -> str:
     """It is tried on the book's least and greatest figures, so as to fail now and not in play."""
-    from rules_lib.odds.notation import parsed_formula
+    from rules_lib.dice.notation import parsed_formula
 
     with _explained(given):
         formula = parsed_formula(given, tuple(NAMES)).text

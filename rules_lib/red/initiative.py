@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import Dice
+from rules_lib._common.arguments import check_whole
+from rules_lib.dice.throws import Dice
 from rules_lib.errors import InputError
 from rules_lib.red.checks import CheckDie, roll_check_die
 from rules_lib.red.rules import DEFAULT, Rules
@@ -64,7 +64,7 @@ def roll_order(
 ) -> list[int]:
     """Everyone's index in `people`, from the highest rank down. A tie is a smaller queue.
 
-    >>> from rules_lib.basics.dice import TypedDice
+    >>> from rules_lib.dice import TypedDice
     >>> people = [Entrant("Ana", 6), Entrant("Bo", 6), Entrant("Cy", 2, driving=True)]
     >>> roll_order(people, TypedDice([5, 5, 2, 3, 4]))
     [2, 1, 0]

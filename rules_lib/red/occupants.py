@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import Dice, Faces
+from rules_lib._common.arguments import check_whole
+from rules_lib.dice.throws import Dice, Faces
 from rules_lib.errors import InputError
 from rules_lib.red.attacks import Attack
 from rules_lib.red.damage import Blow, is_down, strike
@@ -84,7 +84,7 @@ def roll_damage(attack: Attack, at_window: bool, dice: Dice, rules: Rules) -> tu
 def play_shot(attack: Attack, target: Exposure, dice: Dice, rules: Rules) -> Fired:
     """One shot at a person, through their window, dodge and armor (R14 and R15, written).
 
-    >>> from rules_lib.basics.dice import TypedDice
+    >>> from rules_lib.dice import TypedDice
     >>> rifle = Attack("assault-rifle", 12, range_m=20)
     >>> fired = play_shot(rifle, Exposure(sp=11), TypedDice([7, (6, 6, 3, 2, 2)]), Rules())
     >>> fired.landing.blow, fired.landing.hp_lost

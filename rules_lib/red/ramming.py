@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import Dice, Rolls
-from rules_lib.basics.names import find
+from rules_lib._common.arguments import check_whole
+from rules_lib._common.names import find
+from rules_lib.dice.throws import Dice, Rolls
 from rules_lib.errors import InputError
 from rules_lib.red.checks import Check, roll_check
 from rules_lib.red.damage import Blow, is_down, strike
@@ -15,7 +15,7 @@ from rules_lib.red.statements import written
 from rules_lib.red.tables.vehicles import metres_a_turn
 
 if TYPE_CHECKING:
-    from rules_lib.odds.damage import Damage
+    from rules_lib.dice.damage import Damage
 
 TARGETS = {"pedestrian": "A pedestrian", "cover": "Cover", "vehicle": "Another vehicle"}
 WHIPLASH_DAMAGE = 5

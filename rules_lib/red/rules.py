@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from rules_lib.basics.fields import Choice, Flag, Whole
-from rules_lib.basics.record import Record
+from rules_lib._common.fields import Choice, Flag, Whole
+from rules_lib._common.record import Record
 from rules_lib.red.formulas import RamFormula
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules_lib.basics.dice import Dice
+from rules_lib.dice.throws import Dice
 from rules_lib.red.attacks import Aim, Attack
 from rules_lib.red.checks import Check, CheckDie, resolve_check, roll_check_die
 from rules_lib.red.damage import Blow, subtract_armor
@@ -68,7 +68,7 @@ def attack_blow(attack: Attack, rolled: int, sp: int = 0, rules: Rules = DEFAULT
 def play_attack(attack: Attack, hp: int, sp: int, dice: Dice, rules: Rules) -> Attacked:
     """One attack on a vehicle, which never dodges (R13 and R14, written).
 
-    >>> from rules_lib.basics.dice import TypedDice
+    >>> from rules_lib.dice import TypedDice
     >>> rifle = Attack("assault-rifle", 12, range_m=30)
     >>> attacked = play_attack(rifle, 50, 13, TypedDice([6, 19]), DEFAULT)
     >>> attacked.hp, attacked.sp

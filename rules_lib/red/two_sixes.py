@@ -1,6 +1,6 @@
 """Two sixes on the damage dice, which hurt a person through any armor."""
 
-from rules_lib.basics.dice import Faces
+from rules_lib.dice.throws import Faces
 from rules_lib.red.rules import DEFAULT, Rules
 
 CRITICAL_DAMAGE = 5

@@ -35,7 +35,7 @@ def test_no_name_hides_a_module():
 
 
 def test_the_rules_load_nothing_heavy():
-    heavy = "{'numpy', 'icepool', 'rules_lib.workbook', 'rules_lib.red'}"
+    heavy = "{'numpy', 'icepool', 'rules_lib._workbook', 'rules_lib.red'}"
     check = f"import sys, rules_lib.d100; assert not {heavy} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules_lib import Table, ask, d100, question
-from rules_lib.odds.exact import chance_of, odds_of
-from rules_lib.workbook.topics.collisions.workshop.formulas import damage_odds, roll_damage
+from rules_lib._engine.exact import chance_of, odds_of
+from rules_lib._workbook.topics.collisions.workshop.formulas import damage_odds, roll_damage
 
 TARGETS = st.integers(-10, 130)
 BANDS = st.lists(st.integers(0, 8), min_size=1, max_size=4)

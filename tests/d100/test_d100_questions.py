@@ -3,7 +3,7 @@
 import pytest
 
 from rules_lib import InputError, ask, d100
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.topics import question_named
 
 RISKY = {"vehicle_type": "car", "uncertain": True, "consequences": True}
 ROTOR = {"aircraft": "rotorcraft", "listed_speed": 4, "current": 4}

@@ -7,9 +7,9 @@ is at 100 m. The Helicopter is in band 3, 150 m up, with a Pilot and a Spotter.
 import pytest
 
 from rules_lib import InputError, ask, d100
-from rules_lib.workbook.scenes.d100 import casting, crew_actions
-from rules_lib.workbook.scenes.d100.move import D100Move
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.scenes.d100 import casting, crew_actions
+from rules_lib._workbook.scenes.d100.move import D100Move
+from rules_lib._workbook.topics import question_named
 
 EXAMPLE = question_named("d100-scene").example
 ROUND = {"action": "end-round"}

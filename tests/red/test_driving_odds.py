@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules_lib import Table, red
-from rules_lib.odds.engine import Engine
-from rules_lib.odds.exact import chance_of, odds_of
+from rules_lib._engine.engine import Engine
+from rules_lib._engine.exact import chance_of, odds_of
 from rules_lib.red import initiative
 from rules_lib.red.driving import drive_until_lost, loses_control
 from rules_lib.red.initiative import roll_order

@@ -8,10 +8,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from rules_lib import red
-from rules_lib.basics.dice import Throw
-from rules_lib.odds import chain
-from rules_lib.odds.engine import Engine
-from rules_lib.odds.exact import chance_of, odds_of
+from rules_lib._engine import hitting_times
+from rules_lib._engine.engine import Engine
+from rules_lib._engine.exact import chance_of, odds_of
+from rules_lib.dice.throws import Throw
 from rules_lib.red.occupants import play_shot
 from rules_lib.red.odds.shooting import to_hit_odds
 from rules_lib.red.odds.wearing_down import wrecked_by_base
@@ -172,12 +172,12 @@ def test_dropping(attack, hp, target, turns, rules):
 
 @pytest.mark.parametrize("few_moves", [0, 1_000], ids=["arrays", "lists"])
 def test_a_chain_ends_alike_however_it_is_followed(few_moves, monkeypatch):
-    monkeypatch.setattr(chain, "FEW_MOVES", few_moves)
+    monkeypatch.setattr(hitting_times, "FEW_MOVES", few_moves)
 
     def two_heads(heads):
         return {heads: 0.5, None if heads else 1: 0.5}
 
-    ended = chain.ended_by_attempt(0, two_heads, 2_000)
+    ended = hitting_times.ended_by_attempt(0, two_heads, 2_000)
     assert ended[:4] == [0, 1 / 4, 4 / 8, 11 / 16]
     assert ended[-1] < 1
-    assert chain.ended_by_attempt(2, lambda left: {left - 1 or None: 1.0}, 3) == [0, 1, 1]
+    assert hitting_times.ended_by_attempt(2, lambda left: {left - 1 or None: 1.0}, 3) == [0, 1, 1]

@@ -1,7 +1,6 @@
 """An aircraft's way down, and the tries at saving it, in words."""
 
-from rules_lib.basics.phrases import signed
-from rules_lib.basics.rule import Rule, Step, step
+from rules_lib._common.phrases import signed
 from rules_lib.d100.narration.handling import verdict_step
 from rules_lib.d100.narration.speed import arrows
 from rules_lib.d100.outcomes import Attempt, Descent
@@ -9,6 +8,7 @@ from rules_lib.d100.rules import Rules
 from rules_lib.d100.statements import assumed, written
 from rules_lib.d100.tables.bands import band_label, in_bands
 from rules_lib.d100.tables.descents import FALLS
+from rules_lib.dice.rule import Rule, Step, step
 
 LIFT = {"lighter-than-air": "envelope", "rotorcraft": "rotor", "fixed-wing": "wings"}
 TARGET_RULES = (assumed.GLIDE_FROM, assumed.AUTOROTATION)

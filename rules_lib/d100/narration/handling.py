@@ -1,11 +1,11 @@
 """A Test in words."""
 
-from rules_lib.basics.phrases import count, number
-from rules_lib.basics.rule import Rule, Step, step
+from rules_lib._common.phrases import count, number
 from rules_lib.d100.handling import is_under, succeeds
 from rules_lib.d100.outcomes import TestOutcome
 from rules_lib.d100.rules import Rules
 from rules_lib.d100.statements import assumed, written
+from rules_lib.dice.rule import Rule, Step, step
 
 SUCCESS_RULES = (assumed.SUCCESS, assumed.ALWAYS_SUCCEEDS, assumed.ALWAYS_FAILS)
 HITS_RULES = (assumed.HITS, assumed.HITS_PER, assumed.DOUBLES)

@@ -1,10 +1,10 @@
 """Speeds, and changes of speed, in words."""
 
-from rules_lib.basics.phrases import count
-from rules_lib.basics.rule import Step, step
+from rules_lib._common.phrases import count
 from rules_lib.d100.rules import Rules
 from rules_lib.d100.speed import braking, limits
 from rules_lib.d100.statements import assumed, written
+from rules_lib.dice.rule import Step, step
 
 
 def arrows(bands: list[int]) -> str:

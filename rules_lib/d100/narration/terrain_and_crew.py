@@ -1,9 +1,9 @@
 """Conditions, Traits and a crew in words."""
 
-from rules_lib.basics.phrases import capital, listing, signed
-from rules_lib.basics.rule import Step, step
+from rules_lib._common.phrases import capital, listing, signed
 from rules_lib.d100.outcomes import Manning, Problem
 from rules_lib.d100.statements import assumed, written
+from rules_lib.dice.rule import Step, step
 
 
 def problem_steps(problem: Problem) -> list[Step]:

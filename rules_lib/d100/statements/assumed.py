@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from rules_lib.basics.phrases import count, signed
-from rules_lib.basics.rule import Rule
+from rules_lib._common.phrases import count, signed
 from rules_lib.d100.rules import Rulings
+from rules_lib.dice.rule import Rule
 
 _rule = partial(Rule, "d100", "assumed")
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from rules_lib.basics.phrases import listing
-from rules_lib.basics.rule import Rule
+from rules_lib._common.phrases import listing
 from rules_lib.d100.tables.bands import in_bands
+from rules_lib.dice.rule import Rule
 
 _rule = partial(Rule, "d100", "written")
 

@@ -1,6 +1,6 @@
 """The Speed Bands' names. Their km/h are in `Rules`, as a table may change them."""
 
-from rules_lib.basics.arguments import whole
+from rules_lib._common.arguments import whole
 
 BAND_NAMES = (
     "Stopped",

@@ -4,8 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
-from rules_lib.basics.fields import Flag, Text, Whole
-from rules_lib.basics.record import Record
+from rules_lib._common.fields import Flag, Text, Whole
+from rules_lib._common.record import Record
 from rules_lib.errors import InputError
 
 

@@ -1,6 +1,6 @@
 """The positions aboard a vehicle."""
 
-from rules_lib.basics.fields import Choice
+from rules_lib._common.fields import Choice
 
 # The text names the positions. What each one has to hand is the plain meaning of its name.
 SYSTEMS = {

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules_lib.basics.fields import Flag
+from rules_lib._common.fields import Flag
 
 SKILL_KINDS = {"Driving": "Core", "Boating": "Expertise", "Piloting": "Expertise"}
 INVOLVES_CONTROL = Flag("The Test is about control")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
-from rules_lib.basics.fields import Choice, Number, Whole
-from rules_lib.basics.vehicle import NamedVehicle, Notes
+from rules_lib._common.fields import Choice, Number, Whole
+from rules_lib._common.vehicle import NamedVehicle, Notes
 from rules_lib.d100.tables.descents import AIRCRAFT
 
 

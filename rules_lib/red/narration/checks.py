@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rules_lib.basics.rule import Rule, Step, step
+from rules_lib.dice.rule import Rule, Step, step
 from rules_lib.red.checks import Check
 from rules_lib.red.statements import core
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules_lib.basics.rule import Step, step
+from rules_lib.dice.rule import Step, step
 from rules_lib.red.checks import Check
 from rules_lib.red.driving import MANEUVERS, loses_control
 from rules_lib.red.narration.checks import check_step

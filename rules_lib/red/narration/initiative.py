@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules_lib.basics.dice import MissingRoll, Rolls, as_dice
-from rules_lib.basics.phrases import added, listing, number
-from rules_lib.basics.rule import Step, step
+from rules_lib._common.phrases import added, listing, number
+from rules_lib.dice.rule import Step, step
+from rules_lib.dice.throws import MissingRoll, Rolls, as_dice
 from rules_lib.red.initiative import (
     Entrant,
     Rolled,

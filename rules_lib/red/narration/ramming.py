@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from rules_lib.basics.dice import Rolls
-from rules_lib.basics.phrases import capital
-from rules_lib.basics.rule import Rule, Step, step
-from rules_lib.basics.typed_dice import played
+from rules_lib._common.phrases import capital
+from rules_lib.dice.rule import Rule, Step, step
+from rules_lib.dice.throws import Rolls
+from rules_lib.dice.typed import played
 from rules_lib.red.formulas import in_words
 from rules_lib.red.narration.checks import check_step
 from rules_lib.red.ramming import (
@@ -21,7 +21,7 @@ from rules_lib.red.rules import DEFAULT, Rules, has_ram_formula, ram_formulas, r
 from rules_lib.red.statements import assumed, core, written
 
 if TYPE_CHECKING:
-    from rules_lib.odds.damage import Damage
+    from rules_lib.dice.damage import Damage
 
 DODGED = step(
     "The pedestrian is clear, and may jump on. Nobody is hurt, and the vehicle keeps going.",

@@ -1,7 +1,7 @@
 """Two sixes, in words."""
 
-from rules_lib.basics.dice import BareTotal, Faces, spread_evenly, written
-from rules_lib.basics.rule import OpenStep, OtherReading, Step, step
+from rules_lib.dice.rule import OpenStep, OtherReading, Step, step
+from rules_lib.dice.throws import BareTotal, Faces, spread_evenly, written
 from rules_lib.red.statements import core
 from rules_lib.red.two_sixes import CRITICAL_DAMAGE, critical_damage
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.odds.exact import odds_of
+from rules_lib._common.arguments import check_whole
+from rules_lib._engine.exact import odds_of
 from rules_lib.red.checks import CheckDie, resolve_check, roll_check_die
 from rules_lib.red.rules import DEFAULT, Rules
 

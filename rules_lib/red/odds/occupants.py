@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.dice import totals
-from rules_lib.odds.chain import State, ended_by_attempt
-from rules_lib.odds.exact import odds_of
+from rules_lib._common.arguments import check_whole
+from rules_lib._engine.exact import odds_of
+from rules_lib._engine.hitting_times import State, ended_by_attempt
+from rules_lib.dice.throws import totals
 from rules_lib.red.attacks import Attack
 from rules_lib.red.damage import is_down, wounded_dodge
 from rules_lib.red.occupants import IN_THE_OPEN, Exposure, check_shot, land_shot, roll_damage

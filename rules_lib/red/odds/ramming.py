@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules_lib.basics.phrases import percent
+from rules_lib._common.phrases import percent
 from rules_lib.red.odds.checks import check_chance
 from rules_lib.red.ramming import (
     WHIPLASH_DAMAGE,

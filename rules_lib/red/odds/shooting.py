@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
-from rules_lib.basics.dice import TypedDice, totals
-from rules_lib.odds.exact import odds_of
+from rules_lib._engine.exact import odds_of
+from rules_lib.dice.throws import TypedDice, totals
 from rules_lib.red.attacks import Aim, Attack
 from rules_lib.red.odds.checks import WAYS, check_dice
 from rules_lib.red.rules import DEFAULT, Rules

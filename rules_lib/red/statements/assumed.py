@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rules_lib.basics.rule import Rule
+from rules_lib.dice.rule import Rule
 from rules_lib.red.rules import ram_sides_alike
 
 _rule = partial(Rule, "RED", "assumed")

@@ -6,7 +6,7 @@ summary needs each one.
 
 from functools import partial
 
-from rules_lib.basics.rule import Rule
+from rules_lib.dice.rule import Rule
 
 _rule = partial(Rule, "RED", "core")
 

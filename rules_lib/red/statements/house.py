@@ -1,6 +1,6 @@
 """The house rules that an attack can bring with it."""
 
-from rules_lib.basics.rule import Rule
+from rules_lib.dice.rule import Rule
 
 PLAIN_EXPLOSIVES = Rule(
     "RED",

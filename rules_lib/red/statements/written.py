@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from rules_lib.basics.phrases import listing, signed
-from rules_lib.basics.rule import Rule
+from rules_lib._common.phrases import listing, signed
+from rules_lib.dice.rule import Rule
 from rules_lib.red.formulas import NAMES, names_in
 from rules_lib.red.rules import Rules, has_ram_formula, ram_formulas, ram_sides_alike
 

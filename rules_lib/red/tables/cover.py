@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules_lib.basics.fields import Choice
+from rules_lib._common.fields import Choice
 
 
 class Cover(NamedTuple):

@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Annotated
 
-from rules_lib.basics.arguments import check_whole
-from rules_lib.basics.fields import Choice, Number, Whole
-from rules_lib.basics.units import KMH_PER_MPH, KMH_PER_MPS
-from rules_lib.basics.vehicle import NamedVehicle, Notes
+from rules_lib._common.arguments import check_whole
+from rules_lib._common.fields import Choice, Number, Whole
+from rules_lib._common.units import KMH_PER_MPH, KMH_PER_MPS
+from rules_lib._common.vehicle import NamedVehicle, Notes
 from rules_lib.errors import InputError
 
 MOST_HP = 10_000

@@ -6,11 +6,11 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import model_validator
 
-from rules_lib.basics.dice import Throw
-from rules_lib.basics.fields import Flag, Text, Whole, Wholes
-from rules_lib.basics.names import find
-from rules_lib.basics.phrases import count
-from rules_lib.basics.record import Record
+from rules_lib._common.fields import Flag, Text, Whole, Wholes
+from rules_lib._common.names import find
+from rules_lib._common.phrases import count
+from rules_lib._common.record import Record
+from rules_lib.dice.throws import Throw
 from rules_lib.errors import InputError, within
 
 RANGES_M = (6, 12, 25, 50, 100, 200, 400, 800)

@@ -10,7 +10,7 @@ import pytest
 from helpers import RAM, ROOT, command, words_of, written
 
 from rules_lib import ask, load, save, solve
-from rules_lib.workbook.files import chapters
+from rules_lib._workbook.files import chapters
 
 
 def test_run_prints_a_line_of_json_for_each_file(tmp_path):
@@ -175,7 +175,7 @@ def test_the_wheel_carries_only_our_chapters_and_works_alone(tmp_path):
     assert any(name.endswith("/notebooks/06_ramming.ipynb") for name in packed)
     wheel.extractall(tmp_path / "site")
     script = (
-        "import pathlib, rules_lib.workbook.files.chapters as c; c.copy_to(pathlib.Path('book'));"
+        "import pathlib, rules_lib._workbook.files.chapters as c; c.copy_to(pathlib.Path('book'));"
         "import rules_lib; rules_lib.Workbook().lab('ram'); print(c.originals())"
     )
     done = subprocess.run(

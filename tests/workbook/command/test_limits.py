@@ -6,7 +6,7 @@ import sys
 import pytest
 import tomli_w
 
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.topics import question_named
 
 resource = pytest.importorskip("resource", reason="The memory cap needs Unix.")
 CAP = 2 * 1024**3

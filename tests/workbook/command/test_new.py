@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from helpers import ROOT, command
 
-from rules_lib.workbook.files import chapters
+from rules_lib._workbook.files import chapters
 
 
 @pytest.fixture(scope="module")

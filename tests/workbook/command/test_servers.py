@@ -17,8 +17,8 @@ from browser import PATIENCE_MS, TOOLS, Reader, jupyterlab, write_notebook
 from helpers import RAM, command, written
 from playwright.sync_api import expect
 
-from rules_lib.workbook.book import TABLE_VARIABLE
-from rules_lib.workbook.files.chapters import FIRST_CHAPTER
+from rules_lib._workbook.book import TABLE_VARIABLE
+from rules_lib._workbook.files.chapters import FIRST_CHAPTER
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Uses signals and a shell script")
 
@@ -241,8 +241,8 @@ def test_read_names_a_table_that_goes_bad(tmp_path, monkeypatch):
 
 # Patient until signalled, so that a slow page has time to connect.
 HURRIED = """import signal
-from rules_lib.workbook.command import cli
-from rules_lib.workbook.command import reading
+from rules_lib._workbook.command import cli
+from rules_lib._workbook.command import reading
 reading.CHECK_SECONDS, reading.CHECKS_BEFORE_CULLING = 1, 1000
 signal.signal(signal.SIGUSR1, lambda *_: setattr(reading, "CHECKS_BEFORE_CULLING", 2))
 cli.main()"""

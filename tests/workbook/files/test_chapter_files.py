@@ -4,7 +4,7 @@ import pytest
 from helpers import written
 
 from rules_lib import InputError
-from rules_lib.workbook.files.chapters import read_chapter
+from rules_lib._workbook.files.chapters import read_chapter
 
 
 def chapter(folder, *kinds):

@@ -6,7 +6,7 @@ import pytest
 from helpers import ROOT, written
 
 from rules_lib import Workbook, load, save, sweep
-from rules_lib.workbook.files.scenario import study_of
+from rules_lib._workbook.files.scenario import study_of
 
 FORMAT_1, FORMAT_2, FORMAT_3 = FORMATS = [ROOT / "tests" / f"format_{n}" for n in (1, 2, 3)]
 # Format 1 gave tied Initiative to whoever was listed first. test_red_core.py checks these figures.

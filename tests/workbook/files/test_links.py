@@ -10,10 +10,10 @@ import pytest
 from helpers import RAM, ROOT, click, command, text_of, written
 
 from rules_lib import InputError, Table, Workbook, load, question
-from rules_lib.workbook.asking.job import finish
-from rules_lib.workbook.files.link import to_link
-from rules_lib.workbook.files.scenario import opening_link
-from rules_lib.workbook.files.table_file import load_table, save_table
+from rules_lib._workbook.answers.job import finish
+from rules_lib._workbook.files.link import to_link
+from rules_lib._workbook.files.scenario import opening_link
+from rules_lib._workbook.files.table_file import load_table, save_table
 
 LINKS, SITE = ROOT / "tests" / "links", "https://example.org/rules/"
 

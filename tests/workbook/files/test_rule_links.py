@@ -9,12 +9,12 @@ from bs4 import BeautifulSoup
 from helpers import ROOT, click, command, text_of
 
 from rules_lib import InputError, Table, Workbook, ask, load, question, save_page
-from rules_lib.workbook.asking.defined import DEFINED
-from rules_lib.workbook.files import site_rules
-from rules_lib.workbook.files.link import carried_by, to_link
-from rules_lib.workbook.files.rule_link import rule_link
-from rules_lib.workbook.files.site_rules import sites_rule
-from rules_lib.workbook.own.carrying.code import defined_by
+from rules_lib._workbook.answers.registry import DEFINED
+from rules_lib._workbook.custom_rules.standalone_code.code import defined_by
+from rules_lib._workbook.files import site_rules
+from rules_lib._workbook.files.link import carried_by, to_link
+from rules_lib._workbook.files.rule_link import rule_link
+from rules_lib._workbook.files.site_rules import sites_rule
 
 SITE, MARKING = "https://example.org/rules/", ROOT / "tests" / "links" / "leaves-a-mark.txt"
 

@@ -14,13 +14,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules_lib import InputError, Workbook, ask, compare, save, sweep
-from rules_lib.workbook.files.examples import examples
-from rules_lib.workbook.files.post import as_post
-from rules_lib.workbook.files.scenario import from_bytes, shareable, study_of, to_text
-from rules_lib.workbook.topics import QUESTIONS, question_named
-from rules_lib.workbook.web import explorer
-from rules_lib.workbook.web.dials import usual_dials
-from rules_lib.workbook.web.export import export
+from rules_lib._workbook.exports import explorer
+from rules_lib._workbook.exports.dials import usual_dials
+from rules_lib._workbook.exports.export import export
+from rules_lib._workbook.files.examples import examples
+from rules_lib._workbook.files.post import as_post
+from rules_lib._workbook.files.scenario import from_bytes, shareable, study_of, to_text
+from rules_lib._workbook.topics import QUESTIONS, question_named
 
 
 def test_the_examples_are_complete_and_cover_every_rules_chapter():
@@ -37,7 +37,7 @@ def test_the_examples_are_complete_and_cover_every_rules_chapter():
 def test_a_page_and_a_post_open_as_the_same_case(question, data):
     answer = data.draw(answers(question))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("rules_lib.workbook.web.export.MOST_STATES", 8)
+        patch.setattr("rules_lib._workbook.exports.export.MOST_STATES", 8)
         page = export(answer)
     assert repr(from_bytes(page.encode(), "page")) == repr(answer)
     post = as_post(answer)

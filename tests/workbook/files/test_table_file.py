@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from rules_lib import InputError, Table
+from rules_lib._workbook.files.disk import write_whole
+from rules_lib._workbook.files.table_file import load_table, save_table
+from rules_lib._workbook.files.toml_file import FORMAT
 from rules_lib.red.tables.vehicles import Vehicle
-from rules_lib.workbook.files.disk import write_whole
-from rules_lib.workbook.files.table_file import load_table, save_table
-from rules_lib.workbook.files.toml_file import FORMAT
 
 KEPT = f'''# Thursday's game
 Format = {FORMAT}  # don't touch

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules_lib import InputError, Table, Workbook, ask, load, read_vehicles, save, sweep
+from rules_lib._workbook.files.table_file import load_table, save_table
+from rules_lib._workbook.files.vehicle_list import vehicles_from_bytes
 from rules_lib.red.tables.vehicles import STOCK
-from rules_lib.workbook.files.table_file import load_table, save_table
-from rules_lib.workbook.files.vehicle_list import vehicles_from_bytes
 
 HEAD = "name,type,hp,seats,move,mph\n"
 CLEAN = HEAD + 'Café Racer,land,45,2,40,180.5\n"Tug, old",sea,90,6,10,20\n'

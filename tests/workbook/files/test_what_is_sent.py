@@ -25,9 +25,9 @@ from rules_lib import (
     solve,
     sweep,
 )
-from rules_lib.workbook.files.link import in_link
-from rules_lib.workbook.files.scenario import from_bytes, study_of
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.files.link import in_link
+from rules_lib._workbook.files.scenario import from_bytes, study_of
+from rules_lib._workbook.topics import question_named
 
 SITE, SECRET = "https://example.org/rules/", "GM secret: it is stolen"
 BIKE = {"name": "Superbike", "type": "land", "seats": 2, "move": 20, "mph": 300}
@@ -317,7 +317,7 @@ def unpacked(sent):
 
 @pytest.mark.parametrize("place", PLACES)
 def test_a_vehicles_notes_are_in_no_share(place, tmp_path, monkeypatch):
-    monkeypatch.setattr("rules_lib.workbook.web.explorer.MOST_STATES", 60)
+    monkeypatch.setattr("rules_lib._workbook.exports.explorer.MOST_STATES", 60)
     question, inputs, study = PLACES[place]
     lab = book_with(VAN, CAR).lab(question, **inputs, tab=dict([study] if study else []))
     sent = shares(lab, study and study[0])

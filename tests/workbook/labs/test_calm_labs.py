@@ -9,10 +9,10 @@ import pytest
 from helpers import FEW, as_in_a_kernel, click, text_of, visible, words_of
 
 from rules_lib import Table, Workbook
+from rules_lib._workbook.files.chapters import TABLE_VARIABLE
+from rules_lib._workbook.labs.widgets.plot import Plot
+from rules_lib._workbook.topics import QUESTIONS
 from rules_lib.red.formulas import NAMES
-from rules_lib.workbook.files.chapters import TABLE_VARIABLE
-from rules_lib.workbook.labs.frame.plot import Plot
-from rules_lib.workbook.topics import QUESTIONS
 
 SHOT = {"vehicle": "compact-groundcar", "sp": 13, "weapon": "assault-rifle", "range_m": 30}
 WALL = {"vehicle": "roadbike", "target": "cover", "target_hp": 25}

@@ -6,8 +6,8 @@ import pytest
 from helpers import text_of, visible
 
 from rules_lib import InputError, Table, Workbook, ask
+from rules_lib._workbook.files.table_file import load_table
 from rules_lib.red.tables.vehicles import Vehicle
-from rules_lib.workbook.files.table_file import load_table
 
 OURS = """format = 2
 [house_rules]
@@ -38,7 +38,7 @@ def chapter(path, monkeypatch):
     monkeypatch.setenv("VEHICLE_WORKBOOK_TABLE", str(path))
 
     def start():
-        monkeypatch.setattr("rules_lib.workbook.book._OPEN", {})
+        monkeypatch.setattr("rules_lib._workbook.book._OPEN", {})
         return Workbook.open()
 
     return start

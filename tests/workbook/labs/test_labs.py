@@ -11,9 +11,9 @@ import pytest
 from helpers import visible
 
 from rules_lib import InputError, Table, Workbook, ask
-from rules_lib.workbook.labs.controls.form import Form, RowList
-from rules_lib.workbook.labs.controls.single import Menu, Plain, Revealing, Slider
-from rules_lib.workbook.topics import QUESTIONS, question_named
+from rules_lib._workbook.labs.controls.form import Form, RowList
+from rules_lib._workbook.labs.controls.single import Menu, Plain, Revealing, Slider
+from rules_lib._workbook.topics import QUESTIONS, question_named
 
 SCENES = "red-scene|d100-scene|red-encounter"
 

@@ -11,9 +11,9 @@ from jupyter_client.manager import start_new_kernel
 from playwright.sync_api import expect
 
 from rules_lib import Workbook
-from rules_lib.workbook.files.table_file import table_from_text
-from rules_lib.workbook.labs.editors.table_keeper import RELOAD
-from rules_lib.workbook.labs.frame.live_output import LiveOutput
+from rules_lib._workbook.files.table_file import table_from_text
+from rules_lib._workbook.labs.editors.table_keeper import RELOAD
+from rules_lib._workbook.labs.widgets.live_output import LiveOutput
 
 OPEN = "from rules_lib import Workbook\nbook = Workbook.open()\nbook"
 DICE = "book.table.rules.ram_dice"
@@ -114,7 +114,7 @@ def test_a_cell_with_side_effects_is_not_run_again(notebook, folder, effect):
 
 
 def test_a_slow_cell_is_not_run_again(notebook):
-    notebook.run("a", "from rules_lib.workbook.labs.live_book import live_cells as cells")
+    notebook.run("a", "from rules_lib._workbook.labs.live_book import live_cells as cells")
     notebook.run("b", "usual, cells.MOST_SECONDS = cells.MOST_SECONDS, 0")
     notebook.run("c", DICE)
     notebook.run("d", "cells.MOST_SECONDS = usual")

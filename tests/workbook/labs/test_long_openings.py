@@ -4,11 +4,11 @@ import pytest
 from helpers import as_in_a_kernel, until
 
 from rules_lib import Workbook, ask, compare, sweep
-from rules_lib.workbook.asking.job import Progress
-from rules_lib.workbook.files.link import to_link
-from rules_lib.workbook.files.scenario import opening, opening_link, shareable, to_text
-from rules_lib.workbook.labs.study_aids.gallery import ScenarioBox
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.answers.job import Progress
+from rules_lib._workbook.files.link import to_link
+from rules_lib._workbook.files.scenario import opening, opening_link, shareable, to_text
+from rules_lib._workbook.labs.study_aids.gallery import ScenarioBox
+from rules_lib._workbook.topics import question_named
 
 EXAMPLE = question_named("red-encounter").example
 

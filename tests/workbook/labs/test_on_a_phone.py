@@ -5,9 +5,9 @@ import json
 from helpers import FEW, click, words_of
 
 from rules_lib import Workbook, ask
-from rules_lib.workbook.scenes.question import SceneQuestion
-from rules_lib.workbook.showing.charts import plotly_js
-from rules_lib.workbook.topics import QUESTIONS, question_named
+from rules_lib._workbook.display.charts import plotly_js
+from rules_lib._workbook.scenes.question import SceneQuestion
+from rules_lib._workbook.topics import QUESTIONS, question_named
 
 MAP = question_named("weak-spot-map").example
 CROWDED_LABELS = """async ({ data, layout, width = 320 }) => {

@@ -1,8 +1,8 @@
 """A saved picture's words can be read, whatever the chart puts around itself."""
 
 from rules_lib import ask, sweep
-from rules_lib.workbook.labs.tabs.picture import picture
-from rules_lib.workbook.showing.charts import plotly_js
+from rules_lib._workbook.display.charts import plotly_js
+from rules_lib._workbook.labs.tabs.picture import picture
 
 OVERLAPS = """async (spec) => {
   await Plotly.newPlot(document.body, spec);

@@ -6,10 +6,10 @@ import pytest
 from helpers import FEW, click, text_of, visible
 
 from rules_lib import Workbook
-from rules_lib.basics.fields import Rows
-from rules_lib.workbook.files import kept_scenes
-from rules_lib.workbook.files.scenario import to_text
-from rules_lib.workbook.topics import QUESTIONS, question_named
+from rules_lib._common.fields import Rows
+from rules_lib._workbook.files import kept_scenes
+from rules_lib._workbook.files.scenario import to_text
+from rules_lib._workbook.topics import QUESTIONS, question_named
 
 LISTS = [
     (question, name)

@@ -9,8 +9,8 @@ from helpers import as_in_a_kernel, until
 from IPython.core.interactiveshell import InteractiveShell
 
 from rules_lib import Workbook
-from rules_lib.workbook.bench.sweep import Sweep
-from rules_lib.workbook.files.table_file import load_table
+from rules_lib._workbook.files.table_file import load_table
+from rules_lib._workbook.studies.sweep import Sweep
 
 LONG = {"Sweep": {"vary": {"base": "1..100", "turns": "1..100"}}}
 

@@ -6,10 +6,10 @@ import pytest
 from helpers import CHAPTERS, cells, words_of
 
 from rules_lib import Table, Workbook, red
-from rules_lib.workbook.catalogue import CATALOGUE
-from rules_lib.workbook.reference.marks import plain
-from rules_lib.workbook.table import RULINGS, settings_of, split_settings
-from rules_lib.workbook.web.sheet import sheet
+from rules_lib._workbook.catalogue import CATALOGUE
+from rules_lib._workbook.exports.sheet import sheet
+from rules_lib._workbook.reference.marks import plain
+from rules_lib._workbook.table import RULINGS, settings_of, split_settings
 
 TOPICS = (
     "handling",

@@ -7,9 +7,9 @@ import pytest
 from helpers import words_of
 
 from rules_lib import Table, red
-from rules_lib.workbook.reference.marks import plain
-from rules_lib.workbook.reference.search import search
-from rules_lib.workbook.reference.tables import TABLES
+from rules_lib._workbook.reference.marks import plain
+from rules_lib._workbook.reference.search import search
+from rules_lib._workbook.reference.tables import TABLES
 
 PISTOLS = "Medium pistol, Heavy pistol, Very heavy pistol"
 ASKED = [

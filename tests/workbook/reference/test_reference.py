@@ -4,9 +4,9 @@ import nbformat
 from helpers import CHAPTERS, cells, each_chapter, run_cells
 
 from rules_lib import Workbook
-from rules_lib.workbook.asking.answer import Answer
-from rules_lib.workbook.catalogue import CATALOGUE
-from rules_lib.workbook.reference.index import entries
+from rules_lib._workbook.answers.answer import Answer
+from rules_lib._workbook.catalogue import CATALOGUE
+from rules_lib._workbook.reference.index import entries
 
 
 def test_every_rule_is_in_the_index():

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from rules_lib import Table
-from rules_lib.workbook.catalogue import CATALOGUE
-from rules_lib.workbook.reference.search import MOST_FOUND, NOTHING, search
-from rules_lib.workbook.reference.words import read
+from rules_lib._workbook.catalogue import CATALOGUE
+from rules_lib._workbook.reference.search import MOST_FOUND, NOTHING, search
+from rules_lib._workbook.reference.words import read
 
 TABLE = Table()
 ASKED = read("asked_d100") | read("asked_red")

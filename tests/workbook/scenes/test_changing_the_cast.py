@@ -6,7 +6,7 @@ import pytest
 from helpers import text_of
 
 from rules_lib import InputError, Workbook, ask, load, save
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.topics import question_named
 
 # Sarge, who is driving, then Jolt (16), Vex (13) and the Guard (7).
 BEGIN = {"action": "roll-initiative", "dice": [9, 5, 2, 2]}

@@ -9,9 +9,9 @@ from helpers import click, text_of, visible
 from playwright.sync_api import expect
 
 from rules_lib import Workbook, load
-from rules_lib.workbook.files import kept_scenes
-from rules_lib.workbook.files.examples import examples
-from rules_lib.workbook.files.scenario import to_text
+from rules_lib._workbook.files import kept_scenes
+from rules_lib._workbook.files.examples import examples
+from rules_lib._workbook.files.scenario import to_text
 
 FORMAT_2 = Path(__file__).parents[2] / "format_2"
 SPY = {"name": "Spy", "ref": 9}

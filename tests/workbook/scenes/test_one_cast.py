@@ -7,10 +7,10 @@ import pytest
 from helpers import FEW, as_in_a_kernel, click, text_of, visible, words_of
 
 from rules_lib import InputError, Workbook, ask, load
-from rules_lib.workbook.files.scenario import from_toml, to_text
-from rules_lib.workbook.labs.scenes.examples import EXAMPLES
-from rules_lib.workbook.scenes.cast import LISTS
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.files.scenario import from_toml, to_text
+from rules_lib._workbook.labs.scenes.examples import EXAMPLES
+from rules_lib._workbook.scenes.cast import LISTS
+from rules_lib._workbook.topics import question_named
 
 CHASE = question_named("red-encounter").example
 BEGIN = {"action": "roll-initiative", "dice": [9, 5, 2, 2]}

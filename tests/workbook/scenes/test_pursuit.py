@@ -7,7 +7,7 @@ import pytest
 from helpers import as_in_a_kernel, until
 
 from rules_lib import InputError, Workbook, ask, compare, solve, sweep
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.topics import question_named
 
 CAR = "compact-groundcar"
 ENDINGS = ("p_escaped", "p_caught", "p_beaten", "p_undecided")

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from rules_lib import InputError, Table, Workbook, ask, load, save
-from rules_lib.basics.fields import Rows
-from rules_lib.workbook.files.scenario import from_bytes, to_text
-from rules_lib.workbook.labs.controls.single import NameMenu
-from rules_lib.workbook.topics import question_named
+from rules_lib._common.fields import Rows
+from rules_lib._workbook.files.scenario import from_bytes, to_text
+from rules_lib._workbook.labs.controls.single import NameMenu
+from rules_lib._workbook.topics import question_named
 
 # Sarge, who is driving, then Jolt, Vex and the Guard.
 BEGIN = {"action": "roll-initiative", "dice": [9, 5, 2, 2]}

@@ -3,7 +3,7 @@
 from helpers import ROOT
 
 from rules_lib import load
-from rules_lib.workbook.asking.small_print import small_print
+from rules_lib._workbook.answers.small_print import small_print
 
 
 def test_only_the_rulings_that_were_read():

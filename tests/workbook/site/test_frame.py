@@ -3,8 +3,8 @@
 import json
 
 from rules_lib import Table
-from rules_lib.workbook.site.frame import Frame
-from rules_lib.workbook.site.searching import search_site
+from rules_lib._workbook.site.frame import Frame
+from rules_lib._workbook.site.searching import search_site
 
 TITLES = {"index.html": "Tall Ships", "guns.html": "Guns", "example.html": "A shared example"}
 PROSE = {
@@ -65,7 +65,7 @@ def test_a_site_with_one_of_our_chapters_offers_only_that_ones_rules():
 
 
 def test_search_has_the_rules_of_one_of_our_chapters_that_comes_first(monkeypatch):
-    first = "rules_lib.workbook.site.addresses._first_on_this_site"
+    first = "rules_lib._workbook.site.addresses._first_on_this_site"
     monkeypatch.setattr(first, lambda: "06_ramming.ipynb")
     found = search_site("whiplash", [["index.html", "Ramming", "", "Ramming", "Cars."]], Table())
     assert "Whiplash" in found["html"]

@@ -15,10 +15,10 @@ from trying import Trier
 from visitor import hosted, press, type_in
 
 from rules_lib import ask
-from rules_lib.workbook.files.chapters import TABLE_VARIABLE, originals
-from rules_lib.workbook.files.link import to_link
-from rules_lib.workbook.files.scenario import to_text
-from rules_lib.workbook.site import baking, cache, remedies
+from rules_lib._workbook.files.chapters import TABLE_VARIABLE, originals
+from rules_lib._workbook.files.link import to_link
+from rules_lib._workbook.files.scenario import to_text
+from rules_lib._workbook.site import baking, cache, remedies
 
 SECRET = "The butler did it"
 OURS = r"Talsorian|Cyberpunk|\bRED\b|d100|[Dd]esigner.{1,5}s own|own rule|scenes|your table"

@@ -13,7 +13,7 @@ from photos import PLACE, photo
 from PIL import ExifTags, Image, ImageOps, ImageSequence
 
 from rules_lib import InputError, save, save_page
-from rules_lib.workbook.site.public_copy import public_copy
+from rules_lib._workbook.site.public_copy import public_copy
 
 SECRET = "The butler did it"
 CARS = "name,hp,seats,move\nTruck,88,3,15\n"

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from rules_lib import Workbook
-from rules_lib.workbook.files.toml_file import FORMAT
-from rules_lib.workbook.site.kept_files import KeptFiles
+from rules_lib._workbook.files.toml_file import FORMAT
+from rules_lib._workbook.site.kept_files import KeptFiles
 
 PLAIN = f"format = {FORMAT}\n"
 EIGHT = f"{PLAIN}\n[house_rules]\nram_dice = 8\n"
@@ -24,7 +24,7 @@ def store():
 def load(store, tmp_path_factory, monkeypatch):
     """Start a page of a site that was built with that table. Gives its book and its problems."""
     monkeypatch.delenv("VEHICLE_WORKBOOK_TABLE")
-    monkeypatch.setattr("rules_lib.workbook.labs.live_book.workbook.ON_SITE", True)
+    monkeypatch.setattr("rules_lib._workbook.labs.live_book.workbook.ON_SITE", True)
 
     def keep(name, text, aside=""):
         name = f"aside: {aside}" if aside else name
@@ -35,8 +35,8 @@ def load(store, tmp_path_factory, monkeypatch):
     def load(site):
         built = tmp_path_factory.mktemp("built")
         (built / "table.toml").write_text(site)
-        monkeypatch.setattr("rules_lib.workbook.files.chapters.originals", lambda: built)
-        monkeypatch.setattr("rules_lib.workbook.files.disk.WATCHERS", [])
+        monkeypatch.setattr("rules_lib._workbook.files.chapters.originals", lambda: built)
+        monkeypatch.setattr("rules_lib._workbook.files.disk.WATCHERS", [])
         monkeypatch.chdir(tmp_path_factory.mktemp("page"))
         Path("streets.csv").write_text("Published")
         problems = KeptFiles(keep).take({name: (1, text) for name, text in store.items()})

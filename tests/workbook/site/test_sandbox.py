@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from trying import Trier, fixture_link
 from visitor import IN_DATABASE, Visitor, hosted
 
-from rules_lib.workbook.files.link import Carried, carried_by, to_code_link
+from rules_lib._workbook.files.link import Carried, carried_by, to_code_link
 
 BY_THE_RULE = {"fetch", "xhr", "websocket", "import", "worker", "image", "style", "prefetch"}
 BY_THE_RULE |= {"background", "frame", "script", "form", "popup", "navigation"}

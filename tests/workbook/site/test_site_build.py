@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from rules_lib import InputError, Table
-from rules_lib.workbook.files import chapters
-from rules_lib.workbook.files.table_file import table_from_bytes
-from rules_lib.workbook.site import published, runtime
-from rules_lib.workbook.site.source import installed
+from rules_lib._workbook.files import chapters
+from rules_lib._workbook.files.table_file import table_from_bytes
+from rules_lib._workbook.site import published, runtime
+from rules_lib._workbook.site.source import installed
 
 BUILDING = (
     *(
@@ -32,8 +32,8 @@ BUILDING = (
     *("remedies", "runtime", "scripts", "source", "try_page"),
 )
 NOT_FOR_A_BROWSER = (
-    *("__main__.py", "py.typed", "questions.pyi", "workbook/command/", "workbook/site/assets/"),
-    *(f"workbook/site/{name}.py" for name in BUILDING),
+    *("__main__.py", "py.typed", "questions.pyi", "_workbook/command/", "_workbook/site/assets/"),
+    *(f"_workbook/site/{name}.py" for name in BUILDING),
 )
 TABLE = b"""format = 2
 site = "https://example.org/rules/"
@@ -48,9 +48,9 @@ def test_all_of_the_package_is_packed_and_no_stray_file(tmp_path):
     if not (tracked := listed.stdout.decode().split()):
         pytest.skip("This isn't a clone.")
     package = shutil.copytree(published.PACKAGE, tmp_path / "rules_lib")
-    for stray in ("plot.txt", "plot.py", "red/plot.py", "workbook/reference/table.toml"):
+    for stray in ("plot.txt", "plot.py", "red/plot.py", "_workbook/reference/table.toml"):
         (package / stray).write_text("The butler did it.")
-    for stray in ("workbook/topics/plot.py", "workbook/topics/ramming/plot.py"):
+    for stray in ("_workbook/topics/plot.py", "_workbook/topics/ramming/plot.py"):
         (package / stray).write_text("The butler did it.")
     packed = {path.as_posix() for path in published.package_files(package)}
     assert packed == {name for name in tracked if not name.startswith(NOT_FOR_A_BROWSER)}

@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 from visitor import download, expect_code, hosted, open_tab, press, run_in, type_in
 
 from rules_lib import load
-from rules_lib.workbook.asking.attribution import NOTICE
-from rules_lib.workbook.own.patience import SUSPICIOUS_SECONDS
+from rules_lib._workbook.answers.attribution import NOTICE
+from rules_lib._workbook.custom_rules.line_limit import SUSPICIOUS_SECONDS
 
 LAYOUT = """[...document.querySelectorAll(".cell, .noUi-handle")].filter(part => part.offsetParent)
   .flatMap(part => [part.offsetHeight, part.getBoundingClientRect().x])"""
@@ -28,8 +28,8 @@ OPENING = "The cover is destroyed 20.6% of the time."
 EVERY_EXAMPLE = """
 import json
 from rules_lib import ask
-from rules_lib.workbook.files.examples import examples
-from rules_lib.workbook.topics import QUESTIONS, question_named
+from rules_lib._workbook.files.examples import examples
+from rules_lib._workbook.topics import QUESTIONS, question_named
 
 def told(a):
     return [a.results, a.sentence, [step.text for step in (*a.steps, *(a.roll or ()))]]

@@ -8,9 +8,9 @@ from helpers import written
 from playwright.sync_api import expect
 
 from rules_lib import ask
-from rules_lib.workbook.files.link import to_link
-from rules_lib.workbook.files.scenario import to_text
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.files.link import to_link
+from rules_lib._workbook.files.scenario import to_text
+from rules_lib._workbook.topics import question_named
 
 IS_PLAIN_TO_SEE = """(el) => {
   const { outlineStyle, outlineWidth } = getComputedStyle(el);

@@ -12,9 +12,9 @@ from openpyxl import Workbook as Spreadsheet
 from playwright.sync_api import expect
 from visitor import BANNER, download, hosted, open_tab, press, type_in, upload
 
-from rules_lib.workbook.files.link import to_link
-from rules_lib.workbook.files.scenario import to_text
-from rules_lib.workbook.files.toml_file import FORMAT
+from rules_lib._workbook.files.link import to_link
+from rules_lib._workbook.files.scenario import to_text
+from rules_lib._workbook.files.toml_file import FORMAT
 
 EIGHT_DICE = "format = 2\n# Ours.\n[house_rules]\nram_dice = 8\n"
 WATCH_THE_KEEPER = """{

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 from visitor import open_tab, press, run_in
 
 from rules_lib import ask
-from rules_lib.workbook.files.link import carried_by, in_link, to_link
-from rules_lib.workbook.own.carrying.code import defined_by
+from rules_lib._workbook.custom_rules.standalone_code.code import defined_by
+from rules_lib._workbook.files.link import carried_by, in_link, to_link
 
 CHAPTER = "10_collision_workshop.html"
 

@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 from visitor import open_tab, press, type_in
 
-from rules_lib.workbook.files.examples import examples
-from rules_lib.workbook.files.link import to_link
-from rules_lib.workbook.files.scenario import to_text
+from rules_lib._workbook.files.examples import examples
+from rules_lib._workbook.files.link import to_link
+from rules_lib._workbook.files.scenario import to_text
 
 CHAPTER = "08_at_the_table.html"
 

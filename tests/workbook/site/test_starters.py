@@ -7,7 +7,7 @@ from math import comb
 import pytest
 
 from rules_lib import ask
-from rules_lib.workbook.site.try_page import starters
+from rules_lib._workbook.site.try_page import starters
 
 
 @cache

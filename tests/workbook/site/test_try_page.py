@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 from trying import Trier, fixture_link
 from visitor import download, open_tab, press, type_in
 
-from rules_lib.workbook.files.link import Carried, carried_by, to_code_link
-from rules_lib.workbook.site.try_page import starters
+from rules_lib._workbook.files.link import Carried, carried_by, to_code_link
+from rules_lib._workbook.site.try_page import starters
 
 STUNT = carried_by(fixture_link("stunt")).code
 SLOW = """import time

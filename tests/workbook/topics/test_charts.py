@@ -13,7 +13,7 @@ from operator import mul
 import pytest
 
 from rules_lib import ask, compare, rank_rulings, solve, sweep
-from rules_lib.workbook.topics import QUESTIONS
+from rules_lib._workbook.topics import QUESTIONS
 
 CAR = "compact-groundcar"
 DRIVER = {"agility": 20, "instinct": 15, "skill": 22}

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from rules_lib import InputError, Table, ask
-from rules_lib.workbook.topics.problem import pose
-from rules_lib.workbook.topics.ramming.exercises import hurt_the_pedestrian, stop_or_go
+from rules_lib._workbook.topics.problem import pose
+from rules_lib._workbook.topics.ramming.exercises import hurt_the_pedestrian, stop_or_go
 
 CAR = {"vehicle": "compact-groundcar"}
 GOOD, POOR = CAR | {"ref": 7, "skill": 5}, CAR | {"ref": 5, "skill": 4}

@@ -9,8 +9,8 @@ from functools import cache
 import pytest
 
 from rules_lib import Table
-from rules_lib.workbook.topics.problem import pose
-from rules_lib.workbook.topics.quizzes import QUIZZES
+from rules_lib._workbook.topics.problem import pose
+from rules_lib._workbook.topics.quizzes import QUIZZES
 
 EVERY = {e.__name__: e for topic in QUIZZES.values() for e in (topic.guess, *topic.exercises)}
 # Each ruling that can move a key: its default, and another value.

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules_lib import Table, Workbook
-from rules_lib.workbook.topics.handling import exercises as handling
-from rules_lib.workbook.topics.problem import pose
-from rules_lib.workbook.topics.quizzes import QUIZZES
+from rules_lib._workbook.topics.handling import exercises as handling
+from rules_lib._workbook.topics.problem import pose
+from rules_lib._workbook.topics.quizzes import QUIZZES
 
 EVERY = [exercise for topic in QUIZZES.values() for exercise in (topic.guess, *topic.exercises)]
 

@@ -3,8 +3,8 @@
 import pytest
 
 from rules_lib import InputError, Workbook, ask, load, save, sweep
-from rules_lib.workbook.asking.small_print import small_print
-from rules_lib.workbook.topics import question_named
+from rules_lib._workbook.answers.small_print import small_print
+from rules_lib._workbook.topics import question_named
 
 RIFLE = {
     "name": "Mine",

@@ -21,14 +21,14 @@ from rules_lib import (
     save,
     sweep,
 )
-from rules_lib.basics.dice import Throw
-from rules_lib.odds.exact import odds_of
+from rules_lib._engine.exact import odds_of
+from rules_lib._workbook.files.table_file import load_table, save_table
+from rules_lib._workbook.scenes.red.keyed_dice import KeyedDice
+from rules_lib._workbook.studies.knobs import usual_knobs
+from rules_lib._workbook.topics.problem import pose
+from rules_lib._workbook.topics.ramming import exercises
+from rules_lib.dice.throws import Throw
 from rules_lib.red.ramming import damage_dealt, play_ram
-from rules_lib.workbook.bench.knobs import usual_knobs
-from rules_lib.workbook.files.table_file import load_table, save_table
-from rules_lib.workbook.scenes.red.keyed_dice import KeyedDice
-from rules_lib.workbook.topics.problem import pose
-from rules_lib.workbook.topics.ramming import exercises
 
 SPEED = "(2 + metres / 10)d6 + max_hp / 10"
 BY_SPEED = {"ram_dealt": SPEED}

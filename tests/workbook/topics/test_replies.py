@@ -5,11 +5,11 @@ import re
 import pytest
 
 from rules_lib import Table, exercise, question
-from rules_lib.workbook.topics.handling import exercises as handling
-from rules_lib.workbook.topics.problem import CHANCE, Problem, pose
-from rules_lib.workbook.topics.quizzes import QUIZZES
-from rules_lib.workbook.topics.shooting import exercises as shooting
-from rules_lib.workbook.topics.terrain_and_crew import exercises as terrain
+from rules_lib._workbook.topics.handling import exercises as handling
+from rules_lib._workbook.topics.problem import CHANCE, Problem, pose
+from rules_lib._workbook.topics.quizzes import QUIZZES
+from rules_lib._workbook.topics.shooting import exercises as shooting
+from rules_lib._workbook.topics.terrain_and_crew import exercises as terrain
 
 
 @pytest.mark.parametrize(

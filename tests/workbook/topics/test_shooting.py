@@ -9,8 +9,8 @@ import re
 import pytest
 
 from rules_lib import InputError, Table, ask
-from rules_lib.workbook.topics.problem import pose
-from rules_lib.workbook.topics.shooting.exercises import weak_spot_damage
+from rules_lib._workbook.topics.problem import pose
+from rules_lib._workbook.topics.shooting.exercises import weak_spot_damage
 
 RIFLE = {"weapon": "assault-rifle", "range_m": 30}
 LAST_HP = {"vehicle": "compact-groundcar", "hp": 1}

@@ -3,7 +3,7 @@ from helpers import CHAPTERS
 from icepool import d4, d6
 
 from rules_lib import InputError, Workbook, ask, damage_table, load, save, solve, sweep
-from rules_lib.workbook.catalogue import CATALOGUE
+from rules_lib._workbook.catalogue import CATALOGUE
 
 
 def crash(**inputs):

@@ -1,0 +1,1 @@
+"""Helpers that every layer shares: checking inputs, matching names and wording numbers."""

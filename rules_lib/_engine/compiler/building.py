@@ -1,0 +1,312 @@
+"""Adding nodes to a rule's graph: operations, the joins of branches, and the heads of loops."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any, TypeVar
+
+from rules_lib._engine.compiler import order
+from rules_lib._engine.compiler.graph import Apply, Exit, Fail, Loop, Move, Node, Register, Source
+from rules_lib._engine.compiler.instructions import Body, Instruction
+from rules_lib._engine.compiler.operations import Operation, Runtime
+from rules_lib._engine.compiler.source import Definition
+from rules_lib._engine.compiler.states import State, Thing
+from rules_lib._engine.limits import Fault, Recompile, Stop, Unsure, finished
+from rules_lib._engine.state.codes import Contents, Unfreezable
+from rules_lib._engine.state.shapes import Shape, leaf_count
+
+FIRST_VERSIONS, MOST_VERSIONS = 4, 256
+Ways = list[tuple[State, Any]]
+"""Each state that a step can leave, with the step's value there."""
+AnyNode = TypeVar("AnyNode", bound=Node)
+_ONLY_READ = order.READ_ONLY | {"getitem", "formatted", "concatenated"}
+_ON_NUMBERS = order.READ_ONLY | {"iadd", "isub", "imul", ".roll", ".pool", "formatted"}
+
+
+@dataclass
+class Profile:
+    """What the compiler has found out about a rule. Each discovery makes it start again."""
+
+    varying: dict[Hashable, set[int]] = field(default_factory=dict)
+    """For each shape at the head of a loop, the leaves that differ from round to round."""
+    versions: dict[Hashable, int] = field(default_factory=dict)
+    """How many shapes each loop is compiled for."""
+    packed: set[Instruction] = field(default_factory=set)
+    """Those that make a container whose length later varies. It is packed from the start."""
+    tail_loops: set[Definition] = field(default_factory=set)
+    whole: set[ast.stmt] = field(default_factory=set)
+    """Statements that pass through a value which can't be kept, and so are run in one piece."""
+    bodies: dict[Hashable, Body | Unsure] = field(default_factory=dict)
+    sources: dict[int, tuple[CodeType, Definition]] = field(default_factory=dict)
+    """The syntax of each function that has been met, by the id of its code."""
+    tracks: bool = True
+    """False to compile it as if it tracked nothing."""
+
+    def keep_whole(self, statements: Sequence[ast.stmt], doubt: Unfreezable) -> Stop:
+        """Gives what to raise."""
+        for statement in reversed(statements):
+            if statement not in self.whole:
+                self.whole.add(statement)
+                self.bodies.clear()
+                return Recompile()
+        return doubt
+
+
+class MoreVersions(Stop):
+    """A play reached a loop with its objects in a shape that the loop wasn't compiled for."""
+
+    def __init__(self, loop: Loop) -> None:
+        self.loop = loop
+
+    def learnt_by(self, profile: Profile) -> Stop:
+        most = profile.versions.get(self.loop.position, FIRST_VERSIONS)
+        profile.versions[self.loop.position] = 4 * most
+        if most < MOST_VERSIONS:
+            return Recompile()
+        return Unsure(
+            f"the objects on line {self.loop.line} are arranged in too many ways. Keep numbers "
+            "or tuples in its lists, in place of objects that can change"
+        )
+
+
+class Builder:
+    def __init__(self, runtime: Runtime, profile: Profile) -> None:
+        self.runtime, self.profile, self.codes = runtime, profile, runtime.codes
+        self.nodes: list[Node] = []
+        self.registers: list[Register] = []
+        self.notes: set[str] = set()
+        self.is_outdated = False
+        self._joined: dict[Register, list[Register]] = {}
+        self._versions: defaultdict[Loop, dict[Hashable, tuple[Node, list[Any]]]] = defaultdict(
+            dict
+        )
+
+    def register(self, example: int | None = None) -> Register:
+        self.registers.append(made := Register(len(self.registers), example))
+        return made
+
+    def source(self, leaf: Any) -> Source:
+        return leaf if isinstance(leaf, Register) else self.codes.code(leaf)  # type: ignore[return-value]
+
+    def statements(self, state: State) -> tuple[ast.stmt, ...]:
+        return tuple(frame.instruction.statement for frame in state.frames[1:])
+
+    def add(self, state: State, node: AnyNode, *targets: tuple[Register, ...]) -> AnyNode:
+        """It gets an exit for each of the `targets`, and the state goes on by the first."""
+        node.position, node.loops = state.frame.position, state.loops
+        node.statements, node.exits = self.statements(state), [Exit(each) for each in targets]
+        self.nodes.append(node)
+        state.exit.node, state.exit = node, node.exits[0] if targets else Exit()
+        return node
+
+    def stop(self, state: State, error: Stop) -> Ways:
+        self.add(state, Fail(error=error))
+        return []
+
+    def apply(
+        self,
+        state: State,
+        function: Callable[..., Any],
+        verb: str,
+        given: Sequence[Any],
+        *,
+        blind: Collection[int] | None = None,
+        cases: Sequence[Any] = (),
+    ) -> Ways:
+        """Has Python run a function: now if all is constant, and otherwise for each state."""
+        roots = given if verb in _ON_NUMBERS else [*given, *state.pinned]
+        shape, leaves, things = state.split(roots, self.codes)
+        operation = self.operation(function, verb, len(given), shape, leaves, blind, cases)
+        registers = tuple(leaf for leaf in leaves if isinstance(leaf, Register))
+        if registers or operation.rolls:
+            self._check_known(state, function, verb, given, leaves)
+            return self.applied(state, operation, registers, things)
+        try:
+            way, codes = operation.result(())
+        except Fault as fault:
+            return self.stop(state, fault)
+        self.notes |= operation.notes.get((), set())
+        if cases:
+            return [(state, cases[way])]
+        self._note_packing(state, operation.exits[way], things)
+        values = [*map(self.codes.value, codes)]
+        return [(state, state.join(operation.exits[way], values, self.codes, things)[0])]
+
+    def _note_packing(self, state: State, shape: Shape, things: Sequence[Thing]) -> None:
+        """Or a loop would be compiled twice: before the container is first changed, and after."""
+        for thing, node in zip(things, shape.nodes, strict=False):
+            is_packed_now = node and node[0].unpacked and not state.heap[thing][0].unpacked
+            if is_packed_now and thing.made_by and thing.made_by not in self.profile.packed:
+                self.profile.packed.add(thing.made_by)
+                self.is_outdated = True
+
+    def made(self, state: State, thing: Thing, instruction: Instruction) -> None:
+        thing.made_by, (kind, parts) = instruction, state.heap[thing]
+        is_constant = not any(isinstance(part, Register | Thing) for part in parts)
+        if (
+            instruction in self.profile.packed
+            and kind.is_container
+            and not kind.unpacked
+            and is_constant
+        ):
+            contents = Contents(kind, tuple(parts))
+            if self.codes.code(contents) is not None:
+                state.heap[thing] = kind.packed, [contents]
+
+    def _check_known(
+        self, state: State, function: Any, verb: str, given: Sequence[Any], leaves: Sequence[Any]
+    ) -> None:
+        may_keep = self.runtime.outside.unknown and verb not in _ONLY_READ
+        if may_keep and any(self.is_unknown(each) for each in (function, *given, *leaves)):
+            line = state.frame.instruction.statement.lineno
+            raise Unsure(f"line {line} hands a roll to something that may keep it")
+
+    def is_unknown(self, value: Any) -> bool:
+        raise NotImplementedError
+
+    def operation(
+        self,
+        function: Callable[..., Any],
+        verb: str,
+        arguments: int,
+        shape: Shape,
+        leaves: Sequence[Any],
+        blind: Collection[int] | None = None,
+        cases: Sequence[Any] = (),
+    ) -> Operation:
+        constants = tuple(None if isinstance(v, Register) else self.codes.code(v) for v in leaves)
+        key = id(function), verb, arguments, shape, constants, tuple(cases)
+        if (found := self.runtime.operations.get(key)) is None:
+            found = Operation(self.runtime, function, verb, arguments, shape, constants, blind)
+            found.cases, found.exits = cases, [Shape(())] * len(cases)
+            self.runtime.operations[key] = found
+        return found
+
+    def applied(
+        self,
+        state: State,
+        operation: Operation,
+        registers: tuple[Register, ...],
+        things: list[Thing],
+    ) -> Ways:
+        example = self._example(operation, registers)
+        for shape in operation.exits:
+            self._note_packing(state, shape, things)
+        if not operation.exits:
+            operation.plain_exit()
+        targets = [tuple(self.register() for _ in range(leaf_count(s))) for s in operation.exits]
+        if example:
+            for register, code in zip(targets[example[0]], example[1], strict=True):
+                register.example = code
+        node = Apply(operation=operation, sources=registers)
+        node.is_in_a_try = any(frame.instruction.handler for frame in state.frames)
+        if operation.rolls:
+            node.variables = state.fork(Exit()).named
+        self.add(state, node, *targets)
+        states = [state, *map(state.fork, node.exits[1:])]
+        state.may_join |= len(states) > 1
+        if operation.cases:
+            return [*zip(states, operation.cases, strict=True)]
+        return [
+            (each, each.join(shape, leaves, self.codes, things)[0])
+            for each, shape, leaves in zip(states, operation.exits, targets, strict=True)
+        ]
+
+    def _example(
+        self, operation: Operation, registers: Sequence[Register]
+    ) -> tuple[int, tuple[int, ...]] | None:
+        """A designer's function isn't tried, as it might never end on values that no play has."""
+        if operation.cases or not operation.verb:
+            return None
+        codes = tuple(1 if each.example is None else each.example for each in registers)
+        try:
+            if operation.shape.nodes and operation.verb in (".pick", ".choose"):
+                finished(operation.outcomes(codes))  # Each object to be had is an exit.
+            return operation.example(codes)
+        except Unfreezable:
+            raise
+        except (Unsure, Fault, Exception):
+            return None
+
+    def _carried(self, source: Source) -> None:
+        """Whatever goes on to the next round is an update of the state."""
+        if isinstance(source, Register):
+            source.updated = True
+            for each in self._joined.pop(source, ()):
+                self._carried(each)
+
+    def _phi(self, leaves: Sequence[Any]) -> Register:
+        """A register for what differs between the ways into a join."""
+        examples = (x.example if isinstance(x, Register) else self.codes.code(x) for x in leaves)
+        made = self.register(next((code for code in examples if code is not None), None))
+        made.updated = any(isinstance(leaf, Register) and leaf.updated for leaf in leaves)
+        self._joined[made] = (
+            [leaf for leaf in leaves if isinstance(leaf, Register)] if leaves[1:] else []
+        )
+        return made
+
+    def _copy(
+        self, state: State, leaves: Sequence[Any], places: Sequence[int], to: Sequence[Any]
+    ) -> Move:
+        sources = tuple(self.source(leaves[place]) for place in places)
+        return self.add(state, Move(sources=sources), tuple(to[place] for place in places))
+
+    def merged(self, states: list[State]) -> list[State]:
+        """One state for each shape among those that have reached the same instruction."""
+        groups = defaultdict[Any, list[tuple[State, list[Any], list[Thing]]]](list)
+        for state in states:
+            shape, leaves, things = state.whole(self.codes)
+            frames = tuple((frame.body, frame.discards) for frame in state.frames)
+            groups[shape, frames, state.loops].append((state, leaves, things))
+        for (shape, *_), group in groups.items():
+            (first, _, things), onward = group[0], Exit()
+            if group[1:]:
+                columns = [*zip(*(leaves for _, leaves, _ in group), strict=True)]
+                places = [n for n, c in enumerate(columns) if len({*map(self.source, c)}) > 1]
+                leaves = [self._phi(c) if n in places else c[0] for n, c in enumerate(columns)]
+                for state, own, _ in group:
+                    self._copy(state, own, places, leaves)
+                ways = [state.exit for state, _, _ in group]
+                first.exit = onward
+                join = self.add(first, Move(), ())
+                for way in ways:
+                    way.node = join
+                first.take(shape, leaves, self.codes, things)
+        return [group[0][0] for group in groups.values()]
+
+    def arrive(self, state: State, loop: Loop, seeds: Callable[[], set[int]] | None) -> bool:
+        """At the head of a loop. Gives whether this shape is new, so that the body is still to do.
+
+        `seeds` is given on the way in, and guesses which of the state's roots will vary.
+        """
+        shape, leaves, things = state.whole(self.codes)
+        key, versions = (loop.position, shape, state.frame.body.node), self._versions[loop]
+        is_new = key not in versions
+        if is_new and len(versions) >= self.profile.versions.get(loop.position, FIRST_VERSIONS):
+            self.stop(state, MoreVersions(loop))
+            return False
+        if key not in self.profile.varying:
+            self.profile.varying[key] = seeds() if seeds else set()
+        varying = self.profile.varying[key]
+        if is_new:
+            held = [self._phi([v]) if n in varying else v for n, v in enumerate(leaves)]
+            versions[key] = Move(), held
+        head, held = versions[key]
+        pairs = enumerate(zip(map(self.source, leaves), map(self.source, held), strict=True))
+        if found := {n for n, (now, first) in pairs if now != first} - varying:
+            varying |= found
+            self.is_outdated = True  # Going on finds more of the same before it starts again.
+            return False
+        move = self._copy(state, leaves, sorted(varying), held)
+        for source in () if seeds else move.sources:
+            self._carried(source)
+        if seeds:
+            move.enters, move.loops, move.position = loop, move.loops[:-1], loop.position[:-2]
+        if not is_new:
+            state.exit.node = head
+            return False
+        self.add(state, head, ())
+        state.take(shape, held, self.codes, things)
+        return True

@@ -1,0 +1,339 @@
+"""Calls: a designer's own functions are inlined, and any other is one operation."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from inspect import Parameter, getattr_static
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+from rules_lib._engine.compiler import order
+from rules_lib._engine.compiler import primitives as p
+from rules_lib._engine.compiler.building import Ways
+from rules_lib._engine.compiler.graph import Move, Register, Track
+from rules_lib._engine.compiler.instructions import RESULT, Body
+from rules_lib._engine.compiler.objects import Objects, is_constant, is_record
+from rules_lib._engine.compiler.source import definition_of
+from rules_lib._engine.compiler.statements import lowered
+from rules_lib._engine.compiler.states import Frame, State, Thing
+from rules_lib._engine.limits import Fault, Recompile, Unsure
+from rules_lib._engine.plays import Wrapper
+from rules_lib._engine.state.codes import DICE
+from rules_lib._engine.state.kinds import (
+    FUNCTION,
+    METHOD,
+    TUPLE,
+    is_designers,
+    is_designers_function,
+    kind_of,
+)
+from rules_lib._engine.state.outside import Outside, read_code
+from rules_lib._engine.state.shapes import packed_leaves
+
+MOST_INLINED = 24
+"""How deep a recursion that holds a choice is unrolled."""
+ENTERED = object()
+"""In place of a call's value, when the state is now inside the function."""
+_PYTHONS_OWN = ("builtins", "_operator", "collections", "dataclasses", p.__name__)
+
+
+class Function(NamedTuple):
+    """One of the designer's, whether it is outside the rule or made inside it."""
+
+    code: CodeType
+    names: dict[str, Any]
+    defaults: Sequence[Any]
+    named_defaults: dict[str, Any]
+    cells: Sequence[Any]
+
+
+def verb_of(function: Any, marks: p.Marks = ()) -> str:
+    """See Operation. A keyword such as `key` can change what a built-in depends on."""
+    module = getattr(function, "__module__", None)
+    if isinstance(function, FunctionType | MethodType) and is_designers(module):
+        return ""
+    is_plain = module in _PYTHONS_OWN and {*marks} <= {"", "reverse"}
+    return getattr(function, "__name__", "call") if is_plain or module == "dataclasses" else "call"
+
+
+@lru_cache(maxsize=1024)
+def _method(name: str, marks: p.Marks) -> Callable[..., Any]:
+    if not any(marks):
+        return lambda owner, *values: getattr(owner, name)(*values)
+    return lambda owner, *values: p.call(getattr(owner, name), marks, values)
+
+
+@lru_cache(maxsize=1024)
+def _marked(marks: p.Marks) -> Callable[..., Any]:
+    return lambda function, *values: p.call(function, marks, values)
+
+
+def _builtin(node: Any, body: Body) -> str:
+    name = getattr(node, "id", "")
+    return "" if name in body.names or name in body.signature.parameters else name
+
+
+class Calls(Objects):
+    def reaches(self, state: State, values: Sequence[Any], test: Callable[[Any], bool]) -> bool:
+        """Whether some leaf of those values passes the test."""
+        waiting, seen = [*values], set[Thing]()
+        while waiting:
+            if not isinstance(value := waiting.pop(), Thing):
+                if test(value):
+                    return True
+            elif value not in seen:
+                seen.add(value)
+                waiting += state.heap[value][1]
+        return False
+
+    def has_dice(self, state: State, values: Sequence[Any]) -> bool:
+        return self.reaches(state, values, lambda leaf: leaf is DICE)
+
+    def is_unknown(self, value: Any) -> bool:
+        if is_designers_function(value):
+            return bool(Outside(value).unknown)
+        return id(value) in self.runtime.outside.unknown
+
+    def _function(self, state: State, value: Any) -> Function | None:
+        defaults: Any
+        cells: Any
+        if is_designers_function(value):
+            code, names, named = value.__code__, value.__globals__, value.__kwdefaults__ or {}
+            defaults, cells = value.__defaults__ or (), value.__closure__ or ()
+        elif isinstance(value, Thing) and state.heap[value][0] is FUNCTION:
+            code, held, defaults, cells, *pairs = state.heap[value][1]
+            names, named = held.held, dict(zip(pairs[::2], pairs[1::2], strict=True))
+            if isinstance(defaults, Register):
+                return None
+            defaults, cells = (
+                state.heap[v][1] if isinstance(v, Thing) else v or () for v in (defaults, cells)
+            )
+        else:
+            return None
+        return Function(code, names, defaults, named, cells)
+
+    def _body(self, function: Function) -> Body | Unsure:
+        profile, (code, names, *_) = self.profile, function
+        if (key := (id(code), id(names))) not in profile.bodies:
+            try:
+                if id(code) not in profile.sources:
+                    profile.sources[id(code)] = code, definition_of(code, names)
+                profile.bodies[key] = lowered(
+                    profile.sources[id(code)][1], code, names, profile.whole
+                )
+            except Unsure as doubt:
+                profile.bodies[key] = doubt
+        return profile.bodies[key]
+
+    def _spread(
+        self, state: State, marks: p.Marks, values: Sequence[Any]
+    ) -> tuple[p.Marks, list[Any]]:
+        """Without each * and ** whose items the compiler knows."""
+        pairs: list[tuple[str, Any]] = []
+        for mark, value in zip(marks, values, strict=True):
+            items: Any = None
+            if mark.startswith("*") and isinstance(value, Thing) and self.items_known(state, value):
+                kind, parts = state.heap[value]
+                items = parts[0].parts if kind.unpacked else parts
+                items = items if kind.cls is (tuple if mark == "*" else dict) else None
+            elif mark == "*" and type(value) is tuple:
+                items = value
+            if items is None:
+                pairs.append((mark, value))
+            else:
+                pairs += (
+                    [("", v) for v in items]
+                    if mark == "*"
+                    else zip(items[::2], items[1::2], strict=True)
+                )
+        return tuple(mark for mark, _ in pairs), [value for _, value in pairs]
+
+    def call_method(
+        self, state: State, owner: Any, name: str, marks: p.Marks, values: list[Any]
+    ) -> Ways:
+        marks, values = self._spread(state, marks, values)
+        if owner is DICE and name == "track":
+            return self._track(state, marks, values)
+        cls = self.class_of(state, owner) if isinstance(owner, Thing) else type(owner)
+        is_own = isinstance(cls, type) and is_designers(cls.__module__) and name != "_replace"
+        is_known = not isinstance(owner, Register) and (
+            is_own or isinstance(owner, ModuleType | type)
+        )
+        if is_known and not isinstance(getattr_static(cls, name, None), property):
+            found = self.do(state, getattr, "getattr", (owner, name))
+            return [way for each, callee in found for way in self.call(each, callee, marks, values)]
+        kind = state.heap[owner][0].cls if isinstance(owner, Thing) else None
+        if (kind, name) == (set, "pop"):
+            raise Unsure("it depends on the order of a set, which a copy doesn't keep")
+        verb = "set.update" if (kind, name) == (set, "update") else f".{name}"
+        return self.do(
+            state, _method(name, marks), "call" if "key" in marks else verb, (owner, *values)
+        )
+
+    def _track(self, state: State, marks: p.Marks, values: list[Any]) -> Ways:
+        if self.profile.tracks:
+            if {*marks} & {"", "*", "**"} or any(isinstance(value, Thing) for value in values):
+                raise Unsure("it tracks something that can't be taken apart")
+            self.add(state, Track(names=marks, sources=tuple(map(self.source, values))), ())
+        return [(state, None)]
+
+    def call(self, state: State, callee: Any, marks: p.Marks, values: list[Any]) -> Ways:
+        marks, values = self._spread(state, marks, values)
+        if isinstance(callee, MethodType) and is_designers(callee.__module__):
+            return self.call(state, callee.__func__, ("", *marks), [callee.__self__, *values])
+        if isinstance(callee, Thing) and state.heap[callee][0] is METHOD:
+            function, me = state.heap[callee][1]
+            return self.call(state, function, ("", *marks), [me, *values])
+        if not any(mark.startswith("*") for mark in marks):
+            if isinstance(callee, Wrapper) and values and values[0] is DICE:
+                given, named = p.spread(marks, values)
+                named = callee.completed(tuple(given), named)
+                marks, values = ("",) * len(given) + (*named,), [*given, *named.values()]
+                callee = callee.__wrapped__
+            if (ways := self._inlined(state, callee, marks, values)) is not None:
+                return ways
+        if not is_constant(callee):
+            return self.apply(state, _marked(marks), "", (callee, *values))
+        self.codes.keep(callee)
+        if not any(marks):
+            return self.do(state, callee, verb_of(callee), values)
+        function = self.runtime.marked.setdefault(
+            (id(callee), marks), lambda *v: p.call(callee, marks, v)
+        )
+        if callee is dataclasses.replace and is_record(self.class_of(state, values[0])):
+            return self.moved(state, function, values, 1) or self.apply(
+                state, function, "call", values
+            )
+        if not all(map(is_constant, values)):
+            self._check_known(state, callee, "", (), ())
+        return self.apply(state, function, verb_of(callee, marks), values)
+
+    def _inlined(self, state: State, callee: Any, marks: p.Marks, values: list[Any]) -> Ways | None:
+        """None if it is better run as one operation, or has to be."""
+        if isinstance(callee, type):
+            return self._instance(state, callee, marks, values)
+        if (function := self._function(state, callee)) is None:
+            return None
+        given = [callee, *values]
+        rolls, is_root = self.has_dice(state, given), len(state.frames) == 1
+        registers = sum(isinstance(value, Register) for value in values)
+        may_throw = any(frame.instruction.handler for frame in state.frames)
+        must = rolls or is_root or may_throw or any(isinstance(value, Thing) for value in given)
+        # A helper of one varying number is run for each value, which is as quick, and simpler.
+        if not (
+            must or registers > 1 or state.pinned or (registers and self.runtime.outside.unknown)
+        ):
+            return None
+        if isinstance(body := self._body(function), Unsure):
+            if is_root:
+                raise body
+            return None
+        # Python runs a loop with no dice in it faster than a chain of states can.
+        is_free = body.has_loops and not (rolls or is_root or may_throw or state.pinned)
+        if is_free and not self._unrolls(state, body, given):
+            if not (is_constant(callee) and not any(marks)):
+                return None
+            blind = order.blind_to(body.node, lambda node: _builtin(node, body))
+            places = {n for n, name in enumerate(body.signature.parameters) if name in blind}
+            return self.apply(state, callee, "", values, blind=places & {*range(len(values))})
+        return self._enter(state, function, body, marks, values, callee if rolls else None)
+
+    def _unrolls(self, state: State, body: Body, given: Sequence[Any]) -> bool:
+        """Whether its loops probably go through objects that the compiler has taken apart."""
+        has_a_while = any(not span.cursor for each in body.instructions for span in each.spans[1:])
+        shape, leaves, _ = state.split([v for v in given if isinstance(v, Thing)], self.codes)
+        packed = packed_leaves(shape).values()
+        return not has_a_while and any(
+            isinstance(v, Register) and n not in packed for n, v in enumerate(leaves)
+        )
+
+    def _instance(self, state: State, cls: Any, marks: p.Marks, values: list[Any]) -> Ways | None:
+        if is_record(cls) and (cls is not dict or all(marks)):
+            ways = self.moved(state, lambda *given: p.call(cls, marks, given), values, 0)
+            self.runtime.check_outside()
+            return ways or None
+        kind, function = kind_of(cls), self._function(state, cls.__init__)
+        is_plain = cls.__new__ is object.__new__ and type(cls).__call__ is type.__call__
+        if not (kind and function and is_plain) or isinstance(body := self._body(function), Unsure):
+            return None
+        made = state.new(kind, [*kind.parts(kind.empty())])
+        return self._enter(state, function, body, ("", *marks), [made, *values], None, made)
+
+    def _enter(
+        self,
+        state: State,
+        function: Function,
+        body: Body,
+        marks: p.Marks,
+        values: list[Any],
+        rolling: Any,
+        made: Thing | None = None,
+    ) -> Ways | None:
+        """`rolling` is the callee, if it can roll. `made` is the instance that it initialises."""
+        if (variables := self._bound(state, function, body, marks, values)) is None:
+            return self.stop(state, Fault(TypeError()))
+        callers = [n for n, frame in enumerate(state.frames) if frame.body is body]
+        if callers:
+            between = state.frames[callers[-1] :]
+            if not made and all(f.instruction.target == RESULT and not f.discards for f in between):
+                return self._tail_call(state, callers[-1], variables)
+            if rolling is None:
+                return None
+            names = (
+                Outside(rolling).names if is_constant(rolling) else read_code(function.code).names
+            )
+            if "choose" not in names and not (self.profile.tracks and "track" in names):
+                return self._recursion(state, rolling, marks, values)
+            if len(callers) > MOST_INLINED:
+                raise Unsure(f"“{function.code.co_name}” calls itself, and does more afterwards")
+        if made:
+            state.frame.variables[state.frame.instruction.target] = made
+        state.frames.append(Frame(body, variables, state.frame.position, discards=bool(made)))
+        return [(state, ENTERED)]
+
+    def _bound(
+        self, state: State, function: Function, body: Body, marks: p.Marks, values: list[Any]
+    ) -> dict[str, Any] | None:
+        given, named = p.spread(marks, values)
+        try:
+            variables = body.signature.bind_partial(*given, **named).arguments
+        except TypeError:
+            return None
+        in_order = [each.arg for each in (*body.node.args.posonlyargs, *body.node.args.args)]
+        defaults = dict(zip(in_order[::-1], function.defaults[::-1], strict=False))
+        for name, parameter in body.signature.parameters.items():
+            if parameter.kind is Parameter.VAR_POSITIONAL:
+                variables[name] = state.new(TUPLE, variables.get(name, ()))
+            elif parameter.kind is Parameter.VAR_KEYWORD:
+                pairs = [part for pair in variables.get(name, {}).items() for part in pair]
+                variables[name] = self.moved(state, p.dict_of, pairs, 0)[0][1]
+            elif name not in variables:
+                if name not in defaults and name not in function.named_defaults:
+                    return None
+                variables[name] = self._outer(state, (defaults | function.named_defaults)[name])
+        cells = (self._outer(state, cell) for cell in function.cells)
+        return variables | dict(zip(function.code.co_freevars, cells, strict=True))
+
+    def _outer(self, state: State, value: Any) -> Any:
+        return self.absorbed(state, value) if is_constant(value) else value
+
+    def _tail_call(self, state: State, depth: int, variables: dict[str, Any]) -> Ways:
+        """To return a call of itself is to go round again."""
+        del state.frames[depth + 1 :]
+        frame = state.frame
+        if frame.body.node not in self.profile.tail_loops:
+            self.profile.tail_loops.add(frame.body.node)
+            raise Recompile
+        frame.variables, frame.place, state.may_join = variables, frame.body.whole.again.place, True
+        return [(state, ENTERED)]
+
+    def _recursion(self, state: State, callee: Any, marks: p.Marks, values: list[Any]) -> Ways:
+        """One operation, whose outcomes come from a program of its own."""
+        shape, leaves, things = state.split([callee, *values, *state.pinned], self.codes)
+        sources = tuple(map(self.source, leaves))
+        registers = tuple(self.register() for _ in leaves)
+        self.add(state, Move(sources=sources), registers)
+        operation = self.operation(_marked(marks), "", 1 + len(values), shape, registers)
+        operation.marks = marks
+        operation.changes = {n for n, node in enumerate(shape.nodes) if node and node[0].fill}
+        return self.applied(state, operation, registers, things)

@@ -1,0 +1,311 @@
+"""One function on arguments of one shape, which Python runs once for each set of values."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from operator import is_
+from random import Random
+from typing import Any, NamedTuple
+
+from rules_lib._engine.compiler import order
+from rules_lib._engine.limits import (
+    Changed,
+    Fault,
+    Recompile,
+    Script,
+    Task,
+    Unsure,
+    Work,
+)
+from rules_lib._engine.paths import LEFT_OUT, PathDice, Tables
+from rules_lib._engine.plays import Played, Watched
+from rules_lib._engine.state.codes import DICE, FALSE, Codes, is_static
+from rules_lib._engine.state.kinds import is_designers_function
+from rules_lib._engine.state.outside import ARRAY, NAMESPACE, Outside
+from rules_lib._engine.state.shapes import LEAF, Freezer, Shape, leaf_of, thawed
+from rules_lib.dice.choice import Choice
+from rules_lib.dice.counting import ways_of
+from rules_lib.dice.rolling import Endless
+
+LOST = -1
+"""The exit of chance that isn't followed."""
+OFTEN = 50
+"""After this many runs, it is worth finding out whether an operation is contained."""
+CALL_WORK, NODE_WORK = 300, 1_200
+
+
+class Outcome(NamedTuple):
+    exit: int
+    codes: tuple[int, ...]
+    chance: float = 1.0
+    script: Script = ()
+
+
+class Runtime:
+    """What all of one rule's operations share."""
+
+    def __init__(self, outside: Outside, work: Work) -> None:
+        self.outside, self.work, self.codes = outside, work, Codes(outside)
+        self.dice = PathDice(ways_of)
+        self.operations: dict[Hashable, Operation] = {}
+        self.marked: dict[Hashable, Callable[..., Any]] = {}
+        """For each call that has keywords, a function that takes its arguments without them."""
+        self.regions: dict[Hashable, Any] = {}
+        """The outcomes of the last question's regions that have no inputs, by their signatures."""
+        self.kept = 0
+        self.watched: Watched | None = None
+        for holder in outside.changing:
+            if holder.kind in (NAMESPACE, ARRAY):
+                raise Unsure(f"it changes “{holder.name}”, which is outside it")
+        # What changes outside is part of the state, and is thawed onto the real object.
+        self.pinned = {
+            id(h.thing): replace(h.kind, empty=lambda thing=h.thing: thing)
+            for h in outside.changing
+        }
+
+    def notes(self) -> set[str]:
+        """What has been read from the watched input since this was last asked."""
+        notes, self.dice.notes = self.dice.notes, set()
+        return notes | self.watched.notes() if self.watched else notes
+
+    def check_outside(self) -> None:
+        changed = self.outside.has_changed()
+        self.outside.restore()
+        if changed:
+            raise Changed
+
+
+class Operation:
+    def __init__(
+        self,
+        runtime: Runtime,
+        function: Callable[..., Any],
+        verb: str,
+        arguments: int,
+        shape: Shape,
+        constants: Sequence[int | None],
+        blind: Collection[int] | None = None,
+    ) -> None:
+        """The first roots of the shape are its `arguments`. A constant of None is a register.
+
+        `verb` names a function of Python's own, or a method after a dot, and is "" for any other.
+        It can't tell the order of the `blind` arguments.
+        """
+        self.runtime, self.function, self.verb = runtime, function, verb
+        self.arguments, self.shape, self.constants = arguments, shape, constants
+        parts = [*shape.roots, *(part for node in shape.nodes if node for part in node[1])]
+        self.rolls = (runtime.codes.code(DICE),) in parts
+        self.chooses = self.rolls and verb == ".choose"
+        self.marks: tuple[str, ...] | None = None
+        """Set for a recursive call, whose function is its first argument."""
+        self.cases: Sequence[Any] = ()
+        """If it has any, its result is one of these, and each has an exit of its own."""
+        self.exits: list[Shape] = []
+        self.changes = (
+            set()
+            if verb
+            else {n for n, node in enumerate(shape.nodes) if node and node[0].unpacked}
+        )
+        """The nodes that it has changed, and for a designer's function every container."""
+        self.choices: dict[tuple[int, ...], Choice] = {}
+        self.notes: dict[tuple[int, ...], set[str]] = {}
+        self._known: dict[tuple[int, ...], Any] = {}
+        self._given: dict[tuple[int, ...], list[Any]] = {}
+        self._places = [place for place, code in enumerate(constants) if code is None]
+        self._leaves = [code and runtime.codes.value(code) for code in constants]
+        first = shape.roots[0] if shape.roots else LEAF
+        owner = shape.nodes[first] if isinstance(first, int) and first != LEAF else None
+        found, self.carries_order = order.of_verb(verb, owner and owner[0].cls, arguments)
+        roots = [*(found if blind is None else blind)]
+        # A container that it also reaches in another way may have its order read there.
+        named = [shape.roots[root] for root in roots]
+        alone = (
+            r
+            for r in roots
+            if shape.roots[r] == LEAF or parts.count(shape.roots[r]) == named.count(shape.roots[r])
+        )
+        self.blind = {leaf_of(shape, root) for root in alone}
+        """The leaves whose order it can't tell, though it may carry that to a container."""
+        self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
+        self.is_pure = verb in order.READ_ONLY or (self.rolls and verb in (".roll", ".pool"))
+        all_packed = all(node and node[0].unpacked for node in shape.nodes)
+        self.is_simple = all_packed and not runtime.pinned and arguments > 0
+        """Whether each argument is one value, or one container of them."""
+        self._plain = -1
+        self.cost = CALL_WORK + NODE_WORK * len(shape.nodes)
+        """The work of running it once."""
+
+    @cached_property
+    def is_contained(self) -> bool:
+        """Whether it can change nothing outside the rule, so that needn't be checked each time."""
+        if is_designers_function(self.function):
+            return not Outside(self.function).can_change
+        on_its_own = self.is_pure or self.verb in order.LOOKS_UP or LEAF not in self.shape.roots[:1]
+        return (self.verb not in ("", "call") and on_its_own) or not self.runtime.outside.can_change
+
+    def exit_for(self, shape: Shape) -> int:
+        if shape not in self.exits:
+            self.exits.append(shape)
+        return self.exits.index(shape)
+
+    def plain_exit(self) -> int:
+        """Where it gives an immutable value, and leaves each object in the shape that it had."""
+        if self._plain < 0:
+            nodes = (
+                n if place in self.changes else None for place, n in enumerate(self.shape.nodes)
+            )
+            self._plain = self.exit_for(Shape((LEAF,), tuple(nodes)))
+        return self._plain
+
+    def once(self, codes: Sequence[int], dice: object = None) -> tuple[int, tuple[int, ...]]:
+        """Its exit, and the codes of that exit's leaves."""
+        runtime, leaves = self.runtime, self._leaves.copy()
+        values = runtime.codes.values
+        for place, code in zip(self._places, codes, strict=True):
+            leaves[place] = code if code < FALSE else values[code - FALSE]
+        if runtime.codes.sets_collide:
+            self.check_sets([[code] for code in codes])
+        if self.is_flat:
+            given, things, held = leaves, list[Any](), list[Any]()
+        else:
+            given, things, held = thawed(self.shape, leaves, runtime.codes, dice)
+        try:
+            result = self.function(*given[: self.arguments])
+            if things and not self.is_pure:
+                self._note_changes(things, held)
+            return self.settled(result, things)
+        finally:
+            if runtime.pinned or not (
+                self.is_pure or (len(self._known) > OFTEN and self.is_contained)
+            ):
+                runtime.check_outside()
+
+    def check_sets(self, columns: Sequence[Sequence[int]]) -> None:
+        known = self.runtime.codes
+        given, ordered = iter(columns), known.ordered_sets if known.sets_collide else set[int]()
+        for leaf, constant in enumerate(() if self.verb in order.SET_VERBS else self.constants):
+            codes = next(given) if constant is None else [constant]
+            if (leaf not in self.blind or self.carries_order) and not ordered.isdisjoint(codes):
+                raise Unsure("it may depend on the order of a set, which a copy doesn't keep")
+
+    def _note_changes(self, things: list[Any], held: list[Any]) -> None:
+        for place, node in enumerate(self.shape.nodes):
+            if node and node[0].fill and place not in self.changes:
+                now, was = [*node[0].parts(things[place])], held[place]
+                if node[0].cls is set:
+                    same = {*map(id, now)} == {*map(id, was)}
+                else:
+                    same = len(now) == len(was) and all(map(is_, now, was))
+                if not same:
+                    self.changes.add(place)
+                    if self.exits:  # They all left that node out.
+                        self.exits, self._known, self._plain = [], {}, -1
+                        raise Recompile
+
+    def settled(self, result: Any, things: list[Any]) -> tuple[int, tuple[int, ...]]:
+        if self.cases:
+            return self.cases.index(result), ()
+        runtime = self.runtime
+        if self.verb == ".pool" and self.rolls:
+            return self.plain_exit(), (runtime.codes.rolled(result),)
+        if runtime.outside.unknown and not self._places:
+            self._keep_if_unknown(result)
+        code = None if is_static(result) else runtime.codes.code(result)
+        if code is not None and (self.is_simple or not self.changes):
+            changed = [runtime.codes.packed(things[place]) for place in sorted(self.changes)]
+            if None not in changed:
+                return self.plain_exit(), (code, *changed)  # type: ignore[arg-type]
+        freezer = Freezer(runtime.codes, runtime.pinned)
+        is_constant = not (self._places or self.rolls)
+        shape, codes = freezer.frozen([result], things, self.shape.nodes, self.changes, is_constant)
+        return self.exit_for(shape), codes
+
+    def _keep_if_unknown(self, result: Any) -> None:
+        """A path, or part of something unknown such as `book`, is as unknown as that is."""
+        runtime, owner = self.runtime, self._leaves[0] if self._leaves else None
+        is_part = self.verb == "getattr" and id(owner) in runtime.outside.unknown
+        if hasattr(result, "__fspath__") or (is_part and hasattr(result, "__dict__")):
+            runtime.codes.keep(result)
+            runtime.outside.unknown.add(id(result))
+
+    def result(self, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
+        """For one that doesn't roll."""
+        if (known := self._known.get(codes)) is None:
+            runtime = self.runtime
+            try:
+                known = self._known[codes] = self.once(codes)
+            except Exception as error:
+                raise Fault(error) from None
+            runtime.kept += 1
+            runtime.work.done += self.cost
+            if runtime.watched and (notes := runtime.notes()):
+                self.notes[codes] = notes
+        return known
+
+    def outcomes(self, codes: tuple[int, ...]) -> Task[list[Outcome]]:
+        """For one that rolls. Paths that end alike are one outcome, but options never are."""
+        if codes in self._known:
+            return self._known[codes]  # type: ignore[no-any-return]
+        runtime, found = self.runtime, dict[Hashable, list[Any]]()
+        dice, cost = runtime.dice, 2 * CALL_WORK + self.cost
+        dice.may_choose = self.chooses
+        if (
+            not runtime.pinned
+            and self.verb in (".roll", ".pool", ".pick")
+            and (listed := self._listed(codes))
+        ):
+            return self._remember(codes, listed)
+        for ending, chance, script in dice.walk(lambda: self.once(codes, dice)):
+            ending = (LOST, ()) if ending is LEFT_OUT else ending
+            found.setdefault(script if self.chooses else ending, [*ending, 0, script])[2] += chance
+            if runtime.work.spend(cost):
+                yield None
+        if self.chooses and dice.choice:
+            self.choices[codes] = dice.choice
+        return self._remember(codes, [Outcome(*each) for each in found.values()])
+
+    def _remember(self, codes: tuple[int, ...], outcomes: list[Outcome]) -> list[Outcome]:
+        if notes := self.runtime.notes():
+            self.notes[codes] = notes
+        self.runtime.kept += len(outcomes)
+        self._known[codes] = outcomes
+        return outcomes
+
+    def given(self, codes: tuple[int, ...]) -> list[Any]:
+        """Its arguments, with DICE for the dice. They are kept, so they mustn't be changed."""
+        if codes not in self._given:
+            known, held = self.runtime.codes, iter(codes)
+            leaves = [known.value(next(held) if code is None else code) for code in self.constants]
+            self._given[codes] = thawed(self.shape, leaves, known, DICE)[0]
+        return self._given[codes]
+
+    def _listed(self, codes: tuple[int, ...]) -> list[Outcome]:
+        """A single throw or pick, read straight from its table. Empty if it must be played."""
+        runtime, (owner, *rest) = self.runtime, self.given(codes)
+        try:
+            table = self.function(Tables(runtime.dice), *rest) if owner is DICE else None
+        except Exception:
+            return []
+        if not table or any(is_static(value) for value, _, _ in table.rows):
+            return []
+        way, found = self.plain_exit(), dict[Any, Outcome]()
+        encode: Any = runtime.codes.rolled if self.verb == ".pool" else runtime.codes.code
+        for value, chance, entry in table.rows:
+            first = found.get(code := encode(value))
+            found[code] = Outcome(
+                way, (code,), chance + first.chance if first else chance, (entry,)
+            )
+        runtime.work.done += CALL_WORK * len(table.rows) // 2
+        lost = [Outcome(LOST, (), table.left_out)] if table.left_out else []
+        return [] if None in found else [*found.values(), *lost]
+
+    def example(self, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]] | None:
+        """One way that it could go, or None if it fails on those values, which may be unreal."""
+        try:
+            if not self.rolls:
+                return self.result(codes)
+            return self.once(codes, Played(Random(0)))
+        except (Exception, Endless, Fault):
+            return None
+        finally:
+            self.runtime.notes()

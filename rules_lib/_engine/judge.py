@@ -1,0 +1,179 @@
+"""Checking an answer against the untouched function, which is the judge of what a rule means.
+
+Nothing here knows how the answer was found. It is given dice, and what they should lead to.
+"""
+
+import sys
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from rules_lib._common.phrases import listing
+from rules_lib._engine.limits import InvalidRule, Script, Task, Unsure, Work
+from rules_lib._engine.plays import Played
+from rules_lib._engine.state.kinds import Parts
+from rules_lib._engine.state.outside import Outside
+from rules_lib._engine.state.safety import Safety
+from rules_lib.dice.rolling import Endless
+
+MOST_TRACES, MOST_REPLAYS, PLAYS_IN_A_ROW, ROLLS_IN_A_ROW = 8, 400, 400, 20_000
+REPEATS = (2, 3, 4, 5, 6, 7, 10, 100, 1_000, 1_000_000)
+"""A trace is also tried as it would be after this many plays had each left the same."""
+ONLY_DICE = "Take all chance from dice.roll"
+UNSTEADY = (
+    f"The same dice gave two different results, so it has no odds. {ONLY_DICE}, and keep "
+    "nothing from one play to the next."
+)
+Read = Callable[[Any], Hashable]
+Trace = tuple[Parts, ...]
+"""What a play left in the things outside the rule, or () if it left them as they were."""
+
+
+class Play(NamedTuple):
+    result: Hashable
+    script: Script
+    trace: Trace
+
+
+def _repeated(first: Parts, left: Parts, times: int) -> Parts:
+    if len(left) == len(first):
+        pairs = zip(first, left, strict=True)
+        return [a + (b - a) * times if {type(a), type(b)} <= {int, float} else b for a, b in pairs]
+    return [*first, *[*left[len(first) :]] * min(times, 10_000)] if len(left) > len(first) else left
+
+
+class Judge:
+    def __init__(
+        self, function: Any, inputs: Mapping[str, Any], read: Read, outside: Outside
+    ) -> None:
+        self._function, self.inputs, self._read, self.outside = function, inputs, read, outside
+        self.random, self.work = Random(0), Work()
+        self.work.most = sys.maxsize  # The judge's own work counts toward no limit.
+        self.last = Played(self.random)
+        """The dice of the last play, which is the one that failed if any has."""
+        self.error: Exception | None = None
+        """The last that the rule itself raised."""
+        self._plays: list[Play] = []
+        self.strategy: Any = None
+        """Makes the choices, if they aren't to be made at random."""
+
+    def refuse_other_chance(self) -> None:
+        """However rare the branch that uses it."""
+        outside = self.outside
+        if chance := [name for name, safety in outside.safety.items() if safety is Safety.CHANCE]:
+            raise InvalidRule(
+                f"It uses “{chance[0]}”, which is a source of chance. {ONLY_DICE}, and hand the "
+                "rule's own dice to each helper."
+            )
+        if used_up := [name for name in outside.iterators if name not in outside.globals_set]:
+            raise InvalidRule(
+                f"It uses the iterator “{used_up[0]}”, so each play depends on those before. "
+                f"{ONLY_DICE}, and make any iterator inside the rule."
+            )
+
+    def play(self, script: Iterable[Any] = (), after: Trace = ()) -> Play:
+        """Dice past the script are random. `after` is what the play before it left."""
+        self.last = Played(self.random, script)
+        if self.strategy:
+            advice = self.strategy.advice(self.last.script)
+            self.last.decide = lambda _: next(advice)[1]
+        self.outside.put(after)
+        try:
+            result = self._read(self._function(self.last, **self.inputs))
+        except Exception as error:
+            self.error = error
+            raise
+        finally:
+            trace = self.outside.after_a_play()
+        return Play(result, tuple(self.last.script), trace)
+
+    def pause(self) -> Task[None]:
+        if self.work.spend():
+            yield None
+
+    def note(self, play: Play) -> Play:
+        """Keeps it, to be played again when the answer is complete."""
+        self._plays.append(play)
+        return play
+
+    def confirm(self, play: Play, result: Hashable) -> None:
+        """`result` is what the engine makes of the same dice."""
+        if self.note(play).result != result:
+            self.check_again(play)
+            raise Unsure("it gives results that its steps don't")
+
+    def check_again(self, play: Play) -> None:
+        if self.play(play.script)[:2] != play[:2]:
+            raise InvalidRule(UNSTEADY)
+
+    def _leaving(self) -> Sequence[Play]:
+        """Some plays that each leave a different trace."""
+        leaving = {repr(play.trace): play for play in self._plays if play.trace}
+        return _spread([*leaving.values()], MOST_TRACES)
+
+    def traces(self) -> list[Trace]:
+        return [play.trace for play in self._leaving()]
+
+    def check_steady(self) -> Task[None]:
+        """Each play that was noted must go the same way again, whatever was played before it."""
+        for play in () if self.outside.is_safe else (*reversed(self._plays), *self._plays):
+            self.check_again(play)
+            yield from self.pause()
+        if not (traced := self._leaving()):
+            # The engine may have met a change on a branch that no play has taken.
+            for play in self._plays[:MOST_REPLAYS] if self.outside.last_change else ():
+                self._check_after(self.outside.last_change, play)
+            return
+        kinds = {(play.result, repr(play.trace)): play for play in self._plays}
+        replays = [*_spread([*kinds.values()], MOST_REPLAYS), *_spread(self._plays, MOST_REPLAYS)]
+        for trace in self._later(traced):
+            for play in replays:
+                self._check_after(trace, play)
+                yield from self.pause()
+        trace, rolled = traced[0].trace, 0
+        for _ in range(PLAYS_IN_A_ROW):
+            trace = self._check_after(trace, play := self.play())
+            yield from self.pause()
+            if (rolled := rolled + len(play.script)) > ROLLS_IN_A_ROW:
+                break
+
+    def _later(self, plays: Sequence[Play]) -> Iterator[Trace]:
+        """What those plays leave, and what that would grow to if they went on changing it."""
+        yield from (play.trace for play in plays)
+        for play in plays[:: max(1, len(plays) - 1)]:
+            changes = [
+                *zip(
+                    self.outside.changing,
+                    play.trace,
+                    self._check_after(play.trace, play),
+                    strict=False,
+                )
+            ]
+            for times in REPEATS if changes else ():
+                yield tuple(
+                    _repeated(once, twice, times)
+                    if len(once) == len(twice) or h.kind.cls is list
+                    else twice
+                    for h, once, twice in changes
+                )
+
+    def _check_after(self, trace: Trace, play: Play) -> Trace:
+        try:
+            if (again := self.play(play.script, trace))[:2] == play[:2]:
+                return again.trace
+        except (Exception, Endless):
+            pass
+        raise self.carries(trace)
+
+    def carries(self, trace: Trace) -> InvalidRule:
+        changed = zip(self.outside.changing, trace, strict=False)
+        names = listing({f"“{h.name}”": 0 for h, parts in changed if not h.holds(parts)})
+        self.last = Played(self.random)
+        return InvalidRule(
+            f"It changes {names} and doesn't set that back, so each play depends on those "
+            "before. Set it at the start of the rule, or make it a variable inside."
+        )
+
+
+def _spread(items: Sequence[Any], most: int) -> Sequence[Any]:
+    return items[:: len(items) // most + 1]

@@ -1,0 +1,177 @@
+"""The exact odds of a rule by merging equal states: compile it, solve it, and have it judged."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from statistics import fmean
+from typing import Any
+
+from rules_lib._engine.chains.blame import blamed
+from rules_lib._engine.chains.chain import Chain, Witness, script_of
+from rules_lib._engine.chains.flow import Flow, Held
+from rules_lib._engine.chains.kernels import Solver
+from rules_lib._engine.chains.strategy import Strategy
+from rules_lib._engine.chains.tracking import by_round
+from rules_lib._engine.compiler.building import Profile
+from rules_lib._engine.compiler.following import Following, returned
+from rules_lib._engine.compiler.graph import Apply, Exit, Loop, Program, Track
+from rules_lib._engine.compiler.operations import Runtime
+from rules_lib._engine.compiler.specialising import compiled
+from rules_lib._engine.found import Found
+from rules_lib._engine.judge import Judge, Play, Read, Trace
+from rules_lib._engine.limits import MOST_LEFT_OUT, Fault, Recompile, Task, TooMany, Unsure
+
+FLOORS = (1e-17, 1e-45, 1e-140)
+"""How unlikely a recursive call must be to be left out. If one loses too much, try the next."""
+MOST_RESULTS_JUDGED, MOST_RANDOM_PLAYS, WORK_FOR_A_ROLL = 6, 200, 100_000
+PASS_WORK, MOST_TRACES_SOLVED = 200_000, 2
+
+
+class Merging:
+    def __init__(
+        self,
+        function: Any,
+        inputs: Mapping[str, Any],
+        read: Read,
+        runtime: Runtime,
+        profile: Profile,
+        judge: Judge,
+    ) -> None:
+        self._function, self._inputs, self._read = function, inputs, read
+        self._runtime, self._profile, self._judge = runtime, profile, judge
+
+    def odds(self, trials: list[Play], patience: float) -> Task[Found]:
+        """It gives up once compiling has cost `patience` units of work."""
+        floors = [*FLOORS]
+        while True:
+            before = self._runtime.work.done
+            program = yield from compiled(
+                self._runtime, self._profile, self._function, self._inputs
+            )
+            patience -= self._runtime.work.done - before + PASS_WORK
+            solver = Solver(program, self._runtime, self._profile, floors[0])
+            try:
+                found = yield from self._solved(program, solver, trials)
+            except Recompile:
+                if patience < 0:
+                    raise Unsure("its objects are arranged in too many ways") from None
+                continue
+            except TooMany as many:
+                raise TooMany(many.why or blamed(solver)) from None
+            if (found.left_out or 0) < MOST_LEFT_OUT or not (solver.cuts and floors[1:]):
+                for trace in () if found.strategy else self._judge.traces()[:MOST_TRACES_SOLVED]:
+                    yield from self._compare(found, trace, floors[0])
+                return found
+            del floors[0]
+
+    def _compare(self, found: Found, trace: Trace, floor: float) -> Task[None]:
+        """The odds must be the same when they start from what a play leaves outside the rule."""
+        runtime, again = self._runtime, Found()
+        try:
+            program = yield from compiled(
+                runtime, self._profile, self._function, self._inputs, trace
+            )
+            flow = Flow(Chain(Solver(program, runtime, self._profile, floor)), {})
+            yield from flow.run(program.start.node, {}, 1, lambda _: ())
+            for held in flow.ends():
+                yield from self._add(held, flow, again, {})
+        except (Recompile, Fault):
+            return  # The judge's own replays are then the only check.
+        results = {*found.weights, *again.weights}
+        if any(
+            abs(found.weights.get(r, 0) - again.weights.get(r, 0)) > MOST_LEFT_OUT for r in results
+        ):
+            raise self._judge.carries(trace)
+
+    def _solved(self, program: Program, solver: Solver, trials: list[Play]) -> Task[Found]:
+        taken, rounds = set[Exit](), defaultdict[Loop, list[int]](list)
+        for play in trials:
+            following = self._follow(program, play, taken)
+            for loop, last in following.rounds.items():
+                rounds[loop].append(last)
+            solver.longest = max(
+                [solver.longest, *map(self._runtime.codes.length, following.held.values())]
+            )
+        solver.expected |= {loop: fmean(each) for loop, each in rounds.items()}
+        solver.chains.append(chain := Chain(solver))
+        found = Found()
+        if any(isinstance(node, Apply) and node.operation.chooses for node in program.nodes):
+            strategy = Strategy(program, solver, chain)
+            flow = yield from strategy.solve()
+            found.strategy = strategy if strategy.result else None
+        else:
+            flow = Flow(chain, solver.expected)
+            yield from flow.run(program.start.node, {}, 1, lambda _: ())
+        witnesses: dict[Any, Witness] = {}
+        for held in flow.ends():
+            yield from self._add(held, flow, found, witnesses)
+        found.left_out, found.notes = flow.lost or None, solver.notes
+        yield from self._check(program, solver, witnesses, taken)
+        self._runtime.regions = {key: kernel for key, kernel in solver.shared if kernel.counts.size}
+        if any(isinstance(node, Track) for node in program.nodes):
+            found.rounds = yield from by_round(flow, self._runtime.codes)
+        return found
+
+    def _add(
+        self, held: Held, flow: Flow, found: Found, witnesses: dict[Any, Witness]
+    ) -> Task[None]:
+        end: Any = held.stage.node
+        columns = [held.stage.column(source, held.states).tolist() for source in end.sources]
+        for chance, came_by, *codes in zip(
+            held.chances.tolist(), held.came_by.tolist(), *columns, strict=True
+        ):
+            try:
+                result = self._read(returned(end, codes, self._runtime)[0])
+            except Exception as error:
+                raise Fault(error, script_of(flow.witness(came_by))) from None
+            finally:
+                self._runtime.outside.restore()
+            found.weights[result] += chance
+            witnesses[result] = flow.witness(came_by)
+            if self._runtime.work.spend(800):
+                yield None
+
+    def _follow(self, program: Program, play: Play, taken: set[Exit]) -> Following:
+        following = Following(program, self._runtime, self._profile, play.script)
+        try:
+            for _ in following.choices():
+                pass
+            result = self._read(following.result)
+        except (Fault, Exception):
+            result = following  # It equals no result.
+        finally:
+            self._runtime.outside.restore()
+        self._judge.confirm(
+            play, result if tuple(following.dice.script) == play.script else following
+        )
+        taken |= following.taken
+        return following
+
+    def _check(
+        self, program: Program, solver: Solver, witnesses: dict[Any, Witness], taken: set[Exit]
+    ) -> Task[None]:
+        """With dice that reach each branch and each kind of result, and with some at random."""
+        judge, results = self._judge, [*witnesses]
+        for result in results[:: len(results) // MOST_RESULTS_JUDGED + 1]:
+            judge.confirm(judge.play(script_of(witnesses[result])), result)
+            yield from judge.pause()
+        is_safe = self._runtime.outside.is_safe and not self._runtime.pinned
+        exits = self._exits(solver)
+        for way, witness in [*solver.reached.items()]:
+            for _ in range(0 if way in taken or way not in exits else 1 if is_safe else 8):
+                self._follow(program, judge.play(script_of(witness)), taken)
+                yield from judge.pause()
+        # Larger work earns more plays, so that the check costs about a tenth of it.
+        rolls = self._runtime.work.done // WORK_FOR_A_ROLL + (0 if is_safe else 2_000)
+        for _ in range(MOST_RANDOM_PLAYS):
+            if rolls <= 0:
+                break
+            self._follow(program, play := judge.play(), taken)
+            if play.result not in witnesses and not judge.last.has_chosen:
+                raise Unsure("it gives results that its steps don't")
+            rolls -= 10 + len(play.script)
+            yield from judge.pause()
+
+    def _exits(self, solver: Solver) -> set[Exit]:
+        """Those of nodes. A region's own are only a summary of them."""
+        programs = [solver.regions.program, *(each.program for each in solver.callees.values())]
+        return {way for each in programs for node in each.nodes for way in node.exits}

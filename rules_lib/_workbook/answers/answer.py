@@ -1,0 +1,441 @@
+"""An answer: the sentence, the numbers, and the rules and rulings behind them."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+from typing import TYPE_CHECKING, Annotated, Any, get_args
+
+from rules_lib._common.fields import Text, Whole
+from rules_lib._common.names import find, fold
+from rules_lib._common.phrases import count, listing
+from rules_lib._common.record import Record, plain
+from rules_lib._workbook.answers.best_play import BestDice
+from rules_lib._workbook.answers.case import Case, Path, restated
+from rules_lib._workbook.answers.custom import DesignersQuestion, DesignersWorking
+from rules_lib._workbook.answers.job import Job, finish, then
+from rules_lib._workbook.answers.question import PursuitQuestion, Question
+from rules_lib._workbook.answers.small_print import page
+from rules_lib._workbook.answers.too_large import TooLarge
+from rules_lib._workbook.answers.working import SceneWorking, Working
+from rules_lib._workbook.display.by_round import BY_ROUND, rounds_chart, rounds_table
+from rules_lib._workbook.display.charts import Sample, Spec, under_rolls
+from rules_lib._workbook.display.data_table import DataTable, simple, writer
+from rules_lib._workbook.display.distributions import MODES, odds_chart, odds_table, summary_table
+from rules_lib._workbook.display.rule_text import Steps
+from rules_lib._workbook.display.shown import Charted
+from rules_lib._workbook.table import Rules
+from rules_lib.dice.distribution import Distribution
+from rules_lib.dice.rule import Origin, Rule
+from rules_lib.dice.throws import Dice, MissingRoll, Rolled, SeededDice, TypedDice
+from rules_lib.dice.typed import Replay, Throws, replay
+from rules_lib.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from rules_lib._workbook.answers.choices import Review
+
+MOST_SHOWN = 12
+GAMES_ASKED: set[str] = set()
+"""The badge of each answer so far. It tells a site of a game whose figures are only printed."""
+DICE = Throws("What you rolled", -20_000, 20_000, switch="Type your own dice")
+
+
+class Story(Record):
+    """What turns a case into a worked example."""
+
+    title: Annotated[str, Text("Title", blank=True)] = ""
+    notes: Annotated[str, Text("Notes", 100_000, blank=True)] = ""
+    seed: Annotated[int | None, Whole("Seed", -(2**63), 2**63 - 1, switch="Roll it")] = None
+    dice: Annotated[tuple[Rolled, ...] | None, DICE] = None
+
+
+@dataclass(frozen=True, repr=False)
+class Roll(Steps):
+    marks: Sequence[Hashable] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Answer(Charted):
+    template = "answer"
+
+    asked: Question
+    """The inputs that apply, with everything that was left unsaid filled in."""
+    case: Case
+    working: Working
+    version: object
+    seed: int | None = None
+    dice: tuple[Rolled, ...] | None = None
+    title: str = ""
+    notes: str = ""
+    sweep: Mapping[str, Any] | None = None
+    pinned: "Answer | None" = None
+    mode: str = "exactly"
+    solve: Mapping[str, Any] | None = None
+    """A scenario may also hold a sweep around its case, a case to compare it with, or goals."""
+    view: str | None = None
+    """One of MODES or BY_ROUND, if it shows those odds in place of its own chart."""
+    is_rough: bool = False
+    """Whether it was cut short by `roughly`."""
+
+    @property
+    def in_force(self) -> Rules:
+        return self.case.table.rules
+
+    @property
+    def scene(self) -> SceneWorking | None:
+        """How things stand, if it is a scene."""
+        return self.working if isinstance(self.working, SceneWorking) else None
+
+    @property
+    def is_designers(self) -> bool:
+        return isinstance(self.working, DesignersWorking)
+
+    @property
+    def in_force_now(self) -> Rules:
+        """For a scene, with the changes made in play."""
+        return self.scene.stage.rules if self.scene else self.in_force
+
+    @property
+    def rests_on(self) -> str:
+        standings = Counter(rule.standing(self.in_force) for rule in self.rules)
+        nouns = {"assumed": "assumption", "house rule": "house rule", "draft": "draft"}
+        parts = [count(standings[key], noun) for key, noun in nouns.items() if standings[key]]
+        return f"Rests on {listing(parts) or 'no assumptions'}"
+
+    @property
+    def question(self) -> str:
+        return self.asked.question
+
+    @property
+    def game(self) -> str:
+        return self.asked.game
+
+    @property
+    def sentence(self) -> str:
+        return self.working.sentence
+
+    @property
+    def inputs(self) -> dict[str, Any]:
+        """Those that don't apply are among them, unless giving them outright would be refused."""
+        # Standard ammunition stays a word, so that these can be asked again with another weapon.
+        inputs = restated(self.asked, self.case.said, filled=("hp", "sp"))
+        aside = {name: value for name, value in self.case.set_aside.items() if name in inputs}
+        if aside:
+            with suppress(InputError):
+                self.asked.read(inputs | aside, self.case.table)
+                inputs |= aside
+        return inputs
+
+    @property
+    def unused(self) -> str:
+        fields = self.asked.fields()
+        labels = [fields[name].label for name in self.case.set_aside if name in fields]
+        return f"Not used in this case: {'; '.join(labels)}." if labels else ""
+
+    @cached_property
+    def results(self) -> dict[str, Any]:
+        return {name: simple(v) for name, (_, v) in self.working.results.items() if v is not None}
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What each result means, those that don't apply to this case included."""
+        return {name: label for name, (label, _) in self.working.results.items()}
+
+    @property
+    def exact(self) -> bool:
+        """False if the figures are from a sample. Each then has a `margin`."""
+        return self.working.exact
+
+    @property
+    def advice(self) -> str:
+        """Why a designer's rule was sampled, for its author. Nothing that is sent holds it."""
+        return self.working.advice if isinstance(self.working, DesignersWorking) else ""
+
+    @property
+    def distributions(self) -> Mapping[str, Distribution]:
+        """By name. A built-in question's is named by the first word of its label."""
+        return self.working.distributions
+
+    def _named(self, result: str | None) -> str:
+        each = self.distributions
+        if not each:
+            raise InputError(self.question, "has no distribution. Its figures are in its table.")
+        if result is None and len(each) > 1:
+            raise InputError("result", f"is missing. Give {listing(each, 'or')}.")
+        labelled = (
+            n for n, odds in each.items() if result is None or fold(result) == fold(odds.label)
+        )
+        return (result not in each and next(labelled, "")) or find(result, each, "result", "result")
+
+    def distribution(self, result: str | None = None) -> Distribution:
+        """The odds of one result, which needn't be named if it is the only one."""
+        return self.distributions[self._named(result)]
+
+    def odds(self, result: str, *others: str) -> dict[Any, float]:
+        """The chance of each value of a result, or of each combination of several, as tuples."""
+        if not others:
+            return {value: chance for value, chance in self.distribution(result).items() if chance}
+        names = [self._named(name) for name in (result, *others)]
+        if not isinstance(self.working, DesignersWorking):
+            raise InputError("odds", "of several results are for a designer's own rule.")
+        return self.working.joint(names)
+
+    def by_round(self, name: str | None = None) -> list[Distribution]:
+        """The odds of a thing that the rule tracks, from round 1, in the plays that got that far.
+
+        It needn't be named if it is the only one.
+        """
+        tracked = self.working.tracked
+        if not tracked:
+            raise InputError(self.question, "tracks nothing. Call dice.track in each round.")
+        if name is None and len(tracked) > 1:
+            raise InputError("name", f"is missing. Give {listing(tracked, 'or')}.")
+        return tracked[find(next(iter(tracked)) if name is None else name, tracked, "name", "name")]
+
+    @property
+    def _shows_rounds(self) -> bool:
+        """Another case of a rule that tracks, as on an exported page, may track nothing."""
+        return self.view == BY_ROUND and bool(self.working.tracked)
+
+    @property
+    def review(self) -> "Review | None":
+        """Of its choices, if it is a designer's rule that has any."""
+        return self.working.review if isinstance(self.working, DesignersWorking) else None
+
+    def _reviewed(self) -> "Review":
+        if not self.review:
+            raise InputError(self.question, "makes no choice in this case. See dice.choose.")
+        return self.review
+
+    @property
+    def choices(self) -> DataTable:
+        """A row for each option: how often best play takes it, and what a ban would lose."""
+        return self._reviewed().choices
+
+    @property
+    def policy(self) -> DataTable:
+        """A row for each situation that best play can reach. It shows as a simple guide."""
+        return self._reviewed().policy
+
+    def viewed(self, mode: str | None) -> "Answer":
+        """With a chart of the chance of exactly, at-least or at-most each value, or by-round."""
+        if mode is not None:
+            self._named(next(iter(self.distributions), None))
+            mode = find(mode, [*MODES, BY_ROUND] if self.working.tracked else MODES, "mode", "mode")
+        return self if mode == self.view else replace(self, view=mode)
+
+    @property
+    def summary(self) -> DataTable:
+        """The mean, standard deviation and quartiles of each number that has a distribution."""
+        return summary_table(self.distributions.values())
+
+    @property
+    def labelled(self) -> DataTable:
+        """The numbers behind the chart that is in view, as a reader sees them."""
+        if self._shows_rounds:
+            return rounds_table(self.working.tracked)
+        every, tails = self.distributions.values(), ["at-least", "at-most"]
+        return odds_table(every, tails, self.view) if self.view else self.table
+
+    def tables(self, most: int) -> str:
+        """As HTML: the summary, and the first rows of the numbers behind the chart."""
+        summary = self.summary
+        return (summary.html() if summary.rows else "") + self.labelled.head(most)
+
+    def fight(self, number: int) -> "Answer":
+        """One of an encounter's fights, counted from 1, as a scene."""
+        if not isinstance(self.asked, PursuitQuestion):
+            raise InputError("fight", "is for a red-encounter. This answer plays no fights.")
+        scene, inputs, ending = self.asked.fight(self.in_force, number)
+        case = Case.read(scene, inputs, self.case.table)
+        return answer_to(case, title=f"Fight {number:,}", notes=ending)
+
+    def check_current(self) -> None:
+        """Before working out more cases like it, which must be under the same rule."""
+        if self.version != self.asked.version():
+            problem = "uses something that has changed since this answer was given. Ask it again."
+            raise InputError(self.question, problem)
+
+    def frame(self) -> "pd.DataFrame":
+        return self.table.frame()
+
+    def markdown(self) -> str:
+        """For a manuscript."""
+        text = self.working.document or page(self, self.sentence, self.table)
+        return f"{text}\n{self.review.whole().markdown()}\n" if self.review else text
+
+    @property
+    def table(self) -> DataTable:
+        return self.working.table
+
+    @property
+    def steps(self) -> Steps:
+        return Steps(self.working.steps, self.in_force)
+
+    @property
+    def caveats(self) -> Steps:
+        return Steps(self.working.caveats, self.in_force)
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        """What the workbook leaves out that could move this answer."""
+        return tuple(self.asked.left_out(self.in_force_now))
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Every rule that it relies on: written first, then core, then assumed."""
+        cited = [rule for s in (*self.working.steps, *self.working.caveats) for rule in s.rules]
+        order = get_args(Origin)
+        unique = dict.fromkeys([*cited, *self.working.also])
+        return tuple(sorted(unique, key=lambda rule: order.index(rule.origin)))
+
+    @property
+    def cites_a_game(self) -> bool:
+        """False for a designer's rule that reads none of the two games' rules."""
+        return any(rule.origin != "own rule" for rule in self.rules)
+
+    @property
+    def rulings(self) -> dict[str, Any]:
+        names = [rule.id for rule in self.rules if rule.is_ruling(self.in_force)]
+        return {name: plain(getattr(self.in_force, name)) for name in names}
+
+    @property
+    def house_rules(self) -> dict[str, Any]:
+        """The changed written numbers in the rules that it relies on."""
+        return self.case.table.changed(name for rule in self.rules for name in rule.numbers)
+
+    @cached_property
+    def roll(self) -> Roll | None:
+        """The case played once, if the answer has a seed or typed dice."""
+        if self.dice is not None:
+            return self.replay(self.dice)
+        if self.seed is not None and self.working.odds:
+            return self.play(SeededDice(self.seed))
+        return None
+
+    def play(self, dice: Dice) -> Roll:
+        if not self.working.odds:
+            raise InputError("dice", "nothing is rolled in this case. Leave the dice out.")
+        if isinstance(self.working, DesignersWorking) and self.working.strategy:
+            dice = BestDice(dice, self.working)
+        steps, marks = self.asked.play(self.in_force, dice)
+        return Roll(steps, self.in_force, marks)
+
+    def replay(self, rolled: Iterable[Rolled] | str) -> Roll:
+        return self._with_notes(replay(self.play, rolled))
+
+    def _with_notes(self, replayed: Replay[Roll]) -> Roll:
+        roll = replayed.result
+        return Roll([*roll.steps, *replayed.notes], self.in_force, roll.marks)
+
+    def replay_so_far(self, rolled: Sequence[Rolled]) -> tuple[Steps, MissingRoll | None]:
+        """The steps that those dice settle, and what is to be rolled next, if anything is."""
+        replayed = replay(self.play, rolled)
+        try:
+            return self._with_notes(replayed), None
+        except MissingRoll as missing:
+            # A step is settled if it reads the same whichever way the next roll goes.
+            dice = replayed.kept.dice
+            # Each example is a throw by itself, and never one more face of the last.
+            examples = [
+                each if isinstance(each, tuple) else (each,) for each in missing.throw.examples
+            ]
+            ways = [[*dice.whole_throws, each] for each in examples]
+            plays = zip(
+                *(self.play(TypedDice(way, SeededDice(0), dice.prefers_faces)) for way in ways),
+                strict=False,
+            )
+            settled = takewhile(lambda steps: len({each.text for each in steps}) == 1, plays)
+            return Steps([*(s[0] for s in settled), *replayed.notes], self.in_force), missing
+
+    def chart(self, sample: Sample | None = None) -> Spec:
+        sample = sample or Sample()
+        if self._shows_rounds:
+            return rounds_chart(self.working.tracked, sample)
+        if self.working.chart and not self.view:
+            return under_rolls(self.working.chart(sample), sample)
+        came_up = self.working.came_up or (lambda *_: {})
+        every = [(odds, came_up(sample, name)) for name, odds in self.distributions.items()]
+        mode = self.view if self.view in MODES else "exactly"
+        return under_rolls(odds_chart(every, mode), sample)
+
+    def written_results(self) -> list[tuple[str, str, str]]:
+        """Each result's label, name and value, ready to read."""
+        rows = []
+        for name, value in self.results.items():
+            items = [writer(name)(v) for v in (value if isinstance(value, list) else [value])]
+            if len(items) > MOST_SHOWN:
+                items[MOST_SHOWN - 1 : -1] = ["…"]
+            rows.append((self.labels[name], name, ", ".join(items)))
+        return rows
+
+    def written_rulings(self) -> list[tuple[Rule, str]]:
+        rules = self.in_force
+        return [(r, (r.settled or rules).in_words(r.id)) for r in self.rules if r.is_ruling(rules)]
+
+    def written_house_rules(self) -> list[str]:
+        return [self.in_force.in_words(name) for name in self.house_rules]
+
+    def __repr__(self) -> str:
+        rules = self.in_force
+        lines = [f"[{self.game}] {self.title or self.asked.heading}", self.notes, self.sentence]
+        lines += [f"  {label} ({name}): {value}" for label, name, value in self.written_results()]
+        lines += [self.unused, "Working:", repr(self.steps)]
+        lines += ["One roll:", repr(self.roll)] if self.roll else []
+        lines += ["Keep in mind:", repr(self.caveats)] if self.working.caveats else []
+        lines += [self.advice]
+        lines += [f"Left out: {'; '.join(self.left_out)}."] if self.left_out else []
+        lines += ["Rules: " + "; ".join(rule.citation(rules) for rule in self.rules)]
+        lines += [
+            f"Ruling {rule.id} ({rule.standing(rules)}). {text}"
+            for rule, text in self.written_rulings()
+        ]
+        lines += [f"House rule. {text}" for text in self.written_house_rules()]
+        return "\n".join(filter(None, lines))
+
+
+def answering(case: Case, insisted: Collection[Path] = (), **story: Any) -> Job[Answer]:
+    told, rules = Story.read(story), case.table.rules
+    asked = case.asked(insisted).completed(rules, told.seed)
+    if told.seed is not None and told.dice is not None:
+        raise InputError("dice", "can't be given with a seed. Give one or the other.")
+
+    def answered(working: Working) -> Answer:
+        GAMES_ASKED.add(asked.game)
+        return Answer(asked, case, working, asked.version(), **dict(told))
+
+    if isinstance(asked, DesignersQuestion):
+        answer = yield from then(asked.working(rules, case.plays, case.too_large), answered)
+    else:
+        answer = yield from then(asked.working(rules), answered)
+    _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
+    return answer
+
+
+def roughly(job: Job[Answer]) -> Job[Answer]:
+    """Ends at the first rough figure, if the job gives any."""
+    try:
+        while not (so_far := (progress := next(job)).so_far()):
+            yield progress
+    except StopIteration as end:
+        whole: Answer = end.value
+        return whole
+    rough: Answer = replace(so_far, is_rough=True)
+    _ = rough.roll  # Impossible dice are refused now, as they are for a whole answer.
+    return rough
+
+
+def learning(answer: Answer) -> Answer:
+    """The start of one study, whose cases then learn from each other which can't be exact."""
+    if not isinstance(working := answer.working, DesignersWorking):
+        return answer
+    known = TooLarge([*working.too_large.cases] if working.too_large else [])
+    return replace(answer, case=replace(answer.case, too_large=known))
+
+
+def answer_to(case: Case, insisted: Collection[Path] = (), **story: Any) -> Answer:
+    return finish(answering(case, insisted, **story))

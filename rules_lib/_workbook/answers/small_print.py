@@ -1,0 +1,243 @@
+"""What a copy of an answer, or of a study of many, must say about the figures in it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from rules_lib._common.phrases import listing
+from rules_lib._common.record import Record
+from rules_lib._common.vehicle import NamedVehicle
+from rules_lib._workbook.answers.attribution import FULL_NAME, NOTICE, games_labelled
+from rules_lib._workbook.answers.case import Path
+from rules_lib._workbook.answers.vehicle_input import vehicles_in
+from rules_lib._workbook.display.data_table import DataTable, as_markdown
+from rules_lib._workbook.display.rule_text import Steps
+from rules_lib.dice.rule import Rule
+
+if TYPE_CHECKING:
+    from rules_lib._workbook.answers.answer import Answer
+
+EACH_AT_ITS_BEST = "Each case assumes its own best play, with nothing hidden."
+MOST_LISTED = 60
+"""How many characters may go on listing the values of something that varies."""
+
+
+def _sentences(groups: Mapping[str, Collection[str]]) -> list[str]:
+    return [f"{name}: {'; '.join(dict.fromkeys(said))}." for name, said in groups.items() if said]
+
+
+class Grounds:
+    """The inputs and rules that some answers rest on, gathered one answer at a time."""
+
+    def __init__(self, varied: Mapping[Path, str] | None = None, sided: bool = False) -> None:
+        """`varied` labels what each row states itself. If `sided`, each answer is named."""
+        self._varied, self._sided = varied or {}, sided
+        self.exact = True
+        self._chooses = False
+        self.sides: dict[str, Grounds] = {}
+        """For answers to different questions, each one's own grounds, which are never pooled."""
+        self.worked: dict[str, Answer] = {}
+        """The answers whose working stands for the rest, by their places."""
+        self.standings: dict[Rule, str] = {}
+        self.left_out: dict[str, None] = {}
+        self._answers = 0
+        self._labels: dict[tuple[str, str], str] = {}
+        self._values: dict[tuple[str, str], dict[str, str]] = {}
+        self._changed: set[str] = set()
+        self._vehicles: dict[NamedVehicle, None] = {}
+        self._caveats: dict[object, tuple[str, Steps]] = {}
+        self._warned: Counter[str] = Counter()
+
+    @classmethod
+    def apart(cls, answers: Mapping[str, "Answer"]) -> "Grounds":
+        """Of answers to different questions, by their names."""
+        whole = cls(sided=True)
+        for name, answer in answers.items():
+            whole.add(answer, name).sides[name] = cls().add(answer)
+        return whole
+
+    def title(self, answer: "Answer") -> str:
+        """For a copy of `answer` and its study. One side's title can't stand for both."""
+        if self.sides and answer.title in ("", *(side.title for side in self.worked.values())):
+            return " against ".join(n.removesuffix(f" ({a.game})") for n, a in self.worked.items())
+        return answer.title or answer.asked.heading
+
+    def games(self, answer: "Answer") -> list[str]:
+        return list(dict.fromkeys(side.game for side in (*self.worked.values(), answer)))
+
+    def game(self, answer: "Answer") -> str:
+        return " and ".join(self.games(answer))
+
+    def add(self, answer: "Answer", place: str = "", values: Iterable[Any] = ()) -> "Grounds":
+        """`values` are what the varied things are in this answer."""
+        self._answers += 1
+        self.exact &= answer.exact
+        self._chooses |= bool(answer.review)
+        if self._sided or not self.worked:
+            self.worked[place] = answer
+        self._vehicles |= {v: None for v in values if isinstance(v, NamedVehicle)}
+        for name, label, words in answer.asked.described():
+            self._note(("input", name), label, words, place)
+        self.left_out |= dict.fromkeys(answer.left_out)
+        self._changed.update(answer.house_rules)
+        unread = answer.asked.unread(answer.in_force)
+        for rule in answer.rules:
+            if not (rule.origin == "assumed" and rule.id in unread):
+                self._add_rule(rule, answer, place)
+        self._warned.update({caveat.text for caveat in answer.working.caveats})
+        kinds: Counter[object] = Counter()
+        for caveat in answer.working.caveats:
+            # A caveat may quote its own row's figures, so the first of each kind stands for all.
+            kinds[caveat.rules] += 1
+            kind = caveat.text if self._sided else (caveat.rules, kinds[caveat.rules])
+            self._caveats.setdefault(kind, (place, Steps([caveat], answer.in_force)))
+        return self
+
+    def _add_rule(self, rule: Rule, answer: "Answer", place: str) -> None:
+        rules = answer.in_force
+        if self.standings.get(rule) != "house rule":
+            self.standings[rule] = rule.standing(rules)
+        used: list[tuple[str, Record]] = [(name, rules) for name in rule.numbers]
+        used += [(rule.id, rule.settled or rules)] if rule.is_ruling(rules) else []
+        for name, source in used:
+            field = source.fields()[name]
+            self._note(("setting", name), field.label, field.describe(getattr(source, name)), place)
+
+    def _note(self, key: tuple[str, str], label: str, words: str, place: str) -> None:
+        self._labels[key] = label
+        self._values.setdefault(key, {}).setdefault(words, place)
+
+    def _words(self, key: tuple[str, str]) -> str:
+        values = self._values[key]
+        if len(values) == 1 or self._answers == 1:
+            return ", then ".join(values)
+        if self._sided:
+            return listing(f"{words} ({place.lower()})" for words, place in values.items())
+        listed = listing(values)
+        return f"varies by row ({listed})" if len(listed) <= MOST_LISTED else "varies by row"
+
+    def _setting(self, name: str) -> str:
+        return f"{self._labels['setting', name]}: {self._words(('setting', name))}"
+
+    def inputs(self, base: "Answer") -> list[tuple[str, str]]:
+        """The label and value of each input that the rows don't state themselves."""
+        if self.sides:
+            each = ((name, self.sides[name].inputs(side)) for name, side in self.worked.items())
+            return [(name, ", ".join(map(" = ".join, said))) for name, said in each if said]
+        inputs, saved = [], {name: words for name, _, words in base.asked.described()}
+        for (kind, name), label in self._labels.items():
+            if kind != "input" or (name,) in self._varied:
+                continue
+            words = self._words((kind, name))
+            parts = [f"“{part}”" for path, part in self._varied.items() if path[0] == name]
+            if parts and name in saved and len(self._values[kind, name]) > 1:
+                words = f"{saved[name]}, but with {listing(parts)} as in each row"
+            inputs.append((label, words))
+        return inputs
+
+    @property
+    def own_vehicles(self) -> list[str]:
+        """The figures of those that a row only names, and that no book has."""
+        return list(dict.fromkeys(v.describe() for v in self._vehicles if not v.is_stock))
+
+    @property
+    def rulings(self) -> dict[Rule, str]:
+        return {r: self._setting(r.id) for r in self.standings if self._is_ruling(r)}
+
+    def _is_ruling(self, rule: Rule) -> bool:
+        return rule.is_ruling(next(iter(self.worked.values())).in_force)
+
+    @property
+    def house_rules(self) -> list[str]:
+        rulings = self.rulings
+        house = [rule for rule, standing in self.standings.items() if standing == "house rule"]
+        numbers = [name for kind, name in self._labels if kind == "setting"]
+        said = [
+            *(rulings[r] for r in house if r in rulings),
+            *(r.title for r in house if r not in rulings and (r.settled or not r.numbers)),
+            *(self._setting(name) for name in numbers if name in self._changed),
+        ]
+        return list(dict.fromkeys(said))
+
+    @property
+    def best_play(self) -> list[str]:
+        """One answer says this in its own sentence."""
+        return [EACH_AT_ITS_BEST] if self._chooses and self._answers > 1 else []
+
+    @property
+    def remarks(self) -> list[str]:
+        """Why the figures may not be the book's. These are said wherever the figures are."""
+        if self.sides:
+            return [
+                f"{n}. {' '.join(side.remarks)}" for n, side in self.sides.items() if side.remarks
+            ]
+        return self.best_play + _sentences(
+            {
+                "House rules": self.house_rules,
+                "Left out": self.left_out,
+                "Vehicles with figures of their own": self.own_vehicles,
+            }
+        )
+
+    @property
+    def caveats(self) -> list[Steps]:
+        """One that isn't true of every answer begins with the place that it is true of."""
+        return [
+            steps
+            if self._warned[caveat.text] == self._answers
+            else Steps([caveat._replace(text=f"({place}) {caveat.text}")], steps.in_force)
+            for place, steps in self._caveats.values()
+            for caveat in steps
+        ]
+
+
+def fixed_inputs(answer: "Answer", grounds: Grounds) -> str:
+    fixed = [f"{label}: {words}" for label, words in grounds.inputs(answer)]
+    return f"{'; '.join(fixed)}." if fixed else ""
+
+
+def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
+    """What is not the game's own rule, for a copy that has no room for the working."""
+    grounds = grounds or Grounds().add(answer)
+    if grounds.sides:
+        each = ((name, small_print(side)) for name, side in grounds.worked.items())
+        return [f"{name}. {' '.join(said)}" for name, said in each if said]
+    rules, said = grounds.standings, grounds.rulings
+    groups = {
+        "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
+        "Also assumed": [r.title for r in rules if r.origin == "assumed" and r not in said],
+        "Each ± or range is a 95% margin": []
+        if grounds.exact
+        else ["the figures are from a sample"],
+        "Draft": [r.title for r in rules if r.origin == "draft"],
+    }
+    return [*grounds.remarks, *_sentences(groups)]
+
+
+def notice(answer: "Answer", grounds: Grounds | None = None) -> str:
+    """R. Talsorian's notice, if a copy holds RED's rules, its vehicles or its name."""
+    labels: list[str] = [rule.game for rule in grounds.standings] if grounds else []
+    words: list[str] = []
+    for side in (answer, *(grounds.worked.values() if grounds else ())):
+        labels += [side.game, *(rule.game for rule in side.rules)]
+        labels += [vehicle.game for vehicle in vehicles_in(side.case.said)]
+        words += [side.title, side.notes, *(step.text for step in side.working.steps)]
+    is_named = any(FULL_NAME in text for text in words)
+    return NOTICE if is_named or "RED" in games_labelled(labels) else ""
+
+
+def page(answer: "Answer", sentence: str, table: DataTable, grounds: Grounds | None = None) -> str:
+    """A table about this case, with all that a reader needs to know of it, as Markdown."""
+    grounds = grounds or Grounds().add(answer)
+    said = [
+        text
+        for side in (grounds.worked.values() if grounds.sides else [answer])
+        for rule in side.rules
+        if rule.origin == "own rule"
+        and (text := rule.statement(side.in_force)).rstrip(".") != side.asked.heading
+    ]
+    parts = [*said, fixed_inputs(answer, grounds), sentence]
+    heading = f"## {as_markdown(grounds.title(answer))} ({as_markdown(grounds.game(answer))})"
+    notes = as_markdown(" ".join(small_print(answer, grounds)))
+    lines = [heading, *map(as_markdown, parts), table.markdown(), notes, notice(answer, grounds)]
+    return "\n\n".join(filter(None, lines)) + "\n"

@@ -1,0 +1,39 @@
+"""A new workbook, for a game of one's own."""
+
+import os
+from pathlib import Path
+
+from rules_lib._workbook.command.wheel import NAME, own_wheel
+from rules_lib._workbook.files.chapters import chapter_names
+from rules_lib._workbook.files.disk import write_whole
+from rules_lib.errors import InputError
+
+STARTER = Path(__file__).with_name("starter")
+CHAPTER = "01_first_chapter.ipynb"
+
+
+def _files(folder: Path) -> dict[str, bytes]:
+    """A folder that has chapters, or a wheel, gets no other: those stand for what would be new."""
+    chapter = next(iter(chapter_names(folder)), CHAPTER)
+    wheels = [path.name for path in folder.glob(f".github/{NAME}-*.whl")]
+    wheel, content = (wheels[0], b"") if wheels else own_wheel()
+    return {
+        chapter: (STARTER / CHAPTER).read_bytes(),
+        ".gitignore": (STARTER / "gitignore").read_bytes(),
+        ".github/workflows/pages.yml": (STARTER / "pages.yml").read_bytes(),
+        f".github/{wheel}": content,
+    }
+
+
+def start_workbook(folder: Path) -> dict[str, bool]:
+    """Each of its files, and whether it was written. One that is there already isn't."""
+    written = {}
+    try:
+        for name, content in _files(folder).items():
+            written[name] = not os.path.lexists(folder / name)
+            if written[name]:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                write_whole(folder / name, content, replace=False)
+    except OSError as error:
+        raise InputError("", f"can't be used: {error.strerror}.", error.filename) from None
+    return written

@@ -1,0 +1,140 @@
+"""The engine at work on a designer's rule, in slices that can be watched and stopped."""
+
+import math
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from importlib import import_module
+from time import monotonic
+from typing import Any
+from weakref import WeakSet
+
+from rules_lib._engine.engine import Engine, Memory
+from rules_lib._engine.found import Found
+from rules_lib._workbook.answers.job import Job, Progress
+from rules_lib._workbook.answers.too_large import Size, TooLarge
+from rules_lib._workbook.custom_rules.guard import guarded
+from rules_lib._workbook.custom_rules.line_limit import Slow, counted, watched
+from rules_lib._workbook.custom_rules.tally import outcome_of
+from rules_lib._workbook.host import BAKING, ON_SITE
+from rules_lib.errors import InputError
+
+RARE, NOTICEABLE = 1e-13, 1e-9
+RUNAWAY = (
+    "its rarest results are so large that its average may have no limit. Cap the largest result"
+)
+QUICK_SECONDS, ROUGH_SECONDS = 0.25, 0.15
+"""A rule that is done in the first gets no rough figure, and one may take the second to sample."""
+BRIEF_WORK = 10_000_000
+"""A case that looks too large still gets this much, which costs far less than its sample."""
+_UNFINISHED: WeakSet[Any] = WeakSet()
+"""Rules whose last work was slow and was dropped. The next needn't wait to prove slow again."""
+
+
+class _OutOfTime(BaseException):
+    """Ends a rough sample. It is not an Exception, so that it isn't taken for the rule's own."""
+
+
+class _Attempt:
+    """One run of the engine, with a rough figure on offer once it has proved slow."""
+
+    def __init__(self, function: Any, inputs: Mapping[str, Any], memory: Memory) -> None:
+        self._function, self._inputs = function, inputs
+        self._deadline, self._offers_rough = math.inf, not BAKING
+        self._engine = Engine(function, inputs, self._read, memory, watching="rules")
+
+    @property
+    def size(self) -> Size:
+        return Size(self._engine.size, self._inputs)
+
+    def _read(self, returned: Any) -> Hashable:
+        if monotonic() > self._deadline:
+            raise _OutOfTime
+        return outcome_of(returned)
+
+    def _rough(self) -> Found:
+        """If this fails it isn't offered again. The real work reports any fault in the rule.
+
+        It also fails if a play makes a choice. A choice that is switched off doesn't stop it.
+        """
+        self._offers_rough, self._deadline = False, monotonic() + ROUGH_SECONDS
+        try:
+            with guarded(self._function, watch=watched):
+                with suppress(_OutOfTime):
+                    self._engine.rough()
+                found = self._engine.rough()  # It keeps the plays that there was time for.
+        except (_OutOfTime, Slow):
+            raise InputError(self._function.__name__, "is too slow for a rough figure.") from None
+        finally:
+            self._deadline = math.inf
+        self._offers_rough = True
+        return found
+
+    def odds(self, why: str, plays: int, too_large: TooLarge, watch: Any) -> Job[Found | None]:
+        """Gives None in place of trying for long at a case that is known to be too large."""
+        engine, began = self._engine, monotonic()
+        work = engine.odds(why, plays)
+        while True:
+            with guarded(self._function, lambda: engine.last.in_words(), watch=watch):
+                try:
+                    share, doing = next(work)
+                except StopIteration as end:
+                    _UNFINISHED.discard(self._function)
+                    found: Found = end.value
+                    return found
+            is_trying = not (why or plays) and engine.work_done > BRIEF_WORK
+            if is_trying and engine.can_be_rough and too_large.why(self.size):
+                return None
+            # A browser takes seconds to load numpy, which is the first step of merging.
+            loads = ON_SITE and doing.startswith("merging") and "numpy" not in sys.modules
+            if loads or monotonic() > began + QUICK_SECONDS:
+                _UNFINISHED.add(self._function)
+            is_slow = self._function in _UNFINISHED
+            rough = self._rough if is_slow and self._offers_rough else None
+            yield Progress(share, f"Working out {self._function.__name__}: {doing}.", rough)
+            if doing.startswith("merging"):
+                # Loaded here, unwatched, since numpy can't be loaded again if that is interrupted.
+                import_module("rules_lib._engine.merging")
+
+
+def _runs_away(found: Found) -> bool:
+    """Whether what was left out could move an average, as when a prize doubles with every head.
+
+    The largest results that together have a chance of RARE stand for those that were left out.
+    """
+    sizes = [
+        (max((abs(v) for _, v in outcome if isinstance(v, int | float)), default=0), chance)
+        for outcome, chance in found.weights.items()
+    ]
+    room, in_the_tail = RARE, 0.0
+    for size, chance in sorted((pair for pair in sizes if pair[1] < RARE), reverse=True):
+        in_the_tail += size * min(chance, room)
+        if (room := room - chance) <= 0:
+            break
+    return bool(in_the_tail > NOTICEABLE * max(1, sum(size * chance for size, chance in sizes)))
+
+
+def weighed(
+    function: Callable[..., Any],
+    inputs: Mapping[str, Any],
+    memory: Memory,
+    plays: int,
+    too_large: TooLarge,
+) -> Job[Found]:
+    """With `plays`, it samples that many. A case that can't be exact is added to `too_large`."""
+    why, watch = "", watched
+    while True:
+        try:
+            attempt = _Attempt(function, inputs, memory)
+            found = yield from attempt.odds(why, plays, too_large, watch)
+        except Slow:
+            watch = counted
+            continue
+        if found is None:
+            why = too_large.why(attempt.size)
+        elif found.left_out is not None and _runs_away(found):
+            why = RUNAWAY
+        else:
+            if found.why_sampled and not why:
+                too_large.cases.append((attempt.size, found.why_sampled))
+            return found

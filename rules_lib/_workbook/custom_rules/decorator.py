@@ -1,0 +1,110 @@
+"""`@rules_lib.question`."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import partial, update_wrapper
+from typing import Annotated, Any, overload
+
+from pydantic import create_model
+
+from rules_lib._common.phrases import capital
+from rules_lib._engine.engine import Memory
+from rules_lib._engine.plays import Wrapper
+from rules_lib._workbook.answers.registry import Defined
+from rules_lib._workbook.custom_rules.inputs import input_of
+from rules_lib._workbook.custom_rules.working import CustomQuestion, Design, Odds
+from rules_lib._workbook.table import Rules, Table
+from rules_lib.dice.rolling import DesignerDice
+from rules_lib.dice.rule import Rule
+from rules_lib.dice.throws import SeededDice
+from rules_lib.dice.typed import played
+from rules_lib.errors import InputError, within
+
+Function = Callable[..., Any]
+DEFAULT = Table().rules
+OPTIONS = ("dice", "seed", "table", "title", "notes", "rulings", "house_rules", "controls", "tab")
+
+
+class CustomRule(Defined, Wrapper):
+    """Give it to `ask` or `book.lab`. Call it, with dice, to play it inside another rule."""
+
+    def __init__(self, model: type[CustomQuestion]) -> None:
+        update_wrapper(self, model.design.function, updated=())
+        self.design = model.design
+        super().__init__(model)
+
+    def completed(self, given: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
+        wants_rules = "rules" in self.design.parameters[len(given) - 1 :]
+        return {"rules": DEFAULT} | named if wants_rules else named
+
+    def __call__(self, dice: Any, *inputs: Any, **named: Any) -> Any:
+        if isinstance(dice, Sequence | SeededDice):
+            return played(lambda each: self(DesignerDice(each), *inputs, **named), dice)
+        given = (dice, *inputs)
+        return self.design.function(*given, **self.completed(given, named))
+
+    def __repr__(self) -> str:
+        return f"<{self.model.game} rule {self.model.question}: {self.model.heading}>"
+
+
+def _check_name(name: str, takes_rules: bool) -> None:
+    kept = name in OPTIONS or name in CustomQuestion.__class_vars__ or hasattr(CustomQuestion, name)
+    if kept or name.startswith(("_", "model_")) or (takes_rules and name in Rules.fields()):
+        raise InputError(name, "is a name that the workbook uses. Call this input something else.")
+
+
+def _model(function: Function, sentence: str, chart: Function | None) -> type[CustomQuestion]:
+    if not inspect.isfunction(function) or not function.__name__.isidentifier():
+        raise InputError("question", "goes above a def. Give its options by name, as sentence=…")
+    name = function.__name__
+    try:
+        dice = list(inspect.signature(function, eval_str=True).parameters.values())
+    except NameError as error:
+        raise InputError(name, f"has an annotation that can't be read: {error}.") from None
+    dice, parameters = dice[:1], dice[1:]
+    if not dice or dice[0].default is not dice[0].empty or dice[0].annotation in (int, float, bool):
+        raise InputError(name, f"must take the dice first, as in: def {name}(dice, …)")
+    names, fields, example = [p.name for p in parameters], dict[str, Any](), {}
+    for p in parameters:
+        if p.name != "rules":
+            with within(name):
+                _check_name(p.name, "rules" in names)
+                field, example[p.name] = input_of(p)
+            fields[p.name] = (
+                Annotated[Any, field],
+                ... if p.default is p.empty else example[p.name],
+            )
+    words = " ".join((inspect.getdoc(function) or "").split())
+    first_line = (inspect.getdoc(function) or "").partition("\n")[0].partition(". ")[0]
+    heading = first_line.rstrip(".") or capital(name.replace("_", " "))
+    rule = Rule(
+        CustomQuestion.game, "own rule", f"own:{name}", heading, name, words or f"{heading}."
+    )
+    model = create_model(name, __base__=CustomQuestion, **fields)
+    model.question, model.heading, model.example, model.dials = name, heading, example, (*example,)
+    model.design = Design(function, rule, names, sentence, chart, Memory())
+    return model
+
+
+@overload
+def question(function: Function, /) -> CustomRule: ...
+@overload
+def question(
+    *, sentence: str = "", chart: Callable[[Odds], Any] | None = None
+) -> Callable[[Function], CustomRule]: ...
+def question(
+    function: Function | None = None,
+    /,
+    *,
+    sentence: str = "",
+    chart: Callable[[Odds], Any] | None = None,
+) -> Any:
+    """Make a question of a function that plays a rule once, with `dice.roll("2d6")`.
+
+    It takes the dice and then its inputs, and returns a dict of numbers, text, and True or False.
+    What it prints becomes the steps of a roll. `sentence` is text with inputs and results in
+    braces. `chart` takes each result's odds, and gives a plotly figure.
+    """
+    if function is None:
+        return partial(question, sentence=sentence, chart=chart)
+    return CustomRule(_model(function, sentence, chart))

@@ -1,0 +1,142 @@
+"""What a designer's rule gave, play by play, and the odds of each of its results."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from rules_lib._common.names import quoted
+from rules_lib._common.phrases import capital, listing
+from rules_lib._workbook.custom_rules.guard import InvalidRule
+from rules_lib._workbook.custom_rules.result_order import Member, in_order
+from rules_lib.dice.distribution import Distribution, Kind, share
+from rules_lib.dice.throws import ALMOST_NEVER, Throw
+
+Outcome = tuple[tuple[str, Any], ...]
+"""The results of one play, each with its name. None doesn't apply to that play."""
+MOST_TEXTS, VAST = 200, 1e100
+
+
+def as_member(value: Enum) -> Member:
+    member, names = Member(value.name), [*type(value).__members__, value.name]
+    member.place = names.index(value.name)
+    return member
+
+
+def _plain(name: object, value: Any) -> Any:
+    if not (isinstance(name, str) and name.strip()):
+        raise InvalidRule(f"It returned a result named {quoted(name)}. Name each one with text.")
+    if value is None or (type(value) in (int, bool) and -VAST < value < VAST):
+        return value
+    if isinstance(value, Enum) and value.name:
+        return as_member(value)
+    value = value.item() if getattr(value, "shape", None) == () else value  # One of numpy's.
+    is_number = isinstance(value, int | float | Fraction)
+    if isinstance(value, str) or (is_number and -VAST < value < VAST):
+        return value
+    raise InvalidRule(
+        f"It returned {quoted(value)} as {name}. Return numbers, text, or True or False, as in "
+        "return {'damage': damage}."
+    )
+
+
+def outcome_of(returned: object) -> Outcome:
+    if isinstance(returned, dict | Mapping) and returned:
+        return tuple([(name, _plain(name, value)) for name, value in returned.items()])
+    return (("result", _plain("result", returned)),)
+
+
+def as_value(value: Any) -> Any:
+    """So that 0.1 + 0.2 counts with 0.3, and 2.0 with 2."""
+    if type(value) is int or value is None or isinstance(value, str):
+        return value
+    near = value if isinstance(value, int) else float(f"{float(value):.14g}")
+    return int(near) if near == int(near) else near
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.weights: dict[Outcome, float] = {}
+        self.throws: set[str | Throw] = set()
+        self.plays, self.sampled, self.left_out = 0, False, False
+        self._types: dict[str, set[type]] = {}
+
+    def check(self, outcome: Outcome) -> None:
+        known = self._types = self._types or {name: set() for name, _ in outcome}
+        if odd := known.keys() ^ dict(outcome).keys():
+            raise InvalidRule(
+                f"It returns {listing(sorted(odd))} only some of the time. Always return each, "
+                "as None where it doesn't apply."
+            )
+        for name, value in outcome:
+            if value is not None and type(value) not in known[name]:
+                known[name].add(type(value))
+                if len({issubclass(kind, str) for kind in known[name]}) > 1:
+                    raise InvalidRule(
+                        f"It returns {name} as text only some of the time. Keep to one."
+                    )
+
+    def add(self, outcome: Outcome, weight: float) -> None:
+        if outcome not in self.weights:
+            self.check(outcome)
+        self.weights[outcome] = self.weights.get(outcome, 0) + weight
+
+    @property
+    def sample(self) -> int:
+        """How many plays, or 0 if it is exact."""
+        return self.plays if self.sampled else 0
+
+    def distributions(self, function: Callable[..., Any]) -> dict[str, Distribution]:
+        """`function` is the rule, which has the order of its texts."""
+        if self._types == {"result": set()}:
+            raise InvalidRule(
+                "It returned None every time. End it with a line such as: return damage"
+            )
+        found: dict[str, dict[Any, float]] = {name: defaultdict(float) for name in self._types}
+        for outcome, weight in self.weights.items():
+            for name, value in outcome:
+                found[name][as_value(value)] += weight or ALMOST_NEVER
+        return {name: self._distribution(name, found[name], function) for name in found}
+
+    def _distribution(
+        self, name: str, weights: dict[Any, float], function: Callable[..., Any]
+    ) -> Distribution:
+        absent, present = weights.pop(None, 0.0), math.fsum(weights.values())
+        types = self._types[name]
+        kind: Kind = "number"
+        ordered = True
+        # Python's `and` and `or` can give 0 for False, so any True or False among them decides.
+        if bool in types and weights.keys() <= {0, 1}:
+            unseen = ALMOST_NEVER if self.left_out else 0.0  # It may be on a path left out.
+            kind, weights = "flag", {value: weights.get(value, unseen) for value in (False, True)}
+        elif any(issubclass(each, str) for each in types):
+            if len(weights) > MOST_TEXTS:
+                raise InvalidRule(
+                    f"{name} has over {MOST_TEXTS} different texts. Print them instead."
+                )
+            texts, ordered = in_order(weights, function)
+            kind, weights = "text", {text: weights[text] for text in texts}
+        return Distribution(
+            capital(name.replace("_", " ")),
+            weights,
+            kind,
+            plays=round(self.sample * present / (present + absent)),
+            applies=share(present, absent, self.sample),
+            ordered=ordered,
+        )
+
+    def joint(self, each: Mapping[str, Distribution], names: Sequence[str]) -> dict[Any, float]:
+        """The chance of each combination, in the order of `each` result's own values."""
+        found: dict[tuple[Any, ...], float] = defaultdict(float)
+        values = [[None, *each[name]] for name in names]
+        places = [{value: n for n, value in enumerate(column)} for column in values]
+        for outcome, weight in self.weights.items():
+            results = dict(outcome)
+            key = (at[as_value(results[name])] for name, at in zip(names, places, strict=True))
+            found[tuple(key)] += weight or ALMOST_NEVER
+        return {
+            tuple(column[n] for column, n in zip(values, key, strict=True)): chance
+            for key, chance in Distribution("", found, plays=self.sample).items()
+        }

@@ -1,0 +1,219 @@
+"""One worked example, or a handout of several, as one page that needs nothing else."""
+
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from rules_lib._common.fields import Text
+from rules_lib._common.names import quoted
+from rules_lib._workbook.answers.answer import Answer, Story
+from rules_lib._workbook.answers.attribution import FULL_NAME
+from rules_lib._workbook.display.charts import plotly_js
+from rules_lib._workbook.display.notes import prose_html
+from rules_lib._workbook.exports.dials import MOST_CONTROLS, named_dials
+from rules_lib._workbook.exports.explorer import MOST_STATES, explore, pack
+from rules_lib._workbook.exports.headings import headings
+from rules_lib._workbook.exports.html import asset, page, style
+from rules_lib._workbook.exports.notice import FOOTNOTE, shows_red
+from rules_lib._workbook.files.disk import MEGABYTE, check_free, write_whole
+from rules_lib._workbook.files.scenario import MOST_EXAMPLES, as_filed, shareable, study_of, to_text
+from rules_lib._workbook.scenes.question import SceneQuestion
+from rules_lib._workbook.studies.knobs import Knob
+from rules_lib._workbook.studies.study import Study
+from rules_lib.errors import InputError
+
+MOST_BYTES = 6 * MEGABYTE
+MOST_SITUATIONS = 3_000
+Example = tuple[Answer, Study | None]
+"""An answer, with its sweep or comparison if that has been worked out already."""
+Controls = str | Sequence[str] | None
+Item = Answer | Study | str | tuple[str, Answer | Study]
+"""Something to show, Markdown, or a heading with something to show under it."""
+PROSE = Text("Text", 100_000, blank=True)
+
+
+class Words(NamedTuple):
+    """What a handout's author wrote around its examples, by each example's place."""
+
+    before: Mapping[int, str]
+    """Markdown. What is before the place after the last example ends the page."""
+    headings: Mapping[int, str]
+
+
+@cache
+def _packed_plotly() -> str:
+    return pack(plotly_js())
+
+
+@contextmanager
+def _example(n: int, among: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise (error.in_file(f"example {n + 1}") if among > 1 else error) from None
+
+
+def _chosen(examples: Sequence[Example], controls: Controls) -> dict[int, list[Knob]]:
+    """The named controls that each example has."""
+    if controls is None:
+        return {}
+    given = controls.split(",") if isinstance(controls, str) else controls
+    if not isinstance(given, list | tuple) or not all(isinstance(name, str) for name in given):
+        raise InputError("controls", f"{quoted(controls)} is not allowed. Give a list of names.")
+    if not (names := [name.strip() for name in given if name.strip()]):
+        raise InputError("controls", "name at least one input, ruling or house-rule number.")
+    found = {
+        n: named_dials(answer, names)
+        for n, (answer, study) in enumerate(examples)
+        if not (study or answer.sweep or answer.solve or answer.pinned)
+        and not isinstance(answer.asked, SceneQuestion)
+    }
+    if not found:
+        raise InputError(
+            "controls", "a solution, a scene, a sweep or a comparison has none to choose."
+        )
+    for name in names:
+        reasons = [refused.get(name, "") for _, refused in found.values()]
+        if all(reasons):
+            # An example that knows the name, or one like it, has the most to say.
+            reason = min(reasons, key=lambda r: (r.startswith("there"), "Did you mean" not in r))
+            lead = "no example can have that one: " if len(examples) > 1 else ""
+            raise InputError("controls", lead + reason)
+    for n, (knobs, _) in found.items():
+        with _example(n, len(examples)):
+            if len(knobs) > MOST_CONTROLS:
+                problem = f"that is {len(knobs)}, and an example has at most {MOST_CONTROLS}."
+                raise InputError("controls", problem)
+    return {n: knobs for n, (knobs, _) in found.items()}
+
+
+def _prose(text: str) -> Markup:
+    try:
+        return prose_html(PROSE.read(text)) if text.strip() else Markup()
+    except ValueError as error:
+        raise InputError("text", str(error)) from None
+
+
+def laid_out(items: Sequence[Item]) -> tuple[list[Example], Words]:
+    """The examples among a handout's items, and the words around them."""
+    examples, before, named = list[Example](), dict[int, str](), dict[int, str]()
+    if items and all(isinstance(item, str) for item in items):
+        raise InputError(
+            "", f"{quoted(items[0])} is not an answer, and a page needs more than text."
+        )
+    for item in items:
+        place = len(examples)
+        if isinstance(item, str):
+            before[place] = f"{before.get(place, '')}\n\n{inspect.cleandoc(item)}"
+            continue
+        if isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str):
+            named[place], item = Story.read({"title": item[0]}).title, item[1]
+        if not isinstance(item, Answer | Study):
+            raise InputError("", f"{quoted(item)} is not an answer, a sweep or a comparison.")
+        examples.append((shareable(item), item if isinstance(item, Study) else None))
+    return examples, Words(before, named)
+
+
+def handout(
+    examples: Sequence[Example],
+    controls: Controls = None,
+    title: str = "",
+    links: Sequence[str] = (),
+    words: Words | None = None,
+) -> str:
+    """`links` has, for each example, where its designer's rule can be rolled, if anywhere."""
+    title = Story.read({"title": title}).title
+    among = len(examples)
+    if not 1 <= among <= MOST_EXAMPLES:
+        raise InputError("", f"A page holds 1 to {MOST_EXAMPLES} examples, and that is {among:,}.")
+    chosen, studies = _chosen(examples, controls), []
+    for n, (answer, study) in enumerate(examples):
+        with _example(n, among):
+            studies.append(study or study_of(answer))
+    words = words or Words({}, {})
+    games = [
+        s.grounds.games(a) if s else [a.game] for (a, _), s in zip(examples, studies, strict=True)
+    ]
+    prose = [_prose(words.before.get(n, "")) for n in range(among + 1)]
+    sides = [answer for answer, _ in examples]
+    sides += [side for study in studies if study for side in study.grounds.worked.values()]
+    has_red = any(map(shows_red, sides)) or FULL_NAME in f"{title} {words}"
+    for most in (MOST_STATES, MOST_STATES // 8, 8):
+        shown = []
+        for n, (answer, _) in enumerate(examples):
+            with _example(n, among):
+                explorer = explore(answer, studies[n], most, chosen.get(n, ()), among)
+                shown.append((explorer, to_text(as_filed(answer))))
+        text = page(
+            "page.html",
+            examples=shown,
+            given_title=title,
+            headings=headings([answer for answer, _ in examples], studies, words.headings),
+            games=games,
+            most_situations=MOST_SITUATIONS,
+            reviews=[
+                None if study else answer.review
+                for (answer, _), study in zip(examples, studies, strict=True)
+            ],
+            prose=prose,
+            footnote=FOOTNOTE if has_red else "",
+            links=links or [""] * among,
+            style=Markup(style()),
+            script=Markup(asset("page.js")),
+            plotly=_packed_plotly(),
+        )
+        if len(text.encode()) <= MOST_BYTES:
+            return text
+    raise InputError("", "That is too big for a page of 6 MB. Export a part of it.")
+
+
+def export(answer: Answer, study: Study | None = None, link: str = "") -> str:
+    return handout([(answer, study)], links=[link])
+
+
+def _link_to_roll(answer: Answer) -> str:
+    """For a designer's rule, if its table names a site. Prints the code that goes."""
+    if not answer.is_designers or not (site := answer.case.table.site):
+        return ""
+    from rules_lib._workbook.files.rule_link import rule_link
+
+    try:
+        link = rule_link(site, as_filed(answer))
+    except InputError as error:
+        print(f"The page has no link for rolling {answer.question}. {error}")
+        return ""
+    print(
+        f"The page has a link that holds this code. with_code=False leaves it out.\n\n{link.code}"
+    )
+    return link.address
+
+
+def save_page(
+    thing: Answer | Study | Sequence[Item],
+    path: str | PathLike[str],
+    *,
+    controls: Controls = None,
+    title: str = "",
+    with_code: bool = True,
+    replace: bool = False,
+) -> None:
+    """Write an answer, sweep, solution or comparison as a page that opens with no Python.
+
+    A list of them makes one handout. Text in the list is Markdown to go between them, and a pair
+    such as ("At speed", answer) gives one its heading.
+
+    `controls` names the inputs, rulings or house-rule numbers that a reader can move, in each
+    example that has them. If the table names a site, a designer's rule gets a link that holds its
+    code, which is printed, unless `with_code` is false.
+    """
+    things: Any = thing if isinstance(thing, list | tuple) else [thing]
+    examples, words = laid_out(things)
+    check_free(Path(path), replace)
+    links = [_link_to_roll(answer) for answer, _ in examples] if with_code else []
+    write_whole(Path(path), handout(examples, controls, title, links, words), replace)

@@ -1,0 +1,128 @@
+"""A table in use, and the file that it shares with every other open chapter."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from rules_lib._workbook.files.disk import write_whole
+from rules_lib._workbook.files.table_file import read_table, table_from_text, table_text
+from rules_lib._workbook.files.table_merge import Merged, contents, merge, overlaid
+from rules_lib._workbook.files.table_undo import Change, UndoFile
+from rules_lib._workbook.table import Table
+from rules_lib.errors import InputError
+
+Watcher = Callable[[Table], None]
+
+
+class KeptTable:
+    def __init__(self, table: Table | None = None, path: Path = Path("table.toml")) -> None:
+        self._table = self._saved = table or Table()
+        self.path = path
+        self.watchers: list[Watcher] = []
+        self._base = contents(Table())
+        """Where this table and the file last agreed."""
+        self._undone: set[str] = set()
+        self._rewording: dict[str, str] = {}
+        """If the file still has this text, the next save starts from that one."""
+
+    @property
+    def table(self) -> Table:
+        return self._table
+
+    def use(self, table: Table) -> None:
+        """Switch this chapter, and its open labs, to another table."""
+        self._table = table
+        for watcher in self.watchers:
+            watcher(table)
+
+    def _take_in(self, on_disk: Table) -> None:
+        """Follow the file, except in what has been changed here and not yet saved."""
+        table, _, clashes = merge(self._base, self._table, on_disk)
+        self._base, self._saved = overlaid(contents(on_disk), self._base, clashes), on_disk
+        if table != self._table:
+            self.use(table)
+
+    def _merged(self) -> Merged:
+        return merge(self._base, self._table, self._saved)
+
+    @property
+    def clash(self) -> str:
+        """What this chapter and the file have both changed, each in its own way."""
+        return self._merged().in_words("in this chapter", f"in {self.path.name}")
+
+    def text(self) -> str:
+        """The file's text, or none if there is no file."""
+        return read_table(self.path)[0] if self.path.exists() else ""
+
+    def save(self) -> None:
+        """Write this chapter's changes into table.toml, beside any made elsewhere.
+
+        One that clashes is left out and named in an InputError. See `settle`.
+        """
+        text, table = "", self._table
+        if self.path.exists():
+            text, on_disk = read_table(self.path)
+            table = merge(self._base, table, on_disk).theirs
+        try:
+            text = table_text(table, self._rewording.get(text, text))
+        except InputError as error:
+            raise error.in_file(self.path) from None
+        write_whole(self.path, text, replace=True)
+        undone, self._undone, self._rewording = self._undone, set(), {}
+        if undone:  # Only now, or a restart would lose what they brought back.
+            UndoFile(self.path).drop(undone)
+        self._take_in(table_from_text(text, self.path))
+        if clash := self.clash:
+            problem = f"has changed since this chapter read it. {clash} Everything else is saved."
+            raise InputError("", problem, str(self.path))
+
+    def settle(self, label: str, *, mine: bool) -> None:
+        """End a clash in favour of this chapter or of the file. Undo has the other's values."""
+        ours, theirs, _ = self._merged()
+        kept, dropped = (ours, theirs) if mine else (theirs, ours)
+        self._note(label, dropped, kept)
+        self._base = contents(self._saved)
+        self.use(kept)
+        self.save()
+
+    def _note(self, label: str, before: Table, after: Table, wording: str = "") -> None:
+        text = self.text()
+        texts = table_text(before, text), wording or table_text(after, text)
+        if texts[0] != texts[1]:
+            UndoFile(self.path).add(label, *texts)
+
+    def change(self, label: str, table: Table) -> None:
+        """As `use`, but it can be undone.
+
+        If it can't be noted for Undo, it is made only if it takes nothing of the table's own.
+        """
+        stock, new = contents(Table()), contents(table)
+        try:
+            self._note(label, self._table, table)
+        except InputError:
+            if any(v not in (stock.get(k), new.get(k)) for k, v in contents(self._table).items()):
+                raise
+        self.use(table)
+
+    def change_to_file(self, label: str, text: str) -> None:
+        """Take on another table.toml, comments and all. It can be undone."""
+        table = table_from_text(text, self.path)
+        text = table_text(table, text)  # As it will be saved, in today's format.
+        self._note(label, self._table, table, text)
+        self._rewording = {self.text(): text}
+        self.use(table)
+
+    def last_change(self) -> Change | None:
+        changes = reversed(UndoFile(self.path).read())
+        return next((change for change in changes if change.id not in self._undone), None)
+
+    def undo(self, change: Change) -> None:
+        """Bring back what it took. Whatever else has changed since then stays."""
+        name = UndoFile(self.path).path
+        before, after = table_from_text(change.before, name), table_from_text(change.after, name)
+        _, table, clashes = merge(contents(after), self._table, before)
+        if clashes:
+            self._note("Undo", self._table, table)
+        self._undone.add(change.id)
+        self._rewording = {change.after: change.before}
+        self.use(replace(table, site=self._table.site))

@@ -1,0 +1,34 @@
+"""The choice between exact odds and a sample, in the lab of a designer's rule."""
+
+from collections.abc import Callable
+
+import ipywidgets as w
+
+from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
+
+USUAL_PLAYS = (2_000, 20_000)
+
+
+class PlaysMenu:
+    """It is out of sight until there is a use for it."""
+
+    def __init__(self, widgets: Widgets, changed: Callable[[], None]) -> None:
+        self._widgets = widgets
+        self.widget = widgets.make(w.Dropdown, "vrw-control", "vrw-hidden", description="Odds")
+        self.put(0)
+        widgets.watch(self.widget, changed)
+
+    @property
+    def plays(self) -> int:
+        return int(self.widget.value)
+
+    def put(self, plays: int) -> None:
+        samples = [(f"A sample of {n:,} plays", n) for n in sorted({*USUAL_PLAYS, plays} - {0})]
+        with self._widgets.quietly():
+            self.widget.options = [("Exact, if they can be", 0), *samples]
+            self.widget.value = plays
+        if plays:
+            self.reveal()
+
+    def reveal(self) -> None:
+        show_if(self.widget, True)

@@ -1,0 +1,78 @@
+"""Offers to bring back the rows that were removed from a list, now or in an earlier sitting."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import ipywidgets as w
+
+from rules_lib._common.fields import Rows
+from rules_lib._workbook.display.html import render
+from rules_lib._workbook.files import kept_scenes, removed_rows
+from rules_lib._workbook.files.removed_rows import Removal
+from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
+from rules_lib.errors import InputError
+
+
+class RemovedMenu:
+    def __init__(
+        self, widgets: Widgets, field: Rows, place: str, put_back: Callable[[Removal], None]
+    ) -> None:
+        """`place` names the list in its files."""
+        self._widgets, self._field, self._place, self._put_back = widgets, field, place, put_back
+        self._folder = kept_scenes.FOLDER.absolute()
+        self._seen: set[Path] = set()
+        self._offered: dict[Path, Removal] = {}
+        self.widget = widgets.box("vrw-stack vrw-hidden")
+        kept_scenes.WATCHERS.append(self._look)
+        widgets.on_close.append(lambda: kept_scenes.WATCHERS.remove(self._look))
+        self._look()
+
+    @cached_property
+    def menu(self) -> w.Dropdown:
+        """Most lists never need one."""
+        widgets = self._widgets
+        menu = widgets.make(w.Dropdown, "vrw-dice", description="Removed")
+        self._message = widgets.html()
+        tip = f"Put this {self._field.noun} in the list again"
+        bar = widgets.box(
+            "vrw-bar", [menu, widgets.button("Bring back", self._bring_back, tip=tip)]
+        )
+        self.widget.children = [bar, self._message]
+        return menu
+
+    def _look(self) -> None:
+        files = removed_rows.earlier(self._folder, self._place)
+        new = [file for file in reversed(files) if file not in self._seen]
+        self._seen.update(new)
+        for file in new:
+            with suppress(InputError):  # It is left as it is, and hides no other.
+                self._offered[file] = removed_rows.load(file, self._field)
+        if new:
+            self._list()
+
+    def _list(self) -> None:
+        self.menu.options = [(each.label, file) for file, each in reversed(self._offered.items())]
+        self.menu.index = 0 if self._offered else None
+        self._message.value = ""
+        show_if(self.widget, bool(self._offered))
+
+    def add(self, removal: Removal) -> None:
+        file = removed_rows.file_for(self._folder, self._place, removal)
+        self._seen.add(file)
+        self._offered.pop(file, None)
+        self._offered[file] = removal
+        self._list()
+        try:
+            removed_rows.keep(removal, file)
+        except InputError as error:
+            advice = f"This {self._field.noun} can't be brought back after a reload."
+            self._message.value = render("refusal", f"{advice} {error}", False)
+
+    def _bring_back(self) -> None:
+        """Its file stays, since most labs forget their rows at the next reload."""
+        if self._offered:  # A double click can come after the last has gone.
+            removal = self._offered.pop(self.menu.value)
+            self._list()
+            self._put_back(removal)

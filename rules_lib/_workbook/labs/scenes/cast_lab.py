@@ -1,0 +1,97 @@
+"""What a scene's lab and a pursuit's lab share: a cast, which is kept as it changes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
+from typing import Any
+
+import ipywidgets as w
+
+from rules_lib._workbook.answers.answer import Answer, Story, answering, roughly
+from rules_lib._workbook.answers.case import Case
+from rules_lib._workbook.answers.job import finish
+from rules_lib._workbook.labs.question_lab.lab import Lab
+from rules_lib._workbook.labs.scenes.cast_form import CastForm
+from rules_lib._workbook.labs.scenes.history import History
+from rules_lib._workbook.labs.scenes.scene_keeper import SceneKeeper
+from rules_lib._workbook.labs.tabs.shelf import Shelf
+from rules_lib._workbook.labs.widgets.factory import show_if
+from rules_lib._workbook.scenes.question import SceneStep
+from rules_lib._workbook.table import Table
+
+
+def first_answer(case: Case, **story: Any) -> Answer:
+    """Enough for a lab to open on. A pursuit's lab sharpens it."""
+    return finish(roughly(answering(case, **story)))
+
+
+class CastLab(Lab):
+    form: CastForm
+    form_type = CastForm
+    noun = "scene"
+    """What it keeps."""
+    hand_back: Callable[[Answer], None] | None = None
+    """Gives a cast back to the lab that opened this one."""
+
+    def __init__(self, *given: Any, **options: Any) -> None:
+        super().__init__(*given, **options)
+        self._history.begin_here()
+
+    def _above(self) -> list[w.Widget]:
+        widgets = self._widgets
+        self.keeper = SceneKeeper(widgets, self._question.question, self.noun, self._resume)
+        self._history = History(self.keeper, lambda: (self._shown, self.told))
+        self.new_button = widgets.button(f"New {self.noun}", self.start_new, tip="This one is kept")
+        self.shelf = Shelf(widgets, self._open_lab)
+        return [self.keeper.widget]
+
+    def _offer_everything(self) -> None:
+        """The set-up has a tab of its own."""
+
+    @property
+    def _blank(self) -> Mapping[str, Any]:
+        raise NotImplementedError
+
+    def start_new(self) -> None:
+        case = Case.read(self._question, self._blank, self._widgets.table)
+        self._begin(first_answer(case), own=True)
+
+    def take_on(self, answer: Answer) -> None:
+        self._begin(answer, own=False)
+
+    def _resume(self, answer: Answer, undone: Sequence[SceneStep]) -> None:
+        self._begin(answer, own=True, undone=undone)
+
+    def _begin(self, answer: Answer, own: bool, undone: Sequence[SceneStep] = ()) -> None:
+        self.keeper.own = own
+        with self._history.setting_up():
+            self._history.start_afresh()
+            super().take_on(answer)
+            self._history.undone = tuple(undone)
+
+    def use(self, table: Table) -> None:
+        """A change to the table doesn't turn a cast that nobody has touched into the latest."""
+        with nullcontext() if self.keeper.file else self._history.setting_up():
+            super().use(table)
+
+    def tell(self, told: Story) -> None:
+        super().tell(told)
+        self._history.keep()
+
+    def hand_back_to(self, scene: Callable[[Answer], None]) -> None:
+        self.hand_back = scene
+
+    def rest(self) -> None:
+        """It is out of sight, so it stops whatever it was working out."""
+
+    def _close_below(self) -> None:
+        for lab in self.shelf.widget.children:
+            lab.rest()
+        self.shelf.widget.children = []
+
+    def _open_below(self, answer: Answer, own: bool) -> "CastLab":
+        lab = self.shelf.open(answer)
+        assert isinstance(lab, CastLab)
+        lab.keeper.own = own
+        lab._history.begin_here()
+        show_if(lab.keeper.offer, False)  # Those are other games altogether.
+        return lab

@@ -1,0 +1,73 @@
+"""A scene's steps, played and undone, and when they are worth keeping on disk."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from rules_lib._workbook.answers.answer import Answer, Story
+from rules_lib._workbook.labs.scenes.scene_keeper import SceneKeeper
+from rules_lib._workbook.scenes.question import SceneStep
+from rules_lib.errors import InputError
+
+
+class History:
+    def __init__(self, keeper: SceneKeeper, shown: Callable[[], tuple[Answer, Story]]) -> None:
+        """`shown` gives what the lab has on screen."""
+        self._keeper, self._shown = keeper, shown
+        self.played: tuple[SceneStep, ...] = ()
+        self.undone: tuple[SceneStep, ...] = ()
+        """In the order that Redo plays them."""
+        self._untouched: object = None
+        self._before_undo: object = None
+        self._restarted: tuple[str | None, tuple[SceneStep, ...]] = None, ()
+        """The game that was left, and its steps. To redo those is to go on with that game."""
+        self._words = Story.model_construct()
+
+    def start_afresh(self, undone: Sequence[SceneStep] = ()) -> None:
+        """Another game, which will get a file of its own."""
+        self.played, self.undone = (), tuple(undone)
+        self._restarted = self._keeper.game, self.undone
+        self._keeper.start_afresh()
+
+    def take_back(self, steps: int) -> tuple[SceneStep, ...]:
+        """Gives the steps that are left to play."""
+        kept, self._before_undo = max(0, len(self.played) - steps), self._game()
+        self.undone = (*self.played[kept:], *self.undone)
+        return self.played[:kept]
+
+    def _game(self) -> object:
+        """All that has been played, which Undo and Redo only move through."""
+        case = self._shown()[0].case
+        return case.said | {"steps": (*self.played, *self.undone)}, case.table.rules
+
+    def _state(self) -> object:
+        """To step through someone else's scene is only to look at it."""
+        return self._game(), self._shown()[1], self._keeper.own and len(self.played)
+
+    def begin_here(self) -> None:
+        """The scene isn't worth a file until it differs from this."""
+        self._untouched = self._state()
+
+    @contextmanager
+    def setting_up(self) -> Iterator[None]:
+        """What changes meanwhile is no part of play."""
+        self._untouched = None
+        yield
+        self.begin_here()
+
+    def keep(self) -> None:
+        if self._before_undo not in (None, self._game()):
+            # Play has gone another way, so the way that it went before keeps the old file.
+            self._before_undo = None
+            self._keeper.start_afresh(self._keeper.game)
+        game, steps = self._restarted
+        if self.played and not self._keeper.game and steps == (*self.played, *self.undone):
+            self._keeper.game = game
+        if not self.undone:
+            self._before_undo = None
+        if self._keeper.file or self._untouched not in (None, self._state()):
+            answer, told = self._shown()
+            with suppress(InputError):  # The Share tab says what is wrong with a title.
+                self._words = Story.read({"title": told.title, "notes": told.notes})
+            titled = replace(answer, title=self._words.title, notes=self._words.notes)
+            self._keeper.keep(titled, self.undone)

@@ -1,0 +1,87 @@
+"""Opening a scenario: a box that takes it, and a place for its lab."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import ipywidgets as w
+
+from rules_lib._workbook.answers.answer import Answer
+from rules_lib._workbook.answers.job import Job
+from rules_lib._workbook.answers.registry import Named
+from rules_lib._workbook.book import Book
+from rules_lib._workbook.display.html import render
+from rules_lib._workbook.files.scenario import opening
+from rules_lib._workbook.labs.widgets.factory import Widgets
+from rules_lib._workbook.labs.widgets.progress_bar import ProgressBar
+from rules_lib._workbook.labs.widgets.upload import uploader
+from rules_lib._workbook.table import Table
+from rules_lib.errors import InputError
+
+
+class Shelved(Protocol):
+    """What a shelf needs of a lab."""
+
+    def join(self, book: Book) -> None: ...
+    def take_on(self, answer: Answer) -> None: ...
+    def hold_rules(self) -> None: ...
+    def retire(self) -> None: ...
+
+
+OpenLab = Callable[[Named, Table], Shelved]
+"""Makes the right kind of lab for a question."""
+
+
+class Opener:
+    """Takes a scenario from a file or from pasted text."""
+
+    def __init__(self, widgets: Widgets, take: Callable[[Answer], object]) -> None:
+        self._take, self.message = take, widgets.html()
+        self.progress_bar = ProgressBar(widgets, lambda _: None, self._stopped)
+
+        def read(raw: bytes, name: str) -> None:
+            self.load(opening(raw, name))
+
+        self.upload = uploader(widgets, "Open a file", ".toml,.html,.txt", read)
+        self.pasted = widgets.make(
+            w.Textarea, "vrw-paste", rows=1, placeholder="or paste its text, or a link"
+        )
+        self.open = widgets.button(
+            "Open pasted", lambda: read(self.pasted.value.encode(errors="replace"), "pasted text")
+        )
+        bar = widgets.box("vrw-bar", [self.upload, self.pasted, self.open])
+        self.widget = widgets.box("vrw-stack", [bar, self.progress_bar.widget, self.message])
+
+    def load(self, job: Job[Answer]) -> None:
+        """If it takes long to give a first figure, that shows progress and can be stopped."""
+
+        def taking() -> Job[None]:
+            try:
+                self._take((yield from job))
+            except InputError as error:
+                self.message.value = render("refusal", str(error), False)
+
+        self.message.value = ""
+        self.progress_bar.run(taking(), lambda _: None)
+
+    def _stopped(self) -> None:
+        self.message.value = render("notice", "Stopped before it had opened.")
+
+
+class Shelf:
+    """A place for a lab of whichever question a scenario asks. Each is built once."""
+
+    def __init__(self, widgets: Widgets, open_lab: OpenLab) -> None:
+        self._widgets, self._open_lab, self.widget = widgets, open_lab, widgets.box("vrw-frame")
+        self._labs: dict[Named, Shelved] = {}
+
+    def open(self, answer: Answer) -> Shelved:
+        model = answer.case.question
+        if model not in self._labs:
+            self._labs[model] = self._open_lab(model, self._widgets.table)
+            self._widgets.on_close.append(self._labs[model].retire)
+            if self._widgets.book:
+                self._labs[model].join(self._widgets.book)
+        self._labs[model].take_on(answer)
+        self._labs[model].hold_rules()
+        self.widget.children = [self._labs[model]]
+        return self._labs[model]

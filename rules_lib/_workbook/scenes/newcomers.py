@@ -1,0 +1,62 @@
+"""Adding to a cast: a person, or a vehicle with whoever is in it."""
+
+from typing import NamedTuple
+
+from rules_lib._common.names import fold
+from rules_lib._workbook.answers.case import Said
+from rules_lib._workbook.scenes.cast import MENTIONS, WAS, free_name, names_taken
+
+
+class Party(NamedTuple):
+    """Rows that come together. They name one another as they did where they came from."""
+
+    vehicles: tuple[Said, ...] = ()
+    people: tuple[Said, ...] = ()
+
+
+def crew_of(vehicle: Said, people: tuple[Said, ...]) -> tuple[Said, ...]:
+    known_as = fold(vehicle.get(WAS, vehicle["name"]))
+    return tuple(person for person in people if fold(person.get("aboard", "")) == known_as)
+
+
+def has_room(vehicle: Said, people: tuple[Said, ...]) -> bool:
+    """A d100 vehicle has no count of seats."""
+    seats = getattr(vehicle["vehicle"], "seats", None)
+    return seats is None or len(crew_of(vehicle, people)) < seats
+
+
+def _seated(person: Said, said: Said) -> Said:
+    """In the vehicle that they name if it has room, or else in the latest one that has."""
+    roomy = [vehicle for vehicle in said["vehicles"] if has_room(vehicle, said["people"])]
+    if not (roomy and person["aboard"]):
+        return person | {"aboard": ""}
+    vehicle = next((v for v in roomy if fold(v[WAS]) == fold(person["aboard"])), roomy[-1])
+    positions = [other.get("position") for other in crew_of(vehicle, said["people"])]
+    if person.get("position") == "operator" and "operator" in positions:
+        person = person | {"position": "passenger"}
+    return person | {"aboard": vehicle[WAS]}
+
+
+def joined(said: Said, party: Party) -> Said:
+    """The cast with them in it, under names that are free."""
+    taken, new_names = names_taken(said), {}
+    for row in (*party.vehicles, *party.people):
+        name = new_names[fold(row.get(WAS, row["name"]))] = free_name(row["name"], taken)
+        taken.add(fold(name))
+    here = {fold(row[WAS]): row[WAS] for key in Party._fields for row in said[key]}
+
+    def welcomed(row: Said) -> Said:
+        name = new_names[fold(row.get(WAS, row["name"]))]
+        mentions = {
+            key: new_names.get(fold(row[key])) or here.get(fold(row[key]), "")
+            for key in row.keys() & MENTIONS
+        }
+        if "driver" in row:  # Someone here of the same name is someone else.
+            mentions["driver"] = new_names.get(fold(row["driver"]), "")
+        return row | mentions | {"name": name, WAS: name}
+
+    people = party.people if party.vehicles else [_seated(each, said) for each in party.people]
+    return said | {
+        "vehicles": (*said["vehicles"], *map(welcomed, party.vehicles)),
+        "people": (*said["people"], *map(welcomed, people)),
+    }

@@ -1,0 +1,110 @@
+// Python, in a worker, so that the page never waits for it. kernel.py is the other half.
+import { loadPyodide } from "pyodide";
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+
+const realFetch = fetch.bind(globalThis);
+const MOST_LOGGED = 500;
+const given = {};
+const inScript = (text) => text.slice(text.indexOf('"') + 1, -1);
+const send = (message) => postMessage({ text: JSON.stringify(message) });
+const fail = (error) => send({ kind: "failed", why: String(error.message ?? error).trim().split("\n").pop() });
+
+async function opened(name, scripts) {
+  if (!given[name]) {
+    const response = await realFetch(scripts[`pack-${name}.js`]);
+    if (!response.ok) throw new Error(`pack-${name}.js is missing from the site.`);
+    given[name] = inScript(await response.text());
+  }
+  const bytes = Uint8Array.fromBase64?.(given[name]);
+  const { body } = bytes ? new Response(bytes) : await realFetch(`data:;base64,${given[name]}`);
+  delete given[name];
+  const headers = { "Content-Type": "application/wasm" };
+  return new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers });
+}
+
+// An import can't wait for a promise.
+function packed(name, scripts, sandboxed) {
+  if (given[name]) return given[name];
+  if (sandboxed) return send({ kind: "lacking" }), "";
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", scripts[`pack-${name}.js`], false);
+    request.send();
+    return request.status === 200 ? inScript(request.responseText) : "";
+  } catch {
+    return "";
+  }
+}
+
+// packs.py has the layout.
+function unpack(FS, bytes) {
+  let at = bytes.indexOf(10) + 1;
+  for (const [path, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, bytes.subarray(at, (at += size)), { canOwn: true });
+  }
+}
+
+// Python polls this for signals. It raises SIGINT once the time is up, and again every so often.
+function alarmIn(pyodide) {
+  let due = 0;
+  const signals = {
+    get 0() { return Date.now() > due && (due = Date.now() + 250) ? 2 : 0; },
+    set 0(_) {},
+  };
+  return (time) => {
+    const before = due;
+    pyodide.setInterruptBuffer((due = time) ? signals : undefined);
+    return before;
+  };
+}
+
+// For lines that no cell shows. A flood of them would stall the page, which keeps the console.
+function logTo(log) {
+  let lines = 0;
+  return (line) => ++lines <= MOST_LOGGED && log(line.slice(0, 2000));
+}
+
+async function start({ scripts, address, fragment, sandboxed = false }) {
+  const [wasm, first] = [opened("pyodide", scripts), opened("first", scripts).then((r) => r.arrayBuffer())];
+  globalThis.fetch = (url) => (String(url).endsWith(".wasm") ? wasm : Promise.resolve(new Response("")));
+  // Pyodide only logs a failure here, and then waits for ever.
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...inputs) => instantiateStreaming(...inputs).catch(fail);
+  first.catch(fail);
+  const pyodide = await loadPyodide({
+    indexURL: "pack:/",
+    lockFileContents: LOCK,
+    createPyodideModule,
+    fsInit: async (FS) => unpack(FS, new Uint8Array(await first)),
+    stdout: logTo(console.log),
+    stderr: logTo(console.warn),
+  });
+  pyodide.registerJsModule("vehicle_worker", {
+    address,
+    fragment,
+    sandboxed,
+    alarm: alarmIn(pyodide),
+    packed: (name) => packed(name, scripts, sandboxed),
+    unpack: (bytes) => unpack(pyodide.FS, bytes.toJs()),
+    post: (text, ...buffers) => postMessage({ text, buffers: buffers.map((bytes) => bytes.toJs()) }),
+  });
+  return pyodide.runPython(`
+    from rules_lib._workbook.site import lazy_imports
+    lazy_imports.install()
+    from rules_lib._workbook.site.kernel import Kernel
+    Kernel().hear`);
+}
+
+let hear;
+onmessage = async ({ data }) => {
+  try {
+    if (data.packs) return Object.assign(given, data.packs);
+    if (data.scripts) return await (hear = start(data));
+    const python = await hear;
+    const reply = data.text ? python(data.text, ...data.buffers) : "null";
+    postMessage({ number: data.number, text: reply });
+  } catch (error) {
+    fail(error);
+  }
+};

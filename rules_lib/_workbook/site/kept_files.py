@@ -1,0 +1,129 @@
+"""The files in Python's folder on the site, kept in step with the browser's store."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import all_suffixes
+from pathlib import Path
+from typing import Protocol
+
+from rules_lib._workbook.files import disk, kept_scenes
+from rules_lib._workbook.files.chapters import sites_table
+from rules_lib._workbook.files.table_undo import UndoFile, changes_from
+from rules_lib._workbook.labs.live_book.workbook import Workbook
+from rules_lib._workbook.site.readers_table import (
+    KEPT,
+    TABLE,
+    from_kept,
+    from_whole,
+    to_keep,
+    with_backup,
+)
+from rules_lib.errors import InputError
+
+Files = dict[str, tuple[float, str] | None]
+"""By name: when it was written and its text, or None if it has been removed."""
+UNDO = UndoFile(TABLE)
+FROM_BACKUP = Path("from-backup")
+"""Where store.js leaves a backup's table and its changes to undo, if the reader has their own."""
+
+
+class Keep(Protocol):
+    def __call__(self, name: str, text: str | None, aside: str = "") -> None:
+        """Give the store a file's text, or None to remove it.
+
+        With words for why it is set `aside`, it doesn't take the place of the file in use.
+        """
+
+
+@contextmanager
+def _noting(problems: dict[str, str], name: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, OSError, OverflowError) as error:
+        problems[name] = str(error)
+
+
+def _write(path: Path, kept: tuple[float, str] | None) -> None:
+    """Not through `write_whole`, which would send it back to the store."""
+    path.unlink(missing_ok=True)
+    if kept:
+        when, text = kept
+        if path == UNDO.path:
+            changes_from(text)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8", newline="")
+        os.utime(path, (when, when))
+
+
+def _merge_changes(text: str) -> None:
+    UNDO.add_earlier(changes_from(text))
+
+
+class KeptFiles:
+    def __init__(self, keep: Keep) -> None:
+        self._keep = keep
+        self._published = {path for path in Path.cwd().rglob("*") if path.is_file()}
+        _write(TABLE, (0, sites_table()))
+        self._book = Workbook.open()
+        disk.WATCHERS.append(self._written)
+
+    def _is_the_readers(self, path: Path) -> bool:
+        """A backup may be a stranger's, so nothing kept can be imported, or pass for the site's."""
+        is_code = path.name.endswith(tuple(all_suffixes()))
+        return path.is_relative_to(Path.cwd()) and not is_code and path not in self._published
+
+    def _written(self, path: Path, text: str) -> None:
+        if path == TABLE.resolve():
+            self._book.remark = ""  # From here on, it is compared with today's site.
+            self._keep(KEPT, None if text == sites_table() else to_keep(text))
+        elif self._is_the_readers(path):
+            self._keep(path.relative_to(Path.cwd()).as_posix(), text)
+
+    def take(self, files: Files) -> dict[str, str]:
+        """Take files from the store. Gives what is wrong with each that can't be read."""
+        problems: dict[str, str] = {}
+        for name in files.keys() - {KEPT, TABLE.name, "basis"}:
+            with _noting(problems, name):
+                if not self._is_the_readers(Path(name).resolve()):
+                    raise InputError("", "isn't a file that this site keeps for a reader.")
+                _write(Path(name), files[name])
+        if KEPT in files:
+            text, self._book.remark = sites_table(), ""
+            if kept := files[KEPT]:
+                with _noting(problems, KEPT):
+                    text, self._book.remark = from_kept(kept[1])
+            _write(TABLE, (0, text))
+        if whole := files.get(TABLE.name):
+            with _noting(problems, TABLE.name):
+                self._convert(whole[1], (files.get("basis") or (0, ""))[1])
+        if not problems.keys() & {KEPT, UNDO.path.name}:  # Those must be set aside first.
+            self._merge_backups(problems)
+        Workbook.open()
+        kept_scenes.arrived()
+        return problems
+
+    def _merge_backups(self, problems: dict[str, str]) -> None:
+        for name, merge in ((UNDO.path.name, _merge_changes), (KEPT, self._merge_table)):
+            for path in sorted(FROM_BACKUP.glob(f"*/{name}")):
+                with _noting(problems, path.as_posix()):
+                    text = path.read_text("utf-8")
+                    path.unlink()
+                    merge(text)
+                    self._keep(path.as_posix(), None)
+
+    def _merge_table(self, kept: str) -> None:
+        current = self._book.text()
+        text, backups_way, clash = with_backup(current, kept)
+        if clash:
+            why = f"The tables are merged, and yours stays where they clash. {clash}"
+            self._keep(KEPT, to_keep(backups_way), f"{why} This copy follows the backup there.")
+        if text != current:
+            UNDO.add("Restore a backup", current, text)
+            disk.write_whole(TABLE, text, replace=True)
+
+    def _convert(self, whole: str, basis: str) -> None:
+        """The new form is kept before the old is let go."""
+        disk.write_whole(TABLE, from_whole(whole, basis, self._book.text()), replace=True)
+        self._keep(TABLE.name, None)
+        self._keep("basis", None)

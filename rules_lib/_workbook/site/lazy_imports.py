@@ -1,0 +1,58 @@
+"""Fetching the modules that aren't in the first pack, when one of them is imported."""
+
+import binascii
+import importlib
+import json
+import sys
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from typing import Any
+
+from rules_lib._workbook.host import worker
+from rules_lib.errors import InputError
+
+INDEX = Path("/lib/later.json")
+XZ = b"\xfd7zXZ"
+
+
+@contextmanager
+def _off_the_clock() -> Iterator[None]:
+    """A slow download mustn't pass for an endless loop in the designer's rule that needs it."""
+    due, began = worker().alarm(0), time.time()
+    try:
+        yield
+    finally:
+        worker().alarm(due and due + (time.time() - began) * 1000)
+
+
+def _fetch(pack: str) -> None:
+    if not (packed := worker().packed(pack)):
+        raise InputError("", "This needs more of the site. Go online, reload, and try again.")
+    import lzma  # A browser's Python has it. The one that builds the site may not.
+
+    raw = binascii.a2b_base64(packed)
+    worker().unpack(lzma.decompress(raw) if raw.startswith(XZ) else zlib.decompress(raw, wbits=31))
+
+
+class Later:
+    def __init__(self) -> None:
+        packs = json.loads(INDEX.read_bytes())
+        self._packs = {module: pack for pack, modules in packs.items() for module in modules}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if not (pack := self._packs.get(name)):
+            return None
+        with _off_the_clock():
+            _fetch(pack)
+        self._packs = {module: other for module, other in self._packs.items() if other != pack}
+        importlib.invalidate_caches()
+        return PathFinder.find_spec(name, path)
+
+
+def install() -> None:
+    # First, or a folder that another pack has begun would pass for an empty package.
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), Later())

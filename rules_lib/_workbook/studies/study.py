@@ -1,0 +1,108 @@
+"""What the bench's tools give back."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from rules_lib._common.names import find
+from rules_lib._workbook.answers.answer import Answer
+from rules_lib._workbook.answers.custom import DesignersWorking
+from rules_lib._workbook.answers.small_print import Grounds, page
+from rules_lib._workbook.display.data_table import DataTable
+from rules_lib._workbook.display.shown import Charted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Study(Charted):
+    template = "study"
+
+    answer: Answer
+    sentence: str
+    table: DataTable
+
+    @property
+    def heading(self) -> str:
+        return self.answer.asked.heading
+
+    @property
+    def subject(self) -> str:
+        """What sets it apart from other studies of the same case, for a heading."""
+        return ""
+
+    @property
+    def whose(self) -> str:
+        """Its game and its heading, where the reader might not take those for granted."""
+        needed = self.answer.is_designers or self.grounds.sides
+        games = "".join(f"[{game}] " for game in self.grounds.games(self.answer))
+        return games + self.heading if needed else ""
+
+    @property
+    def labelled(self) -> DataTable:
+        """The table as a reader sees it. `table` has the keys that programs and files use."""
+        return self.table
+
+    @property
+    def written_up(self) -> DataTable:
+        """The table for a manuscript or a post."""
+        return self.labelled
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        """What all of its figures rest on."""
+        return Grounds().add(self.answer)
+
+    def _printed(self) -> DataTable:
+        return self.table
+
+    def _unrounded(self) -> DataTable:
+        return self.table
+
+    def csv(self) -> str:
+        return self._unrounded().csv()
+
+    def frame(self) -> "pd.DataFrame":
+        return self.table.frame()
+
+    def markdown(self) -> str:
+        """For a manuscript."""
+        return page(self.answer, self.sentence, self.labelled, self.grounds)
+
+    def html(self) -> str:
+        from rules_lib._workbook.display.html import render  # The command line never needs Jinja.
+
+        return super().html() + "".join(render("notice", text) for text in self.grounds.remarks)
+
+    def __repr__(self) -> str:
+        lines = [self.whose, self.sentence, repr(self._printed()), *self.grounds.remarks]
+        return "\n".join(lines).lstrip()
+
+
+def single_results(answer: Answer) -> list[str]:
+    """The results that are one value, with those that this case has first."""
+    names = [name for name in answer.labels if not isinstance(answer.results.get(name), list)]
+    return sorted(names, key=lambda name: name not in answer.results)
+
+
+def result_named(answer: Answer, name: str | None) -> str:
+    """The named single result, or else the answer's first chance, or else its first result."""
+    known = [*answer.labels]
+    if name is None:
+        names = single_results(answer)
+        return next((n for n in names if n.startswith("p_") and n in answer.results), names[0])
+    if isinstance(name, str) and answer.working.may_have(name):
+        return name
+    lists = {n for n, value in answer.results.items() if isinstance(value, list)}
+    return find(name, [n for n in known if n not in lists], "result", "single result")
+
+
+def label_of(answer: Answer, result: str) -> str:
+    return answer.labels.get(result, result)
+
+
+def beside(answer: Answer, other: Answer) -> Answer:
+    """With the results that a designer's rule has in the other case, where it can have them."""
+    if not isinstance(answer.working, DesignersWorking):
+        return answer
+    return replace(answer, working=answer.working.beside(other.labels))

@@ -1,0 +1,88 @@
+"""Every question, and the one way to ask them.
+
+A topic is a folder, and each module in it but `exercises` is the question of that name.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from rules_lib._common.names import find, quoted
+from rules_lib._workbook.answers import Question
+from rules_lib._workbook.answers.answer import Answer, answer_to
+from rules_lib._workbook.answers.case import Case
+from rules_lib._workbook.answers.registry import DEFINED, Defined, Named
+from rules_lib._workbook.table import Table
+from rules_lib.errors import InputError
+
+TOPICS = (
+    *("handling", "speed_bands", "terrain_and_crew", "uncontrolled", "driving", "ramming"),
+    *("shooting", "at_the_table", "designers_bench", "collisions"),
+)
+# Only the file names are read here, so that the command loads just the question that it is asked.
+QUESTIONS = {
+    file.stem.replace("_", "-"): f"{__name__}.{topic}.{file.stem}"
+    for topic in TOPICS
+    for file in sorted(Path(__file__).with_name(topic).glob("[!_]*.py"))
+    if file.stem != "exercises"
+}
+
+
+@cache
+def _question_in(module: str) -> type[Question]:
+    classes = (thing for thing in vars(import_module(module)).values() if isinstance(thing, type))
+    (question,) = (c for c in classes if c.__module__ == module and "question" in vars(c))
+    assert issubclass(question, Question)
+    return question
+
+
+def question_named(name: object) -> type[Question]:
+    if isinstance(name, Defined):
+        return name.model
+    if isinstance(name, type) and issubclass(name, Question):
+        return name
+    if callable(name):
+        raise InputError("question", "is a plain function. Put @rules_lib.question above its def.")
+    own = str(name).removeprefix("own:")
+    if own != name and isinstance(name, str) and own not in DEFINED:
+        raise InputError(
+            "question",
+            f"{quoted(own)} is a designer's own rule, and it isn't defined here. A file holds no "
+            "code, so run the cell that defines it first, or ask its designer for a link. "
+            "An exported page may have one: open it in a browser.",
+        )
+    if own in DEFINED and (own != name or own.replace("_", "-") not in QUESTIONS):
+        return DEFINED[own]
+    return _question_in(QUESTIONS[find(name, QUESTIONS, "question", "question")])
+
+
+def answer_case(question: object, inputs: Any, table: Table, **story: Any) -> Answer:
+    """Like `ask`, with the inputs as one mapping, which may come from an untrusted file."""
+    return answer_to(Case.read(question_named(question), inputs, table), **story)
+
+
+def ask(
+    question: Named,
+    /,
+    *,
+    rulings: Mapping[str, Any] | None = None,
+    house_rules: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    dice: Sequence[int] | None = None,
+    table: Table | None = None,
+    title: str = "",
+    notes: str = "",
+    **inputs: Any,
+) -> Answer:
+    """Answer a question exactly. With a `seed`, or the `dice` that you rolled, play it once too.
+
+    `help(rules_lib.questions)` lists the questions and their inputs. Raises InputError for any
+    input that can't be used. For a designer's own rule, `plays` asks for a sample of that size.
+    """
+    table = (table or Table()).with_settings(rulings, house_rules)
+    model = question_named(question)
+    plays = None if "plays" in model.fields() else inputs.pop("plays", None)
+    case = Case.read(model, inputs, table, plays)
+    return answer_to(case, seed=seed, dice=dice, title=title, notes=notes)

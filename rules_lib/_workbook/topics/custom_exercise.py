@@ -1,0 +1,142 @@
+"""`rules_lib.exercise`: a guess and an exercise whose answer is worked out by the rule."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from string import Formatter
+from typing import Any
+
+from rules_lib._common.names import find, quoted
+from rules_lib._common.phrases import capital
+from rules_lib._workbook.answers.answer import Answer
+from rules_lib._workbook.answers.custom import DesignersWorking
+from rules_lib._workbook.answers.registry import Named
+from rules_lib._workbook.topics import question_named
+from rules_lib._workbook.topics.problem import Problem, Setter, Slips, Topic, decision, figure, odds
+from rules_lib.dice.throws import SLACK
+from rules_lib.errors import InputError, within
+
+BANDS = ("Under 20%", "20% to under 40%", "40% to under 60%", "60% to under 80%", "80% or more")
+TIE = "It is a tie"
+Mistake = Mapping[str, Any] | Named
+
+
+def _likeliest(prompt: str, answer: Answer, result: str) -> Problem:
+    chances = answer.odds(result)
+    choices: dict[Any, tuple[str, str]] = {
+        value: (capital(str(value)), f"That comes up {chance:.1%} of the time.")
+        for value, chance in chances.items()
+    }
+    choices[TIE] = TIE, "One is likelier than the rest."
+    best, *tied = (v for v, chance in chances.items() if chance > max(chances.values()) - SLACK)
+    return decision(prompt, answer, TIE if tied else best, choices)
+
+
+def _rough_chance(prompt: str, answer: Answer, chance: float) -> Problem:
+    right = min(int((chance + SLACK) * len(BANDS)), len(BANDS) - 1)
+    choices = {
+        n: (band, f"It is {'less' if n > right else 'more'} likely than that.")
+        for n, band in enumerate(BANDS)
+    }
+    return decision(prompt, answer, right, choices)
+
+
+def _figure_of(answer: Answer, result: str, setter: Setter) -> tuple[str, float, float]:
+    """Its name, its value and its margin."""
+    working = answer.working
+    if isinstance(working, DesignersWorking) and result not in answer.labels:
+        # A text that these numbers rule out has no chance. A misspelt one is still refused.
+        usual = setter.ask(answer.case.question, **answer.asked.example)
+        working = working.beside(usual.labels)
+    name = find(result, [*working.results, *answer.distributions], "result", "result")
+    value = working.results[name][1]
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise InputError("result", f"{quoted(name)} isn't a number for {answer.inputs}.")
+    return name, float(value), getattr(value, "margin", 0)
+
+
+def _problem(prompt: str, answer: Answer, result: str, setter: Setter, rough: bool) -> Problem:
+    if result in answer.distributions and result not in answer.labels:
+        return _likeliest(prompt, answer, result)
+    name, value, margin = _figure_of(answer, result, setter)
+    if name.startswith("p_"):
+        if rough:
+            return _rough_chance(prompt, answer, value)
+        return odds(prompt, answer, value).within(0.5 + 100 * margin)
+    if rough:
+        return figure(prompt, answer, value, "To within a fifth").within(max(abs(value) / 5, 0.05))
+    return figure(prompt, answer, value, "To one decimal place").within(0.05 + margin)
+
+
+def _picked(inputs: Mapping[str, Any], setter: Setter) -> dict[str, Any]:
+    return {
+        name: setter.pick(given) if isinstance(given, range | list) else given
+        for name, given in inputs.items()
+    }
+
+
+def _slips(mistakes: Mapping[str, Mistake], answer: Answer, result: str, setter: Setter) -> Slips:
+    """What each mistake comes to, in the units of a reply."""
+    slips = []
+    for why, mistake in mistakes.items():
+        with within("usual_mistakes"):
+            if isinstance(mistake, Mapping):
+                mistaken = setter.ask(answer.case.question, **answer.inputs | dict(mistake))
+            else:
+                mistaken = setter.ask(mistake, **answer.inputs)
+            name, value, _ = _figure_of(mistaken, result, setter)
+        slips.append((value * 100 if name.startswith("p_") else value, why))
+    return slips
+
+
+def exercise(
+    rule: Named,
+    prompt: str,
+    result: str,
+    /,
+    *,
+    usual_mistakes: Mapping[str, Mistake] | None = None,
+    **inputs: Any,
+) -> Topic:
+    """A question on a rule, for `book.guess` or `book.exercises`. The rule gives the answer.
+
+    `prompt` takes inputs in braces. `result` is a chance or an average, such as "p_wrecked", or
+    the name of something that the rule returns, to ask which value is likeliest. An input that is
+    given as a range or a list is picked from it, and again at New numbers.
+
+    `usual_mistakes` gives what to say to a typed reply that one of them explains. Each is the
+    inputs that a reader gets wrong, or the rule as they misread it, which takes the same inputs.
+    """
+    model = question_named(rule)
+    if not isinstance(usual_mistakes, Mapping | None):
+        problem = "must be a dict from what to say, to the mistaken inputs or the mistaken rule."
+        raise InputError("usual_mistakes", problem)
+    try:
+        named = [name for _, name, _, _ in Formatter().parse(prompt) if name is not None]
+    except (TypeError, ValueError):
+        raise InputError("prompt", "must be text, with any input's name in braces.") from None
+    if unknown := [name for name in named if name not in model.fields()]:
+        raise InputError("prompt", f"has {{{unknown[0]}}}, which is no input of {model.question}.")
+    for name, given in inputs.items():
+        if isinstance(given, range | list):
+            if not given:
+                raise InputError(name, "has nothing to pick from. Give at least one value.")
+            if len(given) > 1 and name not in named:
+                raise InputError("prompt", f"must say which {name} was picked. Put in {{{name}}}.")
+
+    def posed(setter: Setter, rough: bool) -> Problem:
+        answer = setter.ask(model, **_picked(inputs, setter))
+        words = {name: words for name, _, words in answer.asked.described()}
+        parts = (text + words.get(name or "", "") for text, name, _, _ in Formatter().parse(prompt))
+        problem = _problem("".join(parts), answer, result, setter, rough)
+        if problem.choices or not usual_mistakes:
+            return problem
+        return replace(problem, slips=_slips(usual_mistakes, answer, result, setter))
+
+    def guess(setter: Setter) -> Problem:
+        return posed(setter, rough=True)
+
+    def worked(setter: Setter) -> Problem:
+        return posed(setter, rough=False)
+
+    worked.__name__ = f"{prompt} {result}"  # It seeds the numbers, so two exercises differ.
+    return Topic(guess, [worked])

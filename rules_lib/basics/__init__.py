@@ -1,1 +1,0 @@
-"""What both games are written with: dice, a rule and its steps, kinds of input, and wording."""

@@ -1,0 +1,294 @@
+"""A designer's dice: `roll`, `pool`, `pick`, `draw` and `choose`, seeded or typed."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import accumulate
+from typing import Any, TypeVar
+
+from rules_lib._common.phrases import listing
+from rules_lib._common.printout import Printout
+from rules_lib.dice import throws
+from rules_lib.dice.cards import Places
+from rules_lib.dice.choice import Choice, bad_choice, offered
+from rules_lib.dice.notation import MOST_PIPS, notation, rolled_pool
+from rules_lib.dice.throws import (
+    BareTotal,
+    Dice,
+    Faces,
+    Reading,
+    RecordedDice,
+    Rolled,
+    Throw,
+    UnusualThrow,
+    written,
+)
+from rules_lib.dice.ways import (
+    Ways,
+    copies_to_draw,
+    drawn,
+    hand_with,
+    name_of,
+    options_of,
+    random_cards,
+    tracked,
+)
+
+__all__ = [
+    "OPTIONS_NAMED",
+    "DesignerDice",
+    "SeededDice",
+    "choice_in_words",
+    "draw_in_words",
+    "in_words",
+    "pick_in_words",
+    "picked",
+]
+
+OPTIONS_NAMED, CARDS_NAMED = 12, 30
+UNNAMED = "your rule"
+NOT_WORKED_OUT = (
+    "best play must be worked out before it can be rolled. For one play, use "
+    "ask(rule, seed=1).roll or ask(rule, dice='3 5').roll, with @question above the rule."
+)
+Option = TypeVar("Option")
+
+
+MOST_ROLLS = 100_000
+"""In one play."""
+
+
+class Endless(BaseException):
+    """A play that never ends. Not an Exception, so the rule's own `except` can't swallow it."""
+
+
+class _Options(UnusualThrow):
+    """Whole numbers are typed as themselves, like a die's faces. Others go by their place."""
+
+    items: Sequence[Any]
+    numbers: Sequence[int]
+
+    def offer(self, items: Sequence[Any]) -> None:
+        are_faces = all(type(item) is int and abs(item) <= MOST_PIPS for item in items)
+        self.items, self.numbers = items, items if are_faces else range(1, len(items) + 1)
+
+    def face(self, typed: int) -> int:
+        return typed  # Ten options don't make it a d10.
+
+    def named(self, as_number: str, as_place: str) -> str:
+        """What to type for each, or which kind of number if they are too many to list."""
+        if self.numbers is self.items:
+            named, kind = [*map(str, sorted(set(self.items)))], as_number
+        else:
+            named = [f"{n} for {name_of(item)}" for n, item in enumerate(self.items, 1)]
+            kind = as_place
+        whole = f"{kind}, from {named[0]} to {named[-1]}"
+        return listing(named, "or") if len(named) <= OPTIONS_NAMED else whole
+
+
+class _Pick(_Options):
+    options: Ways
+
+    def __str__(self) -> str:
+        return "a pick"
+
+    def faces(self, draw: Callable[[], float]) -> list[int]:
+        up_to = [float(n / self.options.whole) for n in accumulate(self.options.ways)]
+        return [self.numbers[bisect_right(up_to, draw(), hi=self.sides - 1)]]
+
+    @property
+    def examples(self) -> Sequence[Rolled]:
+        return self.numbers[0], self.numbers[self.sides // 2], self.numbers[-1]
+
+    @property
+    def asks(self) -> str:
+        return self.named("the number picked", "its place")
+
+    def allows(self, typed: Sequence[int]) -> bool:
+        return len(typed) == 1 and typed[0] in self.numbers
+
+
+def picked(options: Ways, dice: Dice, purpose: str) -> int:
+    """The index of the option that the dice choose."""
+    pick = _Pick(1, len(options.values))
+    pick.options = options
+    pick.offer(options.values)
+    return pick.numbers.index(dice.roll(pick, purpose))
+
+
+class _Draw(_Options):
+    """Its options are the different cards in the deck, and a hand is typed like a pool's faces."""
+
+    copies: Sequence[Places]
+
+    def __str__(self) -> str:
+        return f"a draw of {self.number}"
+
+    def faces(self, draw: Callable[[], float]) -> list[int]:
+        return [self.numbers[card] for card in random_cards(self.copies, self.number, draw)]
+
+    def has_face(self, typed: int) -> bool:
+        return typed in self.numbers
+
+    @property
+    def _deck(self) -> list[int]:
+        return [n for n, places in zip(self.numbers, self.copies, strict=True) for _ in places]
+
+    @property
+    def examples(self) -> Sequence[Rolled]:
+        deck = sorted(self._deck)
+        spare = len(deck) - self.number
+        return [tuple(deck[start : start + self.number]) for start in (0, spare // 2, spare)]
+
+    @property
+    def asks(self) -> str:
+        each = self.named("its number", "its place among the different cards left")
+        if self.number == 1:
+            return each
+        return f"its {self.number} cards, none more often than the deck has it, each as {each}"
+
+    def allows(self, typed: Sequence[int]) -> bool:
+        return len(typed) == self.number and Counter(typed) <= Counter(self._deck)
+
+
+def _hand(deck: list[Option], n: int, dice: Dice, purpose: str) -> Places:
+    copies = copies_to_draw(deck, n)
+    if not n:
+        return ()
+    draw = _Draw(int(n), len(copies))
+    draw.copies = copies
+    draw.offer([deck[places[0]] for places in copies])
+    return hand_with(copies, map(draw.numbers.index, dice.pool(draw, purpose)))
+
+
+def _for(purpose: str) -> str:
+    return f" for {purpose}" if purpose else ""
+
+
+def in_words(throw: str | Throw, purpose: str, rolled: Rolled, shown: Sequence[Rolled] = ()) -> str:
+    """`shown` is what each of its throws showed on the way to a total."""
+    result = f"{rolled:,}" if isinstance(rolled, int) else written(rolled)
+    if isinstance(rolled, BareTotal):
+        result = f"{sum(rolled):,}, read as {result} since its faces weren't given"
+    if shown and list(shown) not in ([rolled], [(rolled,)]):
+        result = f"{', then '.join(map(written, shown))}, which comes to {result}"
+    return f"{notation(throw)}{_for(purpose)} shows {result}"
+
+
+def pick_in_words(item: object, purpose: str) -> str:
+    return f"A pick{_for(purpose)} gives {name_of(item)}"
+
+
+def choice_in_words(option: str, purpose: str, whose: str = "The") -> str:
+    return f"{whose} choice{_for(purpose)} is {option}"
+
+
+def draw_in_words(cards: Sequence[object], purpose: str) -> str:
+    named = [*map(name_of, cards[:CARDS_NAMED])]
+    if more := len(cards) - len(named):
+        named.append(f"{more:,} more")
+    return f"A draw{_for(purpose)} gives {listing(named) if named else 'no cards'}"
+
+
+class SeededDice(throws.SeededDice):
+    """Dice that roll alike for the same seed, for the library's rules or a plain function."""
+
+    def roll(self, throw: str | Throw, purpose: str = "") -> int:
+        if isinstance(throw, Throw):
+            return super().roll(throw, purpose)
+        return notation(throw).roll(self, purpose)
+
+    def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Faces:
+        if isinstance(throw, Throw):
+            return super().pool(throw, purpose, reads)
+        return rolled_pool(throw, self, purpose)
+
+    def pick(self, options: Sequence[Option] | Mapping[Option, Any], purpose: str = "") -> Option:
+        ways = options_of(options)
+        item: Option = ways.values[picked(ways, self, purpose)]
+        return item
+
+    def draw(self, deck: list[Option], n: int, purpose: str = "") -> tuple[Option, ...]:
+        """Takes `n` cards out of the deck. They come in the order in which it first has them."""
+        return drawn(deck, _hand(deck, n, self, purpose))
+
+    def choose(self, options: Collection[Option], purpose: str = "", **goal: str) -> Option:
+        """Always refused, since the best option depends on all the rest of the rule."""
+        raise bad_choice(NOT_WORKED_OUT)
+
+    def track(self, /, **values: Any) -> None:
+        """Notes a round's numbers, switches or texts. They matter only to a rule's odds."""
+        tracked(values)
+
+
+class DesignerDice:
+    """Any dice, taking "3d6". Keeps each roll, in among whatever the rule prints."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self.said = Printout()
+        self.rolls: list[str] = []
+        self.rounds: list[dict[str, Any]] = []
+        self.script: list[Any] = []
+        """The play so far, in the form that `Played` takes."""
+
+    def roll(self, throw: str | Throw, purpose: str = "") -> int:
+        dice = RecordedDice(self._dice)
+        total = notation(throw).roll(dice, purpose or UNNAMED)
+        self.script.append(total)
+        if dice.rolled:
+            self._note(in_words(throw, purpose, total, dice.rolled))
+        return total
+
+    def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Faces:
+        dice = RecordedDice(self._dice)
+        faces = rolled_pool(throw, dice, purpose or UNNAMED)
+        self.script.append(tuple(faces))
+        if faces:
+            shown = () if isinstance(faces, BareTotal) else dice.rolled
+            self._note(in_words(throw, purpose, faces, shown))
+        return faces
+
+    def pick(self, options: Sequence[Option] | Mapping[Option, Any], purpose: str = "") -> Option:
+        ways = options_of(options)
+        self.script.append(place := picked(ways, self._dice, purpose or UNNAMED))
+        item: Option = ways.values[place]
+        self._note(pick_in_words(item, purpose))
+        return item
+
+    def draw(self, deck: list[Option], n: int, purpose: str = "") -> tuple[Option, ...]:
+        self.script.append(places := _hand(deck, n, self._dice, purpose or UNNAMED))
+        cards = drawn(deck, places)
+        if cards:
+            self._note(draw_in_words(cards, purpose))
+        return cards
+
+    def choose(
+        self,
+        options: Collection[Option],
+        purpose: str = "",
+        *,
+        most: str | None = None,
+        least: str | None = None,
+    ) -> Option:
+        items, choice = offered(options, purpose, most, least)
+        place, words = self.decide(choice)
+        self.script.append(place)
+        self._note(words)
+        item: Option = items[place]
+        return item
+
+    def decide(self, choice: Choice) -> tuple[int, str]:
+        """The place of the option to take, and the step in words. It takes a rule's answer."""
+        raise bad_choice(NOT_WORKED_OUT)
+
+    def track(self, /, **values: Any) -> None:
+        if len(self.rounds) == MOST_ROLLS:
+            raise Endless
+        self.rounds.append(tracked(values))
+
+    def _note(self, words: str) -> None:
+        if len(self.rolls) == MOST_ROLLS:
+            raise Endless
+        self.rolls.append(words)
+        print(f"{words}.", file=self.said)
