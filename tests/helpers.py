@@ -1,4 +1,4 @@
-"""What the tests of several rooms share."""
+"""What the tests in several folders share."""
 
 import asyncio
 import html

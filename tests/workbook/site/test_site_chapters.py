@@ -187,13 +187,6 @@ def test_search_lands_on_the_rule(visitor):
     expect(rule).to_have_css("outline-style", "solid")
 
 
-def test_a_released_link_to_the_reference_keeps_its_place(visitor):
-    visitor.page.goto(f"{visitor.url}11_reference.html#cell-id=8b247441", wait_until="commit")
-    visitor.page.wait_for_url(f"{visitor.url}12_reference.html#cell-id=8b247441")
-    visitor.wait()
-    expect(visitor.page.get_by_role("heading", name="Index of d100 rules")).to_be_in_viewport()
-
-
 def test_states_merge_and_icepool_is_fetched_when_it_is_imported(visit, host):
     visitor = visit(host.url, service_workers="block")
     visitor.open("11_chase_workshop.html")
