@@ -42,14 +42,37 @@ def differences(rules: Rules, other: Rules, names: Iterable[str]) -> dict[str, A
 
 @dataclass(frozen=True)
 class Table:
+    """One table's game: its rulings, its house rules and its vehicles. Give it to `ask`.
+
+    `Table()` has the defaults. A table never changes, so each `with_` method returns a new one.
+
+    Args:
+        rules: The rulings and written numbers of both games, which any rule takes as `rules`.
+        vehicles: The vehicles that can be named. They default to the d100 examples and RED's stock.
+        site: The address of the table's own site, which links are made to.
+
+    >>> from rules_lib import ask
+    >>> table = Table().with_rulings({"ties": "meet"})
+    >>> ask("driving", ref=5, skill=3, table=table).results["p_keep_control"]
+    0.9
+    """
+
     rules: Rules = field(default_factory=Rules.model_construct)
-    vehicles: tuple[NamedVehicle, ...] = (*EXAMPLES, *STOCK)
+    vehicles: tuple[NamedVehicle, ...] = field(default_factory=lambda: (*EXAMPLES, *STOCK))
     site: str = ""
-    """The address of the table's own site, which links are made to."""
 
     def with_settings(
         self, rulings: Mapping[str, Any] | None = None, house_rules: Mapping[str, Any] | None = None
     ) -> "Table":
+        """Return this table with some rulings and some house rules changed.
+
+        Args:
+            rulings: As for `with_rulings`.
+            house_rules: As for `with_house_rules`.
+
+        >>> Table().with_settings({"ties": "meet"}, {"jump_dv": 15}).changed(["ties", "jump_dv"])
+        {'ties': 'meet', 'jump_dv': 15}
+        """
         changes: dict[str, Any] = {}
         for section, given, known in (
             ("rulings", rulings, RULINGS),
@@ -64,18 +87,50 @@ class Table:
             return replace(self, rules=self.rules.model_copy(update=changes).consistent())
 
     def with_rulings(self, rulings: Mapping[str, Any]) -> "Table":
+        """Return this table with some rulings changed. A ruling fills a gap in the rules.
+
+        Args:
+            rulings: The new value of each ruling, by its name.
+
+        >>> Table().with_rulings({"ties": "meet"}).rules.ties
+        'meet'
+        """
         return self.with_settings(rulings)
 
     def with_house_rules(self, house_rules: Mapping[str, Any]) -> "Table":
+        """Return this table with some written numbers replaced. Answers mark them as house rules.
+
+        Args:
+            house_rules: The new value of each written number, by its name.
+
+        >>> Table().with_house_rules({"jump_dv": 15}).rules.jump_dv
+        15
+        """
         return self.with_settings(None, house_rules)
 
     def with_vehicles(self, vehicles: Iterable[NamedVehicle]) -> "Table":
-        """Add vehicles. One with the name of an earlier one of its game takes its place."""
+        """Return this table with more vehicles.
+
+        Args:
+            vehicles: Vehicles of either game, such as those from `read_vehicles`. One with the name
+                of an earlier vehicle of its game takes that one's place.
+
+        >>> from rules_lib import red
+        >>> van = red.Vehicle(name="Van", hp=60, seats=3, move=15)
+        >>> [vehicle.name for vehicle in Table().with_vehicles([van]).own_vehicles]
+        ['Van']
+        """
         by_name = {v.key: v for v in (*self.vehicles, *vehicles)}
         return replace(self, vehicles=tuple(by_name.values()))
 
     def following(self, old: "Table", inputs: Any) -> Any:
-        """Some inputs, with each vehicle that was `old`'s replaced by this table's of its name."""
+        """Return some inputs with their vehicles brought up to date, after a change of table.
+
+        Args:
+            old: The table before the change. Only vehicles that came from it are replaced, each by
+                this table's vehicle of the same name.
+            inputs: A vehicle, or dicts and tuples that hold vehicles at any depth.
+        """
         if isinstance(inputs, NamedVehicle):
             namesakes = (vehicle for vehicle in self.vehicles if vehicle.key == inputs.key)
             return next(namesakes, inputs) if inputs in old.vehicles else inputs
@@ -87,9 +142,17 @@ class Table:
 
     @property
     def own_vehicles(self) -> list[NamedVehicle]:
+        """The vehicles that the table has added or changed."""
         return [vehicle for vehicle in self.vehicles if not vehicle.is_stock]
 
     def changed(self, names: Iterable[str]) -> dict[str, Any]:
-        """Those of the named values that differ from the workbook's defaults."""
+        """Return the settings that differ from the workbook's defaults, with their values.
+
+        Args:
+            names: The rulings and written numbers to look at.
+
+        >>> Table().with_rulings({"ties": "meet"}).changed(["ties", "jump_dv"])
+        {'ties': 'meet'}
+        """
         values = {name: getattr(self.rules, name) for name in names}
         return {name: plain(v) for name, v in values.items() if v != Rules.defaults()[name]}

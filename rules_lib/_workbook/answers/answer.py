@@ -60,13 +60,29 @@ class Roll(Steps):
 
 @dataclass(frozen=True, repr=False)
 class Answer(Charted):
+    """What `ask` returns: a sentence, the figures, and the rules and rulings behind them.
+
+    It displays itself in a notebook, and so do its `table`, `steps` and `roll`. `figure()` gives
+    its chart as a plotly figure. Make one with `ask`, and not by calling this class.
+
+    >>> from rules_lib import ask
+    >>> answer = ask("driving", ref=5, skill=3, turns=1)
+    >>> answer.results
+    {'needs_check': True, 'p_keep_control': 0.8}
+    >>> answer.rulings
+    {'ties': 'beat', 'criticals': True}
+    >>> answer.steps[0].text
+    'REF + skill is 5 + 3 = 8, which is not above 9.'
+    """
+
     template = "answer"
 
     asked: Question
-    """The inputs that apply, with everything that was left unsaid filled in."""
+    """The question, holding the inputs that apply, with every default filled in."""
     case: Case
     working: Working
     version: object
+    """Identifies the code of a designer's rule as it was when this was worked out."""
     seed: int | None = None
     dice: tuple[Rolled, ...] | None = None
     title: str = ""
@@ -75,32 +91,35 @@ class Answer(Charted):
     pinned: "Answer | None" = None
     mode: str = "exactly"
     solve: Mapping[str, Any] | None = None
-    """A scenario may also hold a sweep around its case, a case to compare it with, or goals."""
+    """A saved scenario may also hold a sweep, a pinned case with its chart's mode, or goals."""
     view: str | None = None
-    """One of MODES or BY_ROUND, if it shows those odds in place of its own chart."""
+    """One of MODES or BY_ROUND, to show those odds in place of the question's own chart."""
     is_rough: bool = False
-    """Whether it was cut short by `roughly`."""
+    """Whether this is an early estimate from `roughly`, and not the finished answer."""
 
     @property
     def in_force(self) -> Rules:
+        """The rulings and written numbers that the answer was worked out under."""
         return self.case.table.rules
 
     @property
     def scene(self) -> SceneWorking | None:
-        """How things stand, if it is a scene."""
+        """The state of play if the question is a scene, and otherwise None."""
         return self.working if isinstance(self.working, SceneWorking) else None
 
     @property
     def is_designers(self) -> bool:
+        """Whether the question is a designer's own rule, made with `@question`."""
         return isinstance(self.working, DesignersWorking)
 
     @property
     def in_force_now(self) -> Rules:
-        """For a scene, with the changes made in play."""
+        """The same as `in_force`, but for a scene it has the changes made during play."""
         return self.scene.stage.rules if self.scene else self.in_force
 
     @property
     def rests_on(self) -> str:
+        """A line that counts the assumptions, house rules and drafts behind the answer."""
         standings = Counter(rule.standing(self.in_force) for rule in self.rules)
         nouns = {"assumed": "assumption", "house rule": "house rule", "draft": "draft"}
         parts = [count(standings[key], noun) for key, noun in nouns.items() if standings[key]]
@@ -108,19 +127,26 @@ class Answer(Charted):
 
     @property
     def question(self) -> str:
+        """The question's name, such as "ram"."""
         return self.asked.question
 
     @property
     def game(self) -> str:
+        """The game that the question belongs to, such as "d100" or "RED"."""
         return self.asked.game
 
     @property
     def sentence(self) -> str:
+        """The answer in words."""
         return self.working.sentence
 
     @property
     def inputs(self) -> dict[str, Any]:
-        """Those that don't apply are among them, unless giving them outright would be refused."""
+        """Everything that went in, with defaults filled in, in a form that `ask` takes again.
+
+        An input that doesn't apply to this case is included, unless `ask` would refuse it.
+        Ammunition that you didn't choose stays "standard".
+        """
         # Standard ammunition stays a word, so that these can be asked again with another weapon.
         inputs = restated(self.asked, self.case.said, filled=("hp", "sp"))
         aside = {name: value for name, value in self.case.set_aside.items() if name in inputs}
@@ -132,32 +158,37 @@ class Answer(Charted):
 
     @property
     def unused(self) -> str:
+        """A sentence that names any inputs that were given but don't apply to this case."""
         fields = self.asked.fields()
         labels = [fields[name].label for name in self.case.set_aside if name in fields]
         return f"Not used in this case: {'; '.join(labels)}." if labels else ""
 
     @cached_property
     def results(self) -> dict[str, Any]:
+        """The results that apply to this case, by name. A "p_" name is a chance, from 0 to 1."""
         return {name: simple(v) for name, (_, v) in self.working.results.items() if v is not None}
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        """What each result means, those that don't apply to this case included."""
+        """What each result means, by name, including those that don't apply to this case."""
         return {name: label for name, (label, _) in self.working.results.items()}
 
     @property
     def exact(self) -> bool:
-        """False if the figures are from a sample. Each then has a `margin`."""
+        """Whether the odds are exact. If not, each chance and average has a 95% `margin`."""
         return self.working.exact
 
     @property
     def advice(self) -> str:
-        """Why a designer's rule was sampled, for its author. Nothing that is sent holds it."""
+        """Why a designer's rule was sampled, and what would make it exact.
+
+        This is for the rule's author, so exports, posts and a site's chapters leave it out.
+        """
         return self.working.advice if isinstance(self.working, DesignersWorking) else ""
 
     @property
     def distributions(self) -> Mapping[str, Distribution]:
-        """By name. A built-in question's is named by the first word of its label."""
+        """Each result's distribution, by the name that `distribution` takes."""
         return self.working.distributions
 
     def _named(self, result: str | None) -> str:
@@ -172,11 +203,38 @@ class Answer(Charted):
         return (result not in each and next(labelled, "")) or find(result, each, "result", "result")
 
     def distribution(self, result: str | None = None) -> Distribution:
-        """The odds of one result, which needn't be named if it is the only one."""
+        """Return one result's distribution, which maps each value to its chance, in order.
+
+        A distribution also has `mean`, `sd`, `quantile(q)`, `exactly(x)`, `at_least(x)` and
+        `at_most(x)`. It covers the plays that have the result, and `applies` is their share.
+
+        Args:
+            result: A name that your rule returns, or a built-in question's name for its
+                distribution, such as "damage". Leave it out if there is only one.
+
+        >>> from rules_lib import ask
+        >>> ram = ask("ram", vehicle="roadbike", target="cover", target_hp=20)
+        >>> ram.distribution("damage").quantile(0.5)
+        21
+        """
         return self.distributions[self._named(result)]
 
     def odds(self, result: str, *others: str) -> dict[Any, float]:
-        """The chance of each value of a result, or of each combination of several, as tuples."""
+        """Return the chance of each value of a result, or the joint odds of several results.
+
+        Args:
+            result: The result's name, as for `distribution`.
+            *others: More results of a rule of your own. Each key is then a tuple of values. Joint
+                odds are over all plays, so they keep the None of a result that didn't apply.
+
+        >>> from rules_lib import ask, question
+        >>> @question
+        ... def jab(dice):
+        ...     hit = dice.roll("d2") == 2
+        ...     return {"hit": hit, "damage": dice.roll("d2") if hit else None}
+        >>> ask(jab).odds("hit", "damage")
+        {(False, None): 0.5, (True, 1): 0.25, (True, 2): 0.25}
+        """
         if not others:
             return {value: chance for value, chance in self.distribution(result).items() if chance}
         names = [self._named(name) for name in (result, *others)]
@@ -185,9 +243,23 @@ class Answer(Charted):
         return self.working.joint(names)
 
     def by_round(self, name: str | None = None) -> list[Distribution]:
-        """The odds of a thing that the rule tracks, from round 1, in the plays that got that far.
+        """Return a distribution for each round, from round 1, of something that the rule tracks.
 
-        It needn't be named if it is the only one.
+        Each is over the plays that got that far, and its `applies` is their share.
+
+        Args:
+            name: A name that the rule gives to `dice.track`. Leave it out if there is only one.
+
+        >>> from rules_lib import ask, question
+        >>> @question
+        ... def ascent(dice):
+        ...     height = 0
+        ...     while height < 2:
+        ...         height += dice.roll("d2")
+        ...         dice.track(height=height)
+        ...     return height
+        >>> [(odds.applies, odds.mean) for odds in ask(ascent).by_round("height")]
+        [(1.0, 1.5), (0.5, 2.5)]
         """
         tracked = self.working.tracked
         if not tracked:
@@ -198,12 +270,12 @@ class Answer(Charted):
 
     @property
     def _shows_rounds(self) -> bool:
-        """Another case of a rule that tracks, as on an exported page, may track nothing."""
+        """On an exported page, the by-round view can reach a case that tracks nothing."""
         return self.view == BY_ROUND and bool(self.working.tracked)
 
     @property
     def review(self) -> "Review | None":
-        """Of its choices, if it is a designer's rule that has any."""
+        """The analysis of a designer's rule's choices, or None if it makes none."""
         return self.working.review if isinstance(self.working, DesignersWorking) else None
 
     def _reviewed(self) -> "Review":
@@ -213,16 +285,26 @@ class Answer(Charted):
 
     @property
     def choices(self) -> DataTable:
-        """A row for each option: how often best play takes it, and what a ban would lose."""
+        """A row for each option of `dice.choose`: how often it is best, and what a ban costs."""
         return self._reviewed().choices
 
     @property
     def policy(self) -> DataTable:
-        """A row for each situation that best play can reach. It shows as a simple guide."""
+        """A row for each situation that best play can reach. It displays as a simple guide."""
         return self._reviewed().policy
 
     def viewed(self, mode: str | None) -> "Answer":
-        """With a chart of the chance of exactly, at-least or at-most each value, or by-round."""
+        """Return this answer with another view of its odds, to draw or to export.
+
+        Args:
+            mode: "exactly", "at-least" or "at-most" for the chance of each value, "by-round" for
+                what a rule tracks, or None for the question's own chart.
+
+        >>> from rules_lib import ask
+        >>> figure = ask("driving", ref=5, skill=3, turns=3).viewed("at-least").figure()
+        >>> figure.layout.xaxis.title.text
+        'Turn that control is lost'
+        """
         if mode is not None:
             self._named(next(iter(self.distributions), None))
             mode = find(mode, [*MODES, BY_ROUND] if self.working.tracked else MODES, "mode", "mode")
@@ -242,12 +324,29 @@ class Answer(Charted):
         return odds_table(every, tails, self.view) if self.view else self.table
 
     def tables(self, most: int) -> str:
-        """As HTML: the summary, and the first rows of the numbers behind the chart."""
+        """Return `summary` and the first `most` rows of `labelled`, as HTML."""
         summary = self.summary
         return (summary.html() if summary.rows else "") + self.labelled.head(most)
 
     def fight(self, number: int) -> "Answer":
-        """One of an encounter's fights, counted from 1, as a scene."""
+        """Return one sampled fight of a "red-encounter", as the answer to a "red-scene".
+
+        Args:
+            number: Which fight, counting from 1.
+
+        >>> from rules_lib import ask
+        >>> vehicles = [
+        ...     {"name": "Bike", "vehicle": "roadbike", "driver": "Jolt", "position_m": 20},
+        ...     {"name": "Car", "vehicle": "compact-groundcar", "plan": "hold"},
+        ... ]
+        >>> people = [
+        ...     {"name": "Jolt", "aboard": "Bike", "ref": 7, "skill": 6},
+        ...     {"name": "Sarge", "aboard": "Car", "ref": 6},
+        ... ]
+        >>> pursuit = ask("red-encounter", vehicles=vehicles, people=people, fights=20)
+        >>> pursuit.fight(17).results["positions_m"]
+        [220, 0]
+        """
         if not isinstance(self.asked, PursuitQuestion):
             raise InputError("fight", "is for a red-encounter. This answer plays no fights.")
         scene, inputs, ending = self.asked.fight(self.in_force, number)
@@ -255,29 +354,46 @@ class Answer(Charted):
         return answer_to(case, title=f"Fight {number:,}", notes=ending)
 
     def check_current(self) -> None:
-        """Before working out more cases like it, which must be under the same rule."""
+        """Raise an InputError if a designer's rule has changed since it gave this answer.
+
+        A sweep or an export calls this first, so that all of its cases come from one rule.
+        """
         if self.version != self.asked.version():
             problem = "uses something that has changed since this answer was given. Ask it again."
             raise InputError(self.question, problem)
 
     def frame(self) -> "pd.DataFrame":
+        """Return `table` as a pandas DataFrame, unrounded.
+
+        >>> from rules_lib import ask
+        >>> ask("driving", ref=5, skill=3, turns=2).frame().columns.tolist()
+        ['Turn', 'Still in control']
+        """
         return self.table.frame()
 
     def markdown(self) -> str:
-        """For a manuscript."""
+        """Return the sentence and the table as Markdown, with the inputs and rulings behind them.
+
+        >>> from rules_lib import ask
+        >>> ask("driving", ref=5, skill=3).markdown().splitlines()[0]
+        '## Ordinary driving (RED)'
+        """
         text = self.working.document or page(self, self.sentence, self.table)
         return f"{text}\n{self.review.whole().markdown()}\n" if self.review else text
 
     @property
     def table(self) -> DataTable:
+        """The numbers behind the question's own chart, unrounded in `table.rows`."""
         return self.working.table
 
     @property
     def steps(self) -> Steps:
+        """The working, as a sequence of steps. Each has `text`, and the `rules` that it cites."""
         return Steps(self.working.steps, self.in_force)
 
     @property
     def caveats(self) -> Steps:
+        """The warnings to keep in mind, as a sequence of steps."""
         return Steps(self.working.caveats, self.in_force)
 
     @property
@@ -287,7 +403,10 @@ class Answer(Charted):
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
-        """Every rule that it relies on: written first, then core, then assumed."""
+        """Every rule that the answer relies on: written first, then core, then assumed.
+
+        Each has an `id`, a `title`, an `origin` and a `section`.
+        """
         cited = [rule for s in (*self.working.steps, *self.working.caveats) for rule in s.rules]
         order = get_args(Origin)
         unique = dict.fromkeys([*cited, *self.working.also])
@@ -295,22 +414,23 @@ class Answer(Charted):
 
     @property
     def cites_a_game(self) -> bool:
-        """False for a designer's rule that reads none of the two games' rules."""
+        """Whether the answer uses any rule of d100 or RED, which a designer's rule may not."""
         return any(rule.origin != "own rule" for rule in self.rules)
 
     @property
     def rulings(self) -> dict[str, Any]:
+        """The value of each ruling that the answer relies on, by name."""
         names = [rule.id for rule in self.rules if rule.is_ruling(self.in_force)]
         return {name: plain(getattr(self.in_force, name)) for name in names}
 
     @property
     def house_rules(self) -> dict[str, Any]:
-        """The changed written numbers in the rules that it relies on."""
+        """The value of each written number that the answer relies on and the table changed."""
         return self.case.table.changed(name for rule in self.rules for name in rule.numbers)
 
     @cached_property
     def roll(self) -> Roll | None:
-        """The case played once, if the answer has a seed or typed dice."""
+        """The case played once if `ask` was given `seed` or `dice`, and otherwise None."""
         if self.dice is not None:
             return self.replay(self.dice)
         if self.seed is not None and self.working.odds:
@@ -318,6 +438,15 @@ class Answer(Charted):
         return None
 
     def play(self, dice: Dice) -> Roll:
+        """Play the case once, and return the roll with its `steps`.
+
+        Args:
+            dice: The dice to roll, such as `SeededDice(1)`. Any choice is made by best play.
+
+        >>> from rules_lib import SeededDice, ask
+        >>> ask("driving", ref=5, skill=3).play(SeededDice(1)).steps[0].text
+        'Turn 1: 8 + 2 = 10 against DV 10: a tie, which is a failure.'
+        """
         if not self.working.odds:
             raise InputError("dice", "nothing is rolled in this case. Leave the dice out.")
         if isinstance(self.working, DesignersWorking) and self.working.strategy:
@@ -326,6 +455,15 @@ class Answer(Charted):
         return Roll(steps, self.in_force, marks)
 
     def replay(self, rolled: Iterable[Rolled] | str) -> Roll:
+        """Play the case once with dice that you rolled, and return the roll with its `steps`.
+
+        Args:
+            rolled: The dice in the order that the rule asks for them, as a list or as text.
+
+        >>> from rules_lib import ask
+        >>> ask("driving", ref=5, skill=3).replay([7]).steps[0].text
+        'Turn 1: 8 + 7 = 15 against DV 10: success.'
+        """
         return self._with_notes(replay(self.play, rolled))
 
     def _with_notes(self, replayed: Replay[Roll]) -> Roll:
@@ -333,7 +471,10 @@ class Answer(Charted):
         return Roll([*roll.steps, *replayed.notes], self.in_force, roll.marks)
 
     def replay_so_far(self, rolled: Sequence[Rolled]) -> tuple[Steps, MissingRoll | None]:
-        """The steps that those dice settle, and what is to be rolled next, if anything is."""
+        """Like `replay`, but `rolled` may stop short, as it does while someone is typing.
+
+        Returns the steps that those dice settle, and the next roll if one is still needed.
+        """
         replayed = replay(self.play, rolled)
         try:
             return self._with_notes(replayed), None
@@ -353,6 +494,7 @@ class Answer(Charted):
             return Steps([*(s[0] for s in settled), *replayed.notes], self.in_force), missing
 
     def chart(self, sample: Sample | None = None) -> Spec:
+        """Return the chart as a plotly dict, with the rolls in `sample` drawn over it."""
         sample = sample or Sample()
         if self._shows_rounds:
             return rounds_chart(self.working.tracked, sample)
@@ -364,7 +506,7 @@ class Answer(Charted):
         return under_rolls(odds_chart(every, mode), sample)
 
     def written_results(self) -> list[tuple[str, str, str]]:
-        """Each result's label, name and value, ready to read."""
+        """Return each result's label, its name, and its value in words."""
         rows = []
         for name, value in self.results.items():
             items = [writer(name)(v) for v in (value if isinstance(value, list) else [value])]
@@ -374,10 +516,12 @@ class Answer(Charted):
         return rows
 
     def written_rulings(self) -> list[tuple[Rule, str]]:
+        """Return each ruling that the answer relies on, with its value in words."""
         rules = self.in_force
         return [(r, (r.settled or rules).in_words(r.id)) for r in self.rules if r.is_ruling(rules)]
 
     def written_house_rules(self) -> list[str]:
+        """Return each house rule that the answer relies on, in words."""
         return [self.in_force.in_words(name) for name in self.house_rules]
 
     def __repr__(self) -> str:

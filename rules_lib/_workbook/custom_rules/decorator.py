@@ -99,11 +99,37 @@ def question(
     sentence: str = "",
     chart: Callable[[Odds], Any] | None = None,
 ) -> Any:
-    """Make a question of a function that plays a rule once, with `dice.roll("2d6")`.
+    """Turn a function that plays a rule once into a question, for `ask` and `book.lab`.
 
-    It takes the dice and then its inputs, and returns a dict of numbers, text, and True or False.
-    What it prints becomes the steps of a roll. `sentence` is text with inputs and results in
-    braces. `chart` takes each result's odds, and gives a plotly figure.
+    The function takes `dice` first, and must take all of its chance from them: `dice.roll`,
+    `dice.pool`, `dice.pick` and `dice.draw`. `dice.choose` makes a decision, and `dice.track` notes
+    a round. Its rolls, and whatever it prints, become the steps of a roll. The first sentence of
+    its docstring is its heading.
+
+    Each further parameter is an input. Annotate it as `int`, `float`, `bool`, `str`, a `Literal` or
+    a game's `Vehicle`, or leave that to its default. `Annotated[int, "Speed", range(1, 9)]` gives a
+    label and a range, and a float's range is `(0, 1)` or `(0, 1, 0.25)`. A parameter named `rules`
+    gets the table's rules, to pass on to the rules of `d100` and `red`.
+
+    It returns a dict with the same names every time, or one value, which is named "result". True or
+    False under "wrecked" gives `p_wrecked`, a number under "damage" gives `mean_damage`, and the
+    text "crash" under "outcome" gives `p_outcome_crash`. None means that a result doesn't apply to
+    that play, and `p_damage_applies` is then the chance that it does.
+
+    Args:
+        function: The rule. Write `@question` above its `def`, or `@question(sentence=...)`.
+        sentence: The answer in words, with inputs and results in braces, such as "{p_wrecked}".
+            Without it, the answer sums up each result.
+        chart: A function from the odds, as `{result: {value: chance}}`, to a plotly figure. Without
+            it, the chart shows the chances and the first three numbers that vary.
+
+    >>> from rules_lib import ask
+    >>> @question
+    ... def stunt(dice, skill: int = 1):
+    ...     crashed = dice.roll("2d6") + skill < 7
+    ...     return {"crashed": crashed, "harm": dice.roll("d6") if crashed else 0}
+    >>> ask(stunt, skill=2).sentence
+    'Crashed: 16.7%. Harm averages 0.58.'
     """
     if function is None:
         return partial(question, sentence=sentence, chart=chart)

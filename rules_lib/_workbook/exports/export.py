@@ -203,14 +203,28 @@ def save_page(
     with_code: bool = True,
     replace: bool = False,
 ) -> None:
-    """Write an answer, sweep, solution or comparison as a page that opens with no Python.
+    """Write an answer or a study as a web page that needs neither Python nor a network.
 
-    A list of them makes one handout. Text in the list is Markdown to go between them, and a pair
-    such as ("At speed", answer) gives one its heading.
+    An answer's page has up to three controls, whose states are all worked out now. A scene is a
+    replay, and a sweep or a solution is fixed. A page is at most 6 MB.
 
-    `controls` names the inputs, rulings or house-rule numbers that a reader can move, in each
-    example that has them. If the table names a site, a designer's rule gets a link that holds its
-    code, which is printed, unless `with_code` is false.
+    Args:
+        thing: An answer, a sweep, a solution or a comparison. A list of up to 20 makes one handout.
+            Text in the list is Markdown to go at that place, and a pair such as `("At speed",
+            answer)` gives an item its heading.
+        path: The file to write.
+        controls: The inputs, rulings or house rules that a reader can move, named as in `sweep`, in
+            place of the question's usual ones. In a handout, a name goes to each example that has
+            it.
+        title: The page's title.
+        with_code: Whether a rule of your own gets a link that holds its code, so that readers can
+            roll it. That needs the table to name a site. The code that goes is printed.
+        replace: Whether to overwrite a file that is already there.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from rules_lib import ask
+    >>> with TemporaryDirectory() as folder:
+    ...     save_page(ask("coasting", current=4), f"{folder}/coasting.html", controls=["current"])
     """
     things: Any = thing if isinstance(thing, list | tuple) else [thing]
     examples, words = laid_out(things)

@@ -72,13 +72,22 @@ def _too_close(rival: Rival[Option], best: Rival[Option]) -> bool:
 
 
 class BestMove(Study):
-    """Planned when it is made. `work` plays its fights, and every move gets the same dice."""
+    """The moves of whoever must choose, best first, as `best_move` gives them.
+
+    Making one checks the scene, and `work` then plays its fights.
+
+    Attributes:
+        chances: The chance that the chooser's side wins after each move, by the move's label.
+        moves: Each move by its label. `moves[label].steps` are its steps in a scene.
+        too_close: The moves that the best doesn't beat, at 95%, in the fights where they differ.
+        margin: The most by which any move tried may be better than the first. It holds at 99% for
+            each move by itself.
+    """
 
     chances: dict[str, Estimate]
     moves: dict[str, Option]
     too_close: list[str]
     margin: float
-    """No move that was tried is better than the first by more than this."""
 
     def __init__(
         self,
@@ -226,8 +235,37 @@ class BestMove(Study):
 def best_move(
     scene: Answer, *, escape_m: int | None = None, rounds: int | None = None, fights: int = 1000
 ) -> BestMove:
-    """Rank the moves of whoever must choose in a RED scene. After it, all follow their plans.
+    """Rank the moves of whoever must choose in a RED scene, by their side's chance to win.
 
-    `escape_m` and `rounds` are the scene's own unless they are given. `rounds` counts from now.
+    Each move is played, and then everyone follows their plan, which is assumed. The odds are
+    sampled. Every move gets the same dice, and more fights go only to the moves that might still
+    beat the leader, so a clear loser's figure stays rough.
+
+    Args:
+        scene: The answer to a "red-scene", at any point after Initiative is rolled.
+        escape_m: The lead, in metres, past which the quarry has escaped. It defaults to the
+            scene's.
+        rounds: How many rounds are left before a fight is undecided, counting the one in progress.
+            It defaults to what is left of the scene's.
+        fights: The most fights that any one move gets. It also limits the whole search, to about 90
+            turns played for each.
+
+    Returns:
+        A `BestMove`, which has `sentence`, `table`, `chances`, `moves`, `too_close`, `margin` and
+        `assumptions`.
+
+    >>> from rules_lib import ask
+    >>> vehicles = [
+    ...     {"name": "Bike", "vehicle": "roadbike", "driver": "Jolt", "position_m": 20},
+    ...     {"name": "Car", "vehicle": "compact-groundcar", "driver": "Sarge", "plan": "hold"},
+    ... ]
+    >>> people = [
+    ...     {"name": "Jolt", "aboard": "Bike", "ref": 7, "skill": 6},
+    ...     {"name": "Sarge", "aboard": "Car", "ref": 6, "skill": 5},
+    ... ]
+    >>> steps = [{"action": "roll-initiative", "dice": [2, 9]}]
+    >>> scene = ask("red-scene", vehicles=vehicles, people=people, steps=steps)
+    >>> next(iter(best_move(scene, fights=50).chances))
+    'Ram Bike (20 m ahead), then attack Bike from 0 m, if you still can'
     """
     return finish(BestMove(scene, escape_m, rounds, fights).work())

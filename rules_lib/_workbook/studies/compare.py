@@ -154,6 +154,8 @@ def _labels(pinned: Answer, now: Answer) -> dict[str, str]:
 
 
 class Comparison(Study):
+    """Two answers side by side, as `compare` gives them."""
+
     def __init__(self, pinned: Answer, now: Answer, mode: str = "exactly") -> None:
         for field, side in (("pinned", pinned), ("now", now)):
             if not isinstance(side, Answer):
@@ -333,8 +335,27 @@ class Comparison(Study):
 
 
 def compare(pinned: Answer, now: Answer, mode: str = "exactly") -> Comparison:
-    """Set side by side any two answers that share a result.
+    """Set two answers side by side, with the difference in each result.
 
-    `mode` is how the chart shows distributions: exactly, at-least or at-most.
+    They may be two cases of one question, or any two answers that share a result. To set a rule of
+    your own beside a built-in question, return a result under that question's name for it, without
+    the "p_" or "mean_". Each side keeps its own game, inputs and rulings, and nothing is converted.
+
+    Args:
+        pinned: The answer to compare against, such as the case before a change.
+        now: The other answer. Each difference is this one's figure less the pinned one's.
+        mode: Whether the chart shows the chance of "exactly", "at-least" or "at-most" each value.
+            It overlays the first number that both have a distribution of.
+
+    Returns:
+        A `Comparison`, which displays itself, and has `sentence`, `table`, `frame()`, `figure()`,
+        `markdown()` and `csv()`. It doesn't display a chance that is 0 on both sides, unless that
+        is the answer's first, but `table` has them all.
+
+    >>> from rules_lib import ask
+    >>> jump = ask("maneuvers", vehicle="roadbike", ref=7, skill=5, maneuvers=["jump"])
+    >>> easier = ask("maneuvers", **jump.inputs, house_rules={"jump_dv": 15})
+    >>> compare(jump, easier).sentence
+    'Changed: DV of a jump (17 → 15, a house rule). Chance of a clean run: 50% → 70% (+20 points).'
     """
     return Comparison(pinned, now, mode)

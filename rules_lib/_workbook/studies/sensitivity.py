@@ -67,6 +67,8 @@ class Swing(NamedTuple):
 
 
 class Ranking(Study):
+    """A one-at-a-time sensitivity analysis of one result, drawn as a tornado chart."""
+
     dashed = "Dashed: under the rulings in force."
 
     def __init__(self, answer: Answer, result: str | None = None) -> None:
@@ -149,5 +151,22 @@ class Ranking(Study):
 
 
 def rank_rulings(answer: Answer, result: str | None = None) -> Ranking:
-    """Rank an answer's assumed rulings by how far each one alone can move `result`."""
+    """Rank an answer's assumed rulings by how far each one alone can move a result.
+
+    It tries every named value of a ruling, a count at each end of its slider, a length or a share
+    at half and at double, and the recovery modifier at 0, −5 and double. Rulings that matter only
+    together aren't ranked, and nor are the fixed conventions.
+
+    Args:
+        answer: The case to start from, as `ask` gives it.
+        result: The result to watch. It defaults to the answer's first chance.
+
+    Returns:
+        A `Ranking`, which displays itself, and has `sentence`, `table`, `frame()`, `figure()`,
+        `markdown()` and `csv()`.
+
+    >>> from rules_lib import ask
+    >>> rank_rulings(ask("coasting", current=4), "most_metres").table.rows[0][0]
+    'Seconds in a round'
+    """
     return finish(Ranking(answer, result).work())

@@ -21,6 +21,17 @@ from rules_lib.errors import InputError
 
 
 class Solution(Sweep):
+    """The values of one input that meet some goals, as `solve` gives them.
+
+    Its `table`, `frame()` and `csv()` have the rows that it displays. For a number, those are the
+    slider's values, and enough beyond them to show where each goal turns from met to missed.
+
+    >>> from rules_lib import ask, solve
+    >>> found = solve(ask("driving", ref=5, skill=4), "turns", "p_keep_control", at_least=0.7)
+    >>> found.values, found.ranges
+    ([1, 2, 3], [(1, 3)])
+    """
+
     def __init__(self, answer: Answer, name: str, among: Any, goals: Sequence[Any]) -> None:
         super().__init__(answer, {name: among})
         (self.knob,) = self.knobs
@@ -80,7 +91,7 @@ class Solution(Sweep):
 
     @property
     def values(self) -> list[Any]:
-        """Those that meet every goal."""
+        """The values that meet every goal."""
         return [cell.values[0] for cell in self.cells if self.meets(cell)]
 
     @property
@@ -96,6 +107,7 @@ class Solution(Sweep):
         return f"Which “{self.knob.label}” makes {listing(self.goals)}?"
 
     def markdown(self) -> str:
+        """Return the sentence and the table as Markdown, as `Study.markdown` does."""
         return page(self.answer, self.sentence, self.labelled, self.grounds)
 
     def _closest(self) -> str:

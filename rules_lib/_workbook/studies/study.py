@@ -16,6 +16,16 @@ if TYPE_CHECKING:
 
 
 class Study(Charted):
+    """What `sweep`, `solve`, `compare`, `rank_rulings`, `what_matters` and `best_move` return.
+
+    It displays itself in a notebook, and `figure()` gives its chart as a plotly figure.
+
+    Attributes:
+        answer: The case that it started from.
+        sentence: What it found, in words.
+        table: Its figures, unrounded in `table.rows`.
+    """
+
     template = "study"
 
     answer: Answer
@@ -60,16 +70,34 @@ class Study(Charted):
         return self.table
 
     def csv(self) -> str:
+        """Return the figures as CSV text, unrounded, with a column for each sampled one's margin.
+
+        >>> from rules_lib import ask, sweep
+        >>> sweep(ask("driving", ref=5, skill=3), {"skill": [3, 5]}).csv().splitlines()
+        ['skill,needs_check,p_keep_control', '3,true,0.8', '5,false,1.0']
+        """
         return self._unrounded().csv()
 
     def frame(self) -> "pd.DataFrame":
+        """Return `table` as a pandas DataFrame, unrounded.
+
+        >>> from rules_lib import ask, sweep
+        >>> sweep(ask("driving", ref=5, skill=3), {"skill": range(11)}).frame().shape
+        (11, 3)
+        """
         return self.table.frame()
 
     def markdown(self) -> str:
-        """For a manuscript."""
+        """Return the sentence and the table as Markdown, with the inputs and rulings behind them.
+
+        >>> from rules_lib import ask, what_matters
+        >>> what_matters(ask("driving", ref=5, skill=3)).markdown().splitlines()[0]
+        '## Ordinary driving (RED)'
+        """
         return page(self.answer, self.sentence, self.labelled, self.grounds)
 
     def html(self) -> str:
+        """Return the study as HTML, with any house rules and whatever is left out."""
         from rules_lib._workbook.display.html import render  # The command line never needs Jinja.
 
         return super().html() + "".join(render("notice", text) for text in self.grounds.remarks)

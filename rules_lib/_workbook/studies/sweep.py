@@ -43,7 +43,11 @@ def _listed(value: Any) -> Any:
 
 
 class Sweep(Study):
-    """Planned when it is made. `work` fills its cells."""
+    """The results of one case for every combination of some values, as `sweep` gives them.
+
+    Making one checks the plan, and `work` then fills its cells. `table` has a column for each thing
+    varied and each single result, and a "reason" column if any combination isn't legal.
+    """
 
     def __init__(self, answer: Answer, vary: Mapping[str, Any], result: str | None = None) -> None:
         if not isinstance(vary, Mapping) or not vary:
@@ -221,6 +225,13 @@ class Sweep(Study):
         )
 
     def markdown(self) -> str:
+        """Return the sweep as Markdown. Over two things, its table is a grid of one result.
+
+        >>> from rules_lib import ask
+        >>> swept = sweep(ask("driving", ref=5, skill=3), {"skill": "3..5", "turns": "1, 10"})
+        >>> "| 4 | 90% | 34.9% |" in swept.markdown()
+        True
+        """
         words = ""
         if len(self.knobs) == 2:  # A grid has no room to name its result, or to explain a gap.
             reasons = list(dict.fromkeys(cell.why for cell in self.cells if cell.why))
@@ -240,5 +251,29 @@ class Sweep(Study):
 
 
 def sweep(answer: Answer, vary: Mapping[str, Any], result: str | None = None) -> Sweep:
-    """Vary inputs, rulings or written numbers around an answer. `result` is the one to chart."""
+    """Work out an answer's case again for every combination of some values.
+
+    A combination that isn't legal gets an empty row with its reason. The limit is 10,000
+    combinations, and the chart shows at most two things varied.
+
+    Args:
+        answer: The case to start from, as `ask` gives it.
+        vary: The values to try, by the name of an input, a ruling or a house rule. A name may be a
+            path, such as "vehicle.hp" or "conditions.0.modifier". The values are a list, a range, a
+            numpy array, or text: "1..10", "0..1 by 0.25", "beat, meet", or "all" for every choice
+            or the whole of the lab's slider.
+        result: The result to chart and to sum up in the sentence. It defaults to the answer's first
+            chance. The table has every result that is a single value.
+
+    Returns:
+        A `Sweep`, which displays itself, and has `sentence`, `table`, `frame()`, `figure()`,
+        `markdown()` and `csv()`.
+
+    >>> from rules_lib import ask
+    >>> sweep(ask("driving", ref=5, skill=3, turns=10), {"skill": "3..5"}).table
+    skill  needs_check  p_keep_control
+    3      yes          10.7%
+    4      yes          34.9%
+    5      no           100%
+    """
     return Sweep(answer, vary, result).finished()

@@ -133,5 +133,23 @@ class WhatMatters(Ranking):
 
 
 def what_matters(answer: Answer, result: str | None = None) -> Ranking:
-    """Rank an answer's inputs and assumed rulings by how far one step of each moves `result`."""
+    """Rank an answer's inputs and assumed rulings by how far one step of each moves a result.
+
+    A step is one notch of a slider up and down, the flip of a switch, or the entries before and
+    after in a menu. A ruling with named readings tries them all. A step that isn't legal is
+    skipped.
+
+    Args:
+        answer: The case to start from, as `ask` gives it.
+        result: The result to watch. It defaults to the answer's first chance.
+
+    Returns:
+        A `Ranking`, as from `rank_rulings`. Its chart has the twelve longest bars, and its table
+        has every row.
+
+    >>> from rules_lib import ask
+    >>> ram = ask("ram", vehicle="roadbike", target="cover", target_hp=20)
+    >>> what_matters(ram).table.rows[1][0]
+    "Target's HP"
+    """
     return finish(WhatMatters(answer, result).work())

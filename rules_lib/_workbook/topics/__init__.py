@@ -76,10 +76,36 @@ def ask(
     notes: str = "",
     **inputs: Any,
 ) -> Answer:
-    """Answer a question exactly. With a `seed`, or the `dice` that you rolled, play it once too.
+    """Answer a question, and play it once too if there is a `seed` or `dice`.
 
-    `help(rules_lib.questions)` lists the questions and their inputs. Raises InputError for any
-    input that can't be used. For a designer's own rule, `plays` asks for a sample of that size.
+    A built-in question's odds are exact, except for "red-encounter", which is sampled. A rule of
+    your own is exact unless it is too large, and then `answer.exact` is false.
+
+    Args:
+        question: A built-in question's name, such as "ram", or a function that has `@question`
+            above it. `help(rules_lib.questions)` lists the built-in ones.
+        rulings: Rulings to use in place of the table's, by name, such as `{"ties": "meet"}`.
+        house_rules: Written numbers to replace, by name, such as `{"jump_dv": 15}`.
+        seed: A whole number. The case is played once with seeded dice, as `answer.roll`.
+        dice: The dice that you rolled, in order, to be played as `answer.roll`. Give either these
+            or a seed.
+        table: The `Table` whose rulings, house rules and vehicles apply. Without one, the defaults
+            do.
+        title: A title to show in place of the question's heading.
+        notes: Notes to show with the answer, and to save with it.
+        **inputs: The question's inputs. A rule of your own also takes `plays`, from 10 to
+            1,000,000, to be sampled that many times, unless it has an input of that name.
+
+    Raises:
+        InputError: For any input that can't be used. It is a `ValueError` with `field` and
+            `problem`.
+
+    >>> answer = ask("driving", ref=5, skill=3, turns=2, rulings={"ties": "meet"})
+    >>> answer.results
+    {'needs_check': True, 'p_keep_control': 0.81}
+    >>> bike = ask("maneuvers", vehicle="roadbike", ref=6, skill=4, maneuvers=["swerve"], dice=[3])
+    >>> bike.roll.steps[0].text
+    'Swerve: 10 + 3 = 13 against DV 13: a tie, which is a failure.'
     """
     table = (table or Table()).with_settings(rulings, house_rules)
     model = question_named(question)

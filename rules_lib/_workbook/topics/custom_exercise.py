@@ -10,6 +10,7 @@ from rules_lib._common.phrases import capital
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.custom import DesignersWorking
 from rules_lib._workbook.answers.registry import Named
+from rules_lib._workbook.display.data_table import simple
 from rules_lib._workbook.topics import question_named
 from rules_lib._workbook.topics.problem import Problem, Setter, Slips, Topic, decision, figure, odds
 from rules_lib.dice.throws import SLACK
@@ -48,7 +49,7 @@ def _figure_of(answer: Answer, result: str, setter: Setter) -> tuple[str, float,
         usual = setter.ask(answer.case.question, **answer.asked.example)
         working = working.beside(usual.labels)
     name = find(result, [*working.results, *answer.distributions], "result", "result")
-    value = working.results[name][1]
+    value = simple(working.results[name][1])
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise InputError("result", f"{quoted(name)} isn't a number for {answer.inputs}.")
     return name, float(value), getattr(value, "margin", 0)
@@ -97,14 +98,34 @@ def exercise(
     usual_mistakes: Mapping[str, Mistake] | None = None,
     **inputs: Any,
 ) -> Topic:
-    """A question on a rule, for `book.guess` or `book.exercises`. The rule gives the answer.
+    """Make a guess and an exercise from a rule, for `book.guess` and `book.exercises`.
 
-    `prompt` takes inputs in braces. `result` is a chance or an average, such as "p_wrecked", or
-    the name of something that the rule returns, to ask which value is likeliest. An input that is
-    given as a range or a list is picked from it, and again at New numbers.
+    The rule works out the right answer, under the table's rulings.
 
-    `usual_mistakes` gives what to say to a typed reply that one of them explains. Each is the
-    inputs that a reader gets wrong, or the rule as they misread it, which takes the same inputs.
+    Args:
+        rule: A function that has `@question` above it, or a built-in question's name.
+        prompt: What to ask the reader, with inputs in braces.
+        result: What the reader must give. A chance, such as "p_wrecked", is guessed from five
+            bands, and typed to the nearest % in an exercise. An average, such as "mean_harm", is
+            guessed to within a fifth, and typed to one decimal place. A name that the rule returns,
+            such as "outcome", asks for its likeliest value.
+        usual_mistakes: Explanations for wrong typed replies. Each key is what to say. Its value is
+            the inputs that a reader gets wrong, or a second rule with the same inputs, written as
+            they misread it.
+        **inputs: The rule's inputs. One given as a range or a list is picked from that, and again
+            at New numbers, so the prompt must name it.
+
+    >>> from rules_lib import Table, Workbook
+    >>> keeps_control = exercise(
+    ...     "driving",
+    ...     "With REF 5 and skill {skill}, how often do you keep control for 3 turns?",
+    ...     "p_keep_control",
+    ...     usual_mistakes={"That is the chance for one turn.": {"turns": 1}},
+    ...     ref=5,
+    ...     skill=range(5),
+    ...     turns=3,
+    ... )
+    >>> quiz = Workbook(Table()).exercises(keeps_control)
     """
     model = question_named(rule)
     if not isinstance(usual_mistakes, Mapping | None):

@@ -22,7 +22,7 @@ from rules_lib import (
     sweep,
 )
 from rules_lib._engine.exact import odds_of
-from rules_lib._workbook.files.table_file import load_table, save_table
+from rules_lib._workbook.files.table_file import load_table, table_text
 from rules_lib._workbook.scenes.red.keyed_dice import KeyedDice
 from rules_lib._workbook.studies.knobs import usual_knobs
 from rules_lib._workbook.topics.problem import pose
@@ -241,10 +241,10 @@ def test_a_name_is_an_input_only_while_a_formula_uses_it(tmp_path):
 
 def test_it_travels_in_files(tmp_path):
     table = ruled(SPEED, "3d6")
-    save_table(table, tmp_path / "table.toml")
-    assert load_table(tmp_path / "table.toml") == table
-    save_table(Table(), tmp_path / "table.toml", replace=True)
-    assert "ram_" not in (tmp_path / "table.toml").read_text()
+    path = tmp_path / "table.toml"
+    path.write_text(table_text(table))
+    assert load_table(path) == table
+    assert "ram_" not in table_text(Table(), path.read_text())
     back = {"action": "set-rules", "settings": {"ram_dealt": ""}}
     steps = [SARGE_FIRST, back, {"action": "ram", "target": "Prey"}]
     for n, answer in enumerate(

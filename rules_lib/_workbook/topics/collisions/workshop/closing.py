@@ -45,7 +45,12 @@ def between(collision: str, band: int, other_band: int, rules: Rules) -> tuple[F
 
 
 def closing_band(band: int, other_band: int, rules: Rules = DEFAULT) -> int:
-    """The band in which two vehicles meet head-on. This is a draft, not a rule of the game.
+    """Return the band in which two vehicles meet head-on. This is a draft, not a rule of the game.
+
+    Args:
+        band: One vehicle's Current Speed, from 0 to 8. Its speed is taken as the band's middle.
+        other_band: The other vehicle's Current Speed.
+        rules: The rules in force, such as `table.rules`, for the limits of the bands.
 
     >>> closing_band(3, 3)  # 75.5 + 75.5 km/h
     4

@@ -74,10 +74,19 @@ def energy_steps(band: int, masses: Sequence[float], kj_per_step: float, rules: 
 def damage_table(
     rule: Callable[[int, float, float], object], mass: float = 1500, table: Table | None = None
 ) -> list[str]:
-    """Turn your own function into a draft that can be saved, since a file never holds code.
+    """Turn your own function into the `damage_table` input of a "collision-draft".
 
-    `rule(band, kmh, mass)` gets each band and its middle speed, and returns a number or a formula.
-    The table is for this one `mass`. For a lab that varies it, use `@rules_lib.question`.
+    The result is one formula for each band, so it can be saved in a file, which never holds code.
+    To vary more than the band, write a rule of your own with `@rules_lib.question`.
+
+    Args:
+        rule: A function of `(band, kmh, mass)`, where `kmh` is the middle speed of the closing
+            band. It returns a number, which is rounded, or a formula such as "3d6 + 2".
+        mass: The one mass, in kg, that the function is given.
+        table: The `Table` whose Speed Bands apply. Without one, the written bands do.
+
+    >>> damage_table(lambda band, kmh, mass: f"{band + 1}d6")
+    ['1d6', '2d6', '3d6', '4d6', '5d6', '6d6', '7d6', '8d6', '9d6']
     """
     rules, formulas = (table or Table()).rules, []
     for band in BANDS:
