@@ -179,7 +179,7 @@ class Engine:
         few = FEW_PATHS if self._judge.outside.is_safe else FEW_UNSAFE_PATHS
         if self._paths <= few and not self._chooses:
             try:
-                if (found := (yield from self._walked(3 * few))).left_out is None:
+                if (found := (yield from self._walked(3 * few, 12 * few))).left_out is None:
                     return found, ""
             except (TooMany, Unsure):
                 pass
@@ -216,11 +216,10 @@ class Engine:
             raise Unsure(f"the workbook met a {type(error).__name__} in it") from error
 
     def _merging(self) -> Task[Found]:
+        # Imported here, since these load numpy, which most rules never need.
         from rules_lib._engine.compiler.building import Profile
         from rules_lib._engine.compiler.operations import Runtime
-        from rules_lib._engine.merging import (
-            Merging,  # It loads numpy, which most rules never need.
-        )
+        from rules_lib._engine.merging import Merging
 
         judge, tracks = self._judge, True
         kept = self._memory.take(judge.outside)
@@ -263,9 +262,9 @@ class Engine:
     def _unmerged(self) -> Task[Found]:
         if self._paths > 20 * limits.MOST_PATHS:
             raise TooMany
-        return self._walked(limits.MOST_PATHS)
+        return self._walked(limits.MOST_PATHS, 12 * limits.MOST_PATHS)
 
-    def _walked(self, most: int) -> Task[Found]:
+    def _walked(self, most_plays: int, most_rolls: int) -> Task[Found]:
         judge, dice, found, plays = self._judge, PathDice(ways_of), Found(), list[Play]()
         self._work, self._doing, rolls = Work(), "playing every path", 0
 
@@ -286,7 +285,7 @@ class Engine:
                     found.rounds.add_play(dice.rounds or (), chance)
                     plays.append(Play(ending[0], script, ending[1]))
                 rolls += len(script)
-                if len(plays) > most or rolls > (4 if most < limits.MOST_PATHS else 12) * most:
+                if len(plays) > most_plays or rolls > most_rolls:
                     raise TooMany
                 if self._work.spend(500):
                     yield None

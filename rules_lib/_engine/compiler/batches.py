@@ -63,26 +63,25 @@ def batch(operation: Operation, columns: Columns) -> tuple[int, Columns] | None:
             changed.append([*map(codes.packed, containers)])
         elif not all(map(_is_unchanged, containers, contents)):
             return None
+    if any(None in column for column in changed):  # A container now holds something mutable.
+        return None
     described = [node if n in operation.changes else None for n, node in enumerate(shape.nodes)]
-    if (
-        0 in nodes and changed and all(map(is_, results, nodes[0][0]))
-    ):  # As `+=` gives back its list.
-        is_plain = not any(None in each for each in changed)
-        return (operation.exit_for(Shape((0,), (*described,))), changed) if is_plain else None
+    # An operation such as `+=` gives back the list that it changed.
+    if 0 in nodes and changed and all(map(is_, results, nodes[0][0])):
+        return operation.exit_for(Shape((0,), (*described,))), changed
     found: Any = [
         r if type(r) is int and -LARGEST < r < LARGEST else codes.code(r) for r in results
     ]
     if None not in found:
-        is_plain = not any(map(is_static, results)) and not any(None in each for each in changed)
         way = operation.exit_for(Shape((LEAF,), (*described,)))
-        return (way, [found, *changed]) if is_plain else None
+        return None if any(map(is_static, results)) else (way, [found, *changed])
     given = {id(each) for containers, _ in nodes.values() for each in containers}
     kind = kind_of(results[0].__class__)
     is_new = found.count(None) == len(found) and given.isdisjoint(map(id, results))
     if not (is_new and kind and kind.is_container and {*map(type, results)} == {kind.cls}):
         return None
     changed.append([*map(codes.packed, results)])
-    if any(None in column for column in changed):
+    if None in changed[-1]:
         return None
     made = Shape((len(described),), (*described, (kind.packed, (LEAF,))))
     return operation.exit_for(made), changed

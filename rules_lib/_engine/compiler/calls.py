@@ -18,6 +18,7 @@ from rules_lib._engine.compiler.statements import lowered
 from rules_lib._engine.compiler.states import Frame, State, Thing
 from rules_lib._engine.limits import Fault, Recompile, Unsure
 from rules_lib._engine.plays import Wrapper
+from rules_lib._engine.state.bytecode import bytecode_of
 from rules_lib._engine.state.codes import DICE
 from rules_lib._engine.state.kinds import (
     FUNCTION,
@@ -27,7 +28,7 @@ from rules_lib._engine.state.kinds import (
     is_designers_function,
     kind_of,
 )
-from rules_lib._engine.state.outside import Outside, read_code
+from rules_lib._engine.state.outside import Outside
 from rules_lib._engine.state.shapes import packed_leaves
 
 MOST_INLINED = 24
@@ -280,7 +281,7 @@ class Calls(Objects):
             if rolling is None:
                 return None
             names = (
-                Outside(rolling).names if is_constant(rolling) else read_code(function.code).names
+                Outside(rolling).names if is_constant(rolling) else bytecode_of(function.code).names
             )
             if "choose" not in names and not (self.profile.tracks and "track" in names):
                 return self._recursion(state, rolling, marks, values)

@@ -8,7 +8,7 @@ from itertools import count
 from types import CodeType
 from typing import Any
 
-from rules_lib._engine.compiler import names
+from rules_lib._common import scopes
 from rules_lib._engine.compiler import primitives as p
 from rules_lib._engine.compiler.instructions import (
     TEMPORARY,
@@ -50,12 +50,12 @@ class Expressions:
             if isinstance(node, ast.FunctionDef)
             else [ast.copy_location(ast.Return(node.body), node)]
         )
-        self.parameters = names.parameters(node.args)
-        self.variables = names.locals_of(node.args, self.body) | {*code.co_freevars}
-        captured = {m.name for m in names.mentions(self.body) if m.captured}
+        self.parameters = scopes.parameters(node.args)
+        self.variables = scopes.locals_of(node.args, self.body) | {*code.co_freevars}
+        captured = {m.name for m in scopes.mentions(self.body) if m.where is scopes.Where.CLOSURE}
         self.cells = captured & self.variables | {*code.co_freevars}
         """The variables that a closure shares. Each holds a cell, and the cell holds the value."""
-        walruses = (n for n in names.own_scope(self.body) if isinstance(n, ast.NamedExpr))
+        walruses = (n for n in scopes.own_scope(self.body) if isinstance(n, ast.NamedExpr))
         self._set_midway = {each.target.id for each in walruses}
         self.instructions: list[Instruction] = []
         self.described: dict[str, ast.AST] = {}
@@ -119,14 +119,14 @@ class Expressions:
 
     def snippet(self, node: Definition) -> tuple[Snippet, list[str]]:
         """Also gives the cells that it needs."""
-        cells = sorted({m.name for m in names.mentions([node]) if m.use == "reads"} & self.cells)
+        cells = sorted(scopes.reads(node) & self.cells)
         return Snippet(ast.copy_location(node, self.statement), cells, self.code), cells
 
     def as_function(self, node: ast.expr, first: Sequence[str] = ()) -> tuple[str, list[str]]:
         """A function that gives the expression, and the variables to call it with."""
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
             raise Unsure(f"line {self.statement.lineno} has a := that can't be taken apart")
-        free = sorted(names.reads(node) & self.variables - self.cells - {*first})
+        free = sorted(scopes.reads(node) & self.variables - self.cells - {*first})
         return self.function(ast.Lambda(arguments([*first, *free]), node)), [*first, *free]
 
     def function(self, node: Definition) -> str:

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from copy import copy, deepcopy
 from typing import Any
 
-from rules_lib._engine.compiler import names, order
+from rules_lib._common import scopes
+from rules_lib._common.scopes import Comprehension
+from rules_lib._engine.compiler import order
 from rules_lib._engine.compiler import primitives as p
 from rules_lib._engine.compiler.expressions import Expressions
 from rules_lib._engine.compiler.instructions import TEMPORARY, Constant, Label, Operand, Span
-from rules_lib._engine.compiler.names import Comprehension
 
 _VIEWS = ("items", "keys", "values")
 _ITERATORS = ("enumerate", "reversed", "zip")
@@ -115,7 +116,7 @@ class Loops(Expressions):
             case ast.ListComp() | ast.SetComp() | ast.DictComp():
                 return self._comprehension(node, node)
             case ast.Call(function, [ast.GeneratorExp() | ast.ListComp() as items, *rest], named):
-                name = self.builtin(function) or names.called(node)  # type: ignore[arg-type]
+                name = self.builtin(function) or scopes.called(node)  # type: ignore[arg-type]
                 options = [*rest, *(each.value for each in named)]
                 # Python works out a call's other arguments before a generator's items.
                 simple = all(isinstance(each, ast.Constant | ast.Lambda) for each in options)
@@ -124,7 +125,7 @@ class Loops(Expressions):
                     return self._comprehension(node, items)
         if isinstance(node, ast.Call) and self.statement not in self.whole:
             given = [*node.args, *(each.value for each in node.keywords)]
-            has_key = names.called(node) in names.USE_KEY_AT_ONCE and any(
+            has_key = scopes.called(node) in scopes.USE_KEY_AT_ONCE and any(
                 isinstance(each, ast.Lambda) for each in given
             )
             if any(isinstance(each, ast.GeneratorExp) for each in given):
@@ -224,8 +225,8 @@ class Loops(Expressions):
 
     def _each(self, node: Any, take: Take) -> None:
         node = deepcopy(node)
-        # Its variables are its own, whatever the function calls by the same names.
-        own = sorted(names.sets(*(each.target for each in node.generators)))
+        # Its variables are its own, whatever the function calls by the same scopes.
+        own = sorted(scopes.sets(*(each.target for each in node.generators)))
         renamed = {old: self.temporary(_name(old)) for old in own}
         for part in ast.walk(node):
             if isinstance(part, ast.Name):

@@ -7,7 +7,7 @@ from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR
 from types import CodeType
 from typing import Any
 
-from rules_lib._engine.compiler import names
+from rules_lib._common import scopes
 from rules_lib._engine.compiler import primitives as p
 from rules_lib._engine.compiler.expressions import arguments, function_of
 from rules_lib._engine.compiler.instructions import (
@@ -81,7 +81,7 @@ class _Statements(Loops):
                 if targets[1:] and isinstance(made, str):
                     made = self.emit("move", made, target=self.temporary(value))
                 for target in targets:
-                    self.assign(target, made, bool(names.sets(target) & names.reads(value)))
+                    self.assign(target, made, bool(scopes.sets(target) & scopes.reads(value)))
             case ast.AnnAssign(target, _, ast.expr() as value):
                 self.assign(target, self.value(value))
             case ast.Pass() | ast.Global() | ast.Nonlocal() | ast.AnnAssign():
@@ -246,8 +246,8 @@ class _Statements(Loops):
 
     def _in_one_piece(self, statement: ast.stmt) -> None:
         """Python runs it, in a function that takes its variables and gives them back."""
-        changed, plain = names.sets(statement), self.variables - self.cells
-        given, unbound = sorted((changed | names.reads(statement)) & plain), f"{TEMPORARY}unbound"
+        changed, plain = scopes.sets(statement), self.variables - self.cells
+        given, unbound = sorted((changed | scopes.reads(statement)) & plain), f"{TEMPORARY}unbound"
         lines = [f"if {name} is {unbound}: del {name}" for name in given]
         lines += [f"nonlocal {name}" for name in sorted(changed & self.cells)]
         lines += [f"global {name}" for name in sorted(changed - self.variables)]

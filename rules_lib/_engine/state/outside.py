@@ -1,15 +1,14 @@
 """All that a rule can reach outside itself: globals, helpers, classes, and what they hold."""
 
 import builtins
-import dis
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from importlib import import_module
 from io import IOBase
-from itertools import chain, pairwise
+from itertools import chain
 from operator import is_
 from types import (
     BuiltinMethodType,
@@ -19,9 +18,10 @@ from types import (
     MethodWrapperType,
     ModuleType,
 )
-from typing import Any, NamedTuple
+from typing import Any
 
 from rules_lib._engine.state import kinds
+from rules_lib._engine.state.bytecode import Bytecode, bytecode_of
 from rules_lib._engine.state.kinds import (
     UNBOUND,
     Kind,
@@ -36,41 +36,8 @@ MOST_BYTES = 1_000_000
 ATOMS = frozenset({int, float, bool, str, bytes, range, type(None), CodeType})
 # Built-ins that expose an object's identity or a namespace. They rule out merging states.
 _INTROSPECTING = {"id", "globals", "eval", "exec", "vars", "__dict__"}
-_UNIQUE = ("LOAD_CONST", "LOAD_COMMON_CONSTANT", "LOAD_GLOBAL")
 _CLOCKS = {"now", "today", "utcnow"}
 _DESCRIPTORS = (property, staticmethod, classmethod, cached_property)
-
-
-class Code(NamedTuple):
-    """What a function's bytecode does, with that of the functions inside it."""
-
-    globals_named: list[str]
-    globals_set: set[str]
-    names: set[str]
-    """Those of attributes, and each text that could be one."""
-    compares_identity: bool
-    imports: set[str]
-
-
-@lru_cache(maxsize=1024)
-def read_code(code: CodeType) -> Code:
-    steps = [*dis.get_instructions(code)]
-    named = {s.argval for s in steps if s.opname.endswith("_GLOBAL")}
-    changed = {s.argval for s in steps if s.opname in ("STORE_GLOBAL", "DELETE_GLOBAL")}
-    # `is None` and `is Colour.RED` ask nothing that equal states could answer differently.
-    bare = [s.opname for s in steps if s.opname != "LOAD_ATTR" or not s.argval.isupper()]
-    identity = any(b == "IS_OP" and a not in _UNIQUE for a, b in pairwise(bare))
-    imports = {s.argval for s in steps if s.opname == "IMPORT_NAME"}
-    attributes = {s.argval for s in steps if s.opname.endswith(("_ATTR", "_METHOD", "_FROM"))}
-    attributes |= {text for text in code.co_consts if type(text) is str} | named & {"getattr"}
-    inner = [read_code(part) for part in code.co_consts if isinstance(part, CodeType)]
-    return Code(
-        sorted(named.union(*(each.globals_named for each in inner))),
-        changed.union(*(each.globals_set for each in inner)),
-        attributes.union(*(each.names for each in inner)),
-        identity or any(each.compares_identity for each in inner),
-        imports.union(*(each.imports for each in inner)),
-    )
 
 
 class _Same:
@@ -248,7 +215,7 @@ class Outside:
         return found
 
     def _globals_of(self, function: FunctionType) -> list[tuple[str, Any]]:
-        code, names = read_code(function.__code__), function.__globals__
+        code, names = bytecode_of(function.__code__), function.__globals__
         self.names |= code.names
         # The methods that `dataclass` writes use `is`, but only on classes and on markers.
         is_generated = function.__code__.co_filename == "<string>" and function.__name__[:2] == "__"
@@ -268,7 +235,7 @@ class Outside:
         named = (pair for pair in known if pair[1] is not UNBOUND and pair[0] != "input")
         return [*cells, *named, *self._imported(code)]
 
-    def _imported(self, code: Code) -> Iterator[tuple[str, Any]]:
+    def _imported(self, code: Bytecode) -> Iterator[tuple[str, Any]]:
         for name in sorted(code.imports):
             try:
                 yield name, sys.modules.get(name) or import_module(name)

@@ -3,17 +3,16 @@
 Counting is slow. So it starts only once a watch has seen the code run for a while.
 """
 
-import dis
 import signal
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
+from rules_lib._engine.state.bytecode import bytecode_of
 from rules_lib._engine.state.kinds import is_designers
 from rules_lib._workbook.host import ON_SITE, worker
 
@@ -70,12 +69,6 @@ def _watched_by_a_thread() -> Iterator[None]:
 watched = _watched_by_the_worker if ON_SITE else _watched_by_a_thread
 
 
-@lru_cache(maxsize=256)
-def _jumps_to_itself(code: CodeType) -> bool:
-    """As `while True: pass` does on one line. Python reports no new line for such a jump."""
-    return any(i.opcode in dis.hasjrel and i.argval == i.offset for i in dis.get_instructions(code))
-
-
 @contextmanager
 def counted() -> Iterator[None]:
     lines, earlier = 0, sys.gettrace()
@@ -87,7 +80,7 @@ def counted() -> Iterator[None]:
         if not designers[module]:
             return None
         before = -1
-        if _jumps_to_itself(frame.f_code):
+        if bytecode_of(frame.f_code).jumps_to_itself:
             frame.f_trace_opcodes = True
 
         def on_a_line(frame: FrameType, *_: object) -> Any:

@@ -1,14 +1,14 @@
 """The order of a rule's text results: their Enum's or Literal's, or else the source's."""
 
-import dis
 import linecache
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from inspect import getattr_static
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any, Literal, get_args, get_origin
 
+from rules_lib._engine.state.bytecode import bytecode_of
 from rules_lib._workbook.custom_rules.inputs import is_alias
 
 MOST_LOOKED_AT, MOST_DEPTH = 500, 8
@@ -19,11 +19,6 @@ class Member(str):
     """The name of an Enum's member, which knows its place there."""
 
     place: int
-
-
-def _place(instruction: dis.Instruction) -> tuple[int, int]:
-    at = instruction.positions
-    return (at.lineno or 0, at.col_offset or 0) if at else (0, 0)
 
 
 class _Reading:
@@ -70,7 +65,7 @@ class _Reading:
             yield Literal[tuple(text for _, text in _QUOTED.findall(options))]
         yield from function.__defaults__ or ()
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-        yield from _code_parts(code, function.__globals__, cells)
+        yield from bytecode_of(code).values_loaded(function.__globals__, cells)
 
 
 def _options(thing: Any) -> tuple[Any, ...]:
@@ -78,18 +73,6 @@ def _options(thing: Any) -> tuple[Any, ...]:
         with suppress(NameError):  # It may name what a later cell defines.
             thing = thing.__value__
     return get_args(thing) if get_origin(thing) is Literal else ()
-
-
-def _code_parts(code: CodeType, names: dict[str, Any], cells: dict[str, Any]) -> Iterator[Any]:
-    for step in sorted(dis.get_instructions(code), key=_place):
-        if isinstance(step.argval, CodeType):
-            yield from _code_parts(step.argval, names, cells)
-        elif step.opcode in dis.hasconst:
-            yield step.argval
-        elif step.opname == "LOAD_GLOBAL":
-            yield names.get(step.argval)
-        elif step.opname == "LOAD_DEREF" and step.argval in cells:
-            yield getattr(cells[step.argval], "cell_contents", None)
 
 
 def _naturally(text: str) -> list[Any]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from rules_lib import d100, red
+from rules_lib._common import scopes
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.attribution import NOTICE, games_labelled
 from rules_lib._workbook.answers.small_print import notice
@@ -23,20 +24,16 @@ def games_in_output(text: str) -> set[str]:
 
 def _names_used(sources: Iterable[str]) -> Iterator[str]:
     """Each name that the code reads, in full if it was imported, such as rules_lib.red.ram."""
-    nodes: list[ast.AST] = []
+    trees: list[ast.AST] = []
     for source in sources:
         with suppress(SyntaxError, ValueError, RecursionError, MemoryError):  # Nor will it run.
-            nodes += ast.walk(ast.parse(source))
-    # The try page imports these two before any code, and so may an earlier cell.
+            trees.append(ast.parse(source))
+    imported = [each for tree in trees for each in scopes.imports(tree)]
+    yield from (each.name for each in imported if each.known_as == "*")
+    # The try page imports both games before any code, and so may an earlier cell.
     meanings = {module.partition(".")[2]: module for module in _MODULES}
-    for node in nodes:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                name = f"{getattr(node, 'module', '')}.{alias.name}".strip(".")
-                meanings[alias.asname or alias.name] = name
-                if alias.name == "*":
-                    yield name
-    for node in nodes:
+    meanings |= {each.known_as: each.name for each in imported}
+    for node in (node for tree in trees for node in ast.walk(tree)):
         attributes: list[str] = []
         while isinstance(node, ast.Attribute):
             attributes.insert(0, node.attr)
@@ -60,9 +57,8 @@ def games_in_code(sources: Iterable[str]) -> set[str]:
 def shows_red(answer: Answer) -> bool:
     """Whether a page of this answer needs the notice. A page holds a designer's code too."""
     if answer.is_designers:
-        from rules_lib._workbook.custom_rules.standalone_code.gathering import (
-            gathered,  # Most pages never need it.
-        )
+        # Imported here, since most pages hold no code.
+        from rules_lib._workbook.custom_rules.standalone_code.gathering import gathered
 
         with suppress(Exception):  # If its code can't be gathered, the rules that it read must do.
             if "RED" in games_in_code([gathered(type(answer.asked))]):

@@ -7,10 +7,10 @@ import importlib.util
 import json
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from rules_lib._common import scopes
 from rules_lib._workbook.host import worker
 from rules_lib._workbook.site.kernel import Kernel
 from rules_lib._workbook.site.mistakes import Mistake
@@ -70,21 +70,17 @@ class Folder:
             tree = ast.parse(source)
         except (SyntaxError, ValueError):
             return None
-        for node, is_optional in _imports(tree):
-            level = getattr(node, "level", 0)
-            within = [package, *package.parents][level - 1] if level else self.home
-            for alias in node.names:
-                name = f"{getattr(node, 'module', '') or ''}.{alias.name}".strip(".")
-                top = name.partition(".")[0]
-                found = level or top in sys.modules or importlib.util.find_spec(top)
-                if not (found or is_optional):
-                    return node.lineno, top
-                if level or _is_at_home(top, self.home):
-                    for part in name.split("."):
-                        within /= part
-                        self._fill(within / "__init__.py")
-                        self._fill(f"{within}.py")
-                    within = within.parents[name.count(".")]
+        for each in scopes.imports(tree):
+            top = each.name.partition(".")[0]
+            found = each.level or top in sys.modules or importlib.util.find_spec(top)
+            if not (found or each.is_conditional):
+                return each.line, top
+            if each.level or _is_at_home(top, self.home):
+                within = [package, *package.parents][each.level - 1] if each.level else self.home
+                for part in each.name.split("."):
+                    within /= part
+                    self._fill(within / "__init__.py")
+                    self._fill(f"{within}.py")
         return None
 
 
@@ -93,15 +89,6 @@ def _is_at_home(module: str, home: Path) -> bool:
     spec = spec if module in sys.modules else importlib.util.find_spec(module)
     places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
     return any(Path(place).is_relative_to(home) for place in places)
-
-
-def _imports(
-    node: ast.AST, is_optional: bool = False
-) -> Iterator[tuple[ast.Import | ast.ImportFrom, bool]]:
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        yield node, is_optional
-    for child in ast.iter_child_nodes(node):
-        yield from _imports(child, is_optional or isinstance(node, ast.Try | ast.If))
 
 
 def _baked(value: Any) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from rules_lib._common import scopes
 from rules_lib._workbook.files import chapters
 from rules_lib._workbook.files.chapters import ChapterCell
 from rules_lib._workbook.files.table_file import table_text
@@ -38,16 +39,12 @@ DATA = (
 """All that the modules read."""
 
 
-def _imported(node: ast.AST) -> Iterator[tuple[str, ...]]:
-    """The modules of ours that its imports could mean, each by its parts."""
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        for alias in node.names:
-            top, *parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
-            if top == "rules_lib":
-                yield from ((*parts[:depth],) for depth in range(1, len(parts) + 1))
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):  # Most of a module, and none holds an import.
-            yield from _imported(child)
+def _imported(module: Path) -> Iterator[tuple[str, ...]]:
+    """The modules of ours that its imports could mean, each as the parts of its name."""
+    for each in scopes.imports(ast.parse(module.read_bytes())):
+        top, *parts = each.name.split(".")
+        if top == "rules_lib":
+            yield from ((*parts[:depth],) for depth in range(1, len(parts) + 1))
 
 
 def _topics(package: Path) -> Iterator[Path]:
@@ -70,7 +67,7 @@ def package_files(
         # By its folder's listing, as on some disks the class Table would find table.py.
         if module not in ours and module in module.parent.glob("*.py"):
             ours.add(module)
-            for parts in {*_imported(ast.parse(module.read_bytes()))} - named:
+            for parts in {*_imported(module)} - named:
                 named.add(parts)
                 path = package.joinpath(*parts)
                 waiting += path.with_suffix(".py"), path / "__init__.py"

@@ -12,12 +12,12 @@ from functools import partial
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
+from rules_lib._common import scopes
 from rules_lib._engine.compiler.source import flags_of
 from rules_lib._engine.state.kinds import is_designers
 from rules_lib._workbook.answers import Question
 from rules_lib._workbook.custom_rules.decorator import CustomRule, question
 from rules_lib._workbook.custom_rules.standalone_code import refusals, sources, values
-from rules_lib._workbook.custom_rules.standalone_code.outer_names import bound_by, outer_names
 from rules_lib._workbook.custom_rules.standalone_code.refusals import Unfit
 from rules_lib._workbook.custom_rules.standalone_code.script import FUTURE, Script, Statement
 from rules_lib._workbook.custom_rules.working import CustomQuestion, Design
@@ -152,23 +152,23 @@ class Gatherer:
         return here
 
     def _check(self, tree: ast.AST) -> None:
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                within = getattr(node, "module", None)
-                for module in [within] if within else [alias.name for alias in node.names]:
-                    if module in sys.modules and is_designers(module):
-                        raise Unfit(f"it imports {module} inside itself. Import that above it.")
-                    refusals.check_on_the_site(module)
+        for module, *_ in scopes.imports(tree):
+            if module in sys.modules and is_designers(module):
+                raise Unfit(f"it imports {module} inside itself. Import that above it.")
+            refusals.check_on_the_site(module)
 
     def _follow(self, into: Statement, source: sources.Source, names: Names) -> None:
         self._check(source.tree)
         renamed = {}
-        for node, at_once in outer_names(source.tree):
+        used = {m.node: m.where for m in scopes.mentions([source.tree])}
+        for node, where in used.items():
+            if not isinstance(node, ast.Name):
+                continue
             if node.id in names:
                 path = _attributes_after(node, source.tree)
                 renamed[node.id] = self._outer(node.id, names[node.id], path)
                 node.id = renamed[node.id]
-                (into.needs if at_once else into.uses).append(node.id)
+                (into.needs if where < scopes.Where.CLOSURE else into.uses).append(node.id)
             elif node.id in refusals.REACHING_OUT:
                 problem = f"it calls {node.id}, which reaches what a link doesn't hold."
                 raise Unfit(f"{problem} {refusals.PLAIN_VALUES}")
@@ -287,7 +287,7 @@ def _changed_since(cls: type, tree: ast.ClassDef) -> Names:
     if issubclass(cls, Enum | tuple) or hasattr(cls, "model_fields"):
         return {}
     literals = sources.literals_in(tree)
-    defs = bound_by(line for line in tree.body if not isinstance(line, ast.Assign | ast.AnnAssign))
+    defs = scopes.sets(*(s for s in tree.body if not isinstance(s, ast.Assign | ast.AnnAssign)))
     fields = {f.name for f in dataclasses.fields(cls)} if dataclasses.is_dataclass(cls) else set()
     return {
         name: value

@@ -11,9 +11,9 @@ from enum import Enum
 from types import CodeType, FunctionType
 from typing import Any
 
+from rules_lib._common import scopes
 from rules_lib._engine.compiler.source import definition
 from rules_lib._engine.limits import Unsure
-from rules_lib._workbook.custom_rules.standalone_code.outer_names import bound_by
 from rules_lib._workbook.custom_rules.standalone_code.refusals import Unfit
 
 NO_SOURCE = (
@@ -102,7 +102,7 @@ def literals_in(node: ast.ClassDef) -> dict[str, Any]:
     for line in node.body:
         if isinstance(line, ast.Assign | ast.AnnAssign) and line.value:
             with suppress(ValueError, TypeError):
-                found |= dict.fromkeys(bound_by([line]), ast.literal_eval(line.value))
+                found |= dict.fromkeys(scopes.sets(line), ast.literal_eval(line.value))
     return found
 
 
@@ -125,7 +125,7 @@ def _likeness(node: ast.ClassDef, cls: type) -> tuple[bool, bool]:
     if issubclass(cls, Enum):
         held |= {name: member.value for name, member in cls.__members__.items()}
     held |= getattr(cls, "_field_defaults", {})
-    same_names = bound_by(node.body) <= {*held, *getattr(cls, "__annotations__", ())}
+    same_names = scopes.sets(*node.body) <= {*held, *getattr(cls, "__annotations__", ())}
     literals = literals_in(node).items()
     return same_names, all(repr(held.get(name)) == repr(value) for name, value in literals)
 

@@ -6,11 +6,12 @@ side effects.
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from types import ModuleType
 from typing import Any
 
+from rules_lib._common import scopes
 from rules_lib._common.record import Record
 from rules_lib._workbook.answers.registry import Defined
 from rules_lib._workbook.display.shown import Shown
@@ -87,26 +88,20 @@ def _is_pure(module: str) -> bool:
     return any(module == pure or module.startswith(f"{pure}.") for pure in PURE_MODULES)
 
 
-def _needed(node: ast.AST, bound: frozenset[str] = frozenset()) -> set[str]:
+def _needed(body: Iterable[ast.AST], assigned: Set[str] = frozenset()) -> set[str]:
     """The names that may be read before they are surely assigned."""
-    match node:
-        case ast.Name(id=name, ctx=ast.Load()) | ast.AugAssign(target=ast.Name(id=name)):
-            return {name, *_names_in(node)} - bound
-        case ast.Module(body=body):
-            needed: set[str] = set()
-            for statement in body:
-                needed |= _needed(statement, bound)
-                for target in statement.targets if isinstance(statement, ast.Assign) else ():
-                    bound |= _names_in(target, ast.Store)
-            return needed
-        case ast.For(target=target, iter=items, body=body, orelse=after):
-            inside = _needed(ast.Module(body, []), bound | _names_in(target, ast.Store))
-            return inside | _needed(items, bound) | _needed(ast.Module(after, []), bound)
-    return {name for part in ast.iter_child_nodes(node) for name in _needed(part, bound)}
-
-
-def _names_in(tree: ast.AST, use: type = ast.expr_context) -> set[str]:
-    return {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, use)}
+    needed = set[str]()
+    for node in body:
+        if isinstance(node, ast.For):
+            needed |= _needed([node.iter, *node.orelse], assigned)
+            needed |= _needed(node.body, assigned | scopes.sets(node.target))
+        elif isinstance(node, ast.If | ast.Try | ast.ExceptHandler):
+            needed = needed.union(*(_needed([p], assigned) for p in ast.iter_child_nodes(node)))
+        else:
+            needed |= scopes.reads(node) - assigned
+        if isinstance(node, ast.Assign):
+            assigned = assigned | scopes.sets(*node.targets)
+    return needed
 
 
 class CellCode:
@@ -122,16 +117,12 @@ class CellCode:
             self._assigned = set(re.findall(r"(\w+) *=(?!=)", source))
             self.needed = self.names - self._assigned
             return
-        for statement in body:
-            if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                self.defined.add(statement.name)
-            elif isinstance(statement, ast.Import | ast.ImportFrom):
-                self.defined |= {(n.asname or n.name).split(".")[0] for n in statement.names}
+        self.defined = scopes.sets(*(part for part in body if isinstance(part, DEFINITIONS)))
         self.tree = ast.Module([part for part in body if not isinstance(part, DEFINITIONS)], [])
-        self.names = _names_in(self.tree)
-        handlers = [n for n in ast.walk(self.tree) if isinstance(n, ast.ExceptHandler)]
-        self._assigned = _names_in(self.tree, ast.Store) | {n.name for n in handlers if n.name}
-        self.needed = _needed(self.tree)
+        self._assigned = scopes.sets(self.tree)
+        self.names = self._assigned | scopes.reads(self.tree)
+        self._outer_names = {mention.node for mention in scopes.mentions([self.tree])}
+        self.needed = _needed(self.tree.body)
         """The names whose earlier values it may use."""
         if source.rstrip().endswith(";"):  # Which hides the last line's value.
             self.tree.body.append(ast.Pass(lineno=1, col_offset=0))
@@ -148,8 +139,8 @@ class CellCode:
 
     def _allows(self, node: ast.AST, inputs: Mapping[str, Any]) -> bool:
         match node:
-            case ast.Call(func=ast.Name(id=name)):
-                return name not in self._assigned
+            case ast.Call(func=ast.Name(id=name) as function):
+                return function in self._outer_names and name not in self._assigned
             case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr=method)):
                 owner = inputs.get(name)
                 if isinstance(owner, ModuleType) and _is_pure(owner.__name__):
