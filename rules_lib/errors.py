@@ -5,7 +5,11 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Input that the workbook can't use. The message says where it is and what is allowed."""
+    """Input that the workbook can't use.
+
+    `field` names the input, `problem` says what is wrong and what is allowed, and `file` is where
+    it came from, if it came from one.
+    """
 
     def __init__(self, field: str, problem: str, file: str = "") -> None:
         super().__init__(field, problem, file)
@@ -17,6 +21,11 @@ class InputError(ValueError):
         return ": ".join(part for part in (self.file, self.field, self.problem) if part)
 
     def in_file(self, file: object) -> "InputError":
+        """The same error, said to be in a `file`.
+
+        >>> print(InputError("hp", "is missing.").in_file("ram.toml"))
+        ram.toml: hp: is missing.
+        """
         return InputError(self.field, self.problem, str(file))
 
     def _render_traceback_(self) -> list[str]:

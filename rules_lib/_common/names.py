@@ -34,6 +34,7 @@ def nearest(name: object, known: Collection[object]) -> str:
 
 
 def offer(known: Collection[object]) -> str:
+    """The allowed names as "a, b or c", cut short if there are many."""
     names = [str(option) for option in known]
     if len(names) > MOST_LISTED:
         names[MOST_LISTED:] = [f"{len(names) - MOST_LISTED:,} more"]
@@ -41,7 +42,7 @@ def offer(known: Collection[object]) -> str:
 
 
 def find(name: object, known: Collection[str], field: str, noun: str) -> str:
-    """The known name that `name` spells."""
+    """The known name that matches `name`, or an InputError that suggests the nearest."""
     if isinstance(name, str) and name in known:
         return name
     folded = fold(name)

@@ -23,23 +23,23 @@ class Estimate(float):
 
     @classmethod
     def of_chance(cls, p: float, plays: int) -> "Estimate":
-        """By Wilson's interval, which keeps a margin on a chance that never came up."""
-        pull = Z_95**2 / plays
-        half = math.sqrt(pull * p * (1 - p) + pull**2 / 4) / (1 + pull)
-        return cls(p, half + abs((p + pull / 2) / (1 + pull) - p), (0, 1))
+        """A chance with Wilson's score interval, which has a margin even if it never came up."""
+        z2_per_play = Z_95**2 / plays
+        half = math.sqrt(z2_per_play * p * (1 - p) + z2_per_play**2 / 4) / (1 + z2_per_play)
+        return cls(p, half + abs((p + z2_per_play / 2) / (1 + z2_per_play) - p), (0, 1))
 
     @classmethod
     def of_mean(cls, mean: float, variance: float, reach: float, plays: int) -> "Estimate":
-        """`reach` is how far from the mean the farthest play was.
+        """A mean with its margin. `reach` is how far from the mean the farthest play was.
 
-        As Wilson's interval does, this allows for a few more plays like that one. If the plays
-        all agree, nothing shows how far off a rarer one might be, and the margin is infinite.
+        As Wilson's interval does, this allows for a few more plays like that one. If the plays all
+        agree, nothing shows how far off a rarer one might be, and the margin is infinite.
         """
         usual = Z_95 * math.sqrt(variance / max(plays - 1, 1))
         return cls(mean, usual + Z_95**2 * reach / plays if reach else math.inf)
 
     def written(self, scale: int = 1, unit: str = "") -> str:
-        """With no more digits than its margin can bear, and as a range if ± would pass a limit."""
+        """The figure rounded to suit its margin, and as a range if ± would pass a limit."""
         value, margin = self * scale, self.margin * scale
         if not 0 < margin < math.inf:
             return f"{number(value)}{unit} ± ?"

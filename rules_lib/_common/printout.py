@@ -6,6 +6,8 @@ MOST_CHARACTERS = 20_000
 
 
 class Printout(io.StringIO):
+    """A text stream that keeps its first MOST_CHARACTERS, and counts the rest."""
+
     _room, _left_out = MOST_CHARACTERS, 0
 
     def write(self, text: str) -> int:
@@ -19,7 +21,7 @@ class Printout(io.StringIO):
         return super().getvalue() + (rest if self._left_out else "")
 
     def take(self) -> str:
-        """All that has been printed since the last time. It makes no room for more."""
+        """Remove and return what has been printed. It counts toward the limit until `clear`."""
         text, self._left_out = self.getvalue(), 0
         self.seek(0)
         self.truncate()

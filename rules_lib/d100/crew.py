@@ -13,7 +13,8 @@ from rules_lib.d100.tables.positions import POSITION, SYSTEMS
 def manning(required: Sequence[str], worked: Iterable[str | None]) -> Manning:
     """Only someone who works a required position counts toward Crew (D11, written).
 
-    `worked` has each person's position, or None if they aren't working it.
+    `required` lists the positions that the vehicle needs. `worked` has each person's position, or
+    None if they aren't working it.
 
     >>> manning(["operator", "gunner"], worked=["operator", "passenger"])
     Manning(counted=[True, False], empty=['gunner'])
@@ -28,17 +29,29 @@ def manning(required: Sequence[str], worked: Iterable[str | None]) -> Manning:
 
 
 def usual_positions(crew: int) -> tuple[str, ...]:
-    """The positions that a Crew of this size fills, if nobody says otherwise (assumed)."""
+    """The positions that a `crew` of this size fills, if nobody says otherwise (assumed).
+
+    >>> usual_positions(2)
+    ('operator', 'navigator')
+    """
     return tuple(islice(cycle(SYSTEMS), whole("crew", crew, 1, MOST_STAT)))
 
 
 def system_at(position: str) -> str | None:
-    """The one thing that a position can normally use. A passenger has none (D12, written)."""
+    """The one system that a `position` can normally use. A passenger has none (D12, written).
+
+    >>> system_at("gunner"), system_at("passenger")
+    ('a mounted weapon', None)
+    """
     return SYSTEMS.get(one_of("position", position, POSITION.options))
 
 
 def protection(exposed: bool) -> str:
-    """What shields a passenger in the open, or one inside (D13, written)."""
+    """What shields a passenger who is `exposed`, or one who is enclosed (D13, written).
+
+    >>> protection(exposed=False)
+    'has the bodywork and its Cover'
+    """
     if flag("exposed", exposed):
         return "can be targeted normally"
     return "has the bodywork and its Cover"

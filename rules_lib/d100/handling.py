@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 from rules_lib._common.arguments import whole
-from rules_lib.d100.outcomes import Faces, TestOutcome
+from rules_lib.d100.outcomes import TestOutcome
 from rules_lib.d100.rules import DEFAULT, Rules
-from rules_lib.dice.throws import Dice, MissingRoll, Rolls, Throw, as_dice
+from rules_lib.dice.throws import Dice, Faces, MissingRoll, Rolls, Throw, as_dice
 
 D100 = Throw(1, 100)
 HANDLINGS = range(1, 6)
 
 
 def target_number(agility: int, instinct: int, skill: int, modifier: int = 0) -> int:
-    """A Vehicle Test is normally Agility + Instinct + Skill (D4, written).
+    """A Vehicle Test is normally `agility` + `instinct` + `skill` (D4, written).
 
-    With the modifiers, their sum is the Target, which has no cap (assumed: `d100_success`).
+    With the GM's `modifier`, their sum is the Target, which has no cap (assumed: `d100_success`).
 
     >>> target_number(agility=20, instinct=15, skill=20, modifier=-10)
     45
@@ -24,7 +24,7 @@ def target_number(agility: int, instinct: int, skill: int, modifier: int = 0) ->
 
 
 def handling_die(handling: int, rules: Rules = DEFAULT) -> Throw:
-    """Handling 1 to 5 gives a Bonus Die, from a d4 to a d12 (D5, written).
+    """A `handling` of 1 to 5 gives a Bonus Die, d4 to d12 unless `rules` differs (D5, written).
 
     >>> print(handling_die(3))
     1d8
@@ -38,7 +38,13 @@ def is_under(target: int, roll: int, rules: Rules) -> bool:
 
 
 def succeeds(target: int, roll: int, rules: Rules = DEFAULT) -> bool:
-    """Roll low (assumed: `d100_success`, `always_succeeds_to`, `always_fails_from`)."""
+    """Whether a d100's `roll` is at or under the `target`.
+
+    `rules` can change that (assumed: `d100_success`, `always_succeeds_to`, `always_fails_from`).
+
+    >>> succeeds(55, roll=55), succeeds(55, roll=56)
+    (True, False)
+    """
     target, roll = whole("target", target), whole("roll", roll, 1, D100.sides)
     if roll <= rules.always_succeeds_to:
         return True
@@ -72,10 +78,10 @@ def bonus_hits(faces: Sequence[int], rules: Rules) -> int:
 def resolve_test(
     target: int, roll: int, faces: Sequence[int] = (), rules: Rules = DEFAULT
 ) -> TestOutcome:
-    """Read a Test from the d100's `roll` and the `faces` that the Handling die showed.
+    """Read a Test from its `target`, the d100's `roll` and the Handling die's `faces`.
 
     The d100 alone decides success, and the die adds Hits to a success only (D4, D5, written).
-    How the Hits are counted is ours (assumed: `hits`, `doubles_hits`, `bonus_hits`).
+    `rules` says how Hits are counted (assumed: `hits`, `doubles_hits`, `bonus_hits`).
 
     >>> print(resolve_test(55, roll=56, faces=[12]))
     56 against a Target of 55: a failure.
@@ -99,9 +105,13 @@ def roll_handling(die: Throw, success: bool, purpose: str, rules: Rules, dice: D
 def roll_test(
     target: int, handling: int | None = None, *, dice: Rolls, rules: Rules = DEFAULT
 ) -> TestOutcome:
-    """Roll the d100, then the Handling die (D4, D5, written).
+    """Roll a Vehicle Test: the d100, then the Handling die (D4, D5, written).
 
-    Leave `handling` out of a Test that isn't about control (D6, written).
+    Args:
+        target: The number to roll at or under, from `target_number`.
+        handling: 1 to 5. Leave it out of a Test that isn't about control (D6, written).
+        dice: What you rolled, in that order, or `SeededDice`.
+        rules: The table's rulings and house rules.
 
     >>> print(roll_test(55, handling=4, dice=[32, 9]))
     32 against a Target of 55: a success with 5 Hits, 2 from the Handling die.

@@ -15,10 +15,15 @@ MOST_ROUNDS = 100_000
 
 
 def height_lost(descent: Descent, rounds: int, rules: Rules = DEFAULT) -> Fraction:
-    """Metres dropped in the first `rounds` rounds (assumed: `round_seconds` and the three sinks).
+    """The metres dropped in the first `rounds` rounds of a `descent` (assumed).
 
     A fall speeds up under gravity as far as its target band. An airship sinks steadily. A glide or
-    autorotation spends a share of the speed that it opens each round with.
+    autorotation sinks at a share of the speed with which it starts each round. `rules` has those
+    rates, and the length of a round.
+
+    >>> from rules_lib.d100 import descend
+    >>> float(height_lost(descend("drift", listed=2, current=1), rounds=2))  # 12 s at 3 m/s
+    36.0
     """
     rounds = whole("rounds", rounds, 0)
     round_seconds = exact(rules.round_seconds)
@@ -43,12 +48,19 @@ def drop_in_round(descent: Descent, round_number: int, rules: Rules) -> Fraction
 def height_after(
     descent: Descent, altitude_m: float | Fraction, rounds: int, rules: Rules = DEFAULT
 ) -> Fraction:
-    """Metres left after some rounds of `height_lost`, and never less than 0 (assumed)."""
+    """The metres left after some `rounds` of a `descent` that began at `altitude_m` (assumed).
+
+    The drop is `height_lost` under `rules`, and the height is never less than 0.
+
+    >>> from rules_lib.d100 import descend
+    >>> float(height_after(descend("drift", listed=2, current=1), altitude_m=40, rounds=2))
+    4.0
+    """
     return max(Fraction(0), amount("altitude_m", altitude_m) - height_lost(descent, rounds, rules))
 
 
 def impact_round(descent: Descent, altitude_m: float | Fraction, rules: Rules = DEFAULT) -> int:
-    """The round in which a descent reaches 0 m (assumed).
+    """The round in which a `descent` from `altitude_m` reaches 0 m, under `rules` (assumed).
 
     >>> from rules_lib.d100 import descend
     >>> impact_round(descend("drift", listed=2, current=1), altitude_m=40)  # 18 m a round

@@ -28,7 +28,7 @@ def _success(target: int, rules: Rules) -> Fraction:
 
 @lru_cache(maxsize=1024)
 def _d100_hits(target: int, rules: Rules) -> Mapping[int, Fraction]:
-    """A Test with no Handling die. Only a failure has 0 Hits."""
+    """The odds of each number of Hits with no Handling die. Only a failure has 0 Hits."""
     return odds_of(lambda dice: roll_test(target, dice=dice, rules=rules).hits)
 
 
@@ -40,7 +40,7 @@ def _bonus_hits(die: Throw, rules: Rules) -> Mapping[int, Fraction]:
 @lru_cache(maxsize=1024)
 def _hits(target: int, die: Throw, rules: Rules) -> Mapping[int, Fraction]:
     # Playing each face of the die after each face of the d100 is too slow for a key press. So the
-    # two are played apart, and the tests hold this to the odds of the whole `roll_test`.
+    # two are played apart, and a test checks the result against the whole `roll_test`.
     odds: defaultdict[int, Fraction] = defaultdict(Fraction)
     bonuses = _bonus_hits(die, rules)
     for hits, chance in _d100_hits(target, rules).items():
@@ -50,7 +50,9 @@ def _hits(target: int, die: Throw, rules: Rules) -> Mapping[int, Fraction]:
 
 
 def success_chance(target: int, rules: Rules = DEFAULT) -> Fraction:
-    """The exact chance that the d100 `succeeds`. Handling has no part in it (D5, written).
+    """The exact chance that the d100 `succeeds` against a `target`, under `rules`.
+
+    Handling has no part in it (D5, written).
 
     >>> success_chance(55)
     Fraction(11, 20)
@@ -61,7 +63,9 @@ def success_chance(target: int, rules: Rules = DEFAULT) -> Fraction:
 def hits_odds(
     target: int, handling: int | None = None, rules: Rules = DEFAULT
 ) -> dict[int, Fraction]:
-    """The exact chance of each number of Hits, where 0 is a failure (assumed: `hits`).
+    """The exact chance of each number of Hits against a `target`, where 0 is a failure.
+
+    `handling` is 1 to 5, or None for no Handling die. `rules` counts the Hits (assumed: `hits`).
 
     >>> hits_odds(10, handling=1)
     {0: Fraction(9, 10), 1: Fraction(3, 40), 2: Fraction(1, 40)}
@@ -73,16 +77,28 @@ def hits_odds(
 
 
 def mean_hits(target: int, handling: int | None = None, rules: Rules = DEFAULT) -> Fraction:
-    """The average of `hits_odds`, with a failure as 0 (assumed: `hits`)."""
+    """The average number of Hits against a `target`, with a failure as 0 (assumed: `hits`).
+
+    `handling` and `rules` are as in `hits_odds`.
+
+    >>> mean_hits(20)  # Rolls of 1 to 10 give 2 Hits, and 11 to 20 give 1.
+    Fraction(3, 10)
+    """
     return sum((hits * p for hits, p in hits_odds(target, handling, rules).items()), Fraction(0))
 
 
 def recovery_chance(
     test_target: int, bands: Sequence[int], rounds: Iterable[int], rules: Rules = DEFAULT
 ) -> Fraction:
-    """The exact chance that `regain_control` succeeds (D18, written, with assumed figures)."""
+    """The exact chance that some try regains control (D18, written, with assumed figures).
+
+    `test_target`, `bands`, `rounds` and `rules` are as in `regain_control`.
+
+    >>> float(recovery_chance(45, [4, 3], rounds=[1, 2]))  # A try at 25%, then one at 30%
+    0.475
+    """
     # A fall may allow thousands of tries, and the engine gives no fractions. So each band's try is
-    # played once, and the tests hold this to the engine's odds for `regain_control`.
+    # played once, and a test checks the result against the engine's for `regain_control`.
     tries = Counter(band_entering(bands, n) for n in rounds)
     all_fail = math.prod(
         (1 - success_chance(recovery_target(test_target, band, rules), rules)) ** times

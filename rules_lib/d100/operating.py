@@ -6,7 +6,7 @@ from rules_lib.d100.tables.vehicles import TYPES
 
 
 def needs_test(uncertain: bool, consequences: bool) -> bool:
-    """Roll only if control is in doubt and failing would cost something (D1, written).
+    """Roll only if control is `uncertain` and a failure would have `consequences` (D1, written).
 
     >>> needs_test(uncertain=True, consequences=False)
     False
@@ -15,7 +15,7 @@ def needs_test(uncertain: bool, consequences: bool) -> bool:
 
 
 def operating_skill(vehicle_type: str) -> str:
-    """The Skill that operates one of the TYPES, such as "walker" (D2, written).
+    """The Skill that operates a `vehicle_type`, which is one of the TYPES (D2, written).
 
     >>> operating_skill("walker")
     'Piloting'
@@ -24,7 +24,11 @@ def operating_skill(vehicle_type: str) -> str:
 
 
 def handling_applies(task: str) -> bool:
-    """Whether a Test of one of the TASKS gets the Handling die: only control does (D6, written)."""
+    """Whether a `task`, one of the TASKS, is about control and gets the Handling die (D6, written).
+
+    >>> handling_applies("steering"), handling_applies("repairs")
+    (True, False)
+    """
     return TASKS[one_of("task", task, TASKS)].involves_control
 
 

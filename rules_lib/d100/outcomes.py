@@ -8,9 +8,7 @@ from rules_lib.d100.tables.bands import band_label
 from rules_lib.d100.tables.conditions import Condition, Trait
 from rules_lib.d100.tables.descents import FALLS
 from rules_lib.dice.rule import Step
-
-Faces = tuple[int, ...]
-"""What the Handling die showed, each time that it was rolled."""
+from rules_lib.dice.throws import Faces
 
 
 class TestOutcome(NamedTuple):
@@ -19,6 +17,7 @@ class TestOutcome(NamedTuple):
     target: int
     roll: int
     faces: Faces
+    """What the Handling die showed, each time that it was rolled."""
     success: bool
     base_hits: int = 0
     doubles_hits: int = 0
@@ -76,7 +75,7 @@ class Stack(NamedTuple):
 
 
 class Manning(NamedTuple):
-    """How the people aboard measure up to the Crew."""
+    """Who counts toward a vehicle's Crew, and which required positions are empty."""
 
     counted: list[bool]
     """For each person, whether they count toward Crew."""

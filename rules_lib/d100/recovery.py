@@ -12,12 +12,25 @@ from rules_lib.dice.throws import Rolls, as_dice
 
 
 def recovery_target(test_target: int, band: int, rules: Rules = DEFAULT) -> int:
-    """Speed makes control harder to regain (D18, written; assumed: `recovery_per_band`)."""
+    """The Target for regaining control in a `band`, since speed makes it harder (D18, written).
+
+    `test_target` already has the GM's other modifiers. `rules` takes 5 off it for each band
+    (assumed: `recovery_per_band`).
+
+    >>> recovery_target(45, band=4)
+    25
+    """
     return whole("test_target", test_target) + rules.recovery_per_band * a_band("band", band)
 
 
 def attempt_rounds(first: int, attempts: int, impact: int) -> range:
-    """One try a round, and the round of `impact` is the last chance (assumed)."""
+    """The rounds in which someone may try to regain control, at one try a round (assumed).
+
+    There are up to `attempts` tries from round `first`, and the round of `impact` is the last.
+
+    >>> list(attempt_rounds(first=2, attempts=5, impact=4))
+    [2, 3, 4]
+    """
     first = whole("first", first, 1)
     attempts, impact = whole("attempts", attempts, 0), whole("impact", impact, 0)
     return range(first, min(first + attempts, impact + 1))
@@ -38,8 +51,9 @@ def regain_control(
 ) -> list[Attempt]:
     """Whoever reaches the controls may try a Test to regain control (D18, written).
 
-    `bands` is the descent, round by round. There is a try at the start of each of the `rounds`,
-    until one succeeds (assumed). Speed changes its Target (assumed: `recovery_per_band`).
+    They roll `dice` at the start of each of the `rounds`, until a try succeeds (assumed). `bands`
+    is the descent, round by round. `rules` lowers `test_target` for each band of speed (assumed:
+    `recovery_per_band`).
 
     >>> [each.success for each in regain_control(45, [4, 3], rounds=[1, 2], dice=[62, 18])]
     [False, True]

@@ -46,11 +46,22 @@ def end_round(
     altitude_m: float | Fraction = 0,
     rules: Rules = DEFAULT,
 ) -> RoundEnd:
-    """A descent moves a band toward its target (D17, written), or else an Uncontrolled vehicle
-    coasts (D15, written).
+    """A vehicle's band and height as a round ends, and the ground that it covered.
 
-    Any other vehicle above its listed Speed brakes, unless it has changed speed this round. Each
-    covers ground for its band before that change, and a fall covers none (assumed).
+    A descent moves a band toward its target (D17, written), or else an Uncontrolled vehicle coasts
+    (D15, written). Any other vehicle above its listed Speed brakes. Each covers ground for its band
+    before that change, and a fall covers none (assumed).
+
+    Args:
+        current: Its Current Speed.
+        listed: Its listed Speed.
+        acceleration: Its Acceleration, which sets how hard it brakes.
+        uncontrolled: Whether it is Uncontrolled.
+        changed_speed: Whether it has changed speed this round, and so doesn't brake.
+        descent: What `descend` gave, if it is an aircraft on its way down.
+        rounds_descended: How many rounds of that descent came before this one.
+        altitude_m: Its height as the round began.
+        rules: The table's rulings and house rules.
 
     >>> print(end_round(3, listed=4, acceleration=1, uncontrolled=True))
     It covers 85 to 166.7 m and coasts: band 2 (Very Slow).

@@ -39,9 +39,10 @@ def stack_conditions(
     conditions: Iterable[Condition | Mapping[str, object]],
     traits: Iterable[Trait | Mapping[str, object]] = (),
 ) -> Stack:
-    """Only separate problems add up (D9, written), and Traits change them (D10, written).
+    """The one modifier that the GM's `conditions` come to, for a vehicle with these `traits`.
 
-    Where several conditions cause one problem, the worst of them counts (assumed).
+    Only separate problems add up (D9, written), and Traits change them (D10, written). Where
+    several conditions cause one problem, the worst of them counts (assumed).
 
     >>> fog = Condition(name="Fog", problem="visibility", modifier=-20)
     >>> night = Condition(name="Night", problem="visibility", modifier=-10)

@@ -12,17 +12,28 @@ from rules_lib.d100.tables.descents import AIRCRAFT, DESCENTS, FALLS, OPERATOR_S
 
 
 def is_moving(current: int, airborne: bool = False) -> bool:
-    """Any band but Stopped is moving (D7, written), and so is a hover (assumed)."""
+    """Any `current` band but Stopped is moving (D7, written), as is anything `airborne` (assumed).
+
+    >>> is_moving(0), is_moving(0, airborne=True)
+    (False, True)
+    """
     return any([a_band("current", current) > 0, flag("airborne", airborne)])
 
 
 def in_control(operator: str) -> bool:
-    """Whether one of the OPERATOR_STATES leaves someone running the vehicle (D14, written)."""
+    """Whether an `operator`, in one of the OPERATOR_STATES, runs the vehicle (D14, written).
+
+    >>> in_control("in-control"), in_control("cannot-act")
+    (True, False)
+    """
     return one_of("operator", operator, OPERATOR_STATES) == "in-control"
 
 
 def is_uncontrolled(current: int, operator: str, airborne: bool = False) -> bool:
     """A vehicle is Uncontrolled if it is moving with nobody in control (D14, written).
+
+    `current` is its band, and `operator` is one of the OPERATOR_STATES. A craft that is `airborne`
+    counts as moving (assumed).
 
     >>> is_uncontrolled(3, "unconscious"), is_uncontrolled(0, "unconscious")
     (True, False)
@@ -32,12 +43,20 @@ def is_uncontrolled(current: int, operator: str, airborne: bool = False) -> bool
 
 
 def coast(current: int, rules: Rules = DEFAULT) -> int:
-    """On ground or water, an Uncontrolled vehicle loses a band as a round ends (D15, written)."""
+    """The band of an Uncontrolled vehicle on ground or water as a round ends (D15, written).
+
+    It loses one band from its `current` one, or as many as a house rule in `rules` says.
+
+    >>> coast(3)
+    2
+    """
     return max(0, a_band("current", current) - rules.coast_loss)
 
 
 def coast_to_stop(current: int, rules: Rules = DEFAULT) -> Coast:
-    """`coast` until Stopped (D15, written). A round is spent in its opening band (assumed).
+    """Each round of a `coast` under `rules`, from the `current` band to Stopped (D15, written).
+
+    A round's distance is that of the band in which the round starts (assumed).
 
     >>> coast_to_stop(3).bands
     [3, 2, 1, 0]
@@ -53,10 +72,16 @@ def coast_to_stop(current: int, rules: Rules = DEFAULT) -> Coast:
 def descent_kind(
     aircraft: str, lift_intact: bool = True, can_autorotate: bool = True, fall: str = "uncontrolled"
 ) -> str:
-    """Which of the six DESCENTS one of the AIRCRAFT is in (D16, written).
+    """Which of the six DESCENTS an Uncontrolled aircraft is in (D16, written).
 
-    A glide needs its wings, and autorotation needs both its rotor and the design for it. Otherwise
-    it is in the one of the FALLS that is given. So is an airship with no envelope (assumed).
+    Args:
+        aircraft: One of the AIRCRAFT.
+        lift_intact: Whether its wings or rotor still work. An airship needs its envelope (assumed).
+        can_autorotate: Whether a rotorcraft's design allows autorotation.
+        fall: Which of the FALLS it is in, if nothing holds it up.
+
+    >>> descent_kind("rotorcraft"), descent_kind("rotorcraft", can_autorotate=False)
+    ('autorotation', 'uncontrolled')
     """
     aircraft, fall = one_of("aircraft", aircraft, AIRCRAFT), one_of("fall", fall, FALLS)
     if not flag("lift_intact", lift_intact):
@@ -88,9 +113,14 @@ def bands_toward(current: int, target: int, rules: Rules) -> list[int]:
 
 
 def descend(kind: str, listed: int, current: int, wind: int = 0, rules: Rules = DEFAULT) -> Descent:
-    """Each of the DESCENTS has a target Speed, and nears it a band a round (D16, D17, written).
+    """An Uncontrolled aircraft moves a band a round toward a target Speed (D16, D17, written).
 
-    The text leaves the wind's bands open, and two readings (assumed: `glide_from`, `autorotation`).
+    Args:
+        kind: One of the DESCENTS, from `descent_kind`.
+        listed: Its listed Speed.
+        current: Its Current Speed when control was lost.
+        wind: The bands that wind adds to a drift, which the text leaves open.
+        rules: Settles two more gaps in the text (assumed: `glide_from`, `autorotation`).
 
     >>> descend("glide", listed=7, current=3).bands
     [3, 4, 5]

@@ -8,11 +8,12 @@ from functools import lru_cache
 from typing import Any, cast
 
 Places = tuple[int, ...]
+"""Indexes into a deck."""
 _PLAIN = {int, str, type(None)}
 
 
 def _contents(card: Any) -> Hashable:
-    """All that a copy of it would be made from. Equality says less: True == 1."""
+    """A key that two cards share only if nothing tells them apart. `==` won't do, as True == 1."""
     cls: Any = type(card)
     if cls in _PLAIN:
         return cast(Hashable, card)
@@ -22,7 +23,7 @@ def _contents(card: Any) -> Hashable:
         return cls, card
     if cls is float:
         return cls, repr(card)
-    # The usual cards are read directly, which is several times faster than asking for a copy.
+    # Reading a dict or a plain dataclass directly is several times faster than `__reduce_ex__`.
     is_record = cls.__bases__ == (object,) and "__slots__" not in vars(cls) and is_dataclass(cls)
     if cls is dict or is_record:
         held = vars(card) if is_record else card

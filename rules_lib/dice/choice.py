@@ -1,4 +1,4 @@
-"""One call of `dice.choose`: what is offered, and what the chooser wants."""
+"""Checks on a call of `dice.choose`: its options, and the result that it is choosing for."""
 
 from collections.abc import Collection, Mapping, Sequence, Set
 from typing import Any, NamedTuple
@@ -8,17 +8,19 @@ from rules_lib._common.phrases import listing
 from rules_lib.dice.ways import name_of
 from rules_lib.errors import InputError
 
-MOST_OPTIONS = 1_000
+MOST_CHOICES = 1_000
 
 
 class Choice(NamedTuple):
+    """One call of `dice.choose`."""
+
     purpose: str
     options: tuple[str, ...]
-    """Each in words."""
+    """The name of each option."""
     result: str
-    """The result that it is about, or "" for the rule's only one."""
+    """The result that the choice is about, or "" for the rule's only one."""
     sign: int
-    """1 to make that highest, and -1 to make it lowest."""
+    """1 to make that result highest, and -1 to make it lowest."""
 
 
 def bad_choice(problem: str) -> InputError:
@@ -26,7 +28,7 @@ def bad_choice(problem: str) -> InputError:
 
 
 def _label(option: Any, place: int) -> str:
-    """An object goes by its name, and never by figures that change from round to round."""
+    """An option's name. A changeable object's figures are left out, as they vary between rounds."""
     if isinstance(name := getattr(option, "name", getattr(option, "__name__", None)), str):
         return name
     is_object = hasattr(option, "__dict__") or hasattr(option, "__dataclass_fields__")
@@ -37,13 +39,14 @@ def _label(option: Any, place: int) -> str:
 def offered(
     options: Collection[Any], purpose: str = "", most: str | None = None, least: str | None = None
 ) -> tuple[Sequence[Any], Choice]:
+    """Check the arguments of `dice.choose`, and return its options and its Choice."""
     if isinstance(options, Set | str) or not isinstance(options, Collection):
         raise bad_choice(
             f"it can't choose from a value of type {type(options).__name__}. Give a list, such as "
             "['roll', 'stop']. Put a set in order with sorted()."
         )
-    if not 0 < len(options) <= MOST_OPTIONS:
-        raise bad_choice(f"it has {len(options):,} options. Give from 1 to {MOST_OPTIONS:,}.")
+    if not 0 < len(options) <= MOST_CHOICES:
+        raise bad_choice(f"it has {len(options):,} options. Give from 1 to {MOST_CHOICES:,}.")
     if most is not None and least is not None:
         raise bad_choice("it has both most and least. Give one.")
     result = least if most is None else most
@@ -55,7 +58,7 @@ def offered(
 
 
 def result_named(choices: Collection[Choice]) -> str:
-    """The one result that they are all about, or "" if none names it."""
+    """The one result that all the choices are about, or "" if none of them names it."""
     named = sorted({choice.result for choice in choices} - {""})
     if named[1:]:
         about = listing([quoted(name) for name in named])
@@ -64,7 +67,7 @@ def result_named(choices: Collection[Choice]) -> str:
 
 
 def score_of(returned: Any, name: str, is_always_named: bool) -> tuple[str, float]:
-    """The name and the value of the result that the choices are about."""
+    """The name and value of the result that the choices are about, in what a rule `returned`."""
     results = returned if isinstance(returned, Mapping) else {"result": returned}
     names = listing([quoted(each) for each in results], "or")
     if len(results) != 1 and not is_always_named:

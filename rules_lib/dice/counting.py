@@ -1,4 +1,4 @@
-"""Counts the ways to each total or pool of dice in a designer's notation."""
+"""Counts the ways in which each total or pool of some dice can come up."""
 
 import math
 from collections import Counter, defaultdict
@@ -12,6 +12,7 @@ from rules_lib.dice.terms import Term
 from rules_lib.dice.throws import Faces, Reading, Throw, as_read, every_pool
 from rules_lib.dice.ways import MOST_LISTED, TooLarge, Ways, Weight
 
+# Limits on the steps of work for joining two parts, for keeping dice and for exploding them.
 MOST_PAIRS, MOST_KEEPING, MOST_EXPLODING = 2_000_000, 20_000_000, 3_000_000
 # Exploding dice are followed until less than one chance in this many is left out.
 RAREST = 10**13
@@ -52,7 +53,11 @@ def _with_dice(ways: list[int], die: list[int], number: int = 1) -> list[int]:
 
 
 def _exploded(term: Term, ends: list[int], rarest: int) -> tuple[list[int], int]:
-    """Each die stops once, after some number of explosions between them all."""
+    """The ways to each total of exploding dice, and the ways in all.
+
+    `ends` has the ways to each total of the faces on which the dice stop. The explosions before
+    that are a negative binomial series, which is cut off once less than 1 in `rarest` is left.
+    """
     (number, sides), exploding = term.die, len(term.exploding)
     extra = _scores(term, ((face, 1) for face in term.exploding))
     stopping = (sides - exploding) ** number
@@ -71,7 +76,10 @@ def _exploded(term: Term, ends: list[int], rarest: int) -> tuple[list[int], int]
 
 
 def _kept(term: Term, die: Counts, whole: int) -> Counts:
-    """Goes through the faces from the best, and chooses how many of the dice show each."""
+    """The ways to each total of the kept dice.
+
+    This is dynamic programming over the faces, best first, choosing how many dice show each.
+    """
     number, kept = term.die.number, term.kept
     digits = 1 + whole.bit_length() * number // 2_000  # Very long numbers are slower to multiply.
     if len(die) ** min(kept, 2) * kept**3 * digits > MOST_KEEPING:
@@ -96,6 +104,7 @@ def _kept(term: Term, die: Counts, whole: int) -> Counts:
 
 @lru_cache(maxsize=256)
 def _thrown(term: Term, rarest: int) -> tuple[Counts, int]:
+    """The ways to each total of one term, and the ways in all."""
     number = term.die.number
     if not term.kept:
         return {0: 1}, 1
@@ -142,11 +151,12 @@ def _totals(read: Notation) -> Ways:
 
 
 def totals_of(given: str | Throw) -> Ways:
-    """From the lowest to the highest."""
+    """The ways to each total of some notation, from the lowest total to the highest."""
     return _totals(notation(given))
 
 
 def _group(term: Term) -> tuple[Mapping[Faces, int], int]:
+    """The ways to each pool of one term's dice, and the ways in all."""
     number, (die, whole) = term.die.number, _one_die(term)
     if (different := math.comb(number + len(die) - 1, number)) > MOST_LISTED:
         many = f"{different:,}" if different < 10**12 else "over a trillion"
@@ -173,12 +183,12 @@ def _pools(terms: tuple[Term, ...], reads: Reading) -> Ways:
 
 
 def pools_of(given: str | Throw, reads: Reading = tuple) -> Ways:
-    """Each is highest first. The first of those that read alike stands for them all."""
+    """The ways to each pool of some notation, with its faces highest first. See `as_read`."""
     return _pools(pool_terms(given), reads)
 
 
 def ways_of(given: str | Throw, reads: Reading | None) -> Ways:
-    """Its totals, or its pools if something `reads` them."""
+    """The ways to each total of some notation, or to each pool if `reads` is given."""
     return pools_of(given, reads) if reads else totals_of(given)
 
 

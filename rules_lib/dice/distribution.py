@@ -19,12 +19,12 @@ NEGLIGIBLE = 1e-6
 
 
 def _tidy(value: float, scale: float) -> float:
-    """Without the last digits, which are only the noise of adding floats."""
+    """Round to 14 digits of `scale`, since later digits are only the noise of adding floats."""
     return round(value, 13 - math.floor(math.log10(scale))) + 0.0 if scale else 0.0
 
 
 def share(weight: float, opposite: float, plays: int = 0) -> float:
-    """The chance of one of two things. If they are counts of `plays`, it has a margin."""
+    """`weight` as a share of itself and its `opposite`. Counts of `plays` give it a margin."""
     whole = weight + opposite
     if plays:
         return Estimate.of_chance(weight / whole, plays)
@@ -34,7 +34,24 @@ def share(weight: float, opposite: float, plays: int = 0) -> float:
 
 
 class Distribution(Mapping[Any, float]):
-    """Each value's chance, in order. If the result doesn't always apply, given that it does."""
+    """The odds of one result: a mapping from each value, in order, to its chance.
+
+    An answer's `distribution()` gives one. If some plays lack the result, its chances are among
+    those that have it.
+
+    Args:
+        label: The result's name.
+        weights: Each value's chance, or how often it came up in a sample.
+        kind: Whether the values are true and false ("flag"), numbers or text.
+        plays: The size of the sample, or 0 if the odds are exact.
+        later: The chance that the event comes after the last turn that was worked out.
+        applies: The chance that a play has this result at all.
+        ordered: False for texts that no Enum or Literal puts in order.
+
+    >>> d4 = Distribution("d4", {1: 0.25, 2: 0.25, 3: 0.25, 4: 0.25})
+    >>> d4[3], d4.mean, round(d4.sd, 3)
+    (0.25, 2.5, 1.118)
+    """
 
     def __init__(
         self,
@@ -47,24 +64,30 @@ class Distribution(Mapping[Any, float]):
         applies: float = 1.0,
         ordered: bool = True,
     ) -> None:
-        """`weights` are chances, or how often each value came up in a sample of `plays`."""
         self.label, self.kind, self.plays = label, kind, plays
         self._weights = weights if kind == "text" else dict(sorted(weights.items()))
         self._values = list(self._weights)
-        self.later = later
-        """The chance that it hasn't happened by the last turn that was worked out."""
-        self.applies = applies
-        """The chance that a play has this result at all."""
-        self.ordered = ordered
-        """False for texts that no Enum or Literal puts in order."""
+        self.later, self.applies, self.ordered = later, applies, ordered
 
     @classmethod
     def of(cls, label: str, odds: Mapping[int, float | Fraction]) -> "Distribution":
+        """A distribution called `label`, from the exact `odds` of each number.
+
+        >>> Distribution.of("Hits", {0: Fraction(3, 4), 1: Fraction(1, 4)})
+        Distribution('Hits', {0: 0.75, 1: 0.25})
+        """
         return cls(label, {value: as_float(chance) for value, chance in odds.items() if chance})
 
     @classmethod
     def of_first(cls, label: str, by_turn: Iterable[float | Fraction]) -> "Distribution":
-        """From the chance that something has happened by turn 1, 2, …"""
+        """The turn in which something first happens, called `label`.
+
+        `by_turn` has the chance that it has happened by turn 1, 2 and so on.
+
+        >>> first = Distribution.of_first("First hit", [0.5, 0.75])
+        >>> dict(first), first.later
+        ({1: 0.5, 2: 0.25}, 0.25)
+        """
         so_far = [0.0, *map(as_float, by_turn)]
         chances = {
             n: max(b - a, ALMOST_NEVER) if b > 0 and a < 1 else 0.0
@@ -99,7 +122,7 @@ class Distribution(Mapping[Any, float]):
         return {v: share(w, below + above, self.plays) for (v, w), below, above in sides}
 
     def _around(self, value: Any) -> tuple[int, int]:
-        """How many values come before it, and how many don't come after it."""
+        """How many values are below `value`, and how many are at or below it."""
         if self.kind == "text":
             place = self._values.index(find(getattr(value, "name", value), self, "value", "value"))
             return place, place + 1
@@ -115,23 +138,42 @@ class Distribution(Mapping[Any, float]):
             raise InputError("value", problem)
 
     def at_least(self, value: Any) -> float:
+        """The chance of `value` or more.
+
+        >>> Distribution.of("Hits", {0: 0.5, 1: 0.3, 2: 0.2}).at_least(1)
+        0.5
+        """
         place, _ = self._around(value)
         self._check_known(value, 1)
         return share(self._above[place], self._below[place], self.plays)
 
     def at_most(self, value: Any) -> float:
+        """The chance of `value` or less.
+
+        >>> Distribution.of("Hits", {0: 0.5, 1: 0.3, 2: 0.2}).at_most(1)
+        0.8
+        """
         _, place = self._around(value)
         self._check_known(value, 0)
         return share(self._below[place], self._above[place], self.plays)
 
     def exactly(self, value: Any) -> float:
-        """Unlike looking it up, this takes a value that never comes up."""
+        """The chance of `value`. Unlike `[value]`, this gives 0 for a number that never comes up.
+
+        >>> hits = Distribution.of("Hits", {0: 0.5, 1: 0.3, 2: 0.2})
+        >>> hits.exactly(1), hits.exactly(7)
+        (0.3, 0.0)
+        """
         first, last = self._around(value)
         self._check_known(value, 0)
         return self[self._values[first]] if first < last else share(0, 1, self.plays)
 
     def quantile(self, q: float) -> Any:
-        """The lowest value whose `at_most` reaches `q`. None if it is past what was worked out."""
+        """The lowest value whose `at_most` reaches `q`. None if it is past what was worked out.
+
+        >>> Distribution.of("Hits", {0: 0.5, 1: 0.3, 2: 0.2}).quantile(0.75)
+        1
+        """
         if not isinstance(q, int | float | Fraction) or not 0 <= q <= 1:
             raise InputError("q", f"{quoted(q)} is not allowed. Give a number from 0 to 1.")
         # The slack shrinks to nothing at each end, so those are the least and the most possible.
@@ -144,7 +186,7 @@ class Distribution(Mapping[Any, float]):
         return math.fsum(map(mul, figures, weights)) / math.fsum(weights)
 
     def _numbers(self) -> list[float]:
-        """Whatever happens later counts as the very next turn, which gives a lower bound."""
+        """The values to average. `later` counts as the next turn, which gives a lower bound."""
         if self.kind == "text" or not self._values:
             why = "is text" if self._values else "never applies"
             raise InputError("result", f"{self.label} {why}, so it has no average.")
@@ -156,6 +198,7 @@ class Distribution(Mapping[Any, float]):
 
     @cached_property
     def mean(self) -> float:
+        """The average. A sample's has a margin, and one that was cut short is a lower bound."""
         numbers = self._numbers()
         mean = _tidy(self._average(numbers), self._average(map(abs, numbers)))
         if self.plays:

@@ -48,7 +48,10 @@ _REROLLS_AND_EXPLODES = (
 
 
 class BadDice(InputError):
-    """`fault` follows the dice in a sentence, and `advice` is a sentence or nothing."""
+    """Notation that can't be used.
+
+    `fault` completes a sentence that starts with the notation. `advice` is a sentence, or blank.
+    """
 
     fault: str
     advice: str
@@ -72,6 +75,8 @@ Side = TypeVar("Side", covariant=True)
 
 
 class Sum(NamedTuple, Generic[Side]):
+    """Two parts of an expression, joined by one of the SIGNS."""
+
     left: Side
     sign: str
     right: Side
@@ -82,8 +87,10 @@ Part: TypeAlias = "int | Term | Sum[Part]"
 
 @dataclass(frozen=True, eq=False)
 class Notation:
+    """Parsed dice notation: an expression tree, and its dice terms from left to right."""
+
     text: str
-    """In its tidy form."""
+    """The standard spelling, such as 1d6 + 2 for "D6+2"."""
     whole: Part
     terms: tuple[Term, ...]
 
@@ -100,7 +107,7 @@ class Notation:
         return all(term == Term(term.die) for term in self.terms)
 
     def roll(self, dice: Dice, purpose: str) -> int:
-        """Its dice are thrown from left to right."""
+        """Roll the terms from left to right, and work out the total."""
         try:
             return _rolled(self.whole, dice, purpose)
         except ZeroDivisionError:
@@ -119,24 +126,24 @@ def _rolled(part: Part, dice: Dice, purpose: str) -> int:
 
 
 class _Counted(NamedTuple):
-    """Dice whose number is in brackets. The term's own number is never used."""
+    """Dice whose number is an expression, as in (n + 1)d6. The term's own number is never used."""
 
-    number: "_Written"
+    number: "_FormulaPart"
     term: Term
 
 
-_Written: TypeAlias = "int | str | Term | _Counted | Sum[_Written]"
-"""A part of a formula, where text is a name."""
+_FormulaPart: TypeAlias = "int | str | Term | _Counted | Sum[_FormulaPart]"
+"""A node of a formula's expression tree. A string is one of the formula's names."""
 
 
 def _with_number(term: Term, number: int) -> Term:
-    """It can't keep or drop more dice than it has."""
+    """The term with that many dice. The number kept or dropped is capped at that too."""
     keeps = term.keeps and f"{term.keeps[:2]}{min(number, int(term.keeps[2:]))}"
     return replace(term, die=Throw(number, term.die.sides), keeps=keeps)
 
 
-def _filled_in(part: _Written, values: Mapping[str, int]) -> Part:
-    """With all the arithmetic done that needs no dice."""
+def _filled_in(part: _FormulaPart, values: Mapping[str, int]) -> Part:
+    """The expression with values in place of names, and the arithmetic done that needs no dice."""
     if isinstance(part, _Counted):
         part = _with_number(part.term, max(0, cast(int, _filled_in(part.number, values))))
     if isinstance(part, Term):
@@ -158,7 +165,7 @@ def _terms_in(part: Part) -> tuple[Term, ...]:
 
 
 def _text_of(part: Part, binding: int = 0) -> str:
-    """It is in brackets if it binds less tightly than its place needs."""
+    """An expression as text, in brackets if its precedence is below what `binding` asks for."""
     if not isinstance(part, Sum):
         return str(part)
     own = int(part.sign in "x/")
@@ -167,12 +174,16 @@ def _text_of(part: Part, binding: int = 0) -> str:
 
 
 class Formula(NamedTuple):
+    """Parsed dice notation that may have names in it."""
+
     text: str
-    """In its tidy form."""
-    whole: _Written
+    """The standard spelling, such as 1d6 + 2 for "D6+2"."""
+    whole: _FormulaPart
 
     def filled_in(self, values: Mapping[str, int]) -> Notation:
-        """Division rounds down, and a count of dice is never below 0.
+        """The notation with `values` for its names.
+
+        Division rounds down, and a count of dice is never below 0.
 
         >>> print(parsed_formula("(2 + n/10)d6 + n*2", ("n",)).filled_in({"n": 19}))
         3d6 + 38
@@ -192,12 +203,12 @@ def _condition(written: str | None) -> Condition | None:
 
 
 def _without_bare_signs(text: str, step: int) -> str:
-    """Each > or < takes in its number, or starts a `step` past it."""
+    """Rewrite each > or < as >= or <=. With a `step` of 0, >7 becomes >=7, and with 1, >=8."""
     return _BARE_SIGN.sub(lambda m: f"{m[1]}={int(m[2]) + (step if m[1] == '>' else -step)}", text)
 
 
 class _Parser:
-    """Only a formula, which has `names`, may have its count of dice in brackets."""
+    """A recursive-descent parser. Only a formula, which has `names`, may count dice as in (n)d6."""
 
     def __init__(self, given: str, names: tuple[str, ...] = ()) -> None:
         self._given, self._names = given, names
@@ -216,7 +227,7 @@ class _Parser:
         self.terms: list[Term] = []
 
     def _with_names(self) -> re.Pattern[str]:
-        """The pattern of a formula's tokens, once it is known to have no other names."""
+        """The pattern of a formula's tokens. Raises BadDice if the formula has an unknown name."""
         names = "|".join(sorted(self._names, key=len, reverse=True))
         for word in re.findall("[a-z_]+", self._given.lower()):
             if not re.fullmatch(f"({names}|[dfrokhlx])+", word):
@@ -248,25 +259,26 @@ class _Parser:
         return self._bad()
 
     def _takes(self, *signs: str, layout: str = "{}") -> str:
+        """Consume and return the next token if it is one of the `signs`, or else return ""."""
         if not self._left or self._left[-1][0] not in signs:
             return ""
         sign = self._left.pop()[0]
         self._tidy.append(layout.format(sign))
         return sign
 
-    def _sum(self) -> _Written:
+    def _sum(self) -> _FormulaPart:
         part = self._product()
         while sign := self._takes("+", "-", layout=" {} "):
             part = Sum(part, sign, self._product())
         return part
 
-    def _product(self) -> _Written:
+    def _product(self) -> _FormulaPart:
         part = self._signed()
         while sign := self._takes("x", "/", layout=" {} "):
             part = Sum(part, sign, self._signed())
         return part
 
-    def _signed(self) -> _Written:
+    def _signed(self) -> _FormulaPart:
         if not self._takes("-"):
             return self._single()
         if self._left and self._left[-1]["sides"]:  # Most likely f"{n}d6", with n below 0.
@@ -274,7 +286,7 @@ class _Parser:
             raise self._bad("has fewer than 0 dice", advice)
         return Sum(0, "-", self._single())
 
-    def _bracketed(self) -> _Written:
+    def _bracketed(self) -> _FormulaPart:
         terms_before, part = len(self.terms), self._sum()
         if not self._takes(")"):
             raise self._left_over()
@@ -287,7 +299,7 @@ class _Parser:
         self._tidy.append(str(term).removeprefix("1"))
         return _Counted(part, term)
 
-    def _single(self) -> _Written:
+    def _single(self) -> _FormulaPart:
         if self._takes("("):
             return self._bracketed()
         if name := self._takes(*self._names):
@@ -345,7 +357,10 @@ class _Parser:
         return term
 
     def _check_faces(self, term: Term) -> None:
-        """Only the ends of the die are looked at, as it may yet prove to be far too large."""
+        """Refuse a face that the die lacks, or rerolls that leave no face standing.
+
+        This never lists the faces, since the die hasn't yet been checked for size.
+        """
         low, high = term.faces[0], term.faces[-1]
         for each in (*term.rerolls, term.explodes_on, None if term.compounds else term.counts):
             if each and each.sign == "=" and each.number not in term.faces:
@@ -380,7 +395,7 @@ class _Parser:
 
 @lru_cache(maxsize=4096)
 def parsed(text: str) -> Notation:
-    """With no limit on its dice."""
+    """Parse dice notation, with no limit on the number or size of its dice."""
     parser = _Parser(text)
     read = parser.read()
     return Notation(read.text, cast(Part, read.whole), tuple(parser.terms))
@@ -402,6 +417,7 @@ def _within_limits(given: str | Throw) -> Notation:
 
 
 def notation(given: str | Throw) -> Notation:
+    """Parse dice notation, and check it against the limits on one throw."""
     if not isinstance(given, str | Throw):
         raise bad_dice(given, "is not text")
     return _within_limits(given)
@@ -429,7 +445,7 @@ def pool_terms(given: str | Throw) -> tuple[Term, ...]:
 
 
 def rolled_pool(given: str | Throw, dice: Dice, purpose: str) -> Faces:
-    """Its faces, highest first. Its groups are thrown from left to right."""
+    """Roll a pool's groups of dice from left to right, and return all the faces, highest first."""
     groups = [term.pool(dice, purpose) for term in pool_terms(given)]
     if len(groups) == 1:  # A BareTotal keeps its place among the typed throws.
         return groups[0]

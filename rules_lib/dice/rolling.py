@@ -1,4 +1,4 @@
-"""A designer's dice: `roll`, `pool`, `pick`, `draw` and `choose`, seeded or typed."""
+"""The `dice` that a designer's rule is given: roll, pool, pick, draw, choose and track."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -34,17 +34,6 @@ from rules_lib.dice.ways import (
     tracked,
 )
 
-__all__ = [
-    "OPTIONS_NAMED",
-    "DesignerDice",
-    "SeededDice",
-    "choice_in_words",
-    "draw_in_words",
-    "in_words",
-    "pick_in_words",
-    "picked",
-]
-
 OPTIONS_NAMED, CARDS_NAMED = 12, 30
 UNNAMED = "your rule"
 NOT_WORKED_OUT = (
@@ -52,18 +41,19 @@ NOT_WORKED_OUT = (
     "ask(rule, seed=1).roll or ask(rule, dice='3 5').roll, with @question above the rule."
 )
 Option = TypeVar("Option")
-
-
 MOST_ROLLS = 100_000
-"""In one play."""
+"""A play with more rolls or tracked rounds than this is taken to be endless."""
 
 
 class Endless(BaseException):
-    """A play that never ends. Not an Exception, so the rule's own `except` can't swallow it."""
+    """Stops a play that never ends. It isn't an Exception, so a rule's `except` can't catch it."""
 
 
 class _Options(UnusualThrow):
-    """Whole numbers are typed as themselves, like a die's faces. Others go by their place."""
+    """A pick or a draw, made to look like a throw so that it can be seeded, typed and recorded.
+
+    Options that are whole numbers are typed as themselves. Others are typed by their place, from 1.
+    """
 
     items: Sequence[Any]
     numbers: Sequence[int]
@@ -117,7 +107,7 @@ def picked(options: Ways, dice: Dice, purpose: str) -> int:
 
 
 class _Draw(_Options):
-    """Its options are the different cards in the deck, and a hand is typed like a pool's faces."""
+    """A draw, whose options are the deck's different cards. A hand is typed like a pool's faces."""
 
     copies: Sequence[Places]
 
@@ -166,7 +156,7 @@ def _for(purpose: str) -> str:
 
 
 def in_words(throw: str | Throw, purpose: str, rolled: Rolled, shown: Sequence[Rolled] = ()) -> str:
-    """`shown` is what each of its throws showed on the way to a total."""
+    """A roll as a line of working. `shown` is what each throw showed on the way to the total."""
     result = f"{rolled:,}" if isinstance(rolled, int) else written(rolled)
     if isinstance(rolled, BareTotal):
         result = f"{sum(rolled):,}, read as {result} since its faces weren't given"
@@ -191,38 +181,96 @@ def draw_in_words(cards: Sequence[object], purpose: str) -> str:
 
 
 class SeededDice(throws.SeededDice):
-    """Dice that roll alike for the same seed, for the library's rules or a plain function."""
+    """Dice that roll the same way for the same `seed`, or at random with none.
+
+    They serve the library's rules, and have every method of the `dice` that your own rule is given.
+    In each method, `purpose` says what the roll is for, in the working and in messages.
+    """
 
     def roll(self, throw: str | Throw, purpose: str = "") -> int:
+        """The total of a `throw` in dice notation, such as "4d6kh3 + 2", rolled for a `purpose`.
+
+        >>> SeededDice(1).roll("2d6 + 3", "damage")  # This seed's first d6s are 1, 6 and 5.
+        10
+        """
         if isinstance(throw, Throw):
             return super().roll(throw, purpose)
         return notation(throw).roll(self, purpose)
 
     def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Faces:
+        """The faces of a `throw` such as "d10 + 2d8", highest first, rolled for a `purpose`.
+
+        `reads` may be a function that gives all that the rule needs from the faces, such as `max`.
+        It changes no roll, and only makes exact odds quicker.
+
+        >>> SeededDice(1).pool("3d6")
+        (6, 5, 1)
+        """
         if isinstance(throw, Throw):
             return super().pool(throw, purpose, reads)
         return rolled_pool(throw, self, purpose)
 
     def pick(self, options: Sequence[Option] | Mapping[Option, Any], purpose: str = "") -> Option:
+        """One of the `options` at random, picked for a `purpose`. A dict gives each a weight.
+
+        >>> SeededDice(1).pick({"clear": 3, "rain": 1}, "the weather")
+        'clear'
+        """
         ways = options_of(options)
         item: Option = ways.values[picked(ways, self, purpose)]
         return item
 
     def draw(self, deck: list[Option], n: int, purpose: str = "") -> tuple[Option, ...]:
-        """Takes `n` cards out of the deck. They come in the order in which it first has them."""
+        """Take `n` random cards out of a `deck`, which is a list, for a `purpose`.
+
+        The cards come in the order in which the deck first has them, not the order of drawing.
+
+        >>> deck = ["ace", "king", "queen"]
+        >>> SeededDice(1).draw(deck, 1), deck
+        (('ace',), ['king', 'queen'])
+        """
         return drawn(deck, _hand(deck, n, self, purpose))
 
-    def choose(self, options: Collection[Option], purpose: str = "", **goal: str) -> Option:
-        """Always refused, since the best option depends on all the rest of the rule."""
+    def choose(
+        self,
+        options: Collection[Option],
+        purpose: str = "",
+        *,
+        most: str | None = None,
+        least: str | None = None,
+    ) -> Option:
+        """The best of the `options` for a player, whose decision is named by `purpose`.
+
+        The best makes the rule's result highest on average. If the rule has several results, name
+        the one to make highest as `most`, or lowest as `least`. That depends on all the rest of the
+        rule, so it works only through `ask`, and seeded dice alone raise InputError.
+
+        >>> __name__ = "__main__"  # As it is in your own script or notebook.
+        >>> from rules_lib import ask, question
+        >>> @question
+        ... def second_chance(dice):
+        ...     first = dice.roll("d6")
+        ...     return first if dice.choose(["keep", "reroll"]) == "keep" else dice.roll("d6")
+        >>> ask(second_chance).distribution().mean  # Keep a 4, 5 or 6: (5 + 3.5) / 2
+        4.25
+        """
         raise bad_choice(NOT_WORKED_OUT)
 
     def track(self, /, **values: Any) -> None:
-        """Notes a round's numbers, switches or texts. They matter only to a rule's odds."""
+        """Note one round's `values`, so that an answer can give their odds round by round.
+
+        Each is a number, a switch or a text. Tracking changes nothing in the play.
+
+        >>> SeededDice(1).track(gap=3, caught=False)
+        """
         tracked(values)
 
 
 class DesignerDice:
-    """Any dice, taking "3d6". Keeps each roll, in among whatever the rule prints."""
+    """Gives any `Dice` the methods that `SeededDice` documents, and records the play.
+
+    Each roll is put into words, in among whatever the rule prints.
+    """
 
     def __init__(self, dice: Dice) -> None:
         self._dice = dice
@@ -230,7 +278,7 @@ class DesignerDice:
         self.rolls: list[str] = []
         self.rounds: list[dict[str, Any]] = []
         self.script: list[Any] = []
-        """The play so far, in the form that `Played` takes."""
+        """The play so far, in the form that the engine's `Played` takes."""
 
     def roll(self, throw: str | Throw, purpose: str = "") -> int:
         dice = RecordedDice(self._dice)
@@ -279,7 +327,10 @@ class DesignerDice:
         return item
 
     def decide(self, choice: Choice) -> tuple[int, str]:
-        """The place of the option to take, and the step in words. It takes a rule's answer."""
+        """The index of the option to take, and that step in words.
+
+        Only a subclass that has worked out the rule's best play can say.
+        """
         raise bad_choice(NOT_WORKED_OUT)
 
     def track(self, /, **values: Any) -> None:

@@ -56,20 +56,25 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True)
 class Term:
-    """Its dice are rerolled or explode, then some are kept, and those are added up or counted."""
+    """One group of like dice in the notation, such as 4d6kh3.
+
+    Its dice are rerolled or explode, then some are kept, and those are added up or counted.
+    """
 
     die: Throw
     fate: bool = False
-    """They are three-sided, and numbered -1, 0 and 1."""
+    """Whether they are Fate dice, which are numbered -1, 0 and 1."""
     rerolls: tuple[Condition, ...] = ()
     once: bool = False
     """Whether a rerolled die stands, whatever it shows."""
     explodes: str = ""
+    """! if an extra roll is a new die, or !! if it adds to the die that exploded."""
     explodes_on: Condition | None = None
-    """Left out, it is the top face."""
+    """The faces that explode. None means the top face."""
     keeps: str = ""
-    """Such as kh3 or dl1."""
+    """Which dice are kept or dropped, such as kh3 or dl1."""
     counts: Condition | None = None
+    """The faces that are successes, if the result is a count and not a total."""
 
     def __str__(self) -> str:
         rerolls = "".join(f"{'ro' if self.once else 'r'}{each.short}" for each in self.rerolls)
@@ -98,7 +103,7 @@ class Term:
 
     @cached_property
     def last_faces(self) -> list[int]:
-        """Those on which a die can stop."""
+        """The faces on which a die can stop, being neither rerolled nor exploding."""
         never = self.exploding or (() if self.once else self.rerolled)
         return [face for face in self.faces if face not in never]
 
@@ -111,7 +116,7 @@ class Term:
 
     @property
     def highest(self) -> bool:
-        """Which end is kept."""
+        """Whether the dice that are kept are the highest ones."""
         return self.keeps[:2] in ("kh", "dl")
 
     @property
@@ -124,11 +129,11 @@ class Term:
         return int(self.counts.holds(face)) if self.counts else face
 
     def summed(self, number: int) -> "Term":
-        """That many of its dice, with all of them added up."""
+        """A term of `number` such dice that keeps them all and adds them up."""
         return _resized(self, number, summed=True)
 
     def can_total(self, total: int, number: int) -> bool:
-        """Whether that many kept dice can come to it, once they have stopped."""
+        """Whether `number` kept dice can come to `total`, after any rerolls and explosions."""
         last = {*map(self.score, self.last_faces)}
         extra = [*map(self.score, self.exploding)]
         if self.compounds and self.counts:
@@ -149,8 +154,8 @@ class Term:
         return self.summed(1).can_total(came_to, 1)
 
     @cached_property
-    def _asked(self) -> Throw:
-        return _Asked.of(self)
+    def _throw(self) -> Throw:
+        return _FacesOrResult.of(self)
 
     def roll(self, dice: Dice, purpose: str) -> int:
         if not self.die.number:
@@ -159,7 +164,7 @@ class Term:
             return dice.roll(self.dice, purpose)
         if self.explodes and not self.compounds:
             return self._with_extra_dice(dice, purpose, f"{purpose} (exploding)")
-        faces: Sequence[int] = dice.pool(self._asked, purpose)
+        faces: Sequence[int] = dice.pool(self._throw, purpose)
         if len(faces) < self.die.number:  # Its total was typed.
             return faces[0]
         if self.explodes:
@@ -169,7 +174,7 @@ class Term:
         return sum(map(self.score, faces[: self.kept]))
 
     def pool(self, dice: Dice, purpose: str) -> Faces:
-        """Its faces after any rerolls, highest first."""
+        """Roll the dice, and return their faces after any rerolls, highest first."""
         number = self.die.number
         if not number:
             return ()
@@ -181,13 +186,13 @@ class Term:
         return faces
 
     def _with_extra_dice(self, dice: Dice, purpose: str, again: str) -> int:
-        total, owed = 0, self.die.number
-        while owed:
-            faces = dice.pool(_resized(self, owed)._asked, purpose)
-            if len(faces) < owed:  # Their total was typed.
+        total, to_roll = 0, self.die.number
+        while to_roll:
+            faces = dice.pool(_resized(self, to_roll)._throw, purpose)
+            if len(faces) < to_roll:  # Their total was typed.
                 return total + faces[0]
             total += sum(map(self.score, faces))
-            owed, purpose = owed - sum(map(self.has_stopped, faces)), again
+            to_roll, purpose = to_roll - sum(map(self.has_stopped, faces)), again
         return total
 
     def _after_rerolls(self, faces: Sequence[int], dice: Dice, purpose: str) -> Faces:
@@ -206,7 +211,7 @@ def _resized(term: Term, number: int, summed: bool = False) -> Term:
 
 
 def _is_sum_of(total: int, parts: range) -> bool:
-    """Whether any number of them, with repeats, can add up to it."""
+    """Whether any number of the `parts`, with repeats, can add up to `total`."""
     if not total or not parts or not parts[-1]:
         return not total
     fewest = -(-total // parts[-1])
@@ -214,7 +219,7 @@ def _is_sum_of(total: int, parts: range) -> bool:
 
 
 class _EveryFace(UnusualThrow):
-    """Dice whose total wouldn't say enough."""
+    """A throw that must be typed face by face, since the rerolls depend on each face."""
 
     term: Term
 
@@ -247,8 +252,8 @@ class _EveryFace(UnusualThrow):
         return len(typed) == self.number and all(face in self.term.faces for face in typed)
 
 
-class _Asked(_EveryFace):
-    """Dice that aren't just added up. A lone number for several is what they came to."""
+class _FacesOrResult(_EveryFace):
+    """A throw that may be typed as its faces, or as one number: the whole term's final result."""
 
     def __str__(self) -> str:
         return str(self.term)

@@ -16,7 +16,7 @@ from rules_lib.errors import InputError
 # Two chances this close are the same one, apart from the rounding of floats.
 SLACK = 1e-12
 ALMOST_CERTAIN = math.nextafter(1, 0)
-# Stands for any smaller chance but 0. Two of them multiply without a subnormal, which is very slow.
+# A possible chance is never less than this. Its square isn't a subnormal float, which is very slow.
 ALMOST_NEVER = 1e-150
 
 
@@ -29,14 +29,17 @@ def as_float(value: float | Fraction) -> float:
 
 
 def from_the_smaller_side(chance: float, opposite: float) -> float:
-    """A chance that was summed in floats. It is 1 only if its opposite can't happen."""
+    """A `chance` that was summed in floats, taken as 1 − `opposite` if it is the larger.
+
+    Floats are more precise near 0 than near 1. The result is 1 only if the opposite can't happen.
+    """
     if chance < 0.5:
         return chance
     return min(1 - opposite, ALMOST_CERTAIN) if opposite else 1.0
 
 
 class Throw(NamedTuple):
-    """Dice that are thrown together and added up, such as 6d6."""
+    """A `number` of dice with so many `sides`, thrown together. `Throw(6, 6)` is 6d6."""
 
     number: int
     sides: int
@@ -45,13 +48,27 @@ class Throw(NamedTuple):
         return f"{self.number}d{self.sides}"
 
     def faces(self, draw: Callable[[], float]) -> list[int]:
+        """Roll each die, with `draw` giving a random number from 0 up to 1 for each.
+
+        >>> Throw(2, 6).faces(lambda: 0.5)
+        [4, 4]
+        """
         return [int(draw() * self.sides) + 1 for _ in range(self.number)]
 
     def face(self, typed: int) -> int:
-        """A d10 shows its 10 as 0, and percentile dice their 100."""
+        """The face that a `typed` number means. A d10 shows 10 as 0, and percentile dice 100.
+
+        >>> Throw(1, 10).face(0), Throw(1, 10).face(7)
+        (10, 7)
+        """
         return self.sides if typed == 0 and self.sides in (10, 100) else typed
 
     def has_face(self, typed: int) -> bool:
+        """Whether one of these dice can show the `typed` number.
+
+        >>> Throw(2, 6).has_face(6), Throw(2, 6).has_face(7)
+        (True, False)
+        """
         return 1 <= self.face(typed) <= self.sides
 
     @property
@@ -62,14 +79,18 @@ class Throw(NamedTuple):
 
 
 class UnusualThrow(Throw):
-    """Dice that aren't just numbered from 1 and added up. As a pool, they come back as typed."""
+    """A throw that isn't of dice numbered from 1 and added up, such as Fate dice or a card draw.
+
+    It has its own test of what may be typed, and `pool` returns the typed numbers as they are.
+    """
 
     @property
     def asks(self) -> str:
-        """What to type for it."""
+        """What to type for this throw, in words."""
         raise NotImplementedError
 
     def allows(self, typed: Sequence[int]) -> bool:
+        """Whether the throw can come up as these numbers."""
         raise NotImplementedError
 
 
@@ -77,16 +98,27 @@ Faces = tuple[int, ...]
 Rolled = int | Faces
 """One throw, as it is typed or saved: its total, or its faces."""
 Reading = Callable[[Faces], Hashable]
+"""A function that gives all that a rule needs from a pool's faces. See `Dice.pool`."""
 
 
 class Dice(Protocol):
-    def roll(self, throw: Throw, purpose: str) -> int: ...
+    """What the library's rules need of their `dice`. `SeededDice` and `TypedDice` both have it."""
+
+    def roll(self, throw: Throw, purpose: str) -> int:
+        """The total of a `throw`. `purpose` says what it is for, in messages.
+
+        >>> TypedDice([19]).roll(Throw(5, 6), "damage")
+        19
+        """
 
     def pool(self, throw: Throw, purpose: str, reads: Reading = tuple) -> Faces:
-        """The faces, highest first.
+        """The faces of a `throw`, highest first. `purpose` says what it is for, in messages.
 
-        `reads` gives all that the rule's outcome takes from them. Dice that work out odds may
-        then play just one of the pools that read alike.
+        `reads` is a function that gives all that the rule needs from the faces, such as their
+        total. Exact odds then play only one of the pools for which it gives the same.
+
+        >>> TypedDice([(2, 6, 3)]).pool(Throw(3, 6), "damage")
+        (6, 3, 2)
         """
 
 
@@ -115,7 +147,7 @@ class BareTotal(Faces):
 
 
 def written(rolled: Rolled) -> str:
-    """As it is typed."""
+    """One throw as it is typed, such as 7 or 3+4+5."""
     faces = rolled if isinstance(rolled, Sequence) else (rolled,)
     return "+".join(map(str, faces)).replace("+-", "-")
 
@@ -129,7 +161,10 @@ def as_text(rolled: Iterable[Rolled]) -> str:
 
 
 def throws_in(text: str) -> list[Rolled]:
-    """3+4+5 is one throw, =6 is a total and never a face, and percentile dice show 100 as 00."""
+    """Parse typed dice, or raise ValueError.
+
+    3+4+5 is one throw, =6 is a total and never a face, and percentile dice show 100 as 00.
+    """
     text = re.sub(r"(?<=\d)\s*\+\s*", "+", text.replace("−", "-"))
     throws: list[Rolled] = []
     for word in re.findall(r"[^\s,;]+", text):
@@ -147,25 +182,28 @@ def not_dice(example: str = "7 19 or 7 3+4+5") -> str:
 
 
 class MissingRoll(InputError):
-    """The typed dice ran out."""
+    """The typed dice ran out at a `throw`. `wanted` says what to type for it."""
 
     throw: Throw
     wanted: str
 
 
 class Fork(NamedTuple):
-    """Typed numbers that could be a throw's total and later throws, or all its faces."""
+    """An ambiguous run of typed numbers: a throw's total and later throws, or all its faces."""
 
     place: int
     faces: Faces
     throw: Throw
     purpose: str
     earlier: tuple[Rolled, ...]
-    """What was typed before it, written so that it can only be read as it was."""
+    """The throws before this one, written so that they are no longer ambiguous."""
 
 
 def _can_show(throw: Throw, parts: Faces, needs_faces: bool) -> bool:
-    """Where only the total counts, it may be added up in parts, each of one die or more."""
+    """Whether a throw can come up as the typed `parts`.
+
+    Unless the rule needs the faces, each part may be the sum of several dice, as in 9+10 for 5d6.
+    """
     if isinstance(throw, UnusualThrow):
         return throw.allows(parts)
     if needs_faces and len(parts) not in (1, throw.number):
@@ -185,8 +223,11 @@ def _wanted(throw: Throw, purpose: str, with_faces: bool) -> str:
 class TypedDice:
     """Throws read off real dice, in the order that the rule asks for them.
 
-    Faces may be given as numbers in a row. Where the first could be the total too, it is that
-    unless `prefers_faces`, and each such place is one of the `forks`. See typed_dice.py.
+    Args:
+        rolled: Each throw's total or faces, as a list or as text such as "7 3+4+5".
+        then: Dice to go on with when those run out. Without them, that is an InputError.
+        prefers_faces: Whether to read "3 4 5" as the faces of a 3d6, and not as its total of 3 and
+            two more throws. Each such ambiguous place is noted in `forks`.
     """
 
     def __init__(
@@ -212,11 +253,23 @@ class TypedDice:
         return self.rolled[: self._in_whole_throws]
 
     def roll(self, throw: Throw, purpose: str) -> int:
+        """The next typed total, for a `throw`. If it can't be, the error names the `purpose`.
+
+        >>> TypedDice("3+4+5").roll(Throw(3, 6), "damage")
+        12
+        """
         if self._then and self._used == len(self.rolled):
             return self._then.roll(throw, purpose)
         return sum(self._next(throw, purpose, needs_faces=False))
 
     def pool(self, throw: Throw, purpose: str, reads: Reading = tuple) -> Faces:
+        """The next typed faces, with `throw`, `purpose` and `reads` as in `Dice.pool`.
+
+        A total that was typed without its faces is spread evenly over the dice.
+
+        >>> TypedDice("11").pool(Throw(3, 6), "damage")
+        (4, 4, 3)
+        """
         if self._then and self._used == len(self.rolled):
             return self._then.pool(throw, purpose, reads)
         parts = self._next(throw, purpose, needs_faces=True)
@@ -227,7 +280,7 @@ class TypedDice:
         return faces
 
     def _next(self, throw: Throw, purpose: str, needs_faces: bool) -> Faces:
-        """The faces or the total."""
+        """Read the next throw: its faces, or its total as a tuple of one."""
         if self._used == len(self.rolled):
             raise self._missing(throw, _wanted(throw, purpose, needs_faces))
         place = self._used
@@ -277,7 +330,7 @@ def as_dice(dice: Rolls) -> Dice:
 
 
 class RecordedDice:
-    """Other dice, with a note of what they gave: the faces where a rule asked, else the total."""
+    """Wraps other dice and records what they gave: faces where a rule asked, or else the total."""
 
     def __init__(self, dice: Dice) -> None:
         self._dice = dice
@@ -285,7 +338,7 @@ class RecordedDice:
 
     def roll(self, throw: Throw, purpose: str) -> int:
         total = self._dice.roll(throw, purpose)
-        # Bare, a low total could be read back as the first of the throw's faces.
+        # A low total goes in a tuple, or a replay could read it as the first of the throw's faces.
         self.rolled.append((total,) if throw.number > 1 and throw.has_face(total) else total)
         return total
 
@@ -325,7 +378,10 @@ def every_pool(number: int, die: Mapping[int, int]) -> dict[Faces, int]:
 
 
 def as_read(every: Mapping[Faces, int], reads: Reading) -> dict[Faces, int]:
-    """From the lowest total to the highest. The first of those that read alike stands for all."""
+    """Merge the pools for which `reads` gives the same, keeping the one with the lowest total.
+
+    The result runs from the lowest total to the highest.
+    """
     in_order = sorted(every, key=sum)
     if reads is tuple:
         return {faces: every[faces] for faces in in_order}

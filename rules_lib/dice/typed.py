@@ -1,7 +1,7 @@
-"""Typed dice, where numbers in a row may be the totals of several throws or the faces of one.
+"""Replays a rule with typed dice, in which "3 4 5" may be three totals or one throw's faces.
 
-Only the rule knows what it throws next, so it is played both ways and the better fit is kept.
-Each place that could have been read the other way is pointed out.
+Only the rule knows what it throws next, so it is played both ways and the better fit is kept. Each
+place that could have been read the other way is pointed out.
 """
 
 import math
@@ -32,14 +32,14 @@ from rules_lib.errors import InputError
 
 Result = TypeVar("Result")
 # Two small numbers in a row are often two totals. Three that are all faces of one throw seldom are.
-TELLING_RUN = 3
+FEWEST_CLEAR_FACES = 3
 EXAMPLE_THROWS = 3
 # Trying another reading takes a whole play, so in a long roll the rest are offered untried.
 MOST_TRIED = 20
 
 
 class FacesStep(OpenStep):
-    """Says that numbers which could have been totals were read as faces."""
+    """A step which says that numbers that could have been totals were read as faces."""
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Trial(Generic[Result]):
 
     @property
     def fits(self) -> bool:
-        """Whether every die was wanted, and none is missing."""
+        """Whether the rule used every typed die, and lacked none."""
         return not isinstance(self.outcome, InputError) and not self.dice.unused
 
     @property
@@ -72,9 +72,9 @@ def _trial(play: Callable[[Dice], Result], dice: TypedDice) -> Trial[Result]:
         return Trial(dice, error)
 
 
-def _has_telling_run(faces: Trial[Result]) -> bool:
+def _looks_like_faces(faces: Trial[Result]) -> bool:
     fork = faces.dice.forks[0]
-    return len(fork.faces) == fork.throw.number >= TELLING_RUN
+    return len(fork.faces) == fork.throw.number >= FEWEST_CLEAR_FACES
 
 
 def _faces_fit_better(totals: Trial[Result], faces: Trial[Result]) -> bool:
@@ -83,13 +83,15 @@ def _faces_fit_better(totals: Trial[Result], faces: Trial[Result]) -> bool:
     if totals.is_refused:
         return not faces.is_refused or len(faces.dice.unused) < len(totals.dice.unused)
     if isinstance(totals.outcome, MissingRoll):
-        return not faces.is_refused and _has_telling_run(faces)
+        return not faces.is_refused and _looks_like_faces(faces)
     # The totals leave dice over, so a face that is missing or can't be is the likelier fault.
     return isinstance(faces.outcome, InputError) or len(faces.dice.unused) < len(totals.dice.unused)
 
 
 @dataclass
 class Replay(Generic[Result]):
+    """The reading of the typed dice that was kept, and a step for each ambiguous place in it."""
+
     kept: Trial[Result]
     readings: list[Step]
 
@@ -99,7 +101,7 @@ class Replay(Generic[Result]):
 
     @property
     def notes(self) -> list[Step]:
-        """How the dice were read, if that was open, and which of them weren't needed."""
+        """Steps that say how any ambiguous dice were read, and which dice weren't needed."""
         notes = list(self.readings)
         if spare := self.kept.dice.unused:
             notes.append(Step(f"Dice not needed: {listing(map(written, spare))}.", ()))
@@ -107,7 +109,7 @@ class Replay(Generic[Result]):
 
 
 def _best_fit(play: Callable[[Dice], Result], rolled: Iterable[Rolled] | str) -> Trial[Result]:
-    """Totals are kept if they fit."""
+    """Play with ambiguous numbers read as totals, or as faces if that fits the rule better."""
     totals = _trial(play, TypedDice(rolled))
     if not totals.dice.forks:
         return totals
@@ -116,6 +118,7 @@ def _best_fit(play: Callable[[Dice], Result], rolled: Iterable[Rolled] | str) ->
 
 
 def _readings(play: Callable[[Dice], Result], dice: TypedDice) -> Iterator[Step]:
+    """A step for each place where the typed dice could have been read the other way."""
     for n, (place, faces, throw, purpose, earlier) in enumerate(dice.forks):
         first, run, of = faces[0], " ".join(map(str, faces)), f"{throw} for {purpose}"
         if dice.prefers_faces:
@@ -133,20 +136,20 @@ def _readings(play: Callable[[Dice], Result], dice: TypedDice) -> Iterator[Step]
 
 
 def replay(play: Callable[[Dice], Result], rolled: Iterable[Rolled] | str) -> Replay[Result]:
-    """`play` is called more than once if the dice can be read in more than one way."""
+    """Play a rule with typed dice. `play` is called more than once if they are ambiguous."""
     kept = _best_fit(play, rolled)
     return Replay(kept, list(_readings(play, kept.dice)))
 
 
 def played(play: Callable[[Dice], Result], dice: Rolls) -> Result:
-    """With dice that roll, or typed ones."""
+    """The result of `play`, whether `dice` rolls for itself or is a list or text of throws."""
     if hasattr(dice, "roll"):
         return play(cast(Dice, dice))
     return _best_fit(play, cast(Sequence[Rolled], dice)).result
 
 
 class _ExampleDice:
-    """Gives an everyday result for each of the first few throws, and then ends the play."""
+    """Dice that give a typical result for each of the first few throws, and then end the play."""
 
     def __init__(self) -> None:
         self.rolled: list[Rolled] = []
@@ -179,7 +182,7 @@ def example_for(play: Callable[[Dice], object]) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Throws(Wholes):
-    """Dice as people call them out, or as a list."""
+    """The input field for typed dice: text such as "7 3+4+5", or a list of totals and faces."""
 
     @property
     def allowed(self) -> str:

@@ -1,4 +1,4 @@
-"""Every result of one throw, pick or draw, and in how many ways it comes up."""
+"""The results of a pick or a draw, and in how many ways each comes up."""
 
 import math
 import reprlib
@@ -18,21 +18,23 @@ from rules_lib.errors import InputError
 
 MOST_OPTIONS, LONGEST_NAME = 1_000_000, 60
 MOST_LISTED, MOST_CARDS_LISTED = 200_000, 5_000_000
-"""Different pools or hands, and the cards in all those hands."""
+"""The limits on different pools or hands, and on the cards in all those hands together."""
 
 Weight = int | float | Fraction
 
 
 class Ways(NamedTuple):
+    """The possible `values` of a throw, pick or draw, each with the chance `ways` / `whole`."""
+
     values: Sequence[Any]
     ways: Sequence[Weight]
-    """Each is above 0."""
+    """Each value's weight, which is above 0."""
     whole: Weight
-    """Their sum, or a little more where exploding dice leave some out."""
+    """The sum of the weights, or a little more where exploding dice leave some out."""
 
 
 class TooLarge(Exception):
-    """A throw that can be rolled, but has too many results to list. It says so as a phrase."""
+    """A throw that can be rolled, but has too many results to list. Its message is a phrase."""
 
 
 def name_of(item: object) -> str:
@@ -50,13 +52,13 @@ def _weight(option: object, given: object) -> Weight:
     if not isinstance(given, Real) or not 0 <= given < math.inf:  # type: ignore[operator]
         problem = f"{quoted(option)} can't have a weight of {quoted(given)}. Give 0 or more."
         raise _bad_pick(problem)
-    if isinstance(given, Integral):  # numpy's would overflow.
+    if isinstance(given, Integral):  # A numpy integer could overflow.
         return int(given)
     return given if isinstance(given, Fraction) else float(given)
 
 
 def options_of(options: Sequence[Any] | Mapping[Any, Any]) -> Ways:
-    """The very items or keys, in order, apart from those whose weight is 0."""
+    """The options of `dice.pick` with their weights, in order, less any whose weight is 0."""
     if isinstance(options, Mapping):
         weighed = [(key, _weight(key, weight)) for key, weight in options.items()]
         if not (likely := [pair for pair in weighed if pair[1]]):
@@ -78,7 +80,7 @@ def options_of(options: Sequence[Any] | Mapping[Any, Any]) -> Ways:
 
 
 def copies_to_draw(deck: list[Any], n: int) -> tuple[Places, ...]:
-    """The deck's `copies_in`, once it is known that `n` cards can be drawn from it."""
+    """Check that `n` cards can be drawn from the deck, and return its `copies_in`."""
     if not isinstance(deck, list):
         problem = (
             f"it can't take cards out of a value of type {type(deck).__name__}. Give a list, made "
@@ -97,17 +99,17 @@ def copies_to_draw(deck: list[Any], n: int) -> tuple[Places, ...]:
 
 
 def hand_with(copies: Sequence[Places], cards: Iterable[int]) -> Places:
-    """The places of a hand whose cards are each given by an index in `copies`.
+    """The places in the deck of a hand whose cards are each given by an index in `copies`.
 
-    The last copies are the ones taken. So what is left depends only on which cards were drawn,
-    and still has them first in the same order.
+    The last copies of a card are the ones taken. So the deck that is left depends only on which
+    cards were drawn, and its different cards keep their order.
     """
     taken = sorted(Counter(cards).items())
     return tuple(place for card, n in taken for place in copies[card][-n:])
 
 
 def _has_too_many_hands(copies: Sequence[Places], n: int) -> bool:
-    # Hands pair off with what they leave, and there are more of them the nearer half the deck.
+    # There are as many hands of n cards as of the cards that they leave, so count the smaller.
     size, most = min(n, sum(map(len, copies)) - n), min(MOST_LISTED, MOST_CARDS_LISTED // (n or 1))
     hands = [1] + [0] * size
     for places in copies:
@@ -154,13 +156,13 @@ def random_cards(copies: Sequence[Places], n: int, random: Callable[[], float]) 
 
 
 def random_hand(deck: list[Any], n: int, random: Callable[[], float]) -> Places:
-    """One of `hands_of`, by its chance, however many there are."""
+    """A random hand, as places in the deck. It works even where `hands_of` has too many to list."""
     copies = copies_to_draw(deck, n)
     return hand_with(copies, random_cards(copies, n, random))
 
 
 def drawn(deck: list[Any], places: Places) -> tuple[Any, ...]:
-    """Takes those cards out of the deck."""
+    """Take the cards at those places out of the deck, and return them."""
     cards = tuple([deck[place] for place in places])
     for place in sorted(places, reverse=True):
         del deck[place]
@@ -168,7 +170,7 @@ def drawn(deck: list[Any], places: Places) -> tuple[Any, ...]:
 
 
 def tracked(values: dict[str, Any]) -> dict[str, Any]:
-    """What `dice.track` was given, once it is known to be of use."""
+    """Check that each value given to `dice.track` is a number, a switch, a text or None."""
     for name, value in values.items():
         is_number = isinstance(value, Real) and math.isfinite(value)
         if not (is_number or value is None or isinstance(value, str | Enum)):

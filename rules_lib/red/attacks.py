@@ -25,11 +25,16 @@ class Aim(NamedTuple):
 
 @dataclass(frozen=True)
 class Attack:
-    """A weapon, by name or as its figures, and how it is used. `base` is everything but the d10.
+    """A weapon, and how it is used.
 
-    >>> pistol = Attack("heavy-pistol", 12, range_m=10)
-    >>> pistol.dv(Rules()), pistol.per_turn
-    (15, 2)
+    Args:
+        weapon: A name from WEAPONS, or your own figures as an `OwnWeapon` or a mapping.
+        base: All that is added to the d10, apart from a weak spot's −8.
+        range_m: The distance to the target, in metres.
+        weak_spot: Whether it is aimed at a vehicle's weak spot.
+        moving: Whether the vehicle is moving, which matters only in melee.
+        autofire: Whether it is a burst.
+        armor_piercing: Whether the ammunition is. None means the weapon's standard ammunition.
     """
 
     weapon: AnyWeapon
@@ -37,14 +42,12 @@ class Attack:
     range_m: float = 0
     weak_spot: bool = False
     moving: bool = True
-    """Whether the vehicle is, which matters only in melee."""
     autofire: bool = False
     armor_piercing: bool | None = None
-    """None for whatever the weapon fires as standard."""
 
     def __post_init__(self) -> None:
         weapon = weapon_named(self.weapon)
-        if weapon.own:  # So that the attack can be a key, as a mapping can't.
+        if weapon.own:  # An attack is used as a cache key, and a mapping isn't hashable.
             object.__setattr__(self, "weapon", OwnWeapon.read(self.weapon))
         check_whole(base=self.base)
         if not self.range_m >= 0:
@@ -78,7 +81,7 @@ class Attack:
 
     @cached_property
     def wear(self) -> int:
-        """What armor loses when this gets through it (core)."""
+        """The SP that armor loses when this attack gets through it (core)."""
         return 2 if self.pierces else 1
 
     @cached_property
@@ -95,7 +98,13 @@ class Attack:
         return [house.PLAIN_EXPLOSIVES] if self.fired.explosive else []
 
     def dv(self, rules: Rules) -> int | None:
-        """A vehicle never dodges, so a shot uses the range table (R14). None if out of range."""
+        """The range table's DV, as a vehicle never dodges (R14, written). None if out of range.
+
+        A melee attack has the DV in `rules` instead (R16, written).
+
+        >>> Attack("heavy-pistol", 12, range_m=10).dv(Rules())
+        15
+        """
         return self._range_dv if self.fired.dvs else rules.melee_dv
 
     @cached_property
@@ -107,7 +116,11 @@ class Attack:
         return not self.fired.melee and self._range_dv is None
 
     def aim(self, rules: Rules) -> Aim:
-        """A weak spot is at −8 (R16, written)."""
+        """All that decides whether this hits under `rules`. A weak spot is at −8 (R16, written).
+
+        >>> Attack("heavy-pistol", 12, range_m=10, weak_spot=True).aim(Rules())
+        Aim(base=4, dv=15, automatic=False, most_multiplier=1)
+        """
         base = self.base + rules.weak_spot_penalty if self.weak_spot else self.base
         return Aim(base, self.dv(rules), self.automatic, self.fired.most_multiplier)
 

@@ -13,7 +13,7 @@ from rules_lib.red.tables.weapons import AnyWeapon, weapon_named
 HANDS = 2
 REACH_M = 2
 CHORES = {"outside": ("get in", "start"), "aboard": ("start",), "running": ()}
-"""What stands between a driver and the road. Each takes an Action, and so a turn."""
+"""What a driver must do before driving off, from each start. Each takes an Action."""
 
 
 def in_reach(metres: float) -> bool:
@@ -22,7 +22,11 @@ def in_reach(metres: float) -> bool:
 
 
 def free_hands(jacked_in: bool = False) -> int:
-    """A driver keeps one hand on the wheel, unless jacked in (R2 and R4, written)."""
+    """A driver's free hands: one, or both if `jacked_in` with Interface Plugs (R2, R4, written).
+
+    >>> free_hands(), free_hands(jacked_in=True)
+    (1, 2)
+    """
     return HANDS if jacked_in else HANDS - 1
 
 
@@ -32,7 +36,10 @@ def steers_by_hand(jacked_in: bool) -> bool:
 
 
 def lets_go(weapon: AnyWeapon, jacked_in: bool = False, rules: Rules = DEFAULT) -> bool:
-    """A driver without the free hands for a weapon lets go to use it (core: `two_hands`).
+    """Whether a driver must let go of the wheel to use a `weapon`, such as one of the WEAPONS.
+
+    A two-handed one means letting go, unless they are `jacked_in` or `rules` turns that off (core:
+    `two_hands`).
 
     >>> lets_go("shotgun"), lets_go("shotgun", jacked_in=True)
     (True, False)
@@ -41,7 +48,13 @@ def lets_go(weapon: AnyWeapon, jacked_in: bool = False, rules: Rules = DEFAULT) 
 
 
 def drives_as_it_starts(ref: int, skill: int, rules: Rules = DEFAULT) -> bool:
-    """A driver who needs no check can move in the turn of starting (assumed: `drive_on_start`)."""
+    """Whether a driver can move in the turn of starting the engine (assumed: `drive_on_start`).
+
+    They can if `rules` allows it, and their `ref` + `skill` is high enough to need no check.
+
+    >>> drives_as_it_starts(ref=7, skill=5), drives_as_it_starts(ref=6, skill=3)
+    (True, False)
+    """
     return rules.drive_on_start and not needs_check(ref, skill, rules)
 
 
@@ -63,9 +76,10 @@ class Getaway(NamedTuple):
 def plan_getaway(
     move: int, ref: int, skill: int, start: str = "outside", rules: Rules = DEFAULT
 ) -> Getaway:
-    """Getting in is an Action, and starting is another (R1 and R2, written).
+    """How soon a vehicle moves. Getting in and starting are an Action each (R1, R2, written).
 
-    The driver then has the vehicle's `move` (R3). `start` is "outside", "aboard" or "running".
+    The driver begins at `start`: "outside", "aboard" or "running". They then have the vehicle's
+    `move` (R3). Their `ref` and `skill`, with `rules`, decide `drives_as_it_starts`.
 
     >>> plan_getaway(move=20, ref=7, skill=5)
     Getaway(chores=('get in', 'start'), first_moving_turn=2, metres_a_turn=40)

@@ -1,4 +1,4 @@
-"""A check: a base, plus a d10 that can soar or plunge, against a DV."""
+"""A check: a base plus a d10, which rolls again on a 10 or a 1, against a DV."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,8 @@ class CheckDie(NamedTuple):
         return self.face + self.extra
 
 
-_PLAIN = {face: CheckDie(face) for face in range(1, 11)}  # Made once, for a simulation's sake.
+# These are made once, since a simulation rolls many thousands of checks.
+_PLAIN = {face: CheckDie(face) for face in range(1, 11)}
 
 
 class Check(NamedTuple):
@@ -65,7 +66,14 @@ def resolve_check(base: int, die: CheckDie, dv: int, rules: Rules) -> Check:
 def roll_check(
     base: int, dv: int, *, dice: Rolls, purpose: str = "the check", rules: Rules = DEFAULT
 ) -> Check:
-    """`base` + d10 must beat the DV, and a 10 or a 1 rolls again (core: `ties`, `criticals`).
+    """Roll a check, in which a 10 or a 1 rolls again (core: `ties`, `criticals`).
+
+    Args:
+        base: All that is added to the d10: STAT, skill and modifiers.
+        dv: The Difficulty Value, which the total must beat.
+        dice: What you rolled, in order, or `SeededDice`.
+        purpose: What to call the roll in the message, if a die is missing or impossible.
+        rules: The table's rulings and house rules.
 
     >>> roll_check(4, 17, dice=[10, 6])
     4 + 10 + 6 = 20 (a natural 10 rolls again) against DV 17: success

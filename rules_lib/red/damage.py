@@ -45,12 +45,22 @@ def strike(rolled: int, sp: int, armor: int, wear: int) -> Blow:
 
 
 def is_down(hp: int) -> bool:
-    """A vehicle runs at 1 HP, and at 0 is a wreck (R13, written). Cover is then destroyed."""
+    """Whether something with this much `hp` is out: a wreck (R13, written), or destroyed cover.
+
+    >>> is_down(1), is_down(0)
+    (False, True)
+    """
     return hp <= 0
 
 
 def wound_modifier(hp: int, full_hp: int) -> int:
-    """Checks are at −2 below half HP, rounding the half up, and at −4 below 1 HP (core)."""
+    """The modifier to the checks of someone who has `hp` left of their `full_hp` (core).
+
+    It is −2 below half, with the half rounded up, and −4 below 1 HP.
+
+    >>> [wound_modifier(hp, full_hp=35) for hp in (18, 17, 0)]
+    [0, -2, -4]
+    """
     check_whole(1, full_hp=full_hp)
     if is_down(hp):
         return WOUNDS["mortal"]
@@ -58,7 +68,7 @@ def wound_modifier(hp: int, full_hp: int) -> int:
 
 
 def wounded_dodge(dodge_base: int, hp: int, full_hp: int) -> int:
-    """A dodge is a check, so wounds slow it (core).
+    """A `dodge_base` (DEX + Evasion) with the `wound_modifier` for `hp` of `full_hp` (core).
 
     >>> wounded_dodge(12, hp=18, full_hp=35), wounded_dodge(12, hp=17, full_hp=35)
     (12, 10)

@@ -36,7 +36,10 @@ MANEUVER = Choice("Maneuver", {name: maneuver.label for name, maneuver in MANEUV
 
 
 class Driver(NamedTuple):
-    """Whoever has the wheel. `modifier` is wounds, Moto and the like, which change only rolls."""
+    """Whoever has the wheel, with their `ref` and their `skill` for this kind of vehicle.
+
+    `modifier` is wounds, Moto and the like. It changes their rolls, but not whether they must roll.
+    """
 
     ref: int
     skill: int
@@ -48,7 +51,11 @@ class Driver(NamedTuple):
 
 
 def maneuver_dv(maneuver: str, rules: Rules = DEFAULT) -> int:
-    """Each maneuver has its own DV, which is 13 or 17 (R7, written)."""
+    """The DV of a `maneuver` from MANEUVERS: 13 or 17, unless `rules` differs (R7, written).
+
+    >>> maneuver_dv("swerve"), maneuver_dv("jump")
+    (13, 17)
+    """
     dvs = {
         "swerve": rules.swerve_dv,
         "sharp-turn": rules.sharp_turn_dv,
@@ -64,10 +71,10 @@ def maneuver_dv(maneuver: str, rules: Rules = DEFAULT) -> int:
 def driving_dv(
     ref: int, skill: int, maneuver: str | None = None, rules: Rules = DEFAULT
 ) -> int | None:
-    """The DV that a driver faces this turn, or None if there is nothing to roll.
+    """The DV that a driver faces this turn under `rules`, or None if there is nothing to roll.
 
-    A maneuver is always a check (R7, written), in place of the ordinary one (assumed).
-    Ordinary driving is a check only for those with too little REF + skill (R5, written).
+    A `maneuver` is always a check (R7, written), in place of the ordinary one (assumed). Ordinary
+    driving is a check only for those with too little `ref` + `skill` (R5, written).
 
     >>> driving_dv(ref=7, skill=5, maneuver="jump")
     17
@@ -81,7 +88,13 @@ def driving_dv(
 
 
 def needs_check(ref: int, skill: int, rules: Rules = DEFAULT) -> bool:
-    """At REF + skill of 9 or less, ordinary driving takes the Action and a check (R5, written)."""
+    """Whether ordinary driving takes a driver's Action and a check each turn (R5, written).
+
+    It does at a `ref` + `skill` of 9 or less, unless `rules` has another threshold.
+
+    >>> needs_check(ref=6, skill=3), needs_check(ref=6, skill=4)
+    (True, False)
+    """
     return driving_dv(ref, skill, rules=rules) is not None
 
 
@@ -94,6 +107,9 @@ def roll_driving(
     rules: Rules = DEFAULT,
 ) -> Check | None:
     """One turn's check, or None if none is needed. A failure loses control (R5 and R7, written).
+
+    The `driver` tries a `maneuver` from MANEUVERS, or None for ordinary driving. `dice`, `purpose`
+    and `rules` are as in `roll_check`.
 
     >>> roll_driving(Driver(ref=7, skill=5), "swerve", dice=[4])
     12 + 4 = 16 against DV 13: success

@@ -1,7 +1,4 @@
-"""A ram's damage as a formula, which is a house rule: (2 + metres / 10)d6 + max_hp / 10.
-
-The notation is slow to load, so each function imports it only when it is called.
-"""
+"""A ram's damage as a formula, which is a house rule: (2 + metres / 10)d6 + max_hp / 10."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,17 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rules_lib._common.fields import Text
 from rules_lib._common.names import quoted
 from rules_lib._common.phrases import listing
+from rules_lib.dice.damage import Damage, as_damage
+from rules_lib.dice.notation import BadDice, parsed_formula
 from rules_lib.errors import InputError
 from rules_lib.red.tables.cover import COVERS
 from rules_lib.red.tables.vehicles import MOST_HP, STOCK
-
-if TYPE_CHECKING:
-    from rules_lib.dice.damage import Damage
 
 NAMES = {
     "move": "the rammer's MOVE",
@@ -34,12 +30,12 @@ Figures = tuple[tuple[str, int], ...]
 
 
 class BadFormula(InputError):
-    """It is the table's rule that is at fault, so a simulation must not just try another move."""
+    """A fault in the table's formula. A simulation must stop at it, and not try another move."""
 
 
 @lru_cache(maxsize=256)
 def names_in(*formulas: str) -> tuple[str, ...]:
-    """Those that any of these tidy formulas uses, in the order of NAMES."""
+    """The NAMES that any of these formulas uses, in that order. The formulas are in lower case."""
     words = re.findall("[a-z_]+", " ".join(formulas))
     return tuple(name for name in NAMES if name in words)
 
@@ -50,8 +46,7 @@ def in_words(figures: Figures) -> str:
 
 @contextmanager
 def _explained(formula: str, setting: str = "", figures: Figures = ()) -> Iterator[None]:
-    from rules_lib.dice.notation import BadDice
-
+    """Reword an error in the notation as a BadFormula that names the formula and its figures."""
     try:
         yield
     except BadDice as bad:
@@ -61,15 +56,12 @@ def _explained(formula: str, setting: str = "", figures: Figures = ()) -> Iterat
 
 
 @lru_cache(maxsize=512)
-def damage_of(formula: str, figures: Figures, setting: str = "") -> "Damage":
+def damage_of(formula: str, figures: Figures, setting: str = "") -> Damage:
     """The dice that a formula comes to in one ram. An error names the `setting`.
 
     >>> print(damage_of(EXAMPLE, (("metres", 45), ("max_hp", 50))))
     6d6 + 5
     """
-    from rules_lib.dice.damage import as_damage
-    from rules_lib.dice.notation import parsed_formula
-
     with _explained(formula, setting, figures):
         read = parsed_formula(formula, tuple(NAMES))
         return as_damage(read.filled_in(dict(figures)), MOST_DICE, MOST_HP)
@@ -87,9 +79,10 @@ def _in_the_book() -> Mapping[str, list[int]]:
 
 
 def _tidied(given: str) -> str:
-    """It is tried on the book's least and greatest figures, so as to fail now and not in play."""
-    from rules_lib.dice.notation import parsed_formula
+    """The formula in its standard spelling.
 
+    It is tried on the book's least and greatest figures, so that a bad one fails now, not in play.
+    """
     with _explained(given):
         formula = parsed_formula(given, tuple(NAMES)).text
     values = _in_the_book()
@@ -101,7 +94,7 @@ def _tidied(given: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class RamFormula(Text):
-    """A blank is no formula."""
+    """The input field for a formula. Blank text means that there is none."""
 
     blank: bool = True
 

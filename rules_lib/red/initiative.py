@@ -13,7 +13,7 @@ MOST_PEOPLE = 20
 
 
 class Entrant(NamedTuple):
-    """Someone in the fight. `driving` means at the wheel of a running vehicle."""
+    """Someone in the fight, with a `name` and `ref`, who may be `driving` a running vehicle."""
 
     name: str
     ref: int
@@ -35,7 +35,7 @@ class Tie(NamedTuple):
 
 
 Note = Callable[[Rolled | Tie], object]
-"""Is told each thing as it happens, since typed dice may run out at a tie."""
+"""A callback for each roll and tie, so that they can be shown if typed dice run out partway."""
 
 
 def rank_of(person: Entrant, rolled: int) -> Rank:
@@ -62,7 +62,9 @@ def roll_order(
     note: Note = lambda _: None,
     again: bool = False,
 ) -> list[int]:
-    """Everyone's index in `people`, from the highest rank down. A tie is a smaller queue.
+    """Everyone's index in `people`, from the highest rank down.
+
+    Those who tie settle their order by rolling a queue of their own.
 
     >>> from rules_lib.dice import TypedDice
     >>> people = [Entrant("Ana", 6), Entrant("Bo", 6), Entrant("Cy", 2, driving=True)]

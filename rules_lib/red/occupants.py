@@ -15,7 +15,10 @@ DODGING_REF = 8
 
 
 class Exposure(NamedTuple):
-    """What stands between a shot and a person. `dodge_base` is DEX + Evasion, if they dodge."""
+    """What protects a person from a shot: a window with `window_hp`, and armor with `sp`.
+
+    `dodge_base` is their DEX + Evasion if they dodge, and otherwise None.
+    """
 
     window_hp: int = 0
     sp: int = 0
@@ -48,12 +51,20 @@ class Fired(NamedTuple):
 
 
 def can_dodge_shots(ref: int) -> bool:
-    """Dodging a shot takes REF 8 or more (core)."""
+    """Dodging a shot takes a `ref` of 8 or more (core).
+
+    >>> can_dodge_shots(7), can_dodge_shots(8)
+    (False, True)
+    """
     return ref >= DODGING_REF
 
 
 def window_cover(window_hp: int, vehicle_hp: int) -> int:
-    """A wreck gives no cover (R13, written), whatever is left of its windows."""
+    """The cover that a window gives: its `window_hp`, or none at 0 `vehicle_hp` (R13, written).
+
+    >>> window_cover(15, vehicle_hp=1), window_cover(15, vehicle_hp=0)
+    (15, 0)
+    """
     return 0 if is_down(vehicle_hp) else window_hp
 
 

@@ -1,10 +1,11 @@
 """A ram: the dodge, the damage, the Whiplash, and whether the vehicle drives on."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rules_lib._common.arguments import check_whole
 from rules_lib._common.names import find
+from rules_lib.dice.damage import Damage
 from rules_lib.dice.throws import Dice, Rolls
 from rules_lib.errors import InputError
 from rules_lib.red.checks import Check, roll_check
@@ -14,16 +15,24 @@ from rules_lib.red.rules import DEFAULT, Rules, ram_formulas, ram_sides_alike
 from rules_lib.red.statements import written
 from rules_lib.red.tables.vehicles import metres_a_turn
 
-if TYPE_CHECKING:
-    from rules_lib.dice.damage import Damage
-
 TARGETS = {"pedestrian": "A pedestrian", "cover": "Cover", "vehicle": "Another vehicle"}
 WHIPLASH_DAMAGE = 5
 
 
 @dataclass(frozen=True)
 class Ram:
-    """A vehicle with `hp` and `sp`, about to hit a "pedestrian", "cover" or a "vehicle"."""
+    """A vehicle with `hp` and `sp`, about to hit a target with `target_hp` and `target_sp`.
+
+    Args:
+        target: "pedestrian", "cover" or "vehicle".
+        plow_first: Whether the rammer hits with a combat plow.
+        dodge_base: The DEX + Evasion of a pedestrian who dodges.
+        target_has_whiplash: Whether a pedestrian has Whiplash already.
+        move: The rammer's MOVE. Only a table's own damage formula reads this and those below.
+        metres: How far it has driven this turn. Left out, that is a full Move Action.
+        max_hp: The rammer's HP when undamaged. Left out, it is undamaged.
+        target_max_hp: The same for the target.
+    """
 
     target: str
     target_hp: int
@@ -32,15 +41,11 @@ class Ram:
     sp: int = 0
     plow_first: bool = False
     dodge_base: int | None = None
-    """The DEX + Evasion of a pedestrian who dodges."""
     target_has_whiplash: bool = False
     move: int | None = None
-    """Only a table's own formula reads this and those below. It has no default."""
     metres: int | None = None
-    """Driven this turn. Left out, it is a full Move Action."""
     max_hp: int | None = None
     target_max_hp: int | None = None
-    """Left out, each side is undamaged."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "target", find(self.target, TARGETS, "target", "target"))
@@ -55,7 +60,11 @@ class Ram:
         return who_gets_whiplash(self.target, self.plow_first)
 
     def figures(self, *formulas: str) -> Figures:
-        """The value of each name that those formulas use."""
+        """The value in this ram of each name that the damage `formulas` use.
+
+        >>> Ram("cover", target_hp=25, hp=50, move=20).figures("(metres / 10)d6")
+        (('metres', 40),)
+        """
         return tuple([(name, self._figure(name)) for name in names_in(*formulas)])
 
     def _figure(self, name: str) -> int:
@@ -78,7 +87,7 @@ class Crash(NamedTuple):
     to_target: Blow
     to_rammer: Blow
     target_damage: int
-    """With a pedestrian's Whiplash."""
+    """The HP that the target loses, with a pedestrian's Whiplash."""
     target_down: bool
     wrecked: bool
     way_clear: bool
@@ -86,14 +95,18 @@ class Crash(NamedTuple):
 
 
 class Whiplash(NamedTuple):
-    """Whether the people on each side of a crash get it."""
+    """Whether the people on each side of a crash get Whiplash."""
 
     rammer: bool
     target: bool
 
 
 def can_be_rammed(hp: int) -> bool:
-    """Driving into cover or a wreck that has no HP isn't a ram, and hurts nobody (R9, written)."""
+    """Driving into cover or a wreck that has no `hp` isn't a ram, and hurts nobody (R9, written).
+
+    >>> can_be_rammed(5), can_be_rammed(0)
+    (True, False)
+    """
     return hp > 0
 
 
@@ -106,7 +119,9 @@ def play_ram(ram: Ram, dice: Dice, rules: Rules = DEFAULT) -> tuple[Check | None
 
 
 def roll_dodge(dodge_base: int, *, dice: Rolls, rules: Rules = DEFAULT) -> Check:
-    """A pedestrian gets clear with DEX + Evasion + d10 against DV 13 (R12, written).
+    """A pedestrian gets clear with `dodge_base` (DEX + Evasion) + d10 against DV 13 (R12, written).
+
+    `dice` and `rules` are as in `roll_check`.
 
     >>> roll_dodge(8, dice=[6])
     8 + 6 = 14 against DV 13: success
@@ -114,13 +129,13 @@ def roll_dodge(dodge_base: int, *, dice: Rolls, rules: Rules = DEFAULT) -> Check
     return roll_check(dodge_base, rules.dodge_dv, dice=dice, purpose="the dodge", rules=rules)
 
 
-def damage_dealt(ram: Ram, rules: Rules) -> "Damage":
+def damage_dealt(ram: Ram, rules: Rules) -> Damage:
     """What is hit takes 6d6 (R9, written), unless the table has a formula of its own."""
     formula, _ = ram_formulas(rules)
     return damage_of(formula, ram.figures(formula), "ram_dealt")
 
 
-def damage_taken(ram: Ram, rules: Rules) -> "Damage":
+def damage_taken(ram: Ram, rules: Rules) -> Damage:
     """The rammer takes the same (R9, written), unless the table has a formula for that too."""
     _, formula = ram_formulas(rules)
     return damage_of(formula, ram.figures(formula), "ram_taken" if rules.ram_taken else "ram_dealt")
@@ -141,10 +156,10 @@ def roll_damage(ram: Ram, rules: Rules, dice: Dice) -> tuple[int, int]:
 
 
 def resolve_crash(ram: Ram, target_roll: int, rammer_roll: int, rules: Rules = DEFAULT) -> Crash:
-    """Both sides take the damage, and a pedestrian takes Whiplash too (R9 and R10, written).
+    """What a `ram` does, given each side's damage: `target_roll` and `rammer_roll` (R9, written).
 
-    The rammer goes on past a pedestrian, or through what it destroys (R11, written), unless it is
-    now a wreck (assumed: `wreck_stops`).
+    A pedestrian takes Whiplash too (R10, written). The rammer goes on past a pedestrian, or through
+    what it destroys (R11, written), unless `rules` stops a wreck (assumed: `wreck_stops`).
 
     >>> resolve_crash(Ram("cover", target_hp=25, hp=50), 26, 26).keeps_going
     True
@@ -183,9 +198,10 @@ def hits_plow_first(combat_plow: bool, frontal: bool) -> bool:
 
 
 def who_gets_whiplash(target: str, plow_first: bool = False) -> Whiplash:
-    """A struck pedestrian gets it, and everyone in either vehicle (R10, written).
+    """A struck pedestrian gets Whiplash, as does everyone in either vehicle (R10, written).
 
-    A plow that hits first spares its own crew (core).
+    `target` is "pedestrian", "cover" or "vehicle". Hitting it `plow_first` spares the rammer's own
+    crew (core).
 
     >>> who_gets_whiplash("vehicle", plow_first=True)
     Whiplash(rammer=False, target=True)
@@ -194,7 +210,11 @@ def who_gets_whiplash(target: str, plow_first: bool = False) -> Whiplash:
 
 
 def whiplash_damage(has_whiplash: bool = False) -> int:
-    """Whiplash deals 5 damage through any armor (core). A second adds nothing (assumed)."""
+    """Whiplash deals 5 through any armor (core), or 0 to one who `has_whiplash` already (assumed).
+
+    >>> whiplash_damage(), whiplash_damage(has_whiplash=True)
+    (5, 0)
+    """
     return 0 if has_whiplash else WHIPLASH_DAMAGE
 
 

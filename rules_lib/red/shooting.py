@@ -49,10 +49,11 @@ def roll_to_hit(aim: Aim, dodge_base: int | None, dice: Dice, rules: Rules) -> T
 
 
 def attack_blow(attack: Attack, rolled: int, sp: int = 0, rules: Rules = DEFAULT) -> Blow:
-    """What a hit that rolled this much damage does to a vehicle.
+    """What an `attack` that hit, and `rolled` this much damage, does to a vehicle with `sp`.
 
-    Armor comes off first, and melee faces only half of it (core). If any damage gets through, the
-    SP wears down (assumed: `vehicle_ablation`). A weak spot then multiplies it (R16, written).
+    Armor comes off first, and melee faces only half of it (core). If any damage gets through,
+    `rules` may wear the SP down (assumed: `vehicle_ablation`). A weak spot then multiplies the
+    damage (R16, written).
 
     >>> attack_blow(Attack("assault-rifle", 18, weak_spot=True), rolled=19, sp=13)
     12 damage (19 − 13 armor, then × 2), and SP drops to 12

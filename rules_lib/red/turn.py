@@ -5,15 +5,9 @@ from dataclasses import dataclass
 
 @dataclass
 class Turn:
-    """What someone has used of their turn.
+    """What someone has used of their turn. `Turn()` is a fresh one.
 
-    A method that takes something gives whether that was allowed. If not, it takes nothing.
-
-    >>> turn = Turn()
-    >>> turn.maneuver()
-    True
-    >>> turn.spend_action(), turn.movement_left(40)
-    (False, 0)
+    A method that spends an action returns whether that was allowed. If not, it spends nothing.
     """
 
     acted: bool = False
@@ -27,30 +21,54 @@ class Turn:
     rammed: bool = False
 
     def spend_action(self) -> bool:
-        """There is one Action a turn (core)."""
+        """Spend the turn's one Action (core).
+
+        >>> turn = Turn()
+        >>> turn.spend_action(), turn.spend_action()
+        (True, False)
+        """
         if self.acted:
             return False
         self.acted = True
         return True
 
     def make_check(self) -> bool:
-        """An ordinary driving check takes the Action (R5, written)."""
+        """Spend the Action on an ordinary driving check (R5, written).
+
+        >>> turn = Turn()
+        >>> turn.make_check(), turn.spend_action()
+        (True, False)
+        """
         if not self.spend_action():
             return False
         self.checked = True
         return True
 
     def can_still_check(self) -> bool:
-        """While so, a driver who must check and is under way owes the Action (R5, written)."""
+        """Whether a driver who must make a check still has the Action for it (R5, written).
+
+        >>> Turn().can_still_check(), Turn(acted=True).can_still_check()
+        (True, False)
+        """
         return not (self.acted or self.move_over)
 
     def has_whole_move(self, driven_m: int = 0) -> bool:
+        """Whether the Move Action is untouched, when the vehicle has gone `driven_m` metres (core).
+
+        >>> Turn().has_whole_move(), Turn().has_whole_move(driven_m=10)
+        (True, False)
+        """
         return not (driven_m or self.walked or self.move_over or self.rammed)
 
     def maneuver(self, driven_m: int = 0) -> bool:
-        """A maneuver takes the Action and the whole Move Action (R7, written).
+        """Spend the Action and the whole Move Action on a maneuver (R7, written).
 
-        Its check takes the place of the ordinary one (assumed).
+        That rules one out if `driven_m`, the metres driven so far, is above 0. A maneuver's check
+        takes the place of the ordinary one (assumed).
+
+        >>> turn = Turn()
+        >>> turn.maneuver(), turn.spend_action(), turn.movement_left(40)
+        (True, False, 0)
         """
         if not (self.has_whole_move(driven_m) and self.make_check()):
             return False
@@ -58,9 +76,17 @@ class Turn:
         return True
 
     def can_ram(self) -> bool:
-        """A ram on purpose takes only movement, and there is one a turn (assumed)."""
+        """A ram on purpose takes only movement, and there is one a turn (assumed).
+
+        >>> Turn(acted=True).can_ram(), Turn(rammed=True).can_ram()
+        (True, False)
+        """
         return not self.rammed
 
     def movement_left(self, metres: int, gone: int = 0) -> int:
-        """What remains of a Move Action of `metres`, of which some have `gone` (core)."""
+        """What remains of a Move Action of `metres`, of which some have `gone` (core).
+
+        >>> Turn().movement_left(40, gone=15)
+        25
+        """
         return 0 if self.move_over else max(0, metres - gone)

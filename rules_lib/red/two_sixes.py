@@ -7,7 +7,9 @@ CRITICAL_DAMAGE = 5
 
 
 def critical_damage(faces: Faces, rules: Rules = DEFAULT) -> int:
-    """Two or more sixes cost the person hit 5 more HP (core: `critical_damage`).
+    """Two or more sixes among the damage dice's `faces` cost the person hit 5 more HP.
+
+    `rules` can turn that off (core: `critical_damage`).
 
     >>> critical_damage((6, 6, 1)), critical_damage((6, 5, 5))
     (5, 0)
@@ -16,5 +18,5 @@ def critical_damage(faces: Faces, rules: Rules = DEFAULT) -> int:
 
 
 def total_and_extra(faces: Faces) -> tuple[int, int]:
-    """All that a shot at a person takes from its damage dice."""
+    """The total and the two-sixes damage, which are all that a shot reads from its dice's faces."""
     return sum(faces), critical_damage(faces)

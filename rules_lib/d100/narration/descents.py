@@ -1,4 +1,4 @@
-"""An aircraft's way down, and the tries at saving it, in words."""
+"""An aircraft's descent, and the tries at regaining control, in words."""
 
 from rules_lib._common.phrases import signed
 from rules_lib.d100.narration.handling import verdict_step

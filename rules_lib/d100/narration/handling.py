@@ -13,7 +13,7 @@ BONUS_RULES = (assumed.BONUS_HITS, assumed.BONUS_REROLLS)
 
 
 def hits_rules(rules: Rules) -> list[Rule]:
-    """Those of HITS_RULES that are in play."""
+    """The rulings on Hits that matter under `rules`. Only "margin" reads `hits_per`."""
     return [rule for rule in HITS_RULES if rule is not assumed.HITS_PER or rules.hits == "margin"]
 
 

@@ -10,7 +10,10 @@ from rules_lib.errors import InputError
 
 
 class Condition(Record):
-    """Something that the GM sets a modifier for, and the problem that it causes (D9, written)."""
+    """Terrain or weather that the GM gives a `name` and a `modifier` (D9, written).
+
+    `problem` is the difficulty that it causes, such as "visibility", in any words you like.
+    """
 
     name: Annotated[str, Text("Condition")]
     problem: Annotated[str, Text("Its problem")]
@@ -18,7 +21,10 @@ class Condition(Record):
 
 
 class Trait(Record):
-    """What makes one problem easier, harder or impassable for a vehicle (D10, written)."""
+    """A Trait, with a `name`, that acts on the conditions of one `problem` (D10, written).
+
+    It can `ignore` the penalty, make the ground `impassable`, or add a `shift` to the penalty.
+    """
 
     name: Annotated[str, Text("Trait")]
     problem: Annotated[str, Text("Acts on")]

@@ -2,7 +2,7 @@
 
 from rules_lib._common.fields import Choice
 
-# The text names the positions. What each one has to hand is the plain meaning of its name.
+# The text names the positions. It doesn't list their systems, so each follows from the name.
 SYSTEMS = {
     "operator": "the controls",
     "navigator": "navigation",

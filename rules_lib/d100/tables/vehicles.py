@@ -31,7 +31,11 @@ TOUGHNESS = Whole("Toughness", 1, 1_000_000, slider=(5, 200), step=5, start=40)
 
 
 class Vehicle(NamedVehicle):
-    """A vehicle's Handling, listed Speed, Acceleration and Crew (D5, D8, D11, written)."""
+    """A vehicle's `handling`, listed `speed`, `acceleration` and `crew` (D5, D8, D11, written).
+
+    It also has a `name`, a `type` from TYPES and any `notes`. An aircraft's `design` is one of the
+    AIRCRAFT. Only the collision drafts read `mass` and `toughness`.
+    """
 
     game = "d100"
 

@@ -38,9 +38,10 @@ class UnbrokenTie(MissingRoll):
 
 
 def roll_queue(people: Sequence[Entrant], *, dice: Rolls, rules: Rules = DEFAULT) -> Queue:
-    """Everyone rolls REF + d10, and those who tie roll again (core: `initiative_ties`).
+    """The `people` each roll REF + d10, and those who tie roll again (core: `initiative_ties`).
 
-    Drivers go to the front (R3, written), in the order of their rolls (assumed).
+    Drivers go to the front (R3, written), in the order of their rolls (assumed). `dice` and `rules`
+    are as in `roll_check`.
 
     >>> roll_queue([Entrant("Ana", 8), Entrant("Bo", 4, driving=True)], dice=[7, 2])
     Ana rolls 8 + 7 = 15.

@@ -77,10 +77,17 @@ def roll_shot(
     what: str = "The shot",
     rules: Rules = DEFAULT,
 ) -> Shot:
-    """One shot at a person. Ordinary glass gives no cover (R15, written).
+    """One `attack` on a person. Ordinary glass gives no cover (R15, written).
 
     A bulletproof window (core) takes every shot until it breaks (assumed). Two sixes add 5 to a
     shot that reaches the person (core: `critical_damage`).
+
+    Args:
+        target: Their window, armor and dodge.
+        dice: Any dodge, the attack and then the damage's total or faces, or `SeededDice`.
+        who: What the working calls the person.
+        what: What the working calls the shot.
+        rules: The table's rulings and house rules.
 
     >>> roll_shot(Attack("smg", 12, range_m=10), Exposure(window_hp=15), dice=[6, 9])
     The shot, at the window: 12 + 6 = 18 against DV 13: success.

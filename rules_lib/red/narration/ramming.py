@@ -1,8 +1,9 @@
 """A ram, in words."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rules_lib._common.phrases import capital
+from rules_lib.dice.damage import Damage
 from rules_lib.dice.rule import Rule, Step, step
 from rules_lib.dice.throws import Rolls
 from rules_lib.dice.typed import played
@@ -20,9 +21,6 @@ from rules_lib.red.ramming import (
 from rules_lib.red.rules import DEFAULT, Rules, has_ram_formula, ram_formulas, ram_sides_alike
 from rules_lib.red.statements import assumed, core, written
 
-if TYPE_CHECKING:
-    from rules_lib.dice.damage import Damage
-
 DODGED = step(
     "The pedestrian is clear, and may jump on. Nobody is hurt, and the vehicle keeps going.",
     written.DODGING,
@@ -33,7 +31,7 @@ RAM_RULINGS = (assumed.RAM_ROLLS, assumed.RAM_ARMOR, assumed.WRECK_STOPS, assume
 
 
 def damage_rules(rules: Rules) -> tuple[Rule, ...]:
-    """Two different formulas can't share a roll, so the ruling has no say."""
+    """The rules that a ram's damage cites. `ram_rolls` has no say over two different formulas."""
     return (written.RAMMING, assumed.RAM_ROLLS) if ram_sides_alike(rules) else (written.RAMMING,)
 
 
@@ -62,7 +60,9 @@ class RamRoll(NamedTuple):
 
 
 def roll_ram(ram: Ram, *, dice: Rolls, rules: Rules = DEFAULT) -> RamRoll:
-    """Any dodge (R12, written), and if that fails, 6d6 to both sides (R9, written).
+    """Play a `ram`: any dodge (R12, written), and if that fails, 6d6 to both sides (R9, written).
+
+    `dice` is what you rolled, in that order, or `SeededDice`. `rules` has the table's rulings.
 
     >>> roll_ram(Ram("pedestrian", target_hp=30, hp=50, dodge_base=8), dice=[6])
     The pedestrian tries to dodge: 8 + 6 = 14 against DV 13: success.
@@ -73,7 +73,7 @@ def roll_ram(ram: Ram, *, dice: Rolls, rules: Rules = DEFAULT) -> RamRoll:
     return RamRoll(crash, steps + (crash_steps(ram, crash, rules) if crash else [DODGED]))
 
 
-def _comes_up(damage: "Damage", rolled: int) -> str:
+def _comes_up(damage: Damage, rolled: int) -> str:
     return f"the {damage} comes up {rolled}" if damage.notation.terms else f"the damage is {rolled}"
 
 

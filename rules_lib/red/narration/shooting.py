@@ -45,7 +45,7 @@ def out_of_range(attack: Attack, what: str) -> Step:
 
 
 def multiplied(attack: Attack, to_hit: ToHit, rolled: int) -> list[Step]:
-    """What a burst that hit comes to."""
+    """The step in which a burst's damage is multiplied, if the attack is a burst and it hit."""
     times, check, _ = to_hit
     if not (attack.autofire and times and check):
         return []
@@ -83,7 +83,10 @@ def roll_attack(
     what: str = "The attack",
     rules: Rules = DEFAULT,
 ) -> AttackRoll:
-    """One attack on a vehicle: the check, and then the damage (R13, R14 and R16, written).
+    """One `attack` on a vehicle with `hp` and `sp` (R13, R14 and R16, written).
+
+    `dice` is the check and then the damage, or `SeededDice`. The working calls the attack `what`.
+    `rules` has the table's rulings.
 
     >>> roll_attack(Attack("assault-rifle", 12, range_m=30), hp=50, sp=13, dice=[6, 19])
     The attack: 12 + 6 = 18 against DV 13: success.

@@ -12,7 +12,7 @@ def _with_two_sixes(total: int, number: int) -> Faces | None:
 
 
 def sixes_steps(faces: Faces, who: str) -> list[Step]:
-    """A bare total has two sixes only if it can't be made without them."""
+    """The step on two sixes. A total typed without its faces has them only if it needs them."""
     total, dice = sum(faces), f"{len(faces)}d6"
     if critical_damage(faces):
         shown = f"{written(faces)} has two sixes"

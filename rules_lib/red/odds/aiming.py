@@ -1,7 +1,7 @@
 """The better of two attacks on a vehicle, chosen anew each turn, by backward induction.
 
-No rule lives here. `dice.choose` gives the same odds too slowly for a slider, and
-`tests/red/test_aiming.py` holds this to it.
+What a blow does comes from the rule's own function. `dice.choose` gives the same odds, but too
+slowly for a slider. `tests/red/test_aiming.py` checks that the two agree.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from rules_lib.red.shooting import attack_blow
 
 
 class Aiming(NamedTuple):
-    """Its arrays are indexed by the vehicle's SP and then its HP."""
+    """The best choice between aiming and not. Its arrays are indexed by SP and then HP."""
 
     wrecked: float
     """The chance of a wreck in time, if every choice is the best."""
@@ -31,7 +31,7 @@ class Aiming(NamedTuple):
 
 
 def _blows(attack: Attack, most_sp: int, rules: Rules) -> list[Damaging]:
-    """At each SP, with misses counted among the attacks that do nothing."""
+    """What one attack does at each SP. A miss counts among the attacks that do no damage."""
     rule, rolls = partial(attack_blow, attack, rules=rules), damage_rolls(attack, rules)
     p_hit = float(hit_chance(attack, rules))
     landed = (damaging(rule, rolls, sp) for sp in range(most_sp + 1))
@@ -51,7 +51,7 @@ def _before(after: Chances, blows: Sequence[Damaging]) -> Chances:
 
 @lru_cache(maxsize=4)
 def best_aiming(aimed: Attack, plain: Attack, hp: int, sp: int, turns: int, rules: Rules) -> Aiming:
-    """Where the two are equally good, it doesn't aim."""
+    """The best choice of attack for each turn. Where the two are equally good, it is `plain`."""
     options = [(attack.per_turn, _blows(attack, sp, rules)) for attack in (aimed, plain)]
     fates, gains, aims = np.zeros((2, sp + 1, hp + 1)), np.zeros((sp + 1, hp + 1)), []
     fates[0, :, 0] = fates[1, :, 1:] = 1
@@ -61,7 +61,7 @@ def best_aiming(aimed: Attack, plain: Attack, hp: int, sp: int, turns: int, rule
             for _ in range(attacks):
                 each[option] = _before(each[option], blows)
         (wrecked, running), (wrecked_if_not, running_if_not) = each
-        # The smaller chance is the more precise.
+        # Compare whichever chance is nearer 0, where floats are more precise.
         gains = np.where(wrecked < running, wrecked - wrecked_if_not, running_if_not - running)
         aims.append(gains > SLACK * np.minimum(wrecked, running))
         fates = np.where(aims[-1], *each)

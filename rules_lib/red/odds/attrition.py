@@ -1,11 +1,11 @@
 """The chance that a run of blows has wrecked a vehicle.
 
 Armor changes only when a blow does damage. So the SP, and the spread of total damage, depend only
-on how many blows have done damage so far, not on when. That splits one large chain over (HP, SP)
-into two small ones: the damage after k damaging blows, and the number of them in n attempts.
+on how many blows have done damage so far, not on when. That splits one large Markov chain over (HP,
+SP) into two small ones: the damage after k damaging blows, and how many there are in n tries.
 
-No rule lives here. What a blow does comes from calling the rule's own function.
-The engine would miss the benchmarks here, and `tests/red/test_gunfire_odds.py` holds this to it.
+What a blow does comes from the rule's own function. The engine gives the same odds, but too slowly
+for a slider. `tests/red/test_gunfire_odds.py` checks that the two agree.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -21,7 +21,7 @@ from rules_lib.red.damage import Blow
 
 Chances = NDArray[np.float64]
 BlowRule = Callable[[int, int], Blow]
-"""Takes the damage rolled and the SP."""
+"""A rule that gives a Blow from the damage rolled and the SP."""
 
 
 class Damaging(NamedTuple):
@@ -34,7 +34,7 @@ class Damaging(NamedTuple):
 
 
 def kept_possible(chances: Chances) -> Chances:
-    """However small a chance gets, it mustn't underflow to "never"."""
+    """Raise tiny chances to ALMOST_NEVER, in place, so that none underflows to "impossible"."""
     return np.maximum(chances, ALMOST_NEVER, out=chances, where=chances > 0)
 
 
@@ -52,7 +52,7 @@ def damaging(rule: BlowRule, rolls: Mapping[int, int], sp: int) -> Damaging:
 
 
 class Wear(NamedTuple):
-    """Indexed by the number of damaging blows so far."""
+    """A vehicle's chances after 0, 1, 2, … blows that did damage."""
 
     next_damages: Chances
     wrecked: Chances
@@ -81,7 +81,7 @@ def wear(rule: BlowRule, rolls: Mapping[int, int], hp: int, sp: int, blows: int)
 
 
 class Fates(NamedTuple):
-    """The chances after 1, 2, … attempts."""
+    """The chances that a vehicle is a wreck, and that it runs, after 1, 2, … attempts."""
 
     wrecked: list[float]
     running: list[float]

@@ -15,14 +15,14 @@ WAYS = 100
 
 @lru_cache(maxsize=64)
 def check_dice(rules: Rules) -> Mapping[CheckDie, int]:
-    """In how many ways out of 100 each roll comes up. It is played once, for every base and DV."""
+    """In how many ways out of 100 each roll of a check's die comes up, whatever the base and DV."""
     odds = odds_of(lambda dice: roll_check_die("the check", rules, dice))
     return {die: int(chance * WAYS) for die, chance in odds.items()}
 
 
 @lru_cache(maxsize=4096)
 def check_chance(base: int, dv: int, rules: Rules = DEFAULT) -> Fraction:
-    """The exact chance that `base` + d10 beats the DV (core: `ties`, `criticals`).
+    """The exact chance that `base` + d10 beats the `dv`, under `rules` (core: `ties`, `criticals`).
 
     >>> check_chance(12, 17)
     Fraction(1, 2)

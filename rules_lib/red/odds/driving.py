@@ -11,7 +11,9 @@ from rules_lib.red.rules import DEFAULT, Rules
 
 
 def control_chance(driver: Driver, maneuver: str | None = None, rules: Rules = DEFAULT) -> Fraction:
-    """The chance to keep control for one turn (R5 and R7, written).
+    """The chance that a `driver` keeps control for one turn, under `rules` (R5 and R7, written).
+
+    `maneuver` is one of the MANEUVERS, or None for ordinary driving.
 
     >>> control_chance(Driver(ref=7, skill=5), "jump")
     Fraction(1, 2)

@@ -7,7 +7,9 @@ from rules_lib.red.rules import DEFAULT, Rules
 
 
 def place_odds(people: Sequence[Entrant], rules: Rules = DEFAULT) -> list[list[float]]:
-    """For each person, the chance to act first, second and so on (core, and R3, written).
+    """For each of the `people`, the chance to act first, second and so on (core, and R3, written).
+
+    `rules` says how ties are broken.
 
     >>> place_odds([Entrant("Ana", 8), Entrant("Bo", 4, driving=True)])
     [[0.0, 1.0], [1.0, 0.0]]

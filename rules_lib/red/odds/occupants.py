@@ -1,7 +1,7 @@
 """The odds of shots at a person.
 
 The engine takes too long over these for a slider. So each stage of `play_shot` is worked out once
-for each value of what it reads, and `tests/red/test_gunfire_odds.py` holds that to the engine.
+for each value of what it reads. `tests/red/test_gunfire_odds.py` checks that the engine agrees.
 """
 
 from collections import defaultdict
@@ -32,7 +32,9 @@ Condition = tuple[int, int, int]
 def person_hit_chance(
     attack: Attack, dodge_base: int | None = None, rules: Rules = DEFAULT
 ) -> Fraction:
-    """The chance that a clear shot hits. A dodge (R14, written) replaces the range DV (core).
+    """The chance that an `attack` hits a person who has no cover, under `rules`.
+
+    If they dodge (R14, written), `dodge_base` (DEX + Evasion) + d10 replaces the range DV (core).
 
     >>> person_hit_chance(Attack("heavy-pistol", 12), dodge_base=12)
     Fraction(459, 1000)
@@ -72,7 +74,9 @@ def _chances(ways: Mapping[State, int]) -> dict[State, float]:
 def struck_by_turn(
     attack: Attack, target: Exposure = IN_THE_OPEN, turns: int = 1, rules: Rules = DEFAULT
 ) -> list[float]:
-    """The chance that a person has been hit after 1, 2, … turns (R14 and R15, written).
+    """The chance that a person has been hit after each of some `turns` (R14 and R15, written).
+
+    The same `attack` is made each turn, under `rules`. `target` is their window, armor and dodge.
 
     >>> struck_by_turn(Attack("assault-rifle", 8, range_m=30), turns=3)
     [0.5, 0.75, 0.875]
@@ -96,9 +100,13 @@ def struck_by_turn(
 def down_by_turn(
     attack: Attack, hp: int, target: Exposure = IN_THE_OPEN, turns: int = 1, rules: Rules = DEFAULT
 ) -> list[float]:
-    """The chance that an unhurt person is below 1 HP after 1, 2, … turns (R14 and R15, written).
+    """The chance that a person is below 1 HP after each of some `turns` (R14 and R15, written).
 
-    Their armor wears, two sixes add 5, and their wounds slow any dodge (core).
+    They start unhurt, with `hp`. Their armor wears, two sixes add 5, and their wounds slow any
+    dodge (core). `attack`, `target` and `rules` are as in `struck_by_turn`.
+
+    >>> down_by_turn(Attack("assault-rifle", 8, range_m=30), hp=5, turns=2)  # Any hit will do.
+    [0.5, 0.75]
     """
     check_shot(attack, target)
     check_whole(1, hp=hp, turns=turns)

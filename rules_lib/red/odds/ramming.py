@@ -43,10 +43,10 @@ def most_ram_damage(ram: Ram, rules: Rules) -> int:
 
 
 def _damage_rolls(ram: Ram, rules: Rules) -> dict[tuple[int, int], int]:
-    """In how many ways each pair of `roll_damage` comes up. The tests hold the two together.
+    """In how many ways each pair that `roll_damage` gives comes up. A test checks that they agree.
 
-    All that the odds take from the rammer's own roll is whether it wrecks the rammer. So one roll
-    of each kind stands for the rest, and a large formula doesn't make a million pairs.
+    The odds depend on the rammer's own roll only through whether it wrecks the rammer. So one roll
+    that does and one that doesn't stand for all, and a large formula doesn't make a million pairs.
     """
     dealt = damage_dealt(ram, rules).ways
     if not rolls_twice(ram.plow_first, rules):
@@ -59,7 +59,7 @@ def _damage_rolls(ram: Ram, rules: Rules) -> dict[tuple[int, int], int]:
 
 
 def ram_odds(ram: Ram, rules: Rules = DEFAULT) -> RamOdds:
-    """The exact chance of each way that a ram can end (R9 to R12, written).
+    """The exact chance of each way that a `ram` can end, under `rules` (R9 to R12, written).
 
     >>> ram_odds(Ram("cover", target_hp=25, hp=50))
     Target at 0 HP: 20.6%. Rammer wrecked: 0%. Keeps going: 20.6%.

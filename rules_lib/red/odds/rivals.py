@@ -1,9 +1,10 @@
 """How many rivals go ahead of someone in the Initiative Queue.
 
-The engine is too slow on `roll_order` for a key press, so this is tuned, and tested against that.
+The engine is too slow on `roll_order` for a key press, so this computes the same odds directly, and
+a test checks that the two agree.
 
-Given one person's roll, each rival is ahead, behind or tied, and a tied one takes the result of the
-same contest one roll deeper. So the odds are built from the deepest roll outward, over how many
+Given one person's roll, each rival is ahead, behind or tied, and a tie is settled by the same
+contest, rolled again. So the odds are built backward from the last reroll. The state is how many
 rivals of each REF are ahead.
 """
 
@@ -19,8 +20,8 @@ from rules_lib.red.odds.attrition import Chances
 from rules_lib.red.odds.checks import check_dice
 from rules_lib.red.rules import Rules
 
-# Deeper than this, rivals are taken to be independent. That moves no chance by as much as 1e-13.
-DEEPEST = 7
+# After this many rolls, rivals are taken to be independent. That moves no chance by even 1e-13.
+MOST_ROLLS = 7
 MOST_IN_A_BLOCK = 32
 
 
@@ -54,7 +55,7 @@ def rivals_ahead(leads: tuple[float, ...], rules: Rules) -> list[float]:
             size = blocks[-1].shape[1] * (rivals + 1)
             block = np.einsum("rab,rcd->racbd", blocks.pop(), block).reshape(-1, size, size)
         blocks.append(block)
-    for _ in range(DEEPEST if rerolls_ties(rules) else 1):
+    for _ in range(MOST_ROLLS if rerolls_ties(rules) else 1):
         by_roll = reduce(
             lambda x, block: x.reshape(len(x), block.shape[1], -1).swapaxes(1, 2) @ block,
             blocks,

@@ -16,9 +16,9 @@ from rules_lib.red.shooting import attack_blow, roll_to_hit
 
 @lru_cache(maxsize=64)
 def _contests(rules: Rules) -> list[tuple[list[int], int]]:
-    """For each lead of the shot's dice over the dodge's: one roll that gives it, and its ways.
+    """For each margin of the shot's dice over the dodge's: one roll that gives it, and its ways.
 
-    Only the lead counts, so these few dozen rolls stand for all 784.
+    Only the margin decides the shot, so these few dozen rolls stand for all 784.
     """
     rolls = [(die.total, die, ways) for die, ways in check_dice(rules).items()]
     faces: dict[int, list[int]] = {}
@@ -43,7 +43,7 @@ def to_hit_odds(aim: Aim, dodge_base: int | None, rules: Rules) -> Mapping[int, 
 
 
 def hit_chance(attack: Attack, rules: Rules = DEFAULT) -> Fraction:
-    """The exact chance that one attack hits a vehicle (R14 and R16, written).
+    """The exact chance that one `attack` hits a vehicle, under `rules` (R14 and R16, written).
 
     >>> hit_chance(Attack("assault-rifle", 8, range_m=30))
     Fraction(1, 2)
@@ -65,9 +65,11 @@ def damage_rolls(attack: Attack, rules: Rules) -> Mapping[int, int]:
 
 
 def mean_damage(attack: Attack, sp: int = 0, rules: Rules = DEFAULT) -> Fraction:
-    """The HP that one attack takes off a vehicle on average, misses included (R14, written).
+    """The HP that one `attack` takes off a vehicle with `sp` on average, under `rules`.
 
-    >>> mean_damage(Attack("assault-rifle", 8, range_m=30))
+    A miss counts as 0 (R14, written).
+
+    >>> mean_damage(Attack("assault-rifle", 8, range_m=30))  # Half of 5d6's 17.5
     Fraction(35, 4)
     """
     rolls = damage_rolls(attack, rules)

@@ -20,13 +20,16 @@ from rules_lib.red.shooting import attack_blow
 if TYPE_CHECKING:
     from rules_lib.red.odds.attrition import Wear
 
-# A half, less what rounding may have taken from an exact one.
+# Just under a half, so that float rounding can't make an even chance fall short.
 EVEN_CHANCE = 0.5 - SLACK
 
 
 @lru_cache(maxsize=16)
-def _alike(attack: Attack) -> Attack:
-    """Outside a burst, skill and range change only how often a blow lands, so they share wear."""
+def _without_aim(attack: Attack) -> Attack:
+    """The attack without its base and range, so that attacks which differ only there share a cache.
+
+    Those two change how often a blow lands, but not its damage, except in a burst.
+    """
     return attack if attack.autofire else replace(attack, base=0, range_m=0)
 
 
@@ -43,13 +46,20 @@ def _wear(attack: Attack, hp: int, sp: int, turns: int, rules: Rules) -> "Wear":
 def wrecked_by_turn(
     attack: Attack, hp: int, sp: int = 0, turns: int = 1, rules: Rules = DEFAULT
 ) -> list[float]:
-    """The chance that a vehicle is a wreck (R13, written) after 1, 2, … turns of one attack.
+    """The chance that a vehicle is a wreck after each of some `turns` (R13, written).
 
-    The attacker stays at one range, and never reloads (assumed).
+    It starts with `hp` and `sp`. The same `attack` is made each turn under `rules`, from one range
+    and with no reloading (assumed).
+
+    >>> wrecked_by_turn(Attack("assault-rifle", 8, range_m=30), hp=5, turns=2)  # Any hit will do.
+    [0.5, 0.75]
     """
     from rules_lib.red.odds.attrition import fates
 
-    worn, p_hit = _wear(_alike(attack), hp, sp, turns, rules), float(hit_chance(attack, rules))
+    worn, p_hit = (
+        _wear(_without_aim(attack), hp, sp, turns, rules),
+        float(hit_chance(attack, rules)),
+    )
     return at_turn_ends(attack, fates(worn, p_hit, turns * attack.per_turn).wrecked)
 
 
@@ -61,7 +71,7 @@ def wrecked_by_base(
 
     if attack.autofire:
         return [wrecked_by_turn(replace(attack, base=b), hp, sp, turns, rules)[-1] for b in bases]
-    worn = _wear(_alike(attack), hp, sp, turns, rules)
+    worn = _wear(_without_aim(attack), hp, sp, turns, rules)
     p_hits = _hit_chances(attack, tuple(bases), rules)
     return wrecked_at_the_end(worn, p_hits, turns * attack.per_turn)
 
@@ -77,7 +87,13 @@ def _hit_chances(attack: Attack, bases: tuple[int, ...], rules: Rules) -> list[f
 
 
 def running_after_each(ram: Ram, rams: int, rules: Rules = DEFAULT) -> list[float]:
-    """The chance that the rammer still runs after 1, 2, … such rams (R9 and R13, written)."""
+    """The chance that the rammer still runs after each of a number of `rams` (R9 and R13, written).
+
+    Each is the same `ram`, under `rules`, and the damage adds up.
+
+    >>> [round(p, 2) for p in running_after_each(Ram("cover", target_hp=25, hp=50), rams=2)]
+    [1.0, 0.9]
+    """
     from rules_lib.red.odds.attrition import fates, wear
 
     check_whole(1, rams=rams)
@@ -88,9 +104,13 @@ def running_after_each(ram: Ram, rams: int, rules: Rules = DEFAULT) -> list[floa
 def running_by_ram(
     hp: int, sp: int = 0, rams: int = 1, plow_first: bool = False, rules: Rules = DEFAULT
 ) -> list[float]:
-    """The chance that a vehicle still runs after 1, 2, … rams (R9 and R13, written).
+    """The chance that a vehicle still runs after each of a number of `rams` (R9 and R13, written).
 
-    For a table's own formula that needs more than its HP, use `running_after_each`.
+    It starts with `hp` and `sp`, and takes no damage if it hits `plow_first` (core). If `rules` has
+    a damage formula that needs more than its HP, use `running_after_each`.
+
+    >>> [round(p, 2) for p in running_by_ram(hp=35, rams=3)]
+    [1.0, 0.1, 0.0]
     """
     return running_after_each(Ram("vehicle", hp, hp, sp=sp, plow_first=plow_first), rams, rules)
 

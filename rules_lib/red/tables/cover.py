@@ -6,6 +6,8 @@ from rules_lib._common.fields import Choice
 
 
 class Cover(NamedTuple):
+    """A line of the cover table: its `label` and its `hp` (core)."""
+
     label: str
     hp: int
 

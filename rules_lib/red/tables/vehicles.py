@@ -21,7 +21,11 @@ MPH = Number("Speed (mph)", 0, 100_000, slider=(0, 400), step=10, switch="Has a 
 
 
 def metres_a_turn(move: int) -> int:
-    """Each point of MOVE is 2 m in a turn (core)."""
+    """The metres that a `move` covers in a turn, at 2 m for each point of MOVE (core).
+
+    >>> metres_a_turn(20)
+    40
+    """
     check_whole(0, move=move)
     return move * METRES_PER_MOVE
 
@@ -31,12 +35,16 @@ def stock_hp(*_: object) -> list[int]:
 
 
 def common_sp(*_: object) -> tuple[int, ...]:
-    """Kevlar, light armorjack and the armored chassis."""
+    """The SP of Kevlar, light armorjack and the armored chassis."""
     return 7, 11, 13
 
 
 class Vehicle(NamedVehicle):
-    """A line of the vehicle table (R17, written), or a vehicle of your own."""
+    """A line of the vehicle table (R17, written), or a vehicle of your own.
+
+    It needs a `name`, `hp`, `seats` and its Combat `move`. It may have a `type` ("land", "sea" or
+    "air"), a speed in `mph`, armor with `sp`, and `notes`.
+    """
 
     game = "RED"
 
@@ -58,7 +66,7 @@ class Vehicle(NamedVehicle):
 
     @property
     def takes_plow(self) -> bool:
-        """True without a type too, so that a lab offers the plow and then says what is missing."""
+        """A vehicle with no type counts, so that a lab offers the plow and then asks for one."""
         return self.takes_heavy_chassis and self.type != "air"
 
     @property
@@ -74,7 +82,13 @@ class Vehicle(NamedVehicle):
         return Fraction(self.metres_a_turn, ROUND_SECONDS) * KMH_PER_MPS / KMH_PER_MPH
 
     def lacks(self, figure: str, purpose: str, field: str = "vehicle") -> InputError:
-        """The refusal for something that can't be judged without the type, or the mph."""
+        """The error to raise when some `purpose` needs a `figure` that this vehicle lacks.
+
+        `field` is the input that the error blames.
+
+        >>> Vehicle(name="Cart", hp=9, seats=1, move=5).lacks("mph", "a trip").problem[:30]
+        "a trip needs the vehicle's mph"
+        """
         return InputError(
             field,
             f"{purpose} needs the vehicle's {figure}, and the {self.name} has none. Add {figure} "
@@ -82,10 +96,20 @@ class Vehicle(NamedVehicle):
         )
 
     def full_hp(self, heavy_chassis: bool) -> int:
-        """A heavy chassis adds 20 HP (core)."""
+        """Its HP when undamaged, to which a `heavy_chassis` adds 20 (core).
+
+        >>> Vehicle(name="Van", hp=50, seats=4, move=20).full_hp(heavy_chassis=True)
+        70
+        """
         return self.hp + HEAVY_CHASSIS_HP if heavy_chassis else self.hp
 
     def check_upgrades(self, heavy_chassis: bool, combat_plow: bool = False) -> None:
+        """Raise InputError if it can't take a `heavy_chassis` or `combat_plow` that it has (core).
+
+        >>> STOCK[0].check_upgrades(heavy_chassis=True)  # doctest: +ELLIPSIS
+        Traceback (most recent call last):
+        rules_lib.errors.InputError: heavy_chassis: the Roadbike can't have one. ...
+        """
         if heavy_chassis and not self.takes_heavy_chassis:
             raise InputError(
                 "heavy_chassis",

@@ -45,7 +45,13 @@ class Weapon(NamedTuple):
         return RANGES_M[len(self.dvs) - 1]
 
     def range_dv(self, range_m: float) -> int | None:
-        """None when out of range. A range between two brackets is in the longer (assumed)."""
+        """The DV of a shot at `range_m` metres, or None if that is out of range (core).
+
+        A range between two brackets is in the longer one (assumed).
+
+        >>> [WEAPONS["heavy-pistol"].range_dv(metres) for metres in (6, 6.5, 300)]
+        [13, 15, None]
+        """
         bracket = bisect_left(RANGES_M, range_m)
         return self.dvs[bracket] if bracket < len(self.dvs) else None
 
@@ -82,7 +88,12 @@ def _dvs(label: str) -> Wholes:
 
 
 class OwnWeapon(Record):
-    """A GM's own line for the weapon table. With no DVs, it is a melee weapon."""
+    """A GM's own line for the weapon table: a `name`, and how many `d6` of damage it deals.
+
+    `dvs` has its DV at each of RANGES_M that it reaches, and with none it is a melee weapon. It
+    makes `attacks` attacks a turn, takes 1 or 2 `hands`, and may be `explosive`. A burst has
+    `autofire_dvs`, and multiplies its damage by up to `autofire_multiplier`.
+    """
 
     name: Annotated[str, Text("Its name", 80)]
     d6: Annotated[int, Whole("d6 of damage", 1, 20, slider=(1, 10))]
