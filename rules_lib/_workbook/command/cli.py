@@ -13,7 +13,7 @@ from rules_lib._common.record import plain
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.command.terminal import one_line, printable, say
 from rules_lib._workbook.files import chapters
-from rules_lib._workbook.files.disk import check_free, write_whole
+from rules_lib._workbook.files.disk import check_free, naming_file, write_whole
 from rules_lib._workbook.files.scenario import load, load_all, study_of
 from rules_lib._workbook.studies.solution import Solution
 from rules_lib._workbook.studies.sweep import Sweep
@@ -171,14 +171,12 @@ def run(files: tuple[str, ...], as_json: bool) -> None:
 def sweep(file: str, varied: tuple[str, ...], as_csv: bool) -> None:
     """Answer a scenario for every combination of the varied values."""
     answer = load(file)
-    try:
+    with naming_file(file):
         pairs = [option.partition("=") for option in varied]
         if len({name for name, _, _ in pairs}) < len(pairs) or not all(v for _, _, v in pairs):
             raise InputError("vary", "give each name once, as NAME=A..B or NAME=x,y.")
         vary = {name: values for name, _, values in pairs} or (answer.sweep or {}).get("vary", {})
         study = Sweep(answer, vary)
-    except InputError as error:
-        raise error.in_file(file) from None
     study.finished()
     say(study.csv() if as_csv else f"{study.table!r}\n", nl=False)
 

@@ -4,8 +4,8 @@ import os
 import secrets
 import stat
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rules_lib.errors import InputError
@@ -24,6 +24,19 @@ def read_bytes(path: Path, most: int) -> bytes:
         raise InputError(
             "", f"can't be read: {getattr(error, 'strerror', error)}.", str(path)
         ) from None
+
+
+@contextmanager
+def naming_file(name: object) -> Iterator[None]:
+    """Put the file's name in any InputError that is raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise error.in_file(name) from None
+
+
+def newest_first(folder: Path, pattern: str) -> list[Path]:
+    return sorted(folder.glob(pattern), key=lambda file: -file.lstat().st_mtime_ns)
 
 
 def check_size(raw: bytes, most: int) -> None:
@@ -83,3 +96,12 @@ def write_whole(path: Path, text: str | bytes, replace: bool) -> None:
     if isinstance(text, str):
         for watcher in WATCHERS:
             watcher(target, text)
+
+
+def write_with_folder(path: Path, text: str) -> None:
+    """Write or replace a file, and first make its folder if that is missing."""
+    try:
+        path.parent.mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError("", f"can't be made: {error.strerror}.", str(path.parent)) from None
+    write_whole(path, text, replace=True)

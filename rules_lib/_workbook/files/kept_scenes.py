@@ -17,11 +17,10 @@ from typing import Any, NamedTuple
 from rules_lib._common.phrases import count
 from rules_lib._common.record import Record
 from rules_lib._workbook.answers.answer import Answer
-from rules_lib._workbook.files import toml_file
-from rules_lib._workbook.files.disk import MEGABYTE, check_size, read_bytes, write_whole
+from rules_lib._workbook.files import undo
+from rules_lib._workbook.files.disk import newest_first, write_with_folder
 from rules_lib._workbook.files.scenario import from_toml, to_text
 from rules_lib._workbook.scenes.recasting import Recast
-from rules_lib.errors import InputError
 
 FOLDER = Path("scenes")
 MOST_DESCRIBED, MOST_REPLAYED = 50, 200
@@ -37,8 +36,10 @@ def arrived() -> None:
         watcher()
 
 
-def new_file(folder: Path, kind: str) -> Path:
-    return folder / f"{kind}-{time.strftime('%Y-%m-%d-%H%M')}-{secrets.token_hex(4)}.toml"
+def new_file(folder: Path, kind: str, game: str | None, *, opened: bool) -> Path:
+    """A name that no other tab can choose, for another version of `game` or else a new game."""
+    start = f"{game}." if game else f"{kind}-{time.strftime('%Y-%m-%d-%H%M')}-"
+    return folder / f"{OPENED if opened else ''}{start}{secrets.token_hex(4)}.toml"
 
 
 def game_of(file: Path) -> str:
@@ -46,54 +47,17 @@ def game_of(file: Path) -> str:
     return file.name.removeprefix(OPENED).partition(".")[0]
 
 
-def new_version(folder: Path, prefix: str, game: str) -> Path:
-    return folder / f"{prefix}{game}.{secrets.token_hex(4)}.toml"
-
-
-def newest_first(folder: Path, pattern: str) -> list[Path]:
-    return sorted(folder.glob(pattern), key=lambda file: -file.lstat().st_mtime_ns)
-
-
 def _written_at(file: Path) -> str:
     return time.strftime("%d %b %Y, %H:%M", time.localtime(file.lstat().st_mtime))
 
 
-def write(file: Path, text: str) -> None:
-    try:
-        file.parent.mkdir(exist_ok=True)
-    except OSError as error:
-        raise InputError("", f"can't be made: {error.strerror}.", str(file.parent)) from None
-    write_whole(file, text, replace=True)
-
-
-def _undone_file(file: Path) -> Path:
-    return file.with_suffix(".undone")
-
-
 def keep(answer: Answer, undone: Sequence[Record], file: Path) -> None:
-    """`undone` is in the order of play."""
-    if undone:
-        # First, and with the steps before them, so that a crash between the two loses nothing.
-        steps = [*answer.inputs["steps"], *(move.plain() for move in undone)]
-        write(_undone_file(file), toml_file.dump({"steps": steps}))
-    # So that a list of scenes needn't play each one to say how far it got.
+    """Write a scene, and beside it the `undone` steps, which are in the order of play."""
+    if undone:  # These go first, so that a crash between the two writes loses nothing.
+        undo.write_undone_steps(file, answer.inputs["steps"], undone)
+    # With the round in a comment, a list of scenes needn't play each one to say how far it got.
     heading = f"# Round {answer.results['round']}\n" if answer.scene else ""
-    write(file, heading + to_text(answer))
-
-
-def undone_after(played: list[Any], file: Path) -> list[Any]:
-    """The steps that Redo would play next in a kept scene, as a file has them."""
-    if not (beside := _undone_file(file)).exists():
-        return []
-    raw = read_bytes(beside, MEGABYTE)
-    try:
-        check_size(raw, MEGABYTE)
-        steps = toml_file.parse(toml_file.as_text(raw), ("steps",)).get("steps")
-        if not isinstance(steps, list):
-            raise InputError("steps", "must be a list of steps.")
-    except InputError as error:
-        raise error.in_file(beside.name) from None
-    return steps[len(played) :] if steps[: len(played)] == played else []
+    write_with_folder(file, heading + to_text(answer))
 
 
 class Summary(NamedTuple):
@@ -110,7 +74,7 @@ def _rows(inputs: dict[str, Any]) -> tuple[tuple[dict[str, Any], ...], ...]:
 
 def _progress(text: str, steps: list[Any], file: Path) -> str:
     words = count(len(steps), "step")
-    if undone := undone_after(steps, file):
+    if undone := undo.read_undone_steps(file, steps):
         words += f", {len(undone)} undone"
     if not steps:
         return f"{words} · Not begun"

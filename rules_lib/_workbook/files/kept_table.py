@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from rules_lib._workbook.files.disk import write_whole
+from rules_lib._workbook.files import undo
+from rules_lib._workbook.files.disk import naming_file, write_whole
 from rules_lib._workbook.files.table_file import read_table, table_from_text, table_text
 from rules_lib._workbook.files.table_merge import Merged, contents, merge, overlaid
-from rules_lib._workbook.files.table_undo import Change, UndoFile
 from rules_lib._workbook.table import Table
 from rules_lib.errors import InputError
 
@@ -63,14 +63,12 @@ class KeptTable:
         if self.path.exists():
             text, on_disk = read_table(self.path)
             table = merge(self._base, table, on_disk).theirs
-        try:
+        with naming_file(self.path):
             text = table_text(table, self._rewording.get(text, text))
-        except InputError as error:
-            raise error.in_file(self.path) from None
         write_whole(self.path, text, replace=True)
         undone, self._undone, self._rewording = self._undone, set(), {}
         if undone:  # Only now, or a restart would lose what they brought back.
-            UndoFile(self.path).drop(undone)
+            undo.drop_changes(undo.changes_file(self.path), undone)
         self._take_in(table_from_text(text, self.path))
         if clash := self.clash:
             problem = f"has changed since this chapter read it. {clash} Everything else is saved."
@@ -89,7 +87,7 @@ class KeptTable:
         text = self.text()
         texts = table_text(before, text), wording or table_text(after, text)
         if texts[0] != texts[1]:
-            UndoFile(self.path).add(label, *texts)
+            undo.add_change(undo.changes_file(self.path), label, *texts)
 
     def change(self, label: str, table: Table) -> None:
         """As `use`, but it can be undone.
@@ -112,13 +110,13 @@ class KeptTable:
         self._rewording = {self.text(): text}
         self.use(table)
 
-    def last_change(self) -> Change | None:
-        changes = reversed(UndoFile(self.path).read())
+    def last_change(self) -> undo.Change | None:
+        changes = reversed(undo.read_changes(undo.changes_file(self.path)))
         return next((change for change in changes if change.id not in self._undone), None)
 
-    def undo(self, change: Change) -> None:
+    def undo(self, change: undo.Change) -> None:
         """Bring back what it took. Whatever else has changed since then stays."""
-        name = UndoFile(self.path).path
+        name = undo.changes_file(self.path)
         before, after = table_from_text(change.before, name), table_from_text(change.after, name)
         _, table, clashes = merge(contents(after), self._table, before)
         if clashes:

@@ -15,8 +15,7 @@ from rules_lib._workbook.answers.answer import Answer, Story, roughly
 from rules_lib._workbook.answers.case import Case, restated
 from rules_lib._workbook.answers.job import Job, Report, finish, print_progress
 from rules_lib._workbook.answers.registry import DEFINED, Named
-from rules_lib._workbook.files import link, migration, toml_file
-from rules_lib._workbook.files.disk import MEGABYTE, check_size, read_bytes, write_whole
+from rules_lib._workbook.files import disk, link, migration, toml_file
 from rules_lib._workbook.studies.compare import Comparison
 from rules_lib._workbook.studies.solution import Solution
 from rules_lib._workbook.studies.solve import plan_solution
@@ -33,7 +32,7 @@ from rules_lib._workbook.table import (
 from rules_lib._workbook.topics import QUESTIONS, question_named
 from rules_lib.errors import InputError, within
 
-MOST_PAGE_BYTES, MOST_EXAMPLES = 7 * MEGABYTE, 20
+MOST_PAGE_BYTES, MOST_EXAMPLES = 7 * disk.MEGABYTE, 20
 CASE_KEYS = ("plays", "inputs", "set_aside", "rulings", "house_rules")
 STUDIES = ("sweep", "solve", "pinned")
 KEYS = ("question", "fingerprint", *Story.fields(), *CASE_KEYS, *STUDIES)
@@ -67,11 +66,13 @@ def _in_a_page(raw: bytes) -> list[str]:
     """The TOML of each example in an exported page, and nothing if `raw` is no page."""
     if not raw[:100].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(b"<!doctype html"):
         return []
-    check_size(raw, MOST_PAGE_BYTES)
+    disk.check_size(raw, MOST_PAGE_BYTES)
     found = _IN_A_PAGE.findall(toml_file.as_text(raw))
     with suppress(ValueError, AttributeError, RecursionError):
         texts = [json.loads(each) for each in found]
-        if 1 <= len(texts) <= MOST_EXAMPLES and all(len(t.encode()) <= MEGABYTE for t in texts):
+        if 1 <= len(texts) <= MOST_EXAMPLES and all(
+            len(t.encode()) <= disk.MEGABYTE for t in texts
+        ):
             return texts
     raise InputError("", "is a web page, but holds no readable scenario.")
 
@@ -86,7 +87,7 @@ def _scenario_in(raw: bytes) -> str:
         )
     if examples:
         return examples[0]
-    check_size(raw, MEGABYTE)
+    disk.check_size(raw, disk.MEGABYTE)
     text = toml_file.as_text(raw)
     return text if _AS_A_FILE.match(text) else _in_a_post(text)
 
@@ -143,7 +144,7 @@ def _check_same_rule(question: object, wanted: object) -> None:
 
 
 def _reading(text: str, name: object, rule: Named | None, rough: bool) -> Job[Answer]:
-    try:
+    with disk.naming_file(name):
         values = toml_file.parse(text, KEYS)
         if "question" not in values:
             raise InputError("question", f"is missing. Give {offer(QUESTIONS)}.")
@@ -152,8 +153,6 @@ def _reading(text: str, name: object, rule: Named | None, rough: bool) -> Job[An
         telling = {key: values[key] for key in Story.fields() if key in values}
         answer = yield from _case(rule or values["question"], values, rough, **telling)
         return (yield from _with_study(answer, values, rough))
-    except InputError as error:
-        raise error.in_file(name) from None
 
 
 def from_toml(text: str, name: object, rule: Named | None = None) -> Answer:
@@ -163,10 +162,8 @@ def from_toml(text: str, name: object, rule: Named | None = None) -> Answer:
 
 def opening(raw: bytes, name: object, rough: bool = True, rule: Named | None = None) -> Job[Answer]:
     """For a lab, which needs only a first rough figure, and sharpens that itself."""
-    try:
+    with disk.naming_file(name):
         text = _scenario_in(raw)
-    except InputError as error:
-        raise error.in_file(name) from None
     return (yield from _reading(text, name, rule, rough))
 
 
@@ -187,7 +184,7 @@ def _fetched(path: str | PathLike[str]) -> tuple[bytes, object]:
     """The bytes of a file, or of a link given in its place, and what to call them."""
     if isinstance(path, str) and link.SCHEME.search(path) and link.fragments(path):
         return path.encode(errors="replace"), "This link"
-    return read_bytes(Path(path), MOST_PAGE_BYTES), path
+    return disk.read_bytes(Path(path), MOST_PAGE_BYTES), path
 
 
 def load(path: str | PathLike[str]) -> Answer:
@@ -200,7 +197,7 @@ def prose_in(path: str) -> str | None:
     if not path.lower().endswith(".md") or link.SCHEME.search(path):
         return None
     try:
-        text = toml_file.as_text(read_bytes(Path(path), MEGABYTE))
+        text = toml_file.as_text(disk.read_bytes(Path(path), disk.MEGABYTE))
         return None if _AS_A_FILE.match(text) or _in_a_post(text) != text else text
     except InputError:  # Reading it as a scenario says what is wrong with it.
         return None
@@ -209,10 +206,8 @@ def prose_in(path: str) -> str | None:
 def load_all(path: str | PathLike[str]) -> list[Answer]:
     """Like `load`, but a handout gives every one of its examples."""
     raw, name = _fetched(path)
-    try:
+    with disk.naming_file(path):
         examples = _in_a_page(raw)
-    except InputError as error:
-        raise error.in_file(path) from None
     if not examples:
         return [from_bytes(raw, name)]
     if len(examples) == 1:
@@ -321,4 +316,4 @@ def to_text(
 
 def save(thing: Answer | Study, path: str | PathLike[str], *, replace: bool = False) -> None:
     """Write an answer, sweep, solution or comparison as a scenario, all spelled out."""
-    write_whole(Path(path), to_text(shareable(thing)), replace)
+    disk.write_whole(Path(path), to_text(shareable(thing)), replace)

@@ -8,15 +8,14 @@ import tomli_w
 from rules_lib._common.names import find
 from rules_lib._common.record import plain
 from rules_lib._common.vehicle import NamedVehicle
-from rules_lib._workbook.files import toml_file
-from rules_lib._workbook.files.disk import MEGABYTE, check_free, check_size, read_bytes, write_whole
+from rules_lib._workbook.files import disk, toml_file
 from rules_lib._workbook.files.link import site_address
 from rules_lib._workbook.files.list_columns import KINDS
 from rules_lib._workbook.files.toml_sections import Values, sections
 from rules_lib._workbook.table import NUMBERS, RULINGS, Table
 from rules_lib.errors import InputError, within
 
-MOST_BYTES = 10 * MEGABYTE
+MOST_BYTES = 10 * disk.MEGABYTE
 SECTIONS = {"rulings": RULINGS, "house_rules": NUMBERS}
 VEHICLE_KEYS = {f"{kind.game.lower()}_vehicles": kind for kind in KINDS}
 KEYS = ("site", *SECTIONS, *VEHICLE_KEYS)
@@ -40,7 +39,7 @@ def _vehicles(values: Values) -> Iterator[NamedVehicle]:
 
 
 def _parsed(raw: bytes) -> tuple[Values, Table]:
-    check_size(raw, MOST_BYTES)
+    disk.check_size(raw, MOST_BYTES)
     values = toml_file.parse(toml_file.as_text(raw), KEYS)
     table = Table(site=site_address(values["site"]) if values.get("site", "") != "" else "")
     table = table.with_settings(values.get("rulings"), values.get("house_rules"))
@@ -48,10 +47,8 @@ def _parsed(raw: bytes) -> tuple[Values, Table]:
 
 
 def table_from_bytes(raw: bytes, name: object) -> Table:
-    try:
+    with disk.naming_file(name):
         return _parsed(raw)[1]
-    except InputError as error:
-        raise error.in_file(name) from None
 
 
 def table_from_text(text: str, name: object) -> Table:
@@ -60,7 +57,7 @@ def table_from_text(text: str, name: object) -> Table:
 
 def read_table(path: Path) -> tuple[str, Table]:
     """A file's text, and the table that it holds."""
-    raw = read_bytes(path, MOST_BYTES)
+    raw = disk.read_bytes(path, MOST_BYTES)
     table = table_from_bytes(raw, path)
     return raw.decode(), table
 
@@ -166,9 +163,7 @@ def table_text(table: Table, like: str = "") -> str:
 
 def save_table(table: Table, path: Path, *, replace: bool = False) -> None:
     """A file that is already there is edited."""
-    check_free(path, replace)
-    try:
+    disk.check_free(path, replace)
+    with disk.naming_file(path):
         text = table_text(table, read_table(path)[0] if path.exists() else "")
-    except InputError as error:
-        raise error.in_file(path) from None
-    write_whole(path, text, replace)
+    disk.write_whole(path, text, replace)

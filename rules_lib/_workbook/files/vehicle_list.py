@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rules_lib._common.names import fold
 from rules_lib._common.vehicle import NamedVehicle
 from rules_lib._workbook.display.data_table import DataTable
-from rules_lib._workbook.files.disk import MEGABYTE, check_size, read_bytes
+from rules_lib._workbook.files.disk import MEGABYTE, check_size, naming_file, read_bytes
 from rules_lib._workbook.files.list_columns import KINDS, NEEDED, Columns, lack, likeness
 from rules_lib._workbook.files.list_words import type_named
 from rules_lib._workbook.files.remarks import Remarks, excerpt
@@ -191,14 +191,12 @@ def _is_words(columns: Columns, row: list[str]) -> bool:
 
 def vehicles_from_bytes(raw: bytes, name: object) -> VehicleList:
     reader = _Reader()
-    try:
+    with naming_file(name):
         check_size(raw, MOST_BYTES)
         found = sheets(raw, likeness, MOST_ROWS, reader.remarks)
         about_the_file = reader.remarks.sentences()
         for sheet in found:
             reader.read(sheet)
-    except InputError as error:
-        raise error.in_file(name) from None
     if reader.vehicles and not reader.errors:
         return VehicleList(reader.vehicles, reader.remarks.sentences())
     needs = " ".join(f"{kind.game}: {', '.join(NEEDED[kind])}." for kind in KINDS)

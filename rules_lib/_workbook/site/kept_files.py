@@ -7,13 +7,13 @@ from importlib.machinery import all_suffixes
 from pathlib import Path
 from typing import Protocol
 
-from rules_lib._workbook.files import disk, kept_scenes
+from rules_lib._workbook.files import disk, kept_scenes, undo
 from rules_lib._workbook.files.chapters import sites_table
-from rules_lib._workbook.files.table_undo import UndoFile, changes_from
 from rules_lib._workbook.labs.live_book.workbook import Workbook
 from rules_lib._workbook.site.readers_table import (
     KEPT,
     TABLE,
+    UNDO,
     from_kept,
     from_whole,
     to_keep,
@@ -23,7 +23,6 @@ from rules_lib.errors import InputError
 
 Files = dict[str, tuple[float, str] | None]
 """By name: when it was written and its text, or None if it has been removed."""
-UNDO = UndoFile(TABLE)
 FROM_BACKUP = Path("from-backup")
 """Where store.js leaves a backup's table and its changes to undo, if the reader has their own."""
 
@@ -49,15 +48,17 @@ def _write(path: Path, kept: tuple[float, str] | None) -> None:
     path.unlink(missing_ok=True)
     if kept:
         when, text = kept
-        if path == UNDO.path:
-            changes_from(text)
+        if path == UNDO:
+            undo.parse_changes(text)  # A damaged one is refused here, and never written.
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, "utf-8", newline="")
         os.utime(path, (when, when))
 
 
-def _merge_changes(text: str) -> None:
-    UNDO.add_earlier(changes_from(text))
+def _merge_changes(backup: str) -> None:
+    """Put a backup's changes to undo before the reader's own, except any that are in both."""
+    own = undo.read_changes(UNDO)
+    undo.write_changes(UNDO, [*(c for c in undo.parse_changes(backup) if c not in own), *own])
 
 
 class KeptFiles:
@@ -97,14 +98,14 @@ class KeptFiles:
         if whole := files.get(TABLE.name):
             with _noting(problems, TABLE.name):
                 self._convert(whole[1], (files.get("basis") or (0, ""))[1])
-        if not problems.keys() & {KEPT, UNDO.path.name}:  # Those must be set aside first.
+        if not problems.keys() & {KEPT, UNDO.name}:  # Those must be set aside first.
             self._merge_backups(problems)
         Workbook.open()
         kept_scenes.arrived()
         return problems
 
     def _merge_backups(self, problems: dict[str, str]) -> None:
-        for name, merge in ((UNDO.path.name, _merge_changes), (KEPT, self._merge_table)):
+        for name, merge in ((UNDO.name, _merge_changes), (KEPT, self._merge_table)):
             for path in sorted(FROM_BACKUP.glob(f"*/{name}")):
                 with _noting(problems, path.as_posix()):
                     text = path.read_text("utf-8")
@@ -119,7 +120,7 @@ class KeptFiles:
             why = f"The tables are merged, and yours stays where they clash. {clash}"
             self._keep(KEPT, to_keep(backups_way), f"{why} This copy follows the backup there.")
         if text != current:
-            UNDO.add("Restore a backup", current, text)
+            undo.add_change(UNDO, "Restore a backup", current, text)
             disk.write_whole(TABLE, text, replace=True)
 
     def _convert(self, whole: str, basis: str) -> None:

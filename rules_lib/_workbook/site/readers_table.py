@@ -13,12 +13,13 @@ from typing import NamedTuple
 from rules_lib._workbook.files.chapters import sites_table
 from rules_lib._workbook.files.table_file import table_from_text, table_text
 from rules_lib._workbook.files.table_merge import contents, merge
-from rules_lib._workbook.files.table_undo import UndoFile
+from rules_lib._workbook.files.undo import add_change, changes_file
 from rules_lib._workbook.table import Table
 from rules_lib.errors import InputError
 
 KEPT = "my-table.json"
 TABLE = Path("table.toml")
+UNDO = changes_file(TABLE)
 
 
 def _read(text: str) -> Table:
@@ -77,7 +78,7 @@ def from_whole(whole: str, basis: str, current: str) -> str:
     merged = merge(contents(_began_as(basis)), mine, _read(current))
     text = table_text(merged.mine, whole)
     if current not in (sites_table(), text):
-        UndoFile(TABLE).add("Take in an older table", current, text)
+        add_change(UNDO, "Take in an older table", current, text)
     if contents(merged.mine) != contents(mine):
-        UndoFile(TABLE).add("Take in the site's table", whole, text)
+        add_change(UNDO, "Take in the site's table", whole, text)
     return text

@@ -12,7 +12,7 @@ from rules_lib._common.record import Record
 from rules_lib._workbook.answers import case
 from rules_lib._workbook.answers.question import Question
 from rules_lib._workbook.display.html import render
-from rules_lib._workbook.files.removed_rows import Removal
+from rules_lib._workbook.files.undo import Removal
 from rules_lib._workbook.labs.controls.removed_menu import RemovedMenu
 from rules_lib._workbook.labs.controls.single import Changed, Control, Revealing, single_control
 from rules_lib._workbook.labs.widgets.factory import Widgets

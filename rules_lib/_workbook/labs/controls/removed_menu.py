@@ -9,8 +9,8 @@ import ipywidgets as w
 
 from rules_lib._common.fields import Rows
 from rules_lib._workbook.display.html import render
-from rules_lib._workbook.files import kept_scenes, removed_rows
-from rules_lib._workbook.files.removed_rows import Removal
+from rules_lib._workbook.files import kept_scenes, undo
+from rules_lib._workbook.files.undo import Removal
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
 from rules_lib.errors import InputError
 
@@ -25,8 +25,7 @@ class RemovedMenu:
         self._seen: set[Path] = set()
         self._offered: dict[Path, Removal] = {}
         self.widget = widgets.box("vrw-stack vrw-hidden")
-        kept_scenes.WATCHERS.append(self._look)
-        widgets.on_close.append(lambda: kept_scenes.WATCHERS.remove(self._look))
+        widgets.subscribe(kept_scenes.WATCHERS, self._look)
         self._look()
 
     @cached_property
@@ -43,12 +42,12 @@ class RemovedMenu:
         return menu
 
     def _look(self) -> None:
-        files = removed_rows.earlier(self._folder, self._place)
+        files = undo.removal_files(self._folder, self._place)
         new = [file for file in reversed(files) if file not in self._seen]
         self._seen.update(new)
         for file in new:
             with suppress(InputError):  # It is left as it is, and hides no other.
-                self._offered[file] = removed_rows.load(file, self._field)
+                self._offered[file] = undo.read_removal(file, self._field)
         if new:
             self._list()
 
@@ -59,13 +58,13 @@ class RemovedMenu:
         show_if(self.widget, bool(self._offered))
 
     def add(self, removal: Removal) -> None:
-        file = removed_rows.file_for(self._folder, self._place, removal)
+        file = undo.removal_file(self._folder, self._place, removal)
         self._seen.add(file)
         self._offered.pop(file, None)
         self._offered[file] = removal
         self._list()
         try:
-            removed_rows.keep(removal, file)
+            undo.write_removal(file, removal)
         except InputError as error:
             advice = f"This {self._field.noun} can't be brought back after a reload."
             self._message.value = render("refusal", f"{advice} {error}", False)

@@ -9,7 +9,7 @@ from rules_lib._workbook.book import Book
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.files.chapters import sites_table
 from rules_lib._workbook.files.table_file import table_from_bytes
-from rules_lib._workbook.files.table_undo import Change
+from rules_lib._workbook.files.undo import Change
 from rules_lib._workbook.host import ON_SITE
 from rules_lib._workbook.labs.controls.clash import clash_buttons
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if

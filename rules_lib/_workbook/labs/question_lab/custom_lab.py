@@ -62,8 +62,7 @@ class CustomLab(Lab):
         self.progress_bar = ProgressBar(
             self._widgets, self._show_busy, lambda: self._refuse(InputError("", stopped))
         )
-        WATCHERS.append(self._redefined)
-        self._widgets.on_close.append(lambda: WATCHERS.remove(self._redefined))
+        self._widgets.subscribe(WATCHERS, self._redefined)
         self._version = self._question.version()
         if shell := get_ipython():
             shell.events.register("post_run_cell", self._after_a_cell)

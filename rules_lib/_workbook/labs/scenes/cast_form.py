@@ -12,7 +12,7 @@ from rules_lib._common.record import Record
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.case import Said
 from rules_lib._workbook.answers.question import Question
-from rules_lib._workbook.files.removed_rows import Removal
+from rules_lib._workbook.files.undo import Removal
 from rules_lib._workbook.labs.controls.form import Form, RowList
 from rules_lib._workbook.labs.controls.single import Control, NameMenu
 from rules_lib._workbook.labs.scenes.cast_list import KEPT_AS, CastList

@@ -8,7 +8,7 @@ import ipywidgets as w
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.job import finish
 from rules_lib._workbook.display.html import render
-from rules_lib._workbook.files import kept_scenes
+from rules_lib._workbook.files import kept_scenes, undo
 from rules_lib._workbook.files.disk import MEGABYTE, read_bytes
 from rules_lib._workbook.files.scenario import opening
 from rules_lib._workbook.host import ON_SITE
@@ -43,8 +43,7 @@ class SceneKeeper:
         self.offer = widgets.box("vrw-frame", [self.others, self._choice])
         self.message = widgets.html()
         self.widget = widgets.box(f"vrw-stack vrw-keeps-{question}", [self.offer, self.message])
-        kept_scenes.WATCHERS.append(self._list)
-        widgets.on_close.append(lambda: kept_scenes.WATCHERS.remove(self._list))
+        widgets.subscribe(kept_scenes.WATCHERS, self._list)
         self.start_afresh()
 
     def start_afresh(self, game: str | None = None) -> None:
@@ -90,10 +89,10 @@ class SceneKeeper:
         self._arrange()
 
     def keep(self, answer: Answer, undone: Sequence[SceneStep]) -> None:
-        prefix, is_new = "" if self.own else kept_scenes.OPENED, not self.file
-        if not self.file and self.game:
-            self.file = kept_scenes.new_version(self._folder, prefix, self.game)
-        self.file = self.file or kept_scenes.new_file(self._folder, prefix + self._question)
+        is_new = not self.file
+        self.file = self.file or kept_scenes.new_file(
+            self._folder, self._question, self.game, opened=not self.own
+        )
         self.game = kept_scenes.game_of(self.file)
         self._begin()
         try:
@@ -120,7 +119,7 @@ class SceneKeeper:
         undone, problem = [], ""
         if isinstance(answer.asked, SceneQuestion):
             try:
-                steps = kept_scenes.undone_after(answer.inputs["steps"], file)
+                steps = undo.read_undone_steps(file, answer.inputs["steps"])
                 undone = [answer.asked.step_type.read(step, Table()) for step in steps]
             except InputError as error:
                 problem = f"The steps that were undone can't be brought back. {error}"

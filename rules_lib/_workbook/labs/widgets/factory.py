@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import ipywidgets as w
 from IPython.core.getipython import get_ipython
@@ -13,6 +13,7 @@ from rules_lib._workbook.table import Table
 from rules_lib.errors import InputError
 
 HIDDEN = "vrw-hidden"
+Watcher = TypeVar("Watcher")
 _SHARED: dict[type, w.Widget] = {}
 
 
@@ -43,6 +44,11 @@ class Widgets:
         """Latest first, so that a box goes before what it holds."""
         while self.on_close:
             self.on_close.pop()()
+
+    def subscribe(self, watchers: list[Watcher], watcher: Watcher) -> None:
+        """Keep `watcher` in that list until these widgets are closed."""
+        watchers.append(watcher)
+        self.on_close.append(lambda: watchers.remove(watcher))
 
     def use(self, table: Table) -> None:
         new_vehicles, self.table = table.vehicles is not self.table.vehicles, table

@@ -35,8 +35,7 @@ class LiveOutput(w.Box):  # type: ignore[misc]
 
     def follow(self, book: Book, watcher: Watcher) -> None:
         """Hear of each change to the book's table, until retired."""
-        book.watchers.append(watcher)
-        self._widgets.on_close.append(lambda: book.watchers.remove(watcher))
+        self._widgets.subscribe(book.watchers, watcher)
 
     def retire(self) -> None:
         self.close()
