@@ -26,12 +26,13 @@ function land() {
   const rule = remembered.vehicleWorkbookRule ?? new URLSearchParams(location.search).get("rule");
   const cell = document.getElementById(decodeURIComponent(location.hash.slice(1)));
   const find = () => [...document.getElementsByClassName(`vrw-is-${rule}`)].find(
-    (found) => found.offsetParent && !found.closest(".vrw-lab"),
+    (found) => (found.closest("details") ?? found).offsetParent && !found.closest(".vrw-lab"),
   );
   if (!rule && (!cell || reloaded)) return;
   // Labs above it keep moving it as they load, so it is followed until the reader takes over.
   const timer = setInterval(() => {
     const found = find();
+    found?.closest("details")?.setAttribute("open", ""); // A chapter folds each rule's full statement away.
     (found ?? cell)?.scrollIntoView({ block: found ? "center" : "start" });
     if (!found) return;
     found.style.cssText = "outline: 3px solid #e69f00; background: #e69f0022";
