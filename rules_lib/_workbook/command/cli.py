@@ -97,9 +97,6 @@ def init(folder: Path) -> None:
     """Copy the chapters and examples into DIR. Never overwrites a file."""
     copied, kept = chapters.copy_to(folder)
     say(f"{one_line(folder)}: {copied} copied, {kept} already there and left alone.")
-    for old, new in chapters.RENAMED.items():
-        if (folder / old).exists():
-            say(f"{old} is now {new}. Yours is kept, since your older chapters link to it.")
 
 
 @main.command()

@@ -17,8 +17,6 @@ from rules_lib.errors import InputError
 FIRST_CHAPTER = "00_start_here.ipynb"
 HOME = "vehicle-workbook"
 TABLE_VARIABLE = "VEHICLE_WORKBOOK_TABLE"
-RENAMED = {"11_reference.ipynb": "12_reference.ipynb"}
-"""Released names, which are still in people's folders and links, and the names in use now."""
 
 
 def without_run_hint(source: str) -> str:

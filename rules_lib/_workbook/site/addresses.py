@@ -1,25 +1,17 @@
 """Each chapter's page on the site."""
 
 import re
-from collections.abc import Collection
 from functools import cache
 from html import unescape
 from urllib.parse import unquote
 
-from rules_lib._workbook.files.chapters import FIRST_CHAPTER, RENAMED, chapter_names, originals
+from rules_lib._workbook.files.chapters import FIRST_CHAPTER, chapter_names, originals
 
 
 def page_of(chapter: str, first: str = FIRST_CHAPTER) -> str:
     if chapter == first:
         return "index.html"
     return re.sub(r"[^\w-]+", "-", chapter.removesuffix(".ipynb")) + ".html"
-
-
-def moved_pages(chapters: Collection[str]) -> dict[str, str]:
-    """Where an old name isn't still in use."""
-    first = min(chapters)
-    moved = {old: new for old, new in RENAMED.items() if new in chapters and old not in chapters}
-    return {page_of(old, first): page_of(new, first) for old, new in moved.items()}
 
 
 @cache

@@ -10,13 +10,13 @@ from urllib.parse import quote, urljoin
 
 from markupsafe import Markup, escape
 
-from rules_lib._workbook.files import link
+from rules_lib._workbook.files.link import PAGE, TRY_PAGE
 from rules_lib._workbook.labs.widgets.styles import REACH
 
-FIRST_PAGE, TRY_PAGE, PICTURE = "index.html", "try.html", "preview.png"
+FIRST_PAGE, PICTURE = "index.html", "preview.png"
 MOST_LETTERS = 200
 DESCRIPTIONS = {
-    link.PAGE: "Open it to see the exact odds, change the numbers and roll the dice. "
+    PAGE: "Open it to see the exact odds, change the numbers and roll the dice. "
     "There is nothing to install.",
     TRY_PAGE: "Write a tabletop rule in a few lines of Python, see its exact odds, roll it, "
     "and send it as a link. There is nothing to install.",

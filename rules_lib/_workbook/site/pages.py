@@ -12,10 +12,9 @@ from rules_lib._workbook.display.html import environment
 from rules_lib._workbook.exports.notice import FOOTNOTE, games_in_code, games_in_output
 from rules_lib._workbook.files import link
 from rules_lib._workbook.files.chapters import ChapterCell
-from rules_lib._workbook.site.addresses import moved_pages
 from rules_lib._workbook.site.baking import Baked
 from rules_lib._workbook.site.cache import digest
-from rules_lib._workbook.site.frame import TRY_PAGE, Frame
+from rules_lib._workbook.site.frame import Frame
 from rules_lib._workbook.site.prose import Prose
 from rules_lib._workbook.site.source import Source
 from rules_lib._workbook.site.try_page import linked_to_it, starters
@@ -113,7 +112,7 @@ def rendered(
 
     def page(name: str, build: str) -> str:
         is_chapter = name in pages
-        return _TEMPLATES.get_template("chapter.html" if is_chapter else TRY_PAGE).render(
+        return _TEMPLATES.get_template("chapter.html" if is_chapter else link.TRY_PAGE).render(
             name=name,
             frame=frame,
             cells=list(_cells(pages[name])) if is_chapter else [],
@@ -125,11 +124,6 @@ def rendered(
             has_games=bool(games),
         )
 
-    names = [*pages, TRY_PAGE]
+    names = [*pages, link.TRY_PAGE]
     build = digest(*(page(name, "") for name in names))[:12]
-    texts = {name: page(name, build) for name in names}
-    moved = _TEMPLATES.get_template("moved.html")
-    for old, new in moved_pages(source.chapters).items():
-        title = frame.pages[new].title
-        texts[old] = moved.render(page=new, title=title, build=build, notice=notice)
-    return build, texts
+    return build, {name: page(name, build) for name in names}

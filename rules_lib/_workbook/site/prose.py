@@ -12,11 +12,10 @@ from urllib.request import urlopen
 from bs4 import BeautifulSoup, Tag
 from markupsafe import escape
 
-from rules_lib._workbook.files import link
 from rules_lib._workbook.files.chapters import ChapterCell, without_run_hint
+from rules_lib._workbook.files.link import PAGE, TRY_PAGE
 from rules_lib._workbook.site import maths
 from rules_lib._workbook.site.cache import Cache
-from rules_lib._workbook.site.frame import TRY_PAGE
 from rules_lib._workbook.site.markdown import FORMULA, parsed
 from rules_lib._workbook.site.output import hashed
 from rules_lib._workbook.site.public_copy import public_copy
@@ -50,7 +49,7 @@ def _refusal(chapter: str, cell: ChapterCell, near: str, problem: str) -> InputE
 class Typesetter:
     def __init__(self, source: Source, runtime: Runtime, cache: Cache) -> None:
         self._source, self._runtime, self._cache = source, runtime, cache
-        self._pages = {*map(source.page_of, source.chapters), link.PAGE, TRY_PAGE, "licences.txt"}
+        self._pages = {*map(source.page_of, source.chapters), PAGE, TRY_PAGE, "licences.txt"}
         self.files: dict[str, bytes] = {}
         """Pictures and other files, by their names on the site."""
         self.listed: list[str] = []

@@ -96,15 +96,6 @@ def test_init_never_overwrites(tmp_path):
     assert command("init", mine).exit_code == 2
 
 
-def test_init_keeps_a_released_reference_and_says_where_the_new_one_is(tmp_path):
-    assert "11_reference" not in command("init", tmp_path / "new").stdout
-    mine = written(tmp_path, "my notes", "11_reference.ipynb")
-    assert "11_reference.ipynb is now 12_reference.ipynb" in command("init", tmp_path).stdout
-    assert mine.read_text() == "my notes"
-    assert (tmp_path / "11_chase_workshop.ipynb").is_file()
-    assert (tmp_path / "12_reference.ipynb").is_file()
-
-
 def test_which_folder_opens(tmp_path):
     assert chapters.workbook_folder(ROOT / "tests") == ROOT / "notebooks"
     home = chapters.workbook_folder(tmp_path)
