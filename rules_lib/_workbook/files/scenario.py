@@ -70,9 +70,8 @@ def _in_a_page(raw: bytes) -> list[str]:
     found = _IN_A_PAGE.findall(toml_file.as_text(raw))
     with suppress(ValueError, AttributeError, RecursionError):
         texts = [json.loads(each) for each in found]
-        if 1 <= len(texts) <= MOST_EXAMPLES and all(
-            len(t.encode()) <= disk.MEGABYTE for t in texts
-        ):
+        sizes = [len(text.encode()) for text in texts]
+        if 1 <= len(texts) <= MOST_EXAMPLES and max(sizes) <= disk.MEGABYTE:
             return texts
     raise InputError("", "is a web page, but holds no readable scenario.")
 
@@ -188,7 +187,24 @@ def _fetched(path: str | PathLike[str]) -> tuple[bytes, object]:
 
 
 def load(path: str | PathLike[str]) -> Answer:
-    """Answer a scenario file, a link, or the scenario in an exported page."""
+    """Read a saved scenario, and return its answer.
+
+    The answer follows the rulings and house rules in the scenario, and not those of your table.
+    Raises InputError if the scenario can't be read.
+
+    Args:
+        path: A scenario file, an exported page or a forum post that holds one, or a link's text.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> scenario = 'format = 3\\nquestion = "coasting"\\n[inputs]\\ncurrent = 5'
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "coasting.toml")
+    ...     _ = path.write_text(scenario)
+    ...     answer = load(path)
+    >>> answer.results["rounds"]
+    5
+    """
     return from_bytes(*_fetched(path))
 
 
@@ -208,10 +224,8 @@ def load_all(path: str | PathLike[str]) -> list[Answer]:
     raw, name = _fetched(path)
     with disk.naming_file(path):
         examples = _in_a_page(raw)
-    if not examples:
+    if len(examples) < 2:
         return [from_bytes(raw, name)]
-    if len(examples) == 1:
-        return [from_toml(examples[0], name)]
     return [from_toml(text, f"{path}, example {n}") for n, text in enumerate(examples, 1)]
 
 
@@ -315,5 +329,20 @@ def to_text(
 
 
 def save(thing: Answer | Study, path: str | PathLike[str], *, replace: bool = False) -> None:
-    """Write an answer, sweep, solution or comparison as a scenario, all spelled out."""
+    """Write a scenario file, with every input and ruling that its answer rests on.
+
+    Args:
+        thing: An answer, a sweep, a solution or a comparison.
+        path: The TOML file to write.
+        replace: Whether to overwrite an existing file. Otherwise one raises InputError.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from rules_lib import ask, load
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "coasting.toml")
+    ...     save(ask("coasting", current=4), path)
+    ...     load(path).inputs["current"]
+    4
+    """
     disk.write_whole(Path(path), to_text(shareable(thing)), replace)

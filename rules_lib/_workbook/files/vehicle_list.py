@@ -215,7 +215,22 @@ def read_list(path: str | PathLike[str]) -> VehicleList:
 
 
 def read_vehicles(source: "str | PathLike[str] | pd.DataFrame") -> list[NamedVehicle]:
-    """The vehicles in a file or DataFrame. Bad rows raise InputError, and remarks are warnings."""
+    """Read a list of vehicles, one to a row, for `Table.with_vehicles`.
+
+    Bad rows raise InputError. Whatever was skipped or assumed is reported as a warning.
+
+    Args:
+        source: The path of a CSV, TSV, Markdown or xlsx file, or a pandas DataFrame.
+
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "garage.csv")
+    ...     _ = path.write_text("name,type,hp,seats,move,mph\\nNoodle van,land,60,3,15,70")
+    ...     (van,) = read_vehicles(path)
+    >>> van.name, van.hp
+    ('Noodle van', 60)
+    """
     if isinstance(source, str | PathLike):
         name, (vehicles, remarks) = source, read_list(source)
     else:

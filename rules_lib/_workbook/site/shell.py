@@ -151,9 +151,8 @@ class Shell:
             self._changed(cell, area.outputs)
 
     def _evaluate(self, run: Run) -> object:
-        from rules_lib._workbook.labs.live_book.cell_code import (
-            evaluate,  # Once the kernel is set up.
-        )
+        # This can be imported only once the kernel is set up.
+        from rules_lib._workbook.labs.live_book.cell_code import evaluate
 
         name, source = f"<cell {len(self._runs) + 1}>", run.source
         self._runs[name] = run

@@ -1,7 +1,7 @@
 """The controls for a whole record, and for lists of records."""
 
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -136,12 +136,12 @@ class Form(Control):
             self._on_screen[name] = value
         self._lay_out()
 
+    def _widgets_for(self, names: Iterable[str]) -> list[w.Widget]:
+        """Each input's control, followed by its error message if it has one."""
+        return [each for n in names for each in (self.controls[n].widget, *self._fault.get(n, ()))]
+
     def _lay_out(self) -> None:
-        self.widget.children = [
-            widget
-            for name in self.shown
-            for widget in (self.controls[name].widget, *self._fault.get(name, ()))
-        ]
+        self.widget.children = self._widgets_for(self.shown)
 
 
 class RowList(Control):
@@ -167,17 +167,17 @@ class RowList(Control):
     def forms(self) -> list[Form]:
         return [row for row, _ in self._rows[: len(self._items)] if isinstance(row, Form)]
 
+    def _row_control(self, index: int) -> Control:
+        item, value, entered = self._field.item, self._items[index], partial(self._entered, index)
+        if isinstance(item, Field):
+            return single_control(self._widgets, item, value, entered)
+        return Form(self._widgets, item, value, entered, place=self._place)
+
     def _new_row(self, index: int) -> tuple[Control, Any]:
-        widgets, item, value = self._widgets, self._field.item, self._items[index]
-        entered = partial(self._entered, index)
-        control = (
-            single_control(widgets, item, value, entered)
-            if isinstance(item, Field)
-            else Form(widgets, item, value, entered, place=self._place)
-        )
+        widgets, control = self._widgets, self._row_control(index)
         drop = partial(self._remove, index)
         remove = widgets.button("✕", drop, "vrw-remove", f"Remove this {self._field.noun}")
-        kind = "vrw-row" if isinstance(item, Field) else "vrw-row vrw-card"
+        kind = "vrw-row" if isinstance(self._field.item, Field) else "vrw-row vrw-card"
         return control, widgets.box(kind, [control.widget, remove])
 
     def _entered(self, index: int, value: Any) -> None:

@@ -191,10 +191,23 @@ class CustomLab(Lab):
         self._remarked_on = said
 
     def open_case(self, scenario: str) -> Self:
-        """Put a case to this lab's rule, with its rulings, its roll and its study.
+        """Set this lab to a scenario's inputs, rulings, roll and study, and return the lab.
 
-        The code may have changed since. Then the lab takes each part that still suits it, and says
-        so. An input or a rule that the case leaves out is as the code has it.
+        The rule's code may have changed since the scenario was written. The lab then takes each
+        part that still suits the code, and says so. Whatever the scenario leaves out is as the
+        code has it. A notebook that is downloaded from the try page calls this.
+
+        Args:
+            scenario: The text of a scenario file.
+
+        >>> from rules_lib import Workbook, question
+        >>> @question
+        ... def swing(dice, bonus=0):
+        ...     return {"damage": dice.roll("d4") + bonus}
+        >>> lab = Workbook().lab(swing)
+        >>> lab = lab.open_case('format = 3\\nquestion = "own:swing"\\n[inputs]\\nbonus = 2')
+        >>> print(lab.answer.results["mean_damage"])
+        4.5
         """
         values = toml_file.parse(scenario, KEYS)
         refusals: list[InputError] = []

@@ -193,6 +193,12 @@ class Lab(LiveOutput):
 
     @property
     def answer(self) -> Answer:
+        """The answer on screen. After bad input, this is the last answer that was good.
+
+        >>> from rules_lib import Workbook
+        >>> Workbook().lab("coasting", current=2).answer.results["rounds"]
+        2
+        """
         return self._shown
 
     def current(self) -> Answer:
@@ -222,7 +228,21 @@ class Lab(LiveOutput):
         house_rules: Mapping[str, Any] | None = None,
         **inputs: Any,
     ) -> None:
-        """Move controls from code. Bad input is reported in the lab, as a reader's would be."""
+        """Move the lab's controls from code.
+
+        Bad input raises nothing. The lab shows what is wrong, and keeps its last good answer.
+
+        Args:
+            rulings: New values for rulings, by name. They apply to this lab only.
+            house_rules: New values for written numbers, by name. They apply to this lab only.
+            **inputs: New values for the question's inputs. The others stay as they are.
+
+        >>> from rules_lib import Workbook
+        >>> lab = Workbook().lab("coasting", current=2)
+        >>> lab.set(current=5)
+        >>> lab.answer.results["rounds"]
+        5
+        """
 
         def move() -> None:
             fields = self._question.fields()
@@ -236,10 +256,19 @@ class Lab(LiveOutput):
         self._widgets.run(move)
 
     def open_tab(self, title: str, /, **settings: Any) -> None:
-        title = find(title, [*self.details.builders, "Rules used"], "tab", "tab")
-        if title == "Rules used" and title not in self.details.builders:
-            self.basis.value = True
-            return
+        """Open one of the tabs under the lab.
+
+        Args:
+            title: The tab's title, such as "Table" or "Sweep".
+            **settings: How to set up a Compare, Sweep or Solve tab, as in a scenario file.
+
+        >>> from rules_lib import Workbook
+        >>> lab = Workbook().lab("coasting")
+        >>> lab.open_tab("Sweep", vary={"current": "1..3"})
+        >>> len(lab.details.current.study.table.rows)
+        3
+        """
+        title = find(title, self.details.builders, "tab", "tab")
         if settings and isinstance(tab := self.details.build(title), StudyTab):
             tab.configure(self._shown, **settings)  # First, or it would work out its usual study.
         self.details.open(title)

@@ -33,11 +33,8 @@ class ActionPanel:
         self.actions = widgets.make(w.ToggleButtons, "vrw-actions")
         widgets.watch(self.actions, self._chosen)
         self.gm = widgets.toggle("The GM steps in", self._offer)
-        self._details, self.odds, self.barred = (
-            widgets.box("vrw-stack"),
-            widgets.html(),
-            widgets.html(),
-        )
+        self._details = widgets.box("vrw-stack")
+        self.odds, self.barred = widgets.html(), widgets.html()
         self.dice = widgets.make(
             w.Text,
             "vrw-control",

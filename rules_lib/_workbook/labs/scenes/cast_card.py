@@ -59,8 +59,5 @@ class Card(Form):
         folded = [name for name in rest if not (self.more.value or name in self._fault)]
         unusual = "; ".join(filter(None, map(self._unusual, folded)))
         self.more.description = f"More ({unusual})" if unusual else "More"
-        above, below = (
-            [w for name in names for w in (self.controls[name].widget, *self._fault.get(name, ()))]
-            for names in (first, [name for name in rest if name not in folded])
-        )
-        self.widget.children = [*above, self._bar, *below]
+        below = self._widgets_for(name for name in rest if name not in folded)
+        self.widget.children = [*self._widgets_for(first), self._bar, *below]

@@ -13,7 +13,7 @@ from rules_lib._common.record import Record
 from rules_lib._workbook.answers.case import Said, said_in
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.files import kept_scenes
-from rules_lib._workbook.labs.controls.form import Form, RowList
+from rules_lib._workbook.labs.controls.form import RowList
 from rules_lib._workbook.labs.controls.single import Changed, Control, offer
 from rules_lib._workbook.labs.scenes.cast_card import MAIN, Card
 from rules_lib._workbook.labs.scenes.examples import ANY_VEHICLE, EXAMPLES
@@ -103,11 +103,11 @@ class CastList(RowList):
             repeats += 1
         return label
 
-    def _new_row(self, index: int) -> tuple[Control, Any]:
-        widgets, item = self._widgets, self._field.item
+    def _row_control(self, index: int) -> Control:
+        item = self._field.item
         assert isinstance(item, type)
-        card: Form = Card(
-            widgets,
+        return Card(
+            self._widgets,
             item,
             self._items[index],
             partial(self._entered, index),
@@ -116,9 +116,6 @@ class CastList(RowList):
             usual=self._cast.sheet(self._name).defaults(),
             copy=partial(self._copy, index),
         )
-        drop = partial(self._remove, index)
-        remove = widgets.button("✕", drop, "vrw-remove", f"Remove this {self._field.noun}")
-        return card, widgets.box("vrw-row vrw-card", [card.widget, remove])
 
     def _copy(self, index: int) -> None:
         for row in self._cast.value[self._name][index:][:1]:  # It may just have been removed.

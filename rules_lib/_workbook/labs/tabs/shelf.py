@@ -81,7 +81,8 @@ class Shelf:
             self._widgets.on_close.append(self._labs[model].retire)
             if self._widgets.book:
                 self._labs[model].join(self._widgets.book)
-        self._labs[model].take_on(answer)
-        self._labs[model].hold_rules()
-        self.widget.children = [self._labs[model]]
-        return self._labs[model]
+        lab = self._labs[model]
+        lab.take_on(answer)
+        lab.hold_rules()
+        self.widget.children = [lab]
+        return lab

@@ -39,11 +39,8 @@ class StudyTab:
         self._widgets = widgets
         self._answer: Answer
         self.study: Study | None = None
-        self.message, self.sentence, self._table = (
-            widgets.html(),
-            widgets.html(),
-            widgets.html("vrw-scrolls"),
-        )
+        self.message, self.sentence = widgets.html(), widgets.html()
+        self._table = widgets.html("vrw-scrolls")
         self.plot = widgets.make(Plot, "vrw-study-plot")
         self._plot_frame = widgets.box("vrw-stack", [self.plot])
         self._remarks = widgets.html()

@@ -1,6 +1,6 @@
 // The list of the reader's drafts. A deleted one stays in it until it is deleted for good.
 import { everything, remove } from "./database.js";
-import { buttons, make, warn } from "./elements.js";
+import { buttons, dateAndTime, make, warn } from "./elements.js";
 import { downloadNotebook, titleOf } from "./notebook.js";
 import { ofKind, reviseDraft } from "./store.js";
 
@@ -38,8 +38,7 @@ export function draftList(page) {
     const actions = draft.deleted
       ? { "Put it back": () => putBack(id), "Delete for good": () => forGood(id, title) }
       : { Open: () => open(id), Download: () => downloadNotebook(draft, page.prelude), Delete: () => discard(id, draft) };
-    const when = new Date(draft.when * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    const about = [when, draft.fromLink && "began in a link", draft.deleted && "deleted"].filter(Boolean).join(", ");
+    const about = [dateAndTime(draft.when), draft.fromLink && "began in a link", draft.deleted && "deleted"].filter(Boolean).join(", ");
     const name = make(draft.deleted ? "s" : "b", {}, title);
     return make("li", {}, make("div", { role: "group", ariaLabel: title }, name, " ", make("small", {}, about), ...buttons(actions)));
   }

@@ -8,6 +8,9 @@ export function make(tag, properties, ...children) {
 export const buttons = (actions) =>
   Object.entries(actions).flatMap(([label, onclick]) => [" ", make("button", { onclick }, label)]);
 
+// `seconds` are counted from 1970, as in the store.
+export const dateAndTime = (seconds) => new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 export const download = (name, text) => make("a", { download: name, href: URL.createObjectURL(new Blob([text])) }).click();
 
 // Stop, for a Python that is stuck with no cell running. Gives a function that shows or hides it.

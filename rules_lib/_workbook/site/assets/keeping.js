@@ -1,7 +1,7 @@
 // Keeps Python's files and the browser's the same, and shows the reader what is kept.
 import { downloadBackup, restore } from "./backup.js";
 import { events, everything, remove, save } from "./database.js";
-import { buttons, download, make, warn } from "./elements.js";
+import { buttons, dateAndTime, download, make, warn } from "./elements.js";
 import { moveIn } from "./released.js";
 import * as store from "./store.js";
 
@@ -54,8 +54,7 @@ function asideItem([id, aside]) {
   const actions = { Download: () => download(aside.name.split("/").pop(), aside.text) };
   if (aside.usable) actions["Put it back"] = () => store.putBack(id, aside).then(refresh);
   actions.Delete = () => confirm(`Delete this copy of ${aside.name} for good?`) && remove([`aside:${id}`]).then(list);
-  const when = new Date(aside.when * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  return make("li", {}, make("b", {}, aside.name), `, set aside ${when}. ${aside.why}`, make("div", {}, ...buttons(actions)));
+  return make("li", {}, make("b", {}, aside.name), `, set aside ${dateAndTime(aside.when)}. ${aside.why}`, make("div", {}, ...buttons(actions)));
 }
 
 async function list() {
