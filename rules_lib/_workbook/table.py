@@ -18,13 +18,13 @@ NUMBERS = d100.Numbers.fields() | red.Numbers.fields()
 
 
 def settings_of(game: Game) -> list[str]:
-    """The rulings and written numbers that can bear on a question about that game."""
+    """Return the names of the rulings and written numbers that can bear on one game."""
     games = {"RED": [red], "d100": [d100], "d100 draft": [d100]}.get(game, [d100, red])
     return [name for each in games for name in each.Rules.fields()]
 
 
 def split_settings(values: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The rulings among some values, and the written numbers. Other names are left out."""
+    """Split some values into rulings and written numbers, dropping any other name."""
     return (
         {name: values[name] for name in RULINGS if name in values},
         {name: values[name] for name in NUMBERS if name in values},
@@ -32,11 +32,11 @@ def split_settings(values: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str,
 
 
 class Rules(d100.Rules, red.Rules):
-    """Both games' values. Each game's functions are typed to see only their own half."""
+    """Both games' rulings and written numbers. Each game's functions see only their own half."""
 
 
 def differences(rules: Rules, other: Rules, names: Iterable[str]) -> dict[str, Any]:
-    """Those of the named values in `rules` that `other` has otherwise."""
+    """Return the named values of `rules` that differ from those of `other`."""
     return {name: v for name in names if (v := getattr(rules, name)) != getattr(other, name)}
 
 

@@ -40,12 +40,12 @@ if TYPE_CHECKING:
 
 MOST_SHOWN = 12
 GAMES_ASKED: set[str] = set()
-"""The badge of each answer so far. It tells a site of a game whose figures are only printed."""
+"""The game of every answer so far. A site shows RED's notice even if a cell only prints."""
 DICE = Throws("What you rolled", -20_000, 20_000, switch="Type your own dice")
 
 
 class Story(Record):
-    """What turns a case into a worked example."""
+    """The title, notes and dice that turn a case into a worked example."""
 
     title: Annotated[str, Text("Title", blank=True)] = ""
     notes: Annotated[str, Text("Notes", 100_000, blank=True)] = ""
@@ -55,6 +55,8 @@ class Story(Record):
 
 @dataclass(frozen=True, repr=False)
 class Roll(Steps):
+    """The steps of one play, with the events that it marks on the chart. See `Play.marks`."""
+
     marks: Sequence[Hashable] = ()
 
 
@@ -191,7 +193,7 @@ class Answer(Charted):
         """Each result's distribution, by the name that `distribution` takes."""
         return self.working.distributions
 
-    def _named(self, result: str | None) -> str:
+    def _result_name(self, result: str | None) -> str:
         each = self.distributions
         if not each:
             raise InputError(self.question, "has no distribution. Its figures are in its table.")
@@ -217,7 +219,7 @@ class Answer(Charted):
         >>> ram.distribution("damage").quantile(0.5)
         21
         """
-        return self.distributions[self._named(result)]
+        return self.distributions[self._result_name(result)]
 
     def odds(self, result: str, *others: str) -> dict[Any, float]:
         """Return the chance of each value of a result, or the joint odds of several results.
@@ -237,7 +239,7 @@ class Answer(Charted):
         """
         if not others:
             return {value: chance for value, chance in self.distribution(result).items() if chance}
-        names = [self._named(name) for name in (result, *others)]
+        names = [self._result_name(name) for name in (result, *others)]
         if not isinstance(self.working, DesignersWorking):
             raise InputError("odds", "of several results are for a designer's own rule.")
         return self.working.joint(names)
@@ -278,7 +280,7 @@ class Answer(Charted):
         """The analysis of a designer's rule's choices, or None if it makes none."""
         return self.working.review if isinstance(self.working, DesignersWorking) else None
 
-    def _reviewed(self) -> "Review":
+    def _require_review(self) -> "Review":
         if not self.review:
             raise InputError(self.question, "makes no choice in this case. See dice.choose.")
         return self.review
@@ -286,12 +288,12 @@ class Answer(Charted):
     @property
     def choices(self) -> DataTable:
         """A row for each option of `dice.choose`: how often it is best, and what a ban costs."""
-        return self._reviewed().choices
+        return self._require_review().choices
 
     @property
     def policy(self) -> DataTable:
         """A row for each situation that best play can reach. It displays as a simple guide."""
-        return self._reviewed().policy
+        return self._require_review().policy
 
     def viewed(self, mode: str | None) -> "Answer":
         """Return this answer with another view of its odds, to draw or to export.
@@ -306,7 +308,7 @@ class Answer(Charted):
         'Turn that control is lost'
         """
         if mode is not None:
-            self._named(next(iter(self.distributions), None))
+            self._result_name(next(iter(self.distributions), None))
             mode = find(mode, [*MODES, BY_ROUND] if self.working.tracked else MODES, "mode", "mode")
         return self if mode == self.view else replace(self, view=mode)
 
@@ -481,7 +483,7 @@ class Answer(Charted):
         except MissingRoll as missing:
             # A step is settled if it reads the same whichever way the next roll goes.
             dice = replayed.kept.dice
-            # Each example is a throw by itself, and never one more face of the last.
+            # Each example is made a tuple, so that it isn't read as another face of the last throw.
             examples = [
                 each if isinstance(each, tuple) else (each,) for each in missing.throw.examples
             ]
@@ -542,26 +544,31 @@ class Answer(Charted):
         return "\n".join(filter(None, lines))
 
 
-def answering(case: Case, insisted: Collection[Path] = (), **story: Any) -> Job[Answer]:
-    told, rules = Story.read(story), case.table.rules
-    asked = case.asked(insisted).completed(rules, told.seed)
-    if told.seed is not None and told.dice is not None:
+def answering(case: Case, always_checked: Collection[Path] = (), **story: Any) -> Job[Answer]:
+    """Return a job that works out the answer to a case. `story` has the fields of `Story`.
+
+    The inputs in `always_checked` are validated even if they don't apply to this case.
+    """
+    details, rules = Story.read(story), case.table.rules
+    asked = case.asked(always_checked).completed(rules, details.seed)
+    if details.seed is not None and details.dice is not None:
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
 
     def answered(working: Working) -> Answer:
         GAMES_ASKED.add(asked.game)
-        return Answer(asked, case, working, asked.version(), **dict(told))
+        return Answer(asked, case, working, asked.version(), **dict(details))
 
     if isinstance(asked, DesignersQuestion):
-        answer = yield from then(asked.working(rules, case.plays, case.too_large), answered)
+        job = asked.working(rules, case.plays, case.too_large)
     else:
-        answer = yield from then(asked.working(rules), answered)
+        job = asked.working(rules)
+    answer = yield from then(job, answered)
     _ = answer.roll  # Impossible dice are refused now, not when the answer is shown.
     return answer
 
 
 def roughly(job: Job[Answer]) -> Job[Answer]:
-    """Ends at the first rough figure, if the job gives any."""
+    """Return a job that stops at the first early estimate that `job` gives, if it gives any."""
     try:
         while not (so_far := (progress := next(job)).so_far()):
             yield progress
@@ -573,13 +580,17 @@ def roughly(job: Job[Answer]) -> Job[Answer]:
     return rough
 
 
-def learning(answer: Answer) -> Answer:
-    """The start of one study, whose cases then learn from each other which can't be exact."""
+def start_study(answer: Answer) -> Answer:
+    """Return an answer whose later variations share one record of the cases that are too large.
+
+    Once one case of a sweep can't be exact, larger ones are then sampled without a long attempt.
+    """
     if not isinstance(working := answer.working, DesignersWorking):
         return answer
     known = TooLarge([*working.too_large.cases] if working.too_large else [])
     return replace(answer, case=replace(answer.case, too_large=known))
 
 
-def answer_to(case: Case, insisted: Collection[Path] = (), **story: Any) -> Answer:
-    return finish(answering(case, insisted, **story))
+def answer_to(case: Case, always_checked: Collection[Path] = (), **story: Any) -> Answer:
+    """Work out the answer to a case now. The arguments are those of `answering`."""
+    return finish(answering(case, always_checked, **story))

@@ -1,4 +1,4 @@
-"""R. Talsorian's notice, and the games that a badge stands for."""
+"""R. Talsorian's notice, and the games that each value of `Answer.game` involves."""
 
 from collections.abc import Iterable
 
@@ -14,9 +14,9 @@ LABELS = {
     "RED": {"RED"},
     "d100 beside RED": {"d100", "RED"},
 }
-"""The games behind each badge that isn't a designer's."""
+"""The games behind each built-in value of `Answer.game`."""
 
 
 def games_labelled(labels: Iterable[str]) -> set[str]:
-    """The games that those badges stand for."""
+    """Return the games behind some values of `Answer.game`. A designer's rule has none."""
     return {game for label in labels for game in LABELS.get(label, ())}

@@ -15,15 +15,15 @@ from rules_lib.errors import InputError
 TOO_UNLIKELY = "are so unlikely that best play wasn't worked out for where they lead."
 
 
-class Weighed(NamedTuple):
-    """One choice in a play."""
+class ValuedChoice(NamedTuple):
+    """One choice in a play, with the value of each of its options."""
 
     choice: Choice
     worths: Sequence[float]
-    """Of each option, if every later choice is the best."""
+    """The expected result after each option, if every later choice is the best one."""
     best: int
     situation: Any
-    """As the strategy knows it."""
+    """The engine's record of the state in which the choice is made."""
 
 
 class BestDice(DesignerDice):
@@ -41,17 +41,17 @@ class BestDice(DesignerDice):
             advice = next(self._advice, None)
         if advice is None or len(advice[0]) != len(choice.options):
             raise InputError("dice", TOO_UNLIKELY)
-        weighed = Weighed(choice, *advice)
-        place, words = self.take(weighed)
-        return place, f"{words}. {self._worths(weighed)}"
+        valued = ValuedChoice(choice, *advice)
+        place, words = self.take(valued)
+        return place, f"{words}. {self._worths(valued)}"
 
-    def take(self, weighed: Weighed) -> tuple[int, str]:
-        """The place of the option that is taken, and that in words."""
-        choice, best = weighed.choice, weighed.best
+    def take(self, valued: ValuedChoice) -> tuple[int, str]:
+        """Return the index of the option to take, and the step that says so."""
+        choice, best = valued.choice, valued.best
         return best, choice_in_words(choice.options[best], choice.purpose)
 
-    def _worths(self, weighed: Weighed) -> str:
-        choice, worths = weighed.choice, weighed.worths
+    def _worths(self, valued: ValuedChoice) -> str:
+        choice, worths = valued.choice, valued.worths
         ranked = sorted(range(len(worths)), key=lambda place: -choice.sign * worths[place])
         write = percent if self.is_a_chance else number
         each = [f"{write(worths[n])} with {choice.options[n]}" for n in ranked[:OPTIONS_NAMED]]

@@ -1,8 +1,8 @@
-"""A case: what someone said about one question, under one table's rules.
+"""A case: the inputs that someone gave for one question, under one table's rules.
 
-It keeps the inputs that don't apply at the moment, and holds None for those left to follow the
-vehicle. A lab's control, a sweep's cell, an exported page and a saved file all go through `changed`
-and `applying`, which is why they agree.
+A case keeps inputs that don't apply at the moment, so they come back when they apply again. A lab's
+control, a sweep's cell, an exported page and a saved file all go through `changed` and `applying`,
+which is why they agree.
 """
 
 import dataclasses
@@ -23,13 +23,14 @@ from rules_lib._workbook.table import Rules, Table, split_settings
 from rules_lib.errors import InputError, within
 
 Said = dict[str, Any]
+"""Inputs as they were given, by name. None stands for one that follows others, as SP does."""
 Path = tuple[str, ...]
-"""The way to an input, a part of one, or a setting, such as ("people", "0", "ref")."""
+"""The keys that lead to an input, a part of one, or a setting, such as ("people", "0", "ref")."""
 PLAYS = Whole("Plays", 10, 1_000_000)
 
 
 def read_plays(question: type[Question], plays: object) -> int:
-    """The size of a sample that was asked for, or 0 for None."""
+    """Return the size of the sample that was asked for, or 0 if none was."""
     if plays is None:
         return 0
     if not issubclass(question, DesignersQuestion):
@@ -42,18 +43,23 @@ def read_plays(question: type[Question], plays: object) -> int:
 
 @cache
 def _row_model(field: Field) -> type[Record] | None:
-    """What a list's rows are, if they too can hide inputs, leave them unsaid, or name others."""
+    """Return the model of a list's rows, if each row must be kept as it was given.
+
+    That is so if a row has an input that may not apply, follows another, or names another row.
+    """
     if isinstance(field, Rows) and not isinstance(item := field.item, Field):
-        loose = any(f.when or f.usual or isinstance(f, Mention) for f in item.fields().values())
-        return item if loose else None
+        can_vary = any(f.when or f.usual or isinstance(f, Mention) for f in item.fields().values())
+        return item if can_vary else None
     return None
 
 
 def as_said(field: Field, value: Any) -> Any:
+    """Return one input's value in the form that `Said` holds."""
     return tuple(map(said_in, value)) if _row_model(field) else value
 
 
 def said_in(record: Record) -> Said:
+    """Return a validated record's inputs, with None for those left to follow other inputs."""
     given = record.model_fields_set
     return {
         name: None if field.usual and name not in given else as_said(field, getattr(record, name))
@@ -61,17 +67,23 @@ def said_in(record: Record) -> Said:
     }
 
 
-def _beneath(paths: Collection[Path], head: str) -> list[Path]:
+def _subpaths(paths: Collection[Path], head: str) -> list[Path]:
     return [path[1:] for path in paths if path and path[0] == head]
 
 
 def applying(
-    model: type[Record], said: Said, insisted: Collection[Path] = (), rules: Rules | None = None
+    model: type[Record],
+    said: Said,
+    always_checked: Collection[Path] = (),
+    rules: Rules | None = None,
 ) -> Said:
-    """The inputs that the answer is worked out from, with what was unsaid filled in."""
+    """Return the inputs that apply, with those that follow other inputs filled in.
+
+    An input whose path is in `always_checked` is kept even if it doesn't apply.
+    """
     known, used = dict(model.defaults()), {}
     for name, field in model.fields().items():
-        value, inner = said[name], _beneath(insisted, name)
+        value, inner = said[name], _subpaths(always_checked, name)
         if field.when and not inner and not field.when(known | {name: value}):
             continue
         if field.under and not inner and not (rules and field.under(rules)):
@@ -79,12 +91,13 @@ def applying(
         if value is None and field.usual:
             value = field.usual(known)
         if rows := _row_model(field):
-            value = [applying(rows, row, _beneath(inner, str(n))) for n, row in enumerate(value)]
+            value = [applying(rows, row, _subpaths(inner, str(n))) for n, row in enumerate(value)]
         known[name] = used[name] = value
     return used
 
 
 def _put(field: Field | None, old: Any, path: Sequence[str], new: Any) -> Any:
+    """Return a copy of `old` with the part at `path` replaced by `new`."""
     if not path:
         return new
     if isinstance(old, NamedVehicle):
@@ -100,7 +113,7 @@ def _put(field: Field | None, old: Any, path: Sequence[str], new: Any) -> Any:
 
 
 def changed(model: type[Record], said: Said, path: Sequence[str], value: Any) -> Said:
-    """The same inputs with one of them changed."""
+    """Return the inputs with one changed, resetting any that it leaves too high, as HP can be."""
     name, fields = path[0], model.fields()
     with within(name):
         after = said | {name: _put(fields[name], said[name], path[1:], value)}
@@ -113,7 +126,7 @@ def changed(model: type[Record], said: Said, path: Sequence[str], value: Any) ->
 
 
 def set_aside(model: type[Record], said: Said, rules: Rules | None = None) -> dict[Path, Any]:
-    """What was said that doesn't apply now, bar defaults and values that could never be used."""
+    """Return the given inputs that don't apply now, leaving out defaults and invalid values."""
     used, aside = applying(model, said, rules=rules), dict[Path, Any]()
     for name, field in model.fields().items():
         if name not in used and said[name] not in (None, model.defaults()[name]):
@@ -126,7 +139,10 @@ def set_aside(model: type[Record], said: Said, rules: Rules | None = None) -> di
 
 
 def restated(record: Record, said: Said, filled: Collection[str] = ()) -> dict[str, Any]:
-    """`record` as it stands in a file. Whatever was left unsaid still is, bar the `filled`."""
+    """Return `record` as a file holds it.
+
+    An input that was left to follow others stays blank, unless it is named in `filled`.
+    """
     values: dict[str, Any] = record.plain()
     for name, field in record.fields().items():
         if said[name] is None and name not in filled:
@@ -149,24 +165,26 @@ def _field_at(model: type[Record], said: Said, names: Sequence[str]) -> tuple[Pa
 
 @dataclass(frozen=True)
 class Case:
+    """A question, the inputs that were given for it, and the table that it is asked at."""
+
     question: type[Question]
     said: Said
     table: Table
     as_played: Mapping[str, object] = dataclasses.field(default_factory=dict, compare=False)
-    """The rulings that a scene has only because an older workbook played it."""
+    """The rulings that a saved scene needs in order to replay as an earlier release played it."""
     plays: int = 0
     """How many plays of a designer's rule to sample, in place of trying for exact odds."""
     too_large: TooLarge | None = dataclasses.field(default=None, compare=False)
-    """Shared by the cases of one study, so that each learns from those before it."""
+    """The cases found too large to be exact, which all the cases of one study share."""
 
     @classmethod
     def read(cls, question: type[Question], inputs: Any, table: Table, plays: Any = None) -> "Case":
-        """Inputs given outright are all judged, so an impossible one is refused, not put aside."""
+        """Validate every input, so that an impossible one is refused even if it doesn't apply."""
         sample = read_plays(question, plays)
         return cls(question, said_in(question.read(inputs, table)), table, plays=sample)
 
     def changed(self, changes: Mapping[Path, Any]) -> "Case":
-        """This case with inputs or settings changed, one after another."""
+        """Return this case with inputs or settings changed, one after another."""
         said, settings = self.said, dict(self.table.rules)
         for path, value in changes.items():
             if path[0] in said:
@@ -177,10 +195,13 @@ class Case:
         table = self.table.with_settings(*split_settings(moved))
         return replace(self, said=said, table=table, as_played={})
 
-    def asked(self, insisted: Collection[Path] = ()) -> Question:
-        """The question as it applies. An `insisted` input is judged even where it doesn't."""
+    def asked(self, always_checked: Collection[Path] = ()) -> Question:
+        """Return the question with the inputs that apply, also validating `always_checked`."""
         used, rules = self.applying, self.table.rules
-        if insisted and (judged := applying(self.question, self.said, insisted, rules)) != used:
+        if (
+            always_checked
+            and (judged := applying(self.question, self.said, always_checked, rules)) != used
+        ):
             self.question.read(judged, self.table)
         return self.question.read(used, self.table)
 
@@ -190,15 +211,17 @@ class Case:
 
     @property
     def hidden(self) -> set[str]:
+        """The names of the inputs that don't apply to this case."""
         return self.said.keys() - self.applying.keys()
 
     @property
     def set_aside(self) -> dict[str, Any]:
-        """As a file has it."""
+        """The given inputs that don't apply, by their dotted paths, as a file holds them."""
         aside = set_aside(self.question, self.said, self.table.rules)
         return {".".join(path): plain(value) for path, value in aside.items()}
 
     def with_set_aside(self, values: Any) -> "Case":
+        """Return this case with a file's unused inputs put back. One that does apply is refused."""
         if not isinstance(values, dict):
             raise InputError("", "must be a table of inputs.")
         said = self.said

@@ -1,4 +1,4 @@
-"""What best play says of a rule's choices, in words and tables: what to do, and what matters."""
+"""Best play of a rule's choices, in words and tables: what to do, and which options matter."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,15 +11,15 @@ from rules_lib._engine.chains.choice_points import FEW_OPTIONS, ChoicePoint, Use
 from rules_lib._engine.chains.guide import Axis, guide_to
 from rules_lib._engine.chains.strategy import Situation, Strategy
 from rules_lib._engine.limits import MOST_WORK, Task, driven
-from rules_lib._workbook.answers.job import Job, Progress, finish
+from rules_lib._workbook.answers.job import Job, Progress, finish, map_progress
 from rules_lib._workbook.display.data_table import Column, DataTable, write
 from rules_lib._workbook.display.sections import Section, Sections, TableInSections
 
 Made = TypeVar("Made")
 MOST_NAMED, MOST_GUIDES, FEWEST_BANS = 4, 8, 12
 UNNAMED = "this choice"
-SELDOM, NOTHING = 0.01, 1e-10
-UNMET, SAME, NEVER = "never comes up", "makes no difference", "never worth taking"
+SELDOM, NEGLIGIBLE = 0.01, 1e-10
+NEVER_OFFERED, SAME, NEVER = "never comes up", "makes no difference", "never worth taking"
 AFTER_A_MISTAKE, THREAT = "best only after a mistake", "never taken, but matters as a threat"
 TIES, ALWAYS = "never better than another option", "always worth taking"
 RARELY, SOMETIMES = "seldom worth taking", "sometimes worth taking"
@@ -31,19 +31,23 @@ class Option(NamedTuple):
     choice: str
     option: str
     taken: float | None
-    """The share of the times that it is on offer, beside another."""
+    """How often best play takes the option, out of the times that it is one of several."""
     times: float
     lost: float | None
-    """To whoever chooses, if it is banned. None if that isn't known."""
+    """What the chooser loses if the option is banned, or None if that isn't known."""
     verdict: str
 
 
 def _verdict(use: Use, lost: float | None, is_needed: bool, has_rival: bool) -> str:
-    """It `is_needed` if plays can't end without it. It `has_rival` if that is so of another."""
+    """Return the verdict on one option, from how best play uses it and what a ban loses.
+
+    `is_needed` says that a play might never end without it, and `has_rival` that the same is true
+    of another option.
+    """
     if not use.taken and lost:
         return THREAT
     if not use.offered:
-        return UNMET
+        return NEVER_OFFERED
     if not (use.is_ever_alone or lost or is_needed):
         if use.is_ever_best:
             return TIES
@@ -55,7 +59,8 @@ def _verdict(use: Use, lost: float | None, is_needed: bool, has_rival: bool) -> 
     return RARELY if use.taken < SELDOM * use.offered else SOMETIMES
 
 
-def _bands(axis: Axis) -> list[str]:
+def _range_labels(axis: Axis) -> list[str]:
+    """Return the label of each range of values on a guide's axis, such as "3 to 5"."""
     values, firsts = axis.fact.values, axis.firsts.tolist()
     lasts = [*(first - 1 for first in firsts[1:]), len(values) - 1]
     words = []
@@ -72,19 +77,16 @@ def _bands(axis: Axis) -> list[str]:
     return words
 
 
-def _paced(task: Task[Made], share: float, words: str) -> Job[Made]:
-    task = driven(task)
-    while True:
-        try:
-            next(task)
-        except StopIteration as end:
-            made: Made = end.value
-            return made
-        yield Progress(share, words)
+def _as_job(task: Task[Made], share: float, words: str) -> Job[Made]:
+    """Run one of the engine's tasks as a job that always reports the same progress."""
+    return map_progress(driven(task), lambda _: Progress(share, words))
 
 
 class Review:
-    """Each guide and each ban costs a pass over the whole game, so they wait until asked for."""
+    """The analysis of a rule's choices: a simple guide to each, and the cost of banning options.
+
+    Each guide and each ban takes a pass over the whole game, so none is worked out until needed.
+    """
 
     def __init__(self, strategy: Strategy, is_chance: bool) -> None:
         self._strategy, self._is_chance = strategy, is_chance
@@ -96,7 +98,7 @@ class Review:
 
     @cached_property
     def _points(self) -> dict[str, ChoicePoint]:
-        """By name."""
+        """Each place where the rule chooses, by the name that readers see."""
         points = choice_points(self._strategy)
         is_one = len({(point.purpose, point.line) for point in points}) == 1
         names = [p.purpose or (UNNAMED if is_one else f"line {p.line}") for p in points]
@@ -108,14 +110,14 @@ class Review:
 
     @property
     def sides(self) -> dict[int, list[str]]:
-        """The purposes of each side's choices, by the way in which it pulls the result."""
+        """The purposes of each side's choices, under 1 for maximizing and -1 for minimizing."""
         sides: dict[int, list[str]] = {}
         for point in self._points.values():
             sides.setdefault(point.sign, []).extend([point.purpose] if point.purpose else [])
         return sides
 
     def facts_in(self, situation: Situation) -> dict[str, Any]:
-        """The variables that set it apart from the others at its choice."""
+        """Return the variables that tell a situation from the others at the same choice."""
         each = (point.facts_in(situation) for point in self._points.values())
         return {name: v for facts in each for name, v in facts.items() if v is not None}
 
@@ -124,21 +126,21 @@ class Review:
 
     def _lost(self, point: ChoicePoint, value: float) -> float:
         lost = (self._strategy.value - value) * point.sign
-        return lost if lost > NOTHING * self._strategy.scale else 0.0
+        return lost if lost > NEGLIGIBLE * self._strategy.scale else 0.0
 
     def working(self) -> Job[None]:
-        """Works out the guides and the bans, or what is left of them."""
-        yield from self._guiding()
-        yield from self._banning()
+        """Return a job that works out any guides and bans that aren't done yet."""
+        yield from self._find_guides()
+        yield from self._try_bans()
 
     # What to do.
 
-    def _guiding(self) -> Job[None]:
+    def _find_guides(self) -> Job[None]:
         met = [(name, p) for name, p in self._points.items() if p.faced[p.is_open].any()]
         for done, (name, point) in enumerate(met[:MOST_GUIDES]):
             if name not in self._guides:
                 words = f"Finding a simple guide to {name}."
-                self._guides[name] = yield from _paced(
+                self._guides[name] = yield from _as_job(
                     self._guide(name, point), done / len(met), words
                 )
 
@@ -149,10 +151,10 @@ class Review:
             ", or else ".join("the first on offer" if n is None else point.options[n] for n in cell)
             for cell in guide.cells(point)
         ]
-        kept, names = self._kept(point, value), [axis.name for axis in guide.axes]
+        kept, names = self._describe_guide_value(point, value), [axis.name for axis in guide.axes]
         if not guide.axes:
             return Section(f"For {name}, take {cells[0]}. {kept}")
-        rows, *across = map(_bands, guide.axes)
+        rows, *across = map(_range_labels, guide.axes)
         headings = [f"{names[1]} {band}" for band in across[0]] if across else ["Take"]
         width = len(headings)
         table = DataTable(
@@ -164,7 +166,7 @@ class Review:
         )
         return Section(f"For {name}, go by {listing(names)}. {kept}", table, is_map=True)
 
-    def _kept(self, point: ChoicePoint, value: float | None) -> str:
+    def _describe_guide_value(self, point: ChoicePoint, value: float | None) -> str:
         best, figure = self._strategy.value, self._figure
         if value is None:
             return "That is only a rough guide: a play that always kept to it might never end."
@@ -184,7 +186,7 @@ class Review:
         return f"That guide {kept}: {what} is {figure(value)}, against {figure(best)}."
 
     def what_to_do(self) -> list[Section]:
-        finish(self._guiding())
+        finish(self._find_guides())
         notes = []
         if not self._guides:
             notes.append("Best play never has more than one option.")
@@ -201,7 +203,7 @@ class Review:
 
     @property
     def situations(self) -> int:
-        """How many rows the policy has."""
+        """The number of rows in `policy`."""
         return sum(len(point.reached()[0]) for point in self._points.values())
 
     @cached_property
@@ -242,12 +244,12 @@ class Review:
 
     # Is it a real choice?
 
-    def _banning(self) -> Job[None]:
+    def _try_bans(self) -> Job[None]:
         is_one_side = len({point.sign for point in self._points.values()}) == 1
         wanted = []
         for name, point in self._points.items():
             for option, use in enumerate(point.uses):
-                # What is never taken can still matter, by keeping the other side honest.
+                # An option that is never taken can still matter, as a threat to the other side.
                 if use.taken or (not is_one_side and point.ever_takes(option)):
                     wanted.append((name, option, use.taken))
                 else:
@@ -260,7 +262,7 @@ class Review:
             point, before = self._points[name], self._strategy.work_done
             task = self._strategy.value_with(point.without(option))
             words = f"Trying {name} without {point.options[option]}."
-            self._bans[name, option] = yield from _paced(task, done / len(wanted), words)
+            self._bans[name, option] = yield from _as_job(task, done / len(wanted), words)
             self._ban_work += self._strategy.work_done - before
 
     def _options(self, name: str) -> Iterator[Option]:
@@ -281,12 +283,12 @@ class Review:
         points = "under 0.01" if lost < 1e-4 else number(lost * 100, 1 if lost >= 1e-3 else 2)
         return f"{points} point{'s' * (points != '1')}"
 
-    def _judged(self, name: str, options: list[Option]) -> str:
+    def _describe_choice(self, name: str, options: list[Option]) -> str:
         point, verdicts = self._points[name], {option.verdict for option in options}
         name = "this" if name == UNNAMED else name
         if not point.faced[point.is_open].any():
             return f"{capital(name)} never comes up in best play with more than one option."
-        if not point.faced[point.matters].any() and verdicts <= {SAME, UNMET, THREAT}:
+        if not point.faced[point.matters].any() and verdicts <= {SAME, NEVER_OFFERED, THREAT}:
             return f"{capital(name)} is no real choice: its options are always equally good."
         is_real = bool(verdicts & {SOMETIMES, RARELY})
         said = [f"{capital(name)} is {'a' if is_real else 'no'} real choice."]
@@ -315,7 +317,7 @@ class Review:
             yield f"It would take too long to try banning {untried:,} of them."
 
     def is_it_real(self) -> list[Section]:
-        finish(self._banning())
+        finish(self._try_bans())
         sections = []
         for name in self._points:
             options = shown = list(self._options(name))
@@ -327,7 +329,7 @@ class Review:
                 ["Option", ("Taken", percent), ("Lost if banned", self._loss), "Verdict"],
                 ([each.option, each.taken, each.lost, each.verdict] for each in shown),
             )
-            sections.append(Section(self._judged(name, options), table))
+            sections.append(Section(self._describe_choice(name, options), table))
             if notes := " ".join(self._notes(name, options)):
                 sections.append(Section(notes, is_note=True))
         unit = "the chance, in percentage points" if self._is_chance else "the average"
@@ -340,7 +342,7 @@ class Review:
     @cached_property
     def choices(self) -> TableInSections:
         def rows() -> list[Option]:
-            finish(self._banning())
+            finish(self._try_bans())
             return [option for name in self._points for option in self._options(name)]
 
         figures: list[Column] = [("Taken", percent), "Times a play", ("Lost if banned", self._loss)]

@@ -1,4 +1,4 @@
-"""What sets a designer's own question and its working apart from a game's."""
+"""The base classes for a designer's own question and for its working."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,30 +25,30 @@ class DesignersQuestion(Question):
 
     @classmethod
     def known_as(cls) -> str:
-        """A designer's `ram` must never pass for RED's."""
+        """The name has a prefix in files, so that a designer's `ram` is never taken for RED's."""
         return f"own:{cls.question}"
 
     def working(
         self, rules: Rules, plays: int = 0, too_large: TooLarge | None = None
     ) -> Job[Working]:
-        """`plays` and `too_large` are those of its case."""
+        """Return a job that works out the odds. `plays` and `too_large` come from the `Case`."""
         raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class Unstated:
-    """Chances that go without saying, such as 0 for a text that never comes up."""
+class ImpliedChances:
+    """Chances that a case implies but doesn't list, such as 0 for a text that never comes up."""
 
-    by_start: Mapping[str, float | None]
-    """By how their names begin. None is for a result that doesn't apply."""
+    by_prefix: Mapping[str, float | None]
+    """The chance for each prefix of a result's name, or None if such results don't apply."""
 
     def covers(self, name: str) -> bool:
-        return name.startswith(tuple(self.by_start))
+        return name.startswith(tuple(self.by_prefix))
 
     def chances(self, names: Iterable[str]) -> dict[str, float]:
-        """Those of the named results that have one. The longest start that fits decides."""
-        starts = sorted(self.by_start, key=len)
-        found = {n: self.by_start[start] for n in names for start in starts if n.startswith(start)}
+        """Return the implied chance of each name that has one. The longest prefix decides."""
+        starts = sorted(self.by_prefix, key=len)
+        found = {n: self.by_prefix[start] for n in names for start in starts if n.startswith(start)}
         return {name: chance for name, chance in found.items() if chance is not None}
 
 
@@ -57,12 +57,12 @@ class DesignersWorking(Working):
     returned: Mapping[str, Distribution]
     """The odds of each thing that the rule returns."""
     joint: Callable[[Sequence[str]], dict[Any, float]]
-    """The odds of several of those together."""
-    unstated: Unstated
+    """Gives the joint odds of several of those results, from their names."""
+    implied: ImpliedChances
     advice: str = ""
     too_large: TooLarge | None = None
     strategy: Any = None
-    """The engine's Strategy, if the rule holds a choice. Importing that loads numpy."""
+    """The engine's `Strategy` if the rule makes a choice. Importing that class loads numpy."""
 
     @property
     def distributions(self) -> Mapping[str, Distribution]:
@@ -70,7 +70,7 @@ class DesignersWorking(Working):
 
     @cached_property
     def review(self) -> "Review | None":
-        """Of its choices, if it has any."""
+        """The analysis of the rule's choices, or None if it makes none."""
         if not self.strategy:
             return None
         from rules_lib._workbook.answers.choices import Review  # It loads numpy.
@@ -78,16 +78,16 @@ class DesignersWorking(Working):
         return Review(self.strategy, self.returned[self.strategy.result].kind == "flag")
 
     def may_have(self, result: str) -> bool:
-        return self.unstated.covers(result)
+        return self.implied.covers(result)
 
-    def beside(self, labels: Mapping[str, str]) -> Self:
-        """With the results that another case has, given by their labels, where it can have them.
+    def with_results_of(self, labels: Mapping[str, str]) -> Self:
+        """Return this working with the results in another case's `labels`, where it implies them.
 
-        What is only ever 0 or 1 can be a number in one case and True or False in another, as with
-        `hit and damage`, and its average is its chance.
+        A result that is only ever 0 or 1 can be a number in one case and True or False in another,
+        as `hit and damage` is. Its average and its chance are then treated as the same result.
         """
         results = dict(self.results)
-        for name, chance in self.unstated.chances(labels).items():
+        for name, chance in self.implied.chances(labels).items():
             results.setdefault(name, (labels[name], chance))
         for name, odds in self.returned.items():
             for ours, theirs in permutations((f"p_{name}", f"mean_{name}")):

@@ -1,9 +1,11 @@
-"""Long work, done in slices so that whoever waits can show progress, or stop it."""
+"""Jobs: long work written as generators, so that a caller can show progress or stop them.
+
+A job yields a `Progress` after each slice of work, and returns its result.
+"""
 
 import sys
 import time
 from collections.abc import Callable, Generator
-from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from rules_lib.errors import InputError
@@ -18,10 +20,10 @@ class Progress(NamedTuple):
     share: float
     words: str
     rough: Callable[[], Any] | None = None
-    """Gives the result so far, for a job that only gets more exact."""
+    """Gives an early estimate of the result, for a job that only gets more exact as it runs."""
 
     def so_far(self) -> Any:
-        """None if there is no such result. A designer's chart may fail on a small sample."""
+        """Return the early estimate, or None. A designer's chart may fail on a small sample."""
         try:
             return self.rough() if self.rough else None
         except InputError:
@@ -30,18 +32,28 @@ class Progress(NamedTuple):
 
 Job = Generator[Progress, None, Made]
 ONLOOKERS: list[Callable[[Progress], None]] = []
-"""Told of each slice of a job that code is waiting for."""
+"""Callbacks that get the progress of every job that `finish` runs."""
+
+
+def map_progress(job: Generator[Any, None, Made], convert: Callable[[Any], Progress]) -> Job[Made]:
+    """Run `job`, converting each report of its progress, and return its result."""
+    while True:
+        try:
+            progress = next(job)
+        except StopIteration as end:
+            made: Made = end.value
+            return made
+        yield convert(progress)
 
 
 def then(job: Job[Made], make: Callable[[Made], Next]) -> Job[Next]:
-    """A job whose result, rough or final, is made into something else."""
-    try:
-        while True:
-            share, words, rough = next(job)
-            yield Progress(share, words, rough and partial(lambda so_far: make(so_far()), rough))
-    except StopIteration as end:
-        made = end.value
-    return make(made)
+    """Return a job that applies `make` to the result of `job`, and to its early estimates."""
+
+    def convert(progress: Progress) -> Progress:
+        rough = progress.rough
+        return progress._replace(rough=(lambda: make(rough())) if rough else None)
+
+    return make((yield from map_progress(job, convert)))
 
 
 def print_progress(words: str) -> None:
@@ -49,6 +61,7 @@ def print_progress(words: str) -> None:
 
 
 def finish(job: Job[Made], report: Report = print_progress) -> Made:
+    """Run a job to its end and return its result, reporting progress if it takes long."""
     due = time.monotonic() + QUIET_SECONDS
     try:
         while True:

@@ -22,7 +22,10 @@ def _parts(field: Field | type[Record] | None) -> Mapping[str, Field]:
 
 
 def in_words(error: InputError, model: type[Record] = Rules, said: Any = None) -> str:
-    """A file's error keeps its keys, which are what the file has."""
+    """Return an error's message, with each key in its path replaced by the label on screen.
+
+    An error in a file keeps its keys, since those are what the reader sees there.
+    """
     if error.file or not error.field:
         return str(error)
     field: Any = model

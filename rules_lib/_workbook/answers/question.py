@@ -12,9 +12,11 @@ from rules_lib.dice.throws import Dice
 
 
 class Play(NamedTuple):
+    """One roll of a case."""
+
     steps: Sequence[Step]
     marks: Sequence[Hashable]
-    """Everything that this roll counts toward on the chart."""
+    """The events that happened in this roll, named by the keys of `Working.odds`."""
 
 
 class Fight(NamedTuple):
@@ -26,52 +28,56 @@ class Fight(NamedTuple):
 
 
 class Question(Record):
+    """The base class of every question. Each input is a field, annotated with a `Field`."""
+
     question: ClassVar[str]
     heading: ClassVar[str]
     game: ClassVar[Game]
     example: ClassVar[Mapping[str, Any]]
     """The case that its lab opens on."""
     dials: ClassVar[Sequence[str]] = ()
-    """The inputs that an exported page lets its reader move, most telling first."""
+    """The inputs that an exported page lets its reader move, most important first."""
     has_document: ClassVar[bool] = False
+    always_left_out: ClassVar[Sequence[str]] = ()
 
     @classmethod
     def known_as(cls) -> str:
-        """Its name in a file."""
+        """Return the question's name in a file."""
         return cls.question
 
     @classmethod
     def version(cls) -> object:
-        """Changes if its rule does, as only a designer's own can."""
+        """Return a value that changes when the rule's code does, as only a designer's can."""
         return cls
 
     def completed(self, rules: Rules, seed: int | None) -> Self:
-        """The same case, with whatever was left to be worked out or rolled filled in."""
+        """Return this question with anything that was left to be worked out or rolled filled in."""
         return self
 
     def work_out(self, rules: Rules) -> Working:
+        """Return the sentence, results, steps, table and chart for these inputs."""
         raise NotImplementedError
 
     def working(self, rules: Rules) -> Job[Working]:
-        """For a question that may take long to give in place of `work_out`."""
+        """Return `work_out` as a job. A slow question overrides this to report its progress."""
         yield from ()
         return self.work_out(rules)
 
     def unread(self, rules: Rules) -> Collection[str]:
-        """The settings that its working lists, to have them on offer, but that it never read."""
+        """Return the settings that the working cites, so that a lab offers them, but never read."""
         return ()
 
     def left_out(self, rules: Rules) -> Sequence[str]:
-        """In a few words each, whatever the workbook doesn't model that could move this answer."""
-        return ()
+        """Return a few words for each thing that could move this answer but isn't modelled."""
+        return self.always_left_out
 
     def play(self, rules: Rules, dice: Dice) -> Play:
-        """Roll the case once. Only called when its working has odds."""
+        """Roll the case once. This is called only if its working has `odds`."""
         raise NotImplementedError
 
 
 class PursuitQuestion(Question):
-    """Its odds are sampled, by playing many fights."""
+    """A question whose odds are sampled, by playing many fights."""
 
     def fight(self, rules: Rules, number: int) -> Fight:
         raise NotImplementedError

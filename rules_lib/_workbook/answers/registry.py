@@ -1,4 +1,4 @@
-"""The designers' own questions that this Python has been given, each in its latest version."""
+"""The registry of the rules that `@question` has defined, each in its latest version."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,11 +7,12 @@ from rules_lib._workbook.answers.question import Question
 
 DEFINED: dict[str, type[Question]] = {}
 WATCHERS: list[Callable[[type[Question]], None]] = []
+"""Callbacks that get each rule as it is defined, so that an open lab can follow it."""
 
 
 @contextmanager
 def on_trial() -> Iterator[None]:
-    """A rule that is defined in here replaces none, and no lab hears of it."""
+    """Forget any rule that is defined inside this block, and tell no lab about it."""
     defined, watchers = dict(DEFINED), list(WATCHERS)
     WATCHERS.clear()
     try:
@@ -23,7 +24,7 @@ def on_trial() -> Iterator[None]:
 
 
 class Defined:
-    """What a designer holds in place of a question's name."""
+    """A registered rule, which `ask` and `book.lab` take in place of a question's name."""
 
     def __init__(self, model: type[Question]) -> None:
         self.model = DEFINED[model.question] = model

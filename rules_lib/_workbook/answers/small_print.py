@@ -1,4 +1,4 @@
-"""What a copy of an answer, or of a study of many, must say about the figures in it."""
+"""The inputs, rulings and notices that must go with any copy of an answer or of a study."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 EACH_AT_ITS_BEST = "Each case assumes its own best play, with nothing hidden."
 MOST_LISTED = 60
-"""How many characters may go on listing the values of something that varies."""
+"""The most characters to spend on listing the values of something that varies."""
 
 
 def _sentences(groups: Mapping[str, Collection[str]]) -> list[str]:
@@ -29,15 +29,20 @@ def _sentences(groups: Mapping[str, Collection[str]]) -> list[str]:
 class Grounds:
     """The inputs and rules that some answers rest on, gathered one answer at a time."""
 
-    def __init__(self, varied: Mapping[Path, str] | None = None, sided: bool = False) -> None:
-        """`varied` labels what each row states itself. If `sided`, each answer is named."""
-        self._varied, self._sided = varied or {}, sided
+    def __init__(
+        self, varied: Mapping[Path, str] | None = None, is_comparison: bool = False
+    ) -> None:
+        """`varied` has the label of each thing that a sweep's rows state for themselves.
+
+        In a comparison, a value that differs is named together with the side that has it.
+        """
+        self._varied, self._is_comparison = varied or {}, is_comparison
         self.exact = True
-        self._chooses = False
+        self._has_choices = False
         self.sides: dict[str, Grounds] = {}
-        """For answers to different questions, each one's own grounds, which are never pooled."""
+        """In a comparison of different questions, each side's grounds, which are kept apart."""
         self.worked: dict[str, Answer] = {}
-        """The answers whose working stands for the rest, by their places."""
+        """The answers whose steps are shown for the whole study, by their row or side."""
         self.standings: dict[Rule, str] = {}
         self.left_out: dict[str, None] = {}
         self._answers = 0
@@ -46,18 +51,18 @@ class Grounds:
         self._changed: set[str] = set()
         self._vehicles: dict[NamedVehicle, None] = {}
         self._caveats: dict[object, tuple[str, Steps]] = {}
-        self._warned: Counter[str] = Counter()
+        self._caveat_counts: Counter[str] = Counter()
 
     @classmethod
     def apart(cls, answers: Mapping[str, "Answer"]) -> "Grounds":
-        """Of answers to different questions, by their names."""
-        whole = cls(sided=True)
+        """Return the grounds of answers to different questions, keeping each under its own name."""
+        whole = cls(is_comparison=True)
         for name, answer in answers.items():
             whole.add(answer, name).sides[name] = cls().add(answer)
         return whole
 
     def title(self, answer: "Answer") -> str:
-        """For a copy of `answer` and its study. One side's title can't stand for both."""
+        """Return the title for a copy of a study. Two different questions are both named."""
         if self.sides and answer.title in ("", *(side.title for side in self.worked.values())):
             return " against ".join(n.removesuffix(f" ({a.game})") for n, a in self.worked.items())
         return answer.title or answer.asked.heading
@@ -69,11 +74,11 @@ class Grounds:
         return " and ".join(self.games(answer))
 
     def add(self, answer: "Answer", place: str = "", values: Iterable[Any] = ()) -> "Grounds":
-        """`values` are what the varied things are in this answer."""
+        """Add one answer. `place` names its row or side, and `values` are its varied inputs."""
         self._answers += 1
         self.exact &= answer.exact
-        self._chooses |= bool(answer.review)
-        if self._sided or not self.worked:
+        self._has_choices |= bool(answer.review)
+        if self._is_comparison or not self.worked:
             self.worked[place] = answer
         self._vehicles |= {v: None for v in values if isinstance(v, NamedVehicle)}
         for name, label, words in answer.asked.described():
@@ -84,12 +89,12 @@ class Grounds:
         for rule in answer.rules:
             if not (rule.origin == "assumed" and rule.id in unread):
                 self._add_rule(rule, answer, place)
-        self._warned.update({caveat.text for caveat in answer.working.caveats})
+        self._caveat_counts.update({caveat.text for caveat in answer.working.caveats})
         kinds: Counter[object] = Counter()
         for caveat in answer.working.caveats:
             # A caveat may quote its own row's figures, so the first of each kind stands for all.
             kinds[caveat.rules] += 1
-            kind = caveat.text if self._sided else (caveat.rules, kinds[caveat.rules])
+            kind = caveat.text if self._is_comparison else (caveat.rules, kinds[caveat.rules])
             self._caveats.setdefault(kind, (place, Steps([caveat], answer.in_force)))
         return self
 
@@ -111,7 +116,7 @@ class Grounds:
         values = self._values[key]
         if len(values) == 1 or self._answers == 1:
             return ", then ".join(values)
-        if self._sided:
+        if self._is_comparison:
             return listing(f"{words} ({place.lower()})" for words, place in values.items())
         listed = listing(values)
         return f"varies by row ({listed})" if len(listed) <= MOST_LISTED else "varies by row"
@@ -120,7 +125,7 @@ class Grounds:
         return f"{self._labels['setting', name]}: {self._words(('setting', name))}"
 
     def inputs(self, base: "Answer") -> list[tuple[str, str]]:
-        """The label and value of each input that the rows don't state themselves."""
+        """Return the label and value of each input that the rows don't state themselves."""
         if self.sides:
             each = ((name, self.sides[name].inputs(side)) for name, side in self.worked.items())
             return [(name, ", ".join(map(" = ".join, said))) for name, said in each if said]
@@ -137,7 +142,7 @@ class Grounds:
 
     @property
     def own_vehicles(self) -> list[str]:
-        """The figures of those that a row only names, and that no book has."""
+        """The figures of each vehicle that a row only names, and that isn't a stock one."""
         return list(dict.fromkeys(v.describe() for v in self._vehicles if not v.is_stock))
 
     @property
@@ -161,12 +166,12 @@ class Grounds:
 
     @property
     def best_play(self) -> list[str]:
-        """One answer says this in its own sentence."""
-        return [EACH_AT_ITS_BEST] if self._chooses and self._answers > 1 else []
+        """A note that a study assumes best play. A single answer says so in its own sentence."""
+        return [EACH_AT_ITS_BEST] if self._has_choices and self._answers > 1 else []
 
     @property
     def remarks(self) -> list[str]:
-        """Why the figures may not be the book's. These are said wherever the figures are."""
+        """The reasons why the figures may differ from the book's, to show wherever they go."""
         if self.sides:
             return [
                 f"{n}. {' '.join(side.remarks)}" for n, side in self.sides.items() if side.remarks
@@ -181,10 +186,10 @@ class Grounds:
 
     @property
     def caveats(self) -> list[Steps]:
-        """One that isn't true of every answer begins with the place that it is true of."""
+        """The warnings. One that isn't true of every answer starts by naming its row or side."""
         return [
             steps
-            if self._warned[caveat.text] == self._answers
+            if self._caveat_counts[caveat.text] == self._answers
             else Steps([caveat._replace(text=f"({place}) {caveat.text}")], steps.in_force)
             for place, steps in self._caveats.values()
             for caveat in steps
@@ -197,7 +202,7 @@ def fixed_inputs(answer: "Answer", grounds: Grounds) -> str:
 
 
 def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
-    """What is not the game's own rule, for a copy that has no room for the working."""
+    """Return a sentence on each departure from the written rules, for a copy with no working."""
     grounds = grounds or Grounds().add(answer)
     if grounds.sides:
         each = ((name, small_print(side)) for name, side in grounds.worked.items())
@@ -215,7 +220,7 @@ def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
 
 
 def notice(answer: "Answer", grounds: Grounds | None = None) -> str:
-    """R. Talsorian's notice, if a copy holds RED's rules, its vehicles or its name."""
+    """Return R. Talsorian's notice if a copy holds RED's rules, its vehicles or its name."""
     labels: list[str] = [rule.game for rule in grounds.standings] if grounds else []
     words: list[str] = []
     for side in (answer, *(grounds.worked.values() if grounds else ())):
@@ -227,7 +232,7 @@ def notice(answer: "Answer", grounds: Grounds | None = None) -> str:
 
 
 def page(answer: "Answer", sentence: str, table: DataTable, grounds: Grounds | None = None) -> str:
-    """A table about this case, with all that a reader needs to know of it, as Markdown."""
+    """Return a sentence and a table as Markdown, with the inputs, small print and any notice."""
     grounds = grounds or Grounds().add(answer)
     said = [
         text

@@ -1,4 +1,4 @@
-"""The cases of a designer's rule that a sweep, a Solve or an export has found too large."""
+"""The cases of a designer's rule that a study or an export has found too large to be exact."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 
 class Size(NamedTuple):
+    """A rough measure of how much work a case takes."""
+
     rolls: float
-    """In an average play."""
+    """The number of rolls in an average play."""
     inputs: Mapping[str, Any]
 
     def is_at_least(self, other: "Size") -> bool:
-        """With as many rolls, a lower input may mean smaller dice, so it counts as smaller."""
+        """Compare by rolls. On a tie, a lower input counts as less: it may mean smaller dice."""
         if self.rolls != other.rolls:
             return self.rolls > other.rolls
         pairs = ((value, other.inputs[name]) for name, value in self.inputs.items())
@@ -20,10 +22,10 @@ class Size(NamedTuple):
 
 @dataclass
 class TooLarge:
-    """Each has the reason why it couldn't be exact."""
+    """The sizes of the cases that couldn't be exact, each with the reason."""
 
     cases: list[tuple[Size, str]] = field(default_factory=list)
 
     def why(self, size: Size) -> str:
-        """The reason of a case that is no larger than this one, if there is any."""
+        """Return the reason of any known case that is no larger than `size`, or else ""."""
         return next((why for known, why in self.cases if size.is_at_least(known)), "")

@@ -14,7 +14,7 @@ from rules_lib._workbook.table import Table
 
 
 def vehicles_in(value: object) -> Iterator[NamedVehicle]:
-    """Every vehicle in some inputs, however deep in their lists and tables."""
+    """Yield every vehicle in some inputs, however deep it is in their lists and dicts."""
     if isinstance(value, NamedVehicle):
         yield value
     elif isinstance(value, Mapping | list | tuple):

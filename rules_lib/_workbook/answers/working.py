@@ -1,4 +1,4 @@
-"""What a question works out. A scene and a pursuit each hold more than the rest."""
+"""What a question works out, from which its `Answer` is shown."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,18 +23,18 @@ class Working:
     steps: Sequence[Step]
     table: DataTable
     chart: Callable[[Sample], Spec] | None
-    """Draws the answer, with the rolls so far over it. None draws its distributions."""
+    """Draws the answer, with the rolls so far over it. If None, its distributions are drawn."""
     caveats: Sequence[Step] = ()
     """What the reader must know before trusting the answer."""
     also: Sequence[Rule] = ()
     """Rules that the answer, its table or a roll of it relies on, but no step cites."""
     odds: Odds = field(default_factory=dict)
-    """The exact chance of each mark that a roll can score. Empty if nothing is rolled."""
+    """The exact chance of each event that a roll can mark. It is empty if nothing is rolled."""
     counted: Mapping[str, Collection[Hashable]] = field(default_factory=dict)
-    """What a tally of rolls reports, each with its marks, of which a roll has at most one."""
+    """The lines of a lab's tally of rolls, each with the mutually exclusive marks that count."""
     distribution: Distribution | None = None
     came_up: Callable[[Sample, str], Mapping[Any, int]] | None = None
-    """How often each value of the named distribution has come up in the rolls."""
+    """Counts how often each value of the named distribution has come up in a lab's rolls."""
     document: str = ""
     """The answer as a Markdown page, for a question that has one."""
     exact: bool = True
@@ -43,12 +43,12 @@ class Working:
 
     @property
     def distributions(self) -> Mapping[str, Distribution]:
-        """By name, which is the first word of the label."""
+        """The distributions by name. A built-in one is named by the first word of its label."""
         only = self.distribution
         return {} if only is None else {only.label.split()[0].lower(): only}
 
     def may_have(self, result: str) -> bool:
-        """Whether another case could have a result of that name, which this one doesn't list."""
+        """Return whether another case could have a result of that name, though this one doesn't."""
         return False
 
 
@@ -63,4 +63,4 @@ class SceneWorking(Working):
 @dataclass(frozen=True, kw_only=True)
 class PursuitWorking(Working):
     fights: Mapping[str, int]
-    """The first fight that ended in each way."""
+    """The number of the first fight that ended in each way."""

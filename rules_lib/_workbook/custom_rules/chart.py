@@ -12,7 +12,7 @@ ON_THE_SITE = ("bar", "box", "contour", "heatmap", "histogram", "pie", "scatter"
 
 
 def own_chart(drawn: Any) -> c.Spec:
-    """A designer's plotly figure, on the workbook's own paper."""
+    """Return a designer's plotly figure as a chart with the workbook's colours and axes."""
     from plotly.graph_objects import Figure  # Most rules never need it.
 
     spec = json.loads(Figure(drawn).to_json())

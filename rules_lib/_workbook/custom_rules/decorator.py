@@ -12,7 +12,8 @@ from rules_lib._engine.engine import Memory
 from rules_lib._engine.plays import Wrapper
 from rules_lib._workbook.answers.registry import Defined
 from rules_lib._workbook.custom_rules.inputs import input_of
-from rules_lib._workbook.custom_rules.working import CustomQuestion, Design, Odds
+from rules_lib._workbook.custom_rules.report import Draw
+from rules_lib._workbook.custom_rules.working import CustomQuestion, Design
 from rules_lib._workbook.table import Rules, Table
 from rules_lib.dice.rolling import DesignerDice
 from rules_lib.dice.rule import Rule
@@ -26,7 +27,7 @@ OPTIONS = ("dice", "seed", "table", "title", "notes", "rulings", "house_rules", 
 
 
 class CustomRule(Defined, Wrapper):
-    """Give it to `ask` or `book.lab`. Call it, with dice, to play it inside another rule."""
+    """A rule to give to `ask` or `book.lab`. Call it with dice to play it inside another rule."""
 
     def __init__(self, model: type[CustomQuestion]) -> None:
         update_wrapper(self, model.design.function, updated=())
@@ -34,6 +35,7 @@ class CustomRule(Defined, Wrapper):
         super().__init__(model)
 
     def completed(self, given: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
+        """Return the keyword arguments of a call, adding the default `rules` if it needs them."""
         wants_rules = "rules" in self.design.parameters[len(given) - 1 :]
         return {"rules": DEFAULT} | named if wants_rules else named
 
@@ -54,6 +56,7 @@ def _check_name(name: str, takes_rules: bool) -> None:
 
 
 def _model(function: Function, sentence: str, chart: Function | None) -> type[CustomQuestion]:
+    """Build a `Question` class whose inputs are the function's parameters."""
     if not inspect.isfunction(function) or not function.__name__.isidentifier():
         raise InputError("question", "goes above a def. Give its options by name, as sentence=…")
     name = function.__name__
@@ -90,14 +93,14 @@ def _model(function: Function, sentence: str, chart: Function | None) -> type[Cu
 def question(function: Function, /) -> CustomRule: ...
 @overload
 def question(
-    *, sentence: str = "", chart: Callable[[Odds], Any] | None = None
+    *, sentence: str = "", chart: Draw | None = None
 ) -> Callable[[Function], CustomRule]: ...
 def question(
     function: Function | None = None,
     /,
     *,
     sentence: str = "",
-    chart: Callable[[Odds], Any] | None = None,
+    chart: Draw | None = None,
 ) -> Any:
     """Turn a function that plays a rule once into a question, for `ask` and `book.lab`.
 

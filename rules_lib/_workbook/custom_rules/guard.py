@@ -16,8 +16,6 @@ from rules_lib._workbook.no_input import without_input
 from rules_lib.dice.rolling import Endless
 from rules_lib.errors import InputError
 
-__all__ = ["InvalidRule", "guarded"]
-
 ROLLS_NAMED = 12
 
 
@@ -27,15 +25,16 @@ def _random_states() -> tuple[object, object]:
 
 
 def _drew_since(before: tuple[object, object]) -> bool:
+    """Return whether Python's or numpy's own random generator has been used since `before`."""
     python, numpy = _random_states()
-    if numpy and not before[1]:  # It loads at its first use, but loading it is no use of it.
+    if numpy and not before[1]:  # numpy.random was loaded meanwhile, which isn't a draw.
         loaded = sys.modules["numpy.random"]
         return python != before[0] or loaded.get_state()[2] != loaded.RandomState().get_state()[2]
     return (python, numpy) != before
 
 
 def _line(error: BaseException, function: Callable[..., Any]) -> str:
-    """The innermost that the designer wrote."""
+    """Describe the innermost line of the traceback that the designer wrote."""
     frames = traceback.walk_tb(error.__traceback__)
     names = getattr(function, "__globals__", None)
     own = [(frame.f_code, line) for frame, line in frames if frame.f_globals is names]
@@ -61,7 +60,11 @@ def guarded(
     said: TextIO | None = None,
     watch: Callable[[], AbstractContextManager[Any]] = counted,
 ) -> Iterator[None]:
-    """For at most a moment's work. `rolls` is asked for the dice that led to a mistake."""
+    """Run a short slice of a designer's code, turning any fault in it into an InputError.
+
+    `rolls` gives the dice that led to the fault. `said` collects what the code prints, and `watch`
+    is the context that stops an endless loop.
+    """
     before = _random_states()
     try:
         with redirect_stdout(said or Printout()), without_input(), watch():

@@ -11,7 +11,7 @@ from rules_lib._workbook.answers import VehicleInput
 from rules_lib._workbook.table import Table
 from rules_lib.errors import InputError
 
-VAST, MOST_ALIASES = 1_000_000, 100
+LARGEST_INPUT, MOST_ALIASES = 1_000_000, 100
 KINDS = "Annotate it as int, float, bool, str, Literal[…] or a game's Vehicle."
 
 
@@ -22,7 +22,7 @@ def _number(label: str, kind: type, span: range | tuple[float, ...] | None, star
     if span is None:
         size = abs(start) if isinstance(start, int | float) else 0
         reach = 1 if kind is float and 0 < size < 1 else max(10, math.ceil(size) * 2)
-        most, least = max(VAST, reach), -reach if size and start < 0 else 0
+        most, least = max(LARGEST_INPUT, reach), -reach if size and start < 0 else 0
         return make(label, -most, most, slider=(least, reach), step=_step(kind, reach - least))
     low, high, *step = span
     if not low < high or (step and step[0] <= 0):
@@ -31,7 +31,7 @@ def _number(label: str, kind: type, span: range | tuple[float, ...] | None, star
 
 
 def _step(kind: type, width: float) -> float:
-    """A round number that gives a slider at most 200 stops."""
+    """Return a round step that gives a slider of that width at most 200 stops."""
     step = float(f"1e{math.ceil(math.log10(width / 200))}")
     return max(1, int(step)) if kind is int or step >= 1 else step
 
@@ -42,12 +42,12 @@ def _is_span(note: object) -> bool:
 
 
 def is_alias(thing: object) -> bool:
-    """From a `type` statement, whose class Python 3.11 doesn't have."""
+    """Return whether `thing` comes from a `type` statement, whose class Python 3.11 lacks."""
     return type(thing).__name__ == "TypeAliasType"
 
 
 def _unwrapped(kind: Any) -> tuple[Any, list[Any]]:
-    """The type inside every alias and `Annotated`, and the notes on it, innermost first."""
+    """Return the type inside every alias and `Annotated`, and its metadata, innermost first."""
     notes: list[Any] = []
     for _ in range(MOST_ALIASES):
         origin = get_origin(kind)
@@ -92,7 +92,7 @@ def _field(name: str, annotation: Any, default: Any) -> Field:
     raise ValueError(f"has no control that would suit it. {KINDS}")
 
 
-def _opening(field: Field) -> Any:
+def _starting_value(field: Field) -> Any:
     if isinstance(field, Number):
         return field.read(min(max(1, field.low), field.high))
     if isinstance(field, Choice):
@@ -101,7 +101,7 @@ def _opening(field: Field) -> Any:
 
 
 def input_of(parameter: inspect.Parameter) -> tuple[Field, Any]:
-    """Its kind of input, and the value that a lab opens on."""
+    """Return a parameter's `Field`, and the value that a lab opens on."""
     given = parameter.default is not parameter.empty
     annotation = parameter.annotation
     try:
@@ -113,7 +113,7 @@ def input_of(parameter: inspect.Parameter) -> tuple[Field, Any]:
         if isinstance(field, VehicleInput):
             vehicle = parameter.default if given else field.kind.stock()[0]
             return field, field.pick(vehicle, Table())
-        return field, field.read(parameter.default) if given else _opening(field)
+        return field, field.read(parameter.default) if given else _starting_value(field)
     except InputError as error:
         raise InputError(parameter.name, error.problem) from None
     except ValueError as error:

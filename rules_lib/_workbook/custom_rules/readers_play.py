@@ -1,15 +1,15 @@
-"""A play of a designer's rule in which the reader makes the choices, as far as it has got."""
+"""A play of a designer's rule in which the reader makes the choices, one at a time."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from rules_lib._common.phrases import capital, count, listing, number
 from rules_lib._workbook.answers.answer import Answer
-from rules_lib._workbook.answers.best_play import BestDice, Weighed
+from rules_lib._workbook.answers.best_play import BestDice, ValuedChoice
 from rules_lib._workbook.answers.custom import DesignersWorking
+from rules_lib._workbook.custom_rules.working import printed_steps
 from rules_lib._workbook.display.rule_text import Steps
 from rules_lib.dice.rolling import choice_in_words
-from rules_lib.dice.rule import Step
 from rules_lib.dice.throws import Dice, MissingRoll
 from rules_lib.dice.ways import name_of
 from rules_lib.errors import InputError
@@ -21,20 +21,24 @@ FACTS_NAMED, PURPOSES_NAMED = 12, 3
 
 
 class SoFar(NamedTuple):
+    """A play up to the point where it needs a roll or a choice, or to its end."""
+
     steps: Steps
     prompt: str
-    """What is wanted next, or how the reader did if it is over."""
+    """What the reader must do next, or how they did if the play is over."""
     options: Sequence[str] = ()
     wants_a_roll: bool = False
 
 
-class _Unchosen(InputError):
-    """The reader's choices ran out. Like a missing roll, it is no fault of the rule's."""
+class _MissingChoice(InputError):
+    """Raised when the reader's choices run out. Like a missing roll, it is no fault in the rule."""
 
-    weighed: Weighed
+    valued: ValuedChoice
 
 
 class _ReadersDice(BestDice):
+    """Dice that take the reader's choices for the sides in `signs`, and note what each cost."""
+
     def __init__(
         self, dice: Dice, working: DesignersWorking, chosen: Iterable[int], signs: Collection[int]
     ) -> None:
@@ -43,14 +47,14 @@ class _ReadersDice(BestDice):
         self._review = working.review
         self.costs: list[float] = []
 
-    def take(self, weighed: Weighed) -> tuple[int, str]:
-        choice, worths, best, _ = weighed
+    def take(self, valued: ValuedChoice) -> tuple[int, str]:
+        choice, worths, best, _ = valued
         if choice.sign not in self._signs or len(worths) == 1:
-            return super().take(weighed)
+            return super().take(valued)
         if (place := next(self._chosen, None)) is None:
-            unchosen = _Unchosen("dice", "a choice is missing.")
-            unchosen.weighed = weighed
-            raise unchosen
+            missing_choice = _MissingChoice("dice", "a choice is missing.")
+            missing_choice.valued = valued
+            raise missing_choice
         cost = choice.sign * (worths[best] - worths[place])
         self.costs.append(cost if cost > NO_LOSS * max(map(abs, worths)) else 0)
         verdict = f"which costs {self.written(cost)}" if self.costs[-1] else "and none is better"
@@ -75,10 +79,10 @@ class _ReadersDice(BestDice):
             f"{self.written(sum(self.costs))}, whatever the dice then did."
         )
 
-    def prompt(self, weighed: Weighed) -> str:
+    def prompt(self, valued: ValuedChoice) -> str:
         assert self._review
-        choice = weighed.choice
-        facts = [*self._review.facts_in(weighed.situation).items()][:FACTS_NAMED]
+        choice = valued.choice
+        facts = [*self._review.facts_in(valued.situation).items()][:FACTS_NAMED]
         known = listing(f"{name.replace('_', ' ')} is {name_of(value)}" for name, value in facts)
         now = f"Now {known}. " if facts else ""
         purpose = f" for {choice.purpose}" if choice.purpose else ""
@@ -86,7 +90,7 @@ class _ReadersDice(BestDice):
 
 
 def sides(working: DesignersWorking) -> dict[str, tuple[int, ...]]:
-    """Whom a reader can play, in words, with the signs of those choices."""
+    """Return the label of each side that a reader can play, with the signs of its choices."""
     assert working.review
     result, found = working.strategy.result.replace("_", " "), dict[str, tuple[int, ...]]()
     for sign, purposes in working.review.sides.items():
@@ -98,18 +102,24 @@ def sides(working: DesignersWorking) -> dict[str, tuple[int, ...]]:
 def play_so_far(
     answer: Answer, dice: Dice, chosen: Iterable[int], signs: Collection[int] = BOTH_SIDES
 ) -> SoFar:
-    """`chosen` is the place of each option that the reader took. Any other side plays best."""
+    """Play as far as the dice and `chosen` go, which has the index of each option taken.
+
+    The reader makes the choices whose sign is in `signs`, and any other side plays its best.
+    """
     assert isinstance(answer.working, DesignersWorking)
-    own, rules = _ReadersDice(dice, answer.working, chosen, signs), answer.in_force
-
-    def said() -> Steps:
-        lines = own.said.getvalue().splitlines()
-        return Steps([Step(line, ()) for line in lines if line.strip()], rules)
-
+    reader, rules = _ReadersDice(dice, answer.working, chosen, signs), answer.in_force
     try:
-        steps = answer.asked.play(rules, own).steps
+        steps = answer.asked.play(rules, reader).steps
     except MissingRoll as missing:
-        return SoFar(said(), f"To go on, type {missing.wanted}.", wants_a_roll=True)
-    except _Unchosen as unchosen:
-        return SoFar(said(), own.prompt(unchosen.weighed), unchosen.weighed.choice.options)
-    return SoFar(Steps(steps, rules), f"{steps[-1].text} {own.summary()}")
+        return SoFar(
+            Steps(printed_steps(reader), rules),
+            f"To go on, type {missing.wanted}.",
+            wants_a_roll=True,
+        )
+    except _MissingChoice as missing_choice:
+        return SoFar(
+            Steps(printed_steps(reader), rules),
+            reader.prompt(missing_choice.valued),
+            missing_choice.valued.choice.options,
+        )
+    return SoFar(Steps(steps, rules), f"{steps[-1].text} {reader.summary()}")

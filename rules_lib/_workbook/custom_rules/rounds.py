@@ -24,13 +24,13 @@ def _plain(value: Any) -> Any:
 
 
 def rounds_marks(rounds: Sequence[Mapping[str, Any]]) -> list[tuple[str, Any]]:
-    """What one play tracked, as a mark for the chart."""
+    """Return all that one play tracked as a single mark, which the chart draws as a line."""
     noted = tuple(tuple((name, _plain(v)) for name, v in each.items()) for each in rounds)
     return [(ROUNDS, noted)] if noted else []
 
 
 def rounds_caveats(found: Found) -> list[Step]:
-    """A warning, if the rounds are sampled though the results are exact."""
+    """Return a warning if the rounds are sampled though the results are exact."""
     if found.sample or not (found.rounds and found.rounds_sample):
         return []
     text = (
@@ -41,7 +41,7 @@ def rounds_caveats(found: Found) -> list[Step]:
 
 
 class Tracked(Mapping[str, list[Distribution]]):
-    """Each tracked name's odds, from round 1. Most answers are never asked, so it waits."""
+    """Each tracked name's odds from round 1, worked out on demand since they are seldom wanted."""
 
     def __init__(self, found: Found, function: Callable[..., Any]) -> None:
         self._rounds, self._plays, self._function = found.rounds, found.rounds_sample, function

@@ -1,4 +1,4 @@
-"""What a designer's rule gave, play by play, and the odds of each of its results."""
+"""The outcomes of a designer's rule, and the distribution of each of its results."""
 
 import math
 from collections import defaultdict
@@ -9,17 +9,18 @@ from typing import Any
 
 from rules_lib._common.names import quoted
 from rules_lib._common.phrases import capital, listing
-from rules_lib._workbook.custom_rules.guard import InvalidRule
+from rules_lib._engine.limits import InvalidRule
 from rules_lib._workbook.custom_rules.result_order import Member, in_order
 from rules_lib.dice.distribution import Distribution, Kind, share
-from rules_lib.dice.throws import ALMOST_NEVER, Throw
+from rules_lib.dice.throws import ALMOST_NEVER
 
 Outcome = tuple[tuple[str, Any], ...]
-"""The results of one play, each with its name. None doesn't apply to that play."""
-MOST_TEXTS, VAST = 200, 1e100
+"""The results of one play, each with its name. A result of None doesn't apply to that play."""
+MOST_TEXTS, LARGEST_RESULT = 200, 1e100
 
 
 def as_member(value: Enum) -> Member:
+    """Return an enum member's name, as text that remembers its place in the enum."""
     member, names = Member(value.name), [*type(value).__members__, value.name]
     member.place = names.index(value.name)
     return member
@@ -28,13 +29,13 @@ def as_member(value: Enum) -> Member:
 def _plain(name: object, value: Any) -> Any:
     if not (isinstance(name, str) and name.strip()):
         raise InvalidRule(f"It returned a result named {quoted(name)}. Name each one with text.")
-    if value is None or (type(value) in (int, bool) and -VAST < value < VAST):
+    if value is None or (type(value) in (int, bool) and -LARGEST_RESULT < value < LARGEST_RESULT):
         return value
     if isinstance(value, Enum) and value.name:
         return as_member(value)
-    value = value.item() if getattr(value, "shape", None) == () else value  # One of numpy's.
+    value = value.item() if getattr(value, "shape", None) == () else value  # Unwrap a numpy scalar.
     is_number = isinstance(value, int | float | Fraction)
-    if isinstance(value, str) or (is_number and -VAST < value < VAST):
+    if isinstance(value, str) or (is_number and -LARGEST_RESULT < value < LARGEST_RESULT):
         return value
     raise InvalidRule(
         f"It returned {quoted(value)} as {name}. Return numbers, text, or True or False, as in "
@@ -43,13 +44,14 @@ def _plain(name: object, value: Any) -> Any:
 
 
 def outcome_of(returned: object) -> Outcome:
+    """Check what a rule returned, and convert it to an `Outcome`."""
     if isinstance(returned, dict | Mapping) and returned:
         return tuple([(name, _plain(name, value)) for name, value in returned.items()])
     return (("result", _plain("result", returned)),)
 
 
 def as_value(value: Any) -> Any:
-    """So that 0.1 + 0.2 counts with 0.3, and 2.0 with 2."""
+    """Normalize a number, so that 0.1 + 0.2 is counted with 0.3, and 2.0 with 2."""
     if type(value) is int or value is None or isinstance(value, str):
         return value
     near = value if isinstance(value, int) else float(f"{float(value):.14g}")
@@ -57,13 +59,19 @@ def as_value(value: Any) -> Any:
 
 
 class Tally:
-    def __init__(self) -> None:
-        self.weights: dict[Outcome, float] = {}
-        self.throws: set[str | Throw] = set()
-        self.plays, self.sampled, self.left_out = 0, False, False
-        self._types: dict[str, set[type]] = {}
+    """A rule's outcomes, checked against each other, from which its distributions are made."""
 
-    def check(self, outcome: Outcome) -> None:
+    def __init__(self, weights: Mapping[Outcome, float], sample: int, left_out: bool) -> None:
+        """`weights` are chances, or counts if `sample` is a number of plays and not 0.
+
+        `left_out` says whether some very unlikely plays weren't followed.
+        """
+        self.weights, self.sample, self.left_out = weights, sample, left_out
+        self._types: dict[str, set[type]] = {}
+        for outcome in weights:
+            self._check(outcome)
+
+    def _check(self, outcome: Outcome) -> None:
         known = self._types = self._types or {name: set() for name, _ in outcome}
         if odd := known.keys() ^ dict(outcome).keys():
             raise InvalidRule(
@@ -78,18 +86,8 @@ class Tally:
                         f"It returns {name} as text only some of the time. Keep to one."
                     )
 
-    def add(self, outcome: Outcome, weight: float) -> None:
-        if outcome not in self.weights:
-            self.check(outcome)
-        self.weights[outcome] = self.weights.get(outcome, 0) + weight
-
-    @property
-    def sample(self) -> int:
-        """How many plays, or 0 if it is exact."""
-        return self.plays if self.sampled else 0
-
     def distributions(self, function: Callable[..., Any]) -> dict[str, Distribution]:
-        """`function` is the rule, which has the order of its texts."""
+        """Return each result's distribution. Texts are put in the order of `function`'s source."""
         if self._types == {"result": set()}:
             raise InvalidRule(
                 "It returned None every time. End it with a line such as: return damage"
@@ -128,7 +126,7 @@ class Tally:
         )
 
     def joint(self, each: Mapping[str, Distribution], names: Sequence[str]) -> dict[Any, float]:
-        """The chance of each combination, in the order of `each` result's own values."""
+        """Return the chance of each combination of the named results, in `each`'s order."""
         found: dict[tuple[Any, ...], float] = defaultdict(float)
         values = [[None, *each[name]] for name in names]
         places = [{value: n for n, value in enumerate(column)} for column in values]

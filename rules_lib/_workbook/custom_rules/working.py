@@ -17,7 +17,7 @@ from rules_lib._workbook.answers.too_large import TooLarge
 from rules_lib._workbook.catalogue import CATALOGUE
 from rules_lib._workbook.custom_rules.computation import weighed
 from rules_lib._workbook.custom_rules.guard import guarded
-from rules_lib._workbook.custom_rules.report import Report, ending, marks
+from rules_lib._workbook.custom_rules.report import Draw, Report, ending, marks
 from rules_lib._workbook.custom_rules.rounds import Tracked, rounds_caveats, rounds_marks
 from rules_lib._workbook.custom_rules.tally import Tally, outcome_of
 from rules_lib._workbook.host import FOR_READERS
@@ -26,22 +26,21 @@ from rules_lib.dice.rolling import DesignerDice
 from rules_lib.dice.rule import Rule, Step
 from rules_lib.dice.throws import Dice
 
-Odds = dict[str, dict[Any, float]]
-
 
 class Design(NamedTuple):
-    """All that the designer wrote."""
+    """Everything that the designer gave to `@question`, with the engine's cache for the rule."""
 
     function: Callable[..., Any]
     rule: Rule
     parameters: Sequence[str]
-    """Those after the dice, `rules` among them."""
+    """The names of the function's parameters after the dice, including `rules`."""
     sentence: str
-    chart: Callable[[Odds], Any] | None
+    chart: Draw | None
     memory: Memory
 
 
 def _method(found: Found) -> str:
+    """Return a sentence on whether the odds are exact or sampled."""
     if found.sample:
         return (
             f"These figures are from {found.sample:,} seeded plays, and each ± or range is a 95% "
@@ -52,13 +51,9 @@ def _method(found: Found) -> str:
     return f"The odds are exact: every run of its dice is counted{rest}."
 
 
-def _tally(found: Found) -> Tally:
-    tally = Tally()
-    tally.plays, tally.sampled = found.sample, bool(found.sample)
-    tally.left_out = found.left_out is not None
-    for outcome, weight in found.weights.items():
-        tally.add(outcome, weight)
-    return tally
+def printed_steps(dice: DesignerDice) -> list[Step]:
+    """Return a step for each roll of a play so far, and for each line that the rule printed."""
+    return [Step(line, ()) for line in dice.said.getvalue().splitlines() if line.strip()]
 
 
 class CustomQuestion(DesignersQuestion):
@@ -92,7 +87,8 @@ class CustomQuestion(DesignersQuestion):
             text = "The library's rules in it use the default rulings, since it takes no `rules`."
             caveats.append(Step(text, ()))
         with guarded(design.function, watch=nullcontext):
-            report = Report(_tally(found), design.function, self, design.sentence)
+            tally = Tally(found.weights, found.sample, found.left_out is not None)
+            report = Report(tally, design.function, self, design.sentence)
         read = [rule for rule in CATALOGUE.values() if {rule.id, *rule.numbers} & found.notes]
         return report.working(
             design.chart,
@@ -113,6 +109,5 @@ class CustomQuestion(DesignersQuestion):
                 outcome = outcome_of(function(own, **self._inputs(rules)))
             finally:
                 outside.after_a_play()
-        lines = [line for line in own.said.getvalue().splitlines() if line.strip()]
-        steps = [Step(line, ()) for line in (*lines, ending(outcome))]
+        steps = [*printed_steps(own), Step(ending(outcome), ())]
         return Play(steps, [*marks(outcome), *rounds_marks(own.rounds)])

@@ -1,4 +1,4 @@
-"""Which controls an exported page has, and which of their values matter most."""
+"""The controls of an exported page, which are called dials, and the values that each offers."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,25 +9,32 @@ from typing import Any, NamedTuple
 
 from rules_lib._common.fields import Choice, Flag, Number
 from rules_lib._workbook.answers.answer import Answer, answer_to
-from rules_lib._workbook.answers.case import Case, Path
+from rules_lib._workbook.answers.case import Path
 from rules_lib._workbook.answers.vehicle_input import VehicleInput
-from rules_lib._workbook.studies.knobs import Knob, in_order, knob_named, read_values, usual_knobs
+from rules_lib._workbook.studies.knobs import (
+    Knob,
+    case_with,
+    knob_named,
+    read_values,
+    settings_in_play,
+    usual_knobs,
+)
 from rules_lib._workbook.table import NUMBERS, Rules
 from rules_lib.errors import InputError
 
 MOST_PER_CONTROL, MOST_CONTROLS = 31, 3
 
 
-class Scale(NamedTuple):
-    """A control's values, most wanted first, so that any leading part of them is a fair sample."""
+class DialValues(NamedTuple):
+    """A dial's values, most useful first, so that any prefix of them covers its range."""
 
     knob: Knob
     values: Sequence[Any]
-    least: int
-    """How many of them it can't do without."""
+    essential: int
+    """How many of the first values the dial must always have."""
 
     def first(self, size: int) -> list[Any]:
-        """In the order that a reader sees them."""
+        """Return the first `size` values, in the order that a reader sees them."""
         values, field = list(self.values[:size]), self.knob.field
         if not isinstance(field, Number):
             return values
@@ -35,47 +42,46 @@ class Scale(NamedTuple):
         return sorted(values, key=lambda v: unsaid if v is None else v)
 
 
-def _at(values: Any, path: Path) -> Any:
+def _value_at(values: Any, path: Path) -> Any:
     for name in path:
         values = values[int(name)] if isinstance(values, list | tuple) else dict(values)[name]
     return values
 
 
-def turned(answer: Answer, turns: Mapping[Path, Any]) -> Case:
-    return answer.case.changed({path: turns[path] for path in in_order(answer, turns)})
-
-
 def in_use(knob: Knob, answer: Answer) -> str | None:
-    """What a dial's input really is in one state, which another dial can decide."""
+    """Describe the value that a dial's input really has in one answer, or None if it is unused.
+
+    That can differ from the dial's position, because another dial can override it.
+    """
     try:
-        return knob.describe(_at(dict(answer.in_force) | answer.case.applying, knob.path))
+        return knob.describe(_value_at(dict(answer.in_force) | answer.case.applying, knob.path))
     except (KeyError, ValueError):  # It is hidden, or is a part of something that has none now.
         return None
 
 
-def ceiling(knob: Knob, answer: Answer, turns: Mapping[Path, Any]) -> float:
-    """The most that it can be with the other dials turned so: for HP, the vehicle's full HP."""
+def ceiling(knob: Knob, answer: Answer, settings: Mapping[Path, Any]) -> float:
+    """Return a dial's upper limit at the other dials' settings, such as a vehicle's full HP."""
     if not knob.field.ceiling:
         return math.inf
     case = answer.case
     with suppress(InputError):
-        case = turned(answer, turns)
-    return knob.field.ceiling(_at(case.said, knob.path[:-1]))
+        case = case_with(answer, settings)
+    return knob.field.ceiling(_value_at(case.said, knob.path[:-1]))
 
 
 def _landmarks(knob: Knob, answer: Answer) -> Iterator[float]:
-    """Where the rules change, and the figures that turn up at a table."""
+    """Yield the values at which the rules change, and those that often turn up at a table."""
     said, field = answer.case.said, knob.field
     is_input = knob.path[0] in said
     if not is_input:
-        yield _at(Rules.defaults(), knob.path)
+        yield _value_at(Rules.defaults(), knob.path)
     if isinstance(field, Number) and field.landmarks:
-        beside = _at(said, knob.path[:-1]) if is_input else said
+        beside = _value_at(said, knob.path[:-1]) if is_input else said
         yield from field.landmarks(dict(beside), answer.in_force)
 
 
-def _filling(values: Sequence[float], kept: Iterable[float]) -> Iterator[float]:
-    """The rest of the values, each splitting the widest gap left, at a round number if it can."""
+def _gap_fillers(values: Sequence[float], kept: Iterable[float]) -> Iterator[float]:
+    """Yield the values not yet kept. Each splits the widest gap, at a round number if it can."""
     places = {value: n for n, value in enumerate(values)}
     taken = sorted(places[value] for value in kept)
     while len(taken) < len(values):
@@ -87,47 +93,50 @@ def _filling(values: Sequence[float], kept: Iterable[float]) -> Iterator[float]:
         yield values[pick]
 
 
-def _scale(knob: Knob, answer: Answer, top: float = math.inf) -> Scale:
+def _values_of(knob: Knob, answer: Answer, top: float = math.inf) -> DialValues:
     values, field, saved = read_values(knob, "all", answer), knob.field, knob.value
     if not isinstance(field, Number):
         others = [value for value in values if value != saved][: MOST_PER_CONTROL - 1]
         values = [value for value in values if value == saved or value in others]
         values += [] if saved in values else [saved]
-        return Scale(knob, values, len(values))
+        return DialValues(knob, values, len(values))
     marks = [mark for mark in _landmarks(knob, answer) if field.low <= mark <= field.high]
-    if field.ceiling:  # Its top end is to leave it unsaid, as "full" is for HP.
+    if field.ceiling:  # The top of such a dial is None, which for HP means "full".
         values, marks = list(range(values[0], int(top))), [mark for mark in marks if mark < top]
     ends = [*values[:1], None] if field.ceiling else [values[0], values[-1]]
     kept = list(dict.fromkeys([saved, *ends, *marks, *([0] if 0 in values else [])]))
     numbers = {value for value in kept if value is not None}
     if values and values[-1] not in numbers:
         numbers.add(values[-1] + 1)  # So that the last gap is filled too.
-    rest = _filling(sorted({*values, *numbers}), numbers)
+    rest = _gap_fillers(sorted({*values, *numbers}), numbers)
     spare = [value for _, value in zip(range(MOST_PER_CONTROL - len(kept)), rest, strict=False)]
-    return Scale(knob, kept + spare, len(kept))
+    return DialValues(knob, kept + spare, len(kept))
 
 
-def scales(answer: Answer, knobs: Sequence[Knob]) -> list[Scale]:
-    free = {knob.path: _scale(knob, answer) for knob in knobs if not knob.field.ceiling}
+def dial_values(answer: Answer, knobs: Sequence[Knob]) -> list[DialValues]:
+    """Return the values for each knob. One with a ceiling goes as high as the others allow."""
+    free = {knob.path: _values_of(knob, answer) for knob in knobs if not knob.field.ceiling}
 
     def top(knob: Knob) -> float:
-        views = product(*(scale.values[: scale.least] for scale in free.values()))
+        views = product(*(dial.values[: dial.essential] for dial in free.values()))
         return max(ceiling(knob, answer, dict(zip(free, view, strict=True))) for view in views)
 
-    return [free.get(knob.path) or _scale(knob, answer, top(knob)) for knob in knobs]
+    return [free.get(knob.path) or _values_of(knob, answer, top(knob)) for knob in knobs]
 
 
 def _as_said(knob: Knob, answer: Answer) -> Knob:
-    """Starting on what was said, where that is nothing, or is hidden and so not in the answer."""
-    said = _at(dict(answer.in_force) | answer.case.said, knob.path)
+    """Start a dial on its input as it was given, if that is blank or doesn't apply."""
+    said = _value_at(dict(answer.in_force) | answer.case.said, knob.path)
     return replace(knob, value=said) if said is None or in_use(knob, answer) is None else knob
 
 
-def _is_live(knob: Knob, answer: Answer) -> bool:
-    """A switch whose other position is refused, as aiming is in a burst, would be a dead dial."""
+def _has_effect(knob: Knob, answer: Answer) -> bool:
+    """Return whether moving a dial could change the answer.
+
+    A switch has no effect if its other position is refused, as aiming is during autofire.
+    """
     if knob.path[0] not in answer.case.said:
-        numbers = [name for rule in answer.rules for name in rule.numbers]
-        return knob.path[0] in (*answer.rulings, *numbers)
+        return knob.path[0] in settings_in_play(answer)
     try:
         if isinstance(knob.field, Flag):
             answer.case.changed({knob.path: not knob.value}).asked()
@@ -137,7 +146,8 @@ def _is_live(knob: Knob, answer: Answer) -> bool:
 
 
 def usual_dials(answer: Answer) -> list[Knob]:
-    knobs = {knob.name: knob for knob in usual_knobs(answer) if _is_live(knob, answer)}
+    """Return the question's own dials that apply, topped up to two from its other inputs."""
+    knobs = {knob.name: knob for knob in usual_knobs(answer) if _has_effect(knob, answer)}
     names = [name for name in answer.asked.dials if name in knobs]
     spare = [name for name in knobs if name not in names and name.split(".")[0] not in NUMBERS]
     names = (names + spare[: max(0, 2 - len(names))])[:MOST_CONTROLS]
@@ -145,17 +155,17 @@ def usual_dials(answer: Answer) -> list[Knob]:
 
 
 def _nearby(answer: Answer, knobs: Iterable[Knob]) -> Iterator[Answer]:
-    """The saved case, and those that are one turn of a dial away."""
+    """Yield the saved answer, and those that are one move of a dial away."""
     yield answer
     for knob in knobs:
-        (scale,) = scales(answer, [knob])
-        for value in scale.values[: scale.least]:
+        (dial,) = dial_values(answer, [knob])
+        for value in dial.values[: dial.essential]:
             with suppress(InputError):
-                yield answer_to(turned(answer, {knob.path: value}))
+                yield answer_to(case_with(answer, {knob.path: value}))
 
 
 def named_dials(answer: Answer, names: Iterable[str]) -> tuple[list[Knob], dict[str, str]]:
-    """Those of the names that can be this answer's controls, and why each of the others can't."""
+    """Return the knobs for the names that can be dials, and why each other name can't."""
     knobs, refused = dict[str, Knob](), dict[str, str]()
     for name in names:
         try:
@@ -168,9 +178,9 @@ def named_dials(answer: Answer, names: Iterable[str]) -> tuple[list[Knob], dict[
         else:
             refused[name] = f"{knob.name} isn't a number, a choice or a switch, so it can't be one."
     # One control can bring another into play, as SP does the ruling on armor.
-    live = [knob for knob in knobs.values() if _is_live(knob, answer)]
+    live = [knob for knob in knobs.values() if _has_effect(knob, answer)]
     for name, knob in knobs.items():
-        if not any(_is_live(knob, near) for near in _nearby(answer, live)):
+        if not any(_has_effect(knob, near) for near in _nearby(answer, live)):
             refused[name] = f"{knob.name} doesn't apply to this case, so it would change nothing."
     chosen = {knob.path: knob for name, knob in knobs.items() if name not in refused}
     return list(chosen.values()), refused

@@ -13,16 +13,16 @@ from typing import Any, NamedTuple
 
 from rules_lib._common.fields import Number
 from rules_lib._common.vehicle import NamedVehicle
-from rules_lib._workbook.answers.answer import Answer, answer_to, learning
+from rules_lib._workbook.answers.answer import Answer, answer_to, start_study
 from rules_lib._workbook.answers.labels import in_words
 from rules_lib._workbook.answers.small_print import Grounds
 from rules_lib._workbook.display.distributions import MODES
 from rules_lib._workbook.display.html import render
-from rules_lib._workbook.exports.dials import Scale, ceiling, in_use, scales, turned, usual_dials
+from rules_lib._workbook.exports.dials import DialValues, ceiling, dial_values, in_use, usual_dials
 from rules_lib._workbook.exports.html import part
 from rules_lib._workbook.scenes.question import SceneQuestion
 from rules_lib._workbook.studies.compare import Comparison
-from rules_lib._workbook.studies.knobs import Knob
+from rules_lib._workbook.studies.knobs import Knob, case_with
 from rules_lib._workbook.studies.study import Study
 from rules_lib.errors import InputError
 
@@ -43,10 +43,12 @@ class Dial(NamedTuple):
 
 @dataclass(frozen=True)
 class Explorer:
+    """One example on a page: its dials, and what to show at every combination of their values."""
+
     answer: Answer
     dials: Sequence[Dial]
     states: Sequence[State]
-    """In the order of counting, with the last dial turning fastest."""
+    """The states in the order of `itertools.product`, so the last dial changes fastest."""
 
     @property
     def saved(self) -> State:
@@ -68,7 +70,8 @@ def _line(state: State) -> str:
     return json.dumps(state, separators=(",", ":"), ensure_ascii=False)
 
 
-def _basis(answer: Answer, dials: Mapping[str, Any]) -> State:
+def _explanation(answer: Answer, dials: Mapping[str, Any]) -> State:
+    """Return the HTML that explains one answer: its inputs, warnings, steps and rules."""
     # A dial gives only a vehicle's name, which is enough for one of the book's.
     stated = [n for n, v in dials.items() if not isinstance(v, NamedVehicle) or v.is_stock]
     inputs = [(k, words) for n, k, words in answer.asked.described() if n not in ("steps", *stated)]
@@ -80,7 +83,7 @@ def _basis(answer: Answer, dials: Mapping[str, Any]) -> State:
     }
 
 
-def _basis_of_all(answer: Answer, grounds: Grounds) -> State:
+def _study_explanation(answer: Answer, grounds: Grounds) -> State:
     own = [("With figures of its own", words) for words in grounds.own_vehicles]
     caveats = [render("steps", steps, "ul") for steps in grounds.caveats]
     cites_a_game = any(rule.origin != "own rule" for rule in grounds.standings)
@@ -106,16 +109,20 @@ def _state(
         "chart": None if board else spec,
         "board": board.html() if board else "",
         "table": study.labelled.head(MOST_TABLE_ROWS) if study else answer.tables(MOST_TABLE_ROWS),
-        **(_basis_of_all(answer, study.grounds) if study else _basis(answer, dials or {})),
+        **(
+            _study_explanation(answer, study.grounds)
+            if study
+            else _explanation(answer, dials or {})
+        ),
     }
 
 
 class _Grid:
-    """The states of one set of dials, each worked out once."""
+    """The states of one set of dials, cached so that a finer grid reuses a coarser one's."""
 
     def __init__(self, answer: Answer, knobs: Sequence[Knob]) -> None:
-        self.answer, self.knobs, self.scales = answer, knobs, scales(answer, knobs)
-        self.least = [scale.least for scale in self.scales]
+        self.answer, self.knobs, self.dial_values = answer, knobs, dial_values(answer, knobs)
+        self.essential = [dial.essential for dial in self.dial_values]
         self._done: dict[Values, State] = {}
         self._ceiling = cache(self._ceiling_at)
 
@@ -123,7 +130,10 @@ class _Grid:
         return ceiling(self.knobs[n], self.answer, dict(free))
 
     def _offers(self, n: int, value: Any, values: Values) -> bool:
-        """HP stops at full for the vehicle in view, unless the saved case itself went past it."""
+        """Return whether dial `n` can take `value`, with the other dials at `values`.
+
+        HP stops at full for the vehicle in view, unless the saved case itself went past that.
+        """
         knob = self.knobs[n]
         if value is None or not knob.field.ceiling:
             return True
@@ -135,7 +145,7 @@ class _Grid:
         saved, knobs = self.answer, self.knobs
         try:
             answer = answer_to(
-                turned(saved, {k.path: v for k, v in zip(knobs, values, strict=True)})
+                case_with(saved, {k.path: v for k, v in zip(knobs, values, strict=True)})
             )
         except InputError as error:
             return {"refusal": in_words(error, saved.case.question, saved.case.said)}
@@ -150,10 +160,10 @@ class _Grid:
             self._done[values] = self._work_out(values)
         return self._done[values]
 
-    def fills(self, sizes: Sequence[int], deadline: float) -> bool:
+    def fill(self, sizes: Sequence[int], deadline: float) -> bool:
         """Work out the states for dials of those sizes, unless that would run past the deadline."""
         began, before = time.process_time(), len(self._done)
-        cells = list(product(*map(Scale.first, self.scales, sizes)))
+        cells = list(product(*map(DialValues.first, self.dial_values, sizes)))
         for n, values in enumerate(cells):
             now = time.process_time()
             # The first few states are the slowest, so they are no guide to the rest.
@@ -163,20 +173,20 @@ class _Grid:
             self._state_at(values)
         return True
 
-    def finer(self, most: int) -> Iterator[list[int]]:
-        """Ever larger sizes for the dials, the shortest slider growing first."""
-        sizes = self.least
+    def larger_sizes(self, most: int) -> Iterator[list[int]]:
+        """Yield ever larger sizes for the dials, up to `most` states. The shortest grows first."""
+        sizes = self.essential
         while growing := [
             n
-            for n, scale in enumerate(self.scales)
-            if sizes[n] < len(scale.values) and math.prod(sizes) * (1 + 1 / sizes[n]) <= most
+            for n, dial in enumerate(self.dial_values)
+            if sizes[n] < len(dial.values) and math.prod(sizes) * (1 + 1 / sizes[n]) <= most
         ]:
             shortest = min(growing, key=sizes.__getitem__)
             sizes = [size + (n == shortest) for n, size in enumerate(sizes)]
             yield sizes
 
     def explorer(self, sizes: Sequence[int]) -> Explorer:
-        axes = list(map(Scale.first, self.scales, sizes))
+        axes = list(map(DialValues.first, self.dial_values, sizes))
         dials = [
             Dial(
                 knob.label,
@@ -199,33 +209,34 @@ class _Grid:
         return Explorer(self.answer, dials, states)
 
 
-def _without_the_garage(answer: Answer) -> Answer:
-    """A menu that nobody asked for must not give away the rest of the table's own vehicles."""
+def _with_stock_vehicles_only(answer: Answer) -> Answer:
+    """Drop the table's own vehicles, so that a menu that nobody asked for doesn't reveal them."""
     table = answer.case.table
     table = replace(table, vehicles=tuple(v for v in table.vehicles if v.is_stock))
     return replace(answer, case=replace(answer.case, table=table))
 
 
-def _case(answer: Answer, most: int, chosen: Sequence[Knob], among: int) -> Explorer:
+def _explore_case(answer: Answer, most: int, chosen: Sequence[Knob], among: int) -> Explorer:
+    """Fill the finest grid of states that fits in the page's room and in the time allowed."""
     answer.check_current()
     first = _line(_state(answer)).encode()
     room = min(MOST_STATES, MOST_UNPACKED // among // len(first))
     most = min(most, room, MOST_PACKED * 3 // among // len(pack(first)))
-    # The processor's time, so that a busy machine gives the same page.
+    # This counts processor time, so that a busy machine gives the same page.
     deadline = time.process_time() + MOST_SECONDS
-    answer = learning(answer if chosen else _without_the_garage(answer))
+    answer = start_study(answer if chosen else _with_stock_vehicles_only(answer))
     grid = _Grid(answer, chosen or usual_dials(answer))
-    if chosen and (needed := math.prod(grid.least)) > room:
+    if chosen and (needed := math.prod(grid.essential)) > room:
         problem = f"those take {needed:,} states, and there is room for {room:,}. Name fewer."
         raise InputError("controls", problem)
-    # Better one control fewer than a menu with choices missing, or a slider that skips SP 13.
+    # Drop a whole dial before giving a menu with choices missing, or a slider that skips SP 13.
     while not chosen and len(grid.knobs) > 1:
-        if math.prod(grid.least) <= most and grid.fills(grid.least, deadline):
+        if math.prod(grid.essential) <= most and grid.fill(grid.essential, deadline):
             break
         grid = _Grid(answer, grid.knobs[:-1])
-    grid.fills(grid.least, math.inf)
-    in_time = takewhile(lambda sizes: grid.fills(sizes, deadline), grid.finer(most))
-    return grid.explorer([grid.least, *in_time][-1])
+    grid.fill(grid.essential, math.inf)
+    in_time = takewhile(lambda sizes: grid.fill(sizes, deadline), grid.larger_sizes(most))
+    return grid.explorer([grid.essential, *in_time][-1])
 
 
 def _replay(answer: Answer, case: SceneQuestion[Any]) -> Iterator[State]:
@@ -241,7 +252,11 @@ def explore(
     chosen: Sequence[Knob] = (),
     among: int = 1,
 ) -> Explorer:
-    """`chosen` replaces the question's usual dials, and `among` examples share the page."""
+    """Work out the states of one example, up to `most` of them.
+
+    `chosen` replaces the question's usual dials. `among` is how many examples share the page's
+    room.
+    """
     if isinstance(study, Comparison) and study.overlaid:
         states = [_state(answer, Comparison(study.pinned, answer, mode)) for mode in MODES]
         dial = Dial("Chance of", list(MODES.values()), list(MODES).index(study.mode), False)
@@ -257,4 +272,4 @@ def explore(
             [Dial("Step", ["The set-up", *labels], 0, True, "steps")],
             list(_replay(answer, case)),
         )
-    return _case(answer, most, chosen, among)
+    return _explore_case(answer, most, chosen, among)

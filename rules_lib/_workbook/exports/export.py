@@ -38,11 +38,11 @@ Item = Answer | Study | str | tuple[str, Answer | Study]
 PROSE = Text("Text", 100_000, blank=True)
 
 
-class Words(NamedTuple):
-    """What a handout's author wrote around its examples, by each example's place."""
+class HandoutText(NamedTuple):
+    """What a handout's author wrote around its examples, by the index of each example."""
 
     before: Mapping[int, str]
-    """Markdown. What is before the place after the last example ends the page."""
+    """The Markdown before each example. The index after the last one ends the page."""
     headings: Mapping[int, str]
 
 
@@ -53,6 +53,7 @@ def _packed_plotly() -> str:
 
 @contextmanager
 def _example(n: int, among: int) -> Iterator[None]:
+    """Name the example in any InputError, if the page has several."""
     try:
         yield
     except InputError as error:
@@ -60,7 +61,7 @@ def _example(n: int, among: int) -> Iterator[None]:
 
 
 def _chosen(examples: Sequence[Example], controls: Controls) -> dict[int, list[Knob]]:
-    """The named controls that each example has."""
+    """Return the named controls that each example has, by the example's index."""
     if controls is None:
         return {}
     given = controls.split(",") if isinstance(controls, str) else controls
@@ -100,8 +101,8 @@ def _prose(text: str) -> Markup:
         raise InputError("text", str(error)) from None
 
 
-def laid_out(items: Sequence[Item]) -> tuple[list[Example], Words]:
-    """The examples among a handout's items, and the words around them."""
+def laid_out(items: Sequence[Item]) -> tuple[list[Example], HandoutText]:
+    """Split a handout's items into its examples and the text around them."""
     examples, before, named = list[Example](), dict[int, str](), dict[int, str]()
     if items and all(isinstance(item, str) for item in items):
         raise InputError(
@@ -117,7 +118,7 @@ def laid_out(items: Sequence[Item]) -> tuple[list[Example], Words]:
         if not isinstance(item, Answer | Study):
             raise InputError("", f"{quoted(item)} is not an answer, a sweep or a comparison.")
         examples.append((shareable(item), item if isinstance(item, Study) else None))
-    return examples, Words(before, named)
+    return examples, HandoutText(before, named)
 
 
 def handout(
@@ -125,9 +126,9 @@ def handout(
     controls: Controls = None,
     title: str = "",
     links: Sequence[str] = (),
-    words: Words | None = None,
+    words: HandoutText | None = None,
 ) -> str:
-    """`links` has, for each example, where its designer's rule can be rolled, if anywhere."""
+    """Return a page's HTML. `links` has each example's address for rolling its rule, or ""."""
     title = Story.read({"title": title}).title
     among = len(examples)
     if not 1 <= among <= MOST_EXAMPLES:
@@ -136,7 +137,7 @@ def handout(
     for n, (answer, study) in enumerate(examples):
         with _example(n, among):
             studies.append(study or study_of(answer))
-    words = words or Words({}, {})
+    words = words or HandoutText({}, {})
     games = [
         s.grounds.games(a) if s else [a.game] for (a, _), s in zip(examples, studies, strict=True)
     ]
@@ -178,7 +179,7 @@ def export(answer: Answer, study: Study | None = None, link: str = "") -> str:
 
 
 def _link_to_roll(answer: Answer) -> str:
-    """For a designer's rule, if its table names a site. Prints the code that goes."""
+    """Return a link for rolling a designer's rule if its table names a site, and print its code."""
     if not answer.is_designers or not (site := answer.case.table.site):
         return ""
     from rules_lib._workbook.files.rule_link import rule_link

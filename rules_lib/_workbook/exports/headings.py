@@ -22,9 +22,9 @@ def _what_sets_apart(answer: Answer, alike: Sequence[Answer]) -> str:
 def headings(
     answers: Sequence[Answer], studies: Sequence[Study | None], given: Mapping[int, str]
 ) -> list[str]:
-    """Each one's title, and then what it studies and how its case differs, where that is needed.
+    """Return each example's title, adding what it studies and how its case differs where needed.
 
-    One that is `given`, by its place, is used as it is.
+    A heading in `given`, under its example's index, is used as it is.
     """
     pairs = list(zip(answers, studies, strict=True))
     titles = [s.grounds.title(a) if s else a.title or a.asked.heading for a, s in pairs]

@@ -52,7 +52,7 @@ class AimingQuestion(VehicleQuestion):
         return self
 
     def attack(self, aimed: bool) -> red.Attack:
-        """A burst can't be aimed, so with autofire it is the other choice."""
+        """Return the aimed attack or the plain one. Only the plain one can be a burst."""
         burst = self.autofire and not aimed
         return red.Attack(
             self.weapon, self.base, self.range_m, aimed, self.moving, burst, self.armor_piercing
@@ -80,7 +80,10 @@ def gain_map(
     columns: Sequence[int] = (),
     sps: Sequence[int] = (),
 ) -> c.Spec:
-    """A row for each SP. The key is marked at ±`reach`, and the cell that is `here` has a box."""
+    """Return a heat map of what aiming gains, with a row for each SP.
+
+    The colour key is labelled at ±`reach`, and a box marks the cell `here`. `across` is the x axis.
+    """
     ticks = {-reach: f"Don't aim<br>{points(-reach)}", 0: "0", reach: f"Aim<br>{points(reach)}"}
     heat = {
         "type": "heatmap",

@@ -1,6 +1,6 @@
 """What the RED questions about attacks share: their inputs, and the steps that explain one."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Annotated, Self
 
 from pydantic import model_validator
@@ -22,17 +22,8 @@ WeaponName = Annotated[
     str | OwnWeapon, Choice("Weapon", {n: w.label for n, w in red.WEAPONS.items()}, OWN_FIGURES)
 ]
 Base = Annotated[int, Whole("Attacker's stat + skill + modifiers", slider=(0, 25))]
-Range = Annotated[
-    float,
-    Number(
-        "Range (m)",
-        0,
-        1_000_000,
-        slider=(0, 250),
-        landmarks=lambda *_: RANGES_M,
-        when=lambda v: not weapon_named(v["weapon"]).melee,
-    ),
-]
+RANGE = Number("Range (m)", 0, 1_000_000, slider=(0, 250), landmarks=lambda *_: RANGES_M)
+Range = Annotated[float, replace(RANGE, when=lambda v: not weapon_named(v["weapon"]).melee)]
 Moving = Annotated[
     bool, Flag("The vehicle is moving", when=lambda v: weapon_named(v["weapon"]).melee)
 ]
@@ -56,7 +47,7 @@ ArmorPiercing = Annotated[
 
 
 class AttackQuestion(Question):
-    """A question with some of an attack's inputs, under the same names."""
+    """A question whose inputs include some fields of `red.Attack`, under the same names."""
 
     @property
     def attack(self) -> red.Attack:
@@ -65,7 +56,7 @@ class AttackQuestion(Question):
 
     @model_validator(mode="after")
     def _can_be_made(self) -> Self:
-        _ = self.attack  # An illegal one refuses to be made.
+        _ = self.attack  # Making an illegal attack raises an InputError.
         return self
 
 
@@ -80,7 +71,7 @@ def burst_steps(attack: red.Attack, rules: red.Rules) -> list[Step]:
 
 
 def attack_steps(attack: red.Attack, sp: int, rules: red.Rules) -> list[Step]:
-    """How the attack hits and what it then does, for an attack that is in range."""
+    """Return the steps for how an attack that is in range hits, and what it then does."""
     weapon = attack.fired
     each = f"{weapon.label}: {weapon.damage}, {count(attack.per_turn, 'attack')} a turn."
     single = [core.AIMED_ATTACK] if attack.weak_spot else []

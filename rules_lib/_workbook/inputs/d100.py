@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from rules_lib._common.fields import Number, Whole
+from rules_lib._common.fields import Number, Rows, Whole
 from rules_lib._common.phrases import added, number
 from rules_lib._workbook.answers import Question
-from rules_lib.d100 import BAND_NAMES, Vehicle, target_number
+from rules_lib.d100 import BAND_NAMES, Condition, Vehicle, target_number
 from rules_lib.d100.statements import assumed, written
 from rules_lib.dice.rule import Step, step
 
@@ -35,14 +35,18 @@ Altitude = Annotated[
         start=500,
     ),
 ]
-Wind = Annotated[int, Whole("Wind (bands)", slider=(-2, 7))]
+WIND = Whole("Wind (bands)", slider=(-2, 7))
+Wind = Annotated[int, WIND]
+ConditionRows = Annotated[
+    tuple[Condition, ...], Rows("Conditions", Condition, "condition", start=NEW_CONDITION)
+]
 NO_COLLISION_RULE = step(
     "The game has no collision rule yet, so no impact damage is shown.", written.COLLISIONS
 )
 
 
 def listed_and_current(vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
-    """A new vehicle doesn't start out faster than it can go."""
+    """Return a vehicle's listed Speed, with the Current Speed lowered to that if it is above."""
     return {"listed_speed": vehicle.speed, "current": min(said["current"], vehicle.speed)}
 
 
@@ -75,5 +79,5 @@ class FromVehicle(Question):
 
     @classmethod
     def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
-        """The inputs that the vehicle settles. Empty if the question isn't about its kind."""
+        """Return the inputs that a vehicle settles, or none if it is the wrong kind."""
         raise NotImplementedError

@@ -21,7 +21,7 @@ MELEE = "melee between people"
 
 
 def of_attacks(attacks: Iterable[red.Attack], turns: int, rules: red.Rules) -> list[str]:
-    """Nothing moves the odds of an attack that is out of range."""
+    """Return what is left out of some attacks. Nothing can affect one that is out of range."""
     made = [attack for attack in attacks if attack.dv(rules) is not None]
     matters = {
         RELOADING: any(not attack.fired.melee and turns * attack.per_turn > 1 for attack in made),
@@ -32,7 +32,7 @@ def of_attacks(attacks: Iterable[red.Attack], turns: int, rules: red.Rules) -> l
 
 
 def of_wounds(rules: red.Rules) -> list[str]:
-    """For a person who is shot at until they drop."""
+    """Return what is left out when a person is shot at until they drop."""
     return [*([INJURIES] if rules.critical_damage else []), DEATH_SAVES, HEAD_SHOTS]
 
 

@@ -28,7 +28,7 @@ MOST_TURNS = 1_000
 
 
 def cliff(rules: red.Rules, besides: int = 0) -> list[int]:
-    """Either side of where driving stops needing a check, less what is added `besides`."""
+    """Return the values on either side of the driving threshold, less the other stat, `besides`."""
     last = rules.driving_threshold - besides
     return [last, last + 1]
 
@@ -116,7 +116,7 @@ FIGURES = {
 
 
 def figure(name: str, only_taken: bool = False) -> Whole:
-    """The input for a name in a ram's formulas. It applies only while one of them uses it."""
+    """Return the input for a name in a ram's formulas, which applies only while one uses it."""
 
     def is_used(rules: red.Rules) -> bool:
         dealt, taken = ram_formulas(rules)
@@ -181,7 +181,7 @@ class RammerQuestion(VehicleQuestion):
 
     @property
     def figures(self) -> dict[str, Any]:
-        """Those that a `Ram` takes for a table's own formula."""
+        """The values of the names in a table's own ram formula, as arguments for `red.Ram`."""
         usual = {"move": self.vehicle.move, "max_hp": self.vehicle.full_hp(self.heavy_chassis)}
         return usual | {name: v for name, v in self if name in NAMES and v is not None}
 

@@ -31,6 +31,8 @@ class Token(NamedTuple):
 
 
 class Lane(NamedTuple):
+    """One row of the board. A d100 position is known only as a range of metres."""
+
     token: Token
     shape: Shape
     surface: str
@@ -49,9 +51,9 @@ class Board(Charted):
     template = "board"
 
     lanes: Sequence[Lane]
-    """Front-runner first."""
+    """The lanes, with the one that is furthest ahead first."""
     gaps: Sequence[str]
-    """From each lane to the next."""
+    """The gap from each lane to the next, in words."""
     queue: Sequence[Token] = ()
 
     @property
@@ -62,7 +64,7 @@ class Board(Charted):
         return low - room, high + room
 
     def along(self, metres: float) -> float:
-        """From 0 at the back of the picture to 1 at the front."""
+        """Return a position as a fraction, from 0 at the back of the picture to 1 at the front."""
         low, high = self._ends
         return round((metres - low) / (high - low), 3)
 
@@ -70,7 +72,7 @@ class Board(Charted):
         return round(lane.height_m / max(200, *(each.height_m for each in self.lanes)), 3)
 
     def chart(self) -> c.Spec:
-        """For a picture file or a plotly figure."""
+        """Return the board as a chart, for a picture file or a plotly figure."""
         lanes, (low, high) = self.lanes, self._ends
         middles, room = [lane.middle for lane in lanes], (high - low) * 0.18
         colors = {"acting": c.ORANGE, "out": c.GREY, "alarm": c.RED}

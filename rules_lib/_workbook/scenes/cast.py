@@ -1,4 +1,7 @@
-"""Who is in a scene. Steps and other rows call them by name, but a name is only a label."""
+"""A scene's cast: the rows for its vehicles and people, and the edits that a lab makes to them.
+
+Steps and other rows refer to a row by name, so renaming one must update every reference.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -16,9 +19,9 @@ from rules_lib.errors import InputError
 Sheet = TypeVar("Sheet", bound=Record)
 LISTS = {"vehicles": "vehicle", "people": "person"}
 WAS = "was"
-"""Beside a row's inputs in a lab: the name that the rest of the scene knows it by."""
+"""The key under which a lab keeps a row's name from before the edit that is being typed."""
 MENTIONS = {"aboard", "driver", "target"}
-"""The inputs by which one row names another."""
+"""The inputs by which one row refers to another."""
 
 
 MOST_LETTERS = 80
@@ -38,14 +41,14 @@ def check_room(others: Collection[object], most: int, what: str) -> None:
 
 
 def seated_in(vehicle: str, sheet: Sheet) -> Sheet:
-    """One of those who arrive in a vehicle, who needn't say which."""
+    """Seat a person in the vehicle that they arrive with, which their sheet needn't name."""
     if fold(dict(sheet)["aboard"]) not in ("", fold(vehicle)):
         raise InputError("aboard", f"must be {vehicle!r}, the vehicle that they come in.")
     return sheet.model_copy(update={"aboard": vehicle})
 
 
 def revised(sheet: Sheet, changes: Mapping[str, Any] | None) -> tuple[Sheet, str]:
-    """A sheet with some changes, and those changes in words."""
+    """Return a sheet with some changes made, and those changes in words."""
     if not changes:
         raise InputError("", "changes nothing. Give the new figures.")
     new = sheet.read({n: v for n, v in sheet if n in sheet.model_fields_set} | dict(changes))
@@ -67,6 +70,7 @@ def _with_rows(said: Said, change: Any) -> Said:
 
 
 def marked(said: Said) -> Said:
+    """Return a set-up with each row's present name noted under WAS, ready to be edited."""
     return _with_rows(said, lambda row: {WAS: row["name"]} | row)
 
 
@@ -75,14 +79,14 @@ def names_taken(said: Said) -> set[str]:
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
-    """The name itself if it is free. After Bike and Bike 2 comes Bike 3."""
+    """Return `name` if it isn't taken, or else number it: after Bike and Bike 2 comes Bike 3."""
     stem = re.sub(r" \d+$", "", name)[: MOST_LETTERS - 4]
     names = chain([name], (f"{stem} {n}" for n in count(2)))
     return next(each for each in names if fold(each) not in taken)
 
 
 def followed(before: Said, after: Said) -> Said:
-    """A set-up whose mentions follow a row that was renamed, removed or moved."""
+    """Return `after` with its references updated for any row that was renamed, removed or moved."""
     now = {fold(row[WAS]): "" for row in _rows(before)}
     for row in (rows := _rows(after)):
         others = {fold(other[key]) for other in rows if other is not row for key in ("name", WAS)}
@@ -102,7 +106,7 @@ def followed(before: Said, after: Said) -> Said:
 def edits(
     before: Said, after: Said, models: Mapping[str, type[Record]]
 ) -> Iterator[tuple[str, Said]]:
-    """The steps that turn one cast into another, each with the place of its row.
+    """Yield the steps that turn one cast into another, each with the dotted path of its row.
 
     A new vehicle and the new people in it are one step.
     """
@@ -134,9 +138,9 @@ def edits(
 
 
 def still_typed(now: Said, before: Said, typed: Said, place: str) -> tuple[Said, str]:
-    """A set-up as it stands `now`, with the change at `place` that was typed but refused.
+    """Return the set-up `now`, plus the edit at the path `place` that was typed but refused.
 
-    Also gives where that place is in it, since rows may have come or gone.
+    This also returns that edit's path in the result, since rows may have come or gone.
     """
     key, index, *rest = (*place.split("."), "")
     if key not in LISTS or not index.isdecimal():
@@ -156,6 +160,6 @@ def still_typed(now: Said, before: Said, typed: Said, place: str) -> tuple[Said,
 
 
 def renamed(before: Said, after: Said) -> dict[str, str]:
-    """The new name for each old one, if the rows are the same ones."""
+    """Return the new name for each old one, or nothing if a row was added or removed."""
     old, new = ([row["name"] for row in _rows(said)] for said in (before, after))
     return dict(zip(old, new, strict=True)) if len(old) == len(new) else {}

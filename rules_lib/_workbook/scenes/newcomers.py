@@ -8,7 +8,7 @@ from rules_lib._workbook.scenes.cast import MENTIONS, WAS, free_name, names_take
 
 
 class Party(NamedTuple):
-    """Rows that come together. They name one another as they did where they came from."""
+    """Rows that join a cast together. They still refer to each other by their earlier names."""
 
     vehicles: tuple[Said, ...] = ()
     people: tuple[Said, ...] = ()
@@ -20,13 +20,13 @@ def crew_of(vehicle: Said, people: tuple[Said, ...]) -> tuple[Said, ...]:
 
 
 def has_room(vehicle: Said, people: tuple[Said, ...]) -> bool:
-    """A d100 vehicle has no count of seats."""
+    """Return whether a vehicle has a free seat. A d100 one has no count of seats, so it does."""
     seats = getattr(vehicle["vehicle"], "seats", None)
     return seats is None or len(crew_of(vehicle, people)) < seats
 
 
 def _seated(person: Said, said: Said) -> Said:
-    """In the vehicle that they name if it has room, or else in the latest one that has."""
+    """Seat a person in the vehicle that they name if it has room, or else in the last that has."""
     roomy = [vehicle for vehicle in said["vehicles"] if has_room(vehicle, said["people"])]
     if not (roomy and person["aboard"]):
         return person | {"aboard": ""}
@@ -38,14 +38,14 @@ def _seated(person: Said, said: Said) -> Said:
 
 
 def joined(said: Said, party: Party) -> Said:
-    """The cast with them in it, under names that are free."""
+    """Return the cast with a party added, renaming any whose names are taken."""
     taken, new_names = names_taken(said), {}
     for row in (*party.vehicles, *party.people):
         name = new_names[fold(row.get(WAS, row["name"]))] = free_name(row["name"], taken)
         taken.add(fold(name))
     here = {fold(row[WAS]): row[WAS] for key in Party._fields for row in said[key]}
 
-    def welcomed(row: Said) -> Said:
+    def renamed(row: Said) -> Said:
         name = new_names[fold(row.get(WAS, row["name"]))]
         mentions = {
             key: new_names.get(fold(row[key])) or here.get(fold(row[key]), "")
@@ -57,6 +57,6 @@ def joined(said: Said, party: Party) -> Said:
 
     people = party.people if party.vehicles else [_seated(each, said) for each in party.people]
     return said | {
-        "vehicles": (*said["vehicles"], *map(welcomed, party.vehicles)),
-        "people": (*said["people"], *map(welcomed, people)),
+        "vehicles": (*said["vehicles"], *map(renamed, party.vehicles)),
+        "people": (*said["people"], *map(renamed, people)),
     }

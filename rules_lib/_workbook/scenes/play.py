@@ -23,7 +23,7 @@ from rules_lib.red.rules import has_ram_formula
 MOST_ON_STAGE, MOST_STEPS = 20, 10_000
 FURTHEST_M = 1_000_000
 MOST_PIPS = 1_200
-"""A table's own formula for a ram can throw this much, and Fate dice can fall below 0."""
+"""The limit on a typed roll. A ram's formula can roll this high, and Fate dice go below 0."""
 
 
 class Named(Protocol):
@@ -40,7 +40,7 @@ class Stage(Protocol):
     rules: Any
 
     def offered(self) -> Sequence[str]:
-        """The actions that it makes sense to show now. Some may still be forbidden."""
+        """Return the actions that it makes sense to show now. Some may still be forbidden."""
 
     def headline(self) -> str: ...
 
@@ -66,29 +66,33 @@ MoveT = TypeVar("MoveT", bound=Move)
 
 @dataclass(frozen=True)
 class Action(Generic[StageT, MoveT]):
+    """One kind of step in a scene, such as driving or attacking."""
+
     label: str
     do: Callable[[StageT, MoveT, Dice], list[Step]]
-    """Changes the stage by one step. Refuses before it rolls or changes anything."""
+    """Plays the step and returns its log. It must refuse before it rolls or changes anything."""
     needs: Sequence[str] = ()
-    """The fields of a step that it reads."""
+    """The fields of a step that the action reads."""
     odds: Callable[[StageT, MoveT], str] | None = None
     names: Callable[[StageT], Iterable[Named]] | None = None
-    """Who or what it can be aimed at."""
+    """Gives the people or things that the action can be aimed at."""
     suggest: Callable[[StageT, str], Mapping[str, object]] = field(default=lambda stage, target: {})
-    """Where its controls should start. Refuses if the action has no point now."""
+    """Gives the starting values for its controls, or refuses if the action has no point now."""
     kind: Literal["play", "gm", "edit"] = "play"
     """An edit has no button: it records a change to the cast or the rules."""
     rare: bool = False
-    """Then it is never the one that is chosen to begin with."""
+    """Whether the action is so seldom wanted that a lab never selects it by default."""
 
 
 def forbid(condition: object, why: str, rule: Rule) -> None:
+    """Refuse a step if `condition` is true, saying why and citing the rule."""
     if condition:
         number = f"{rule.id}, " if rule.origin == "written" else ""
         raise InputError("", f"{why} See {rule.title} ({number}{rule.origin}).")
 
 
 def pick(name: str, pieces: Iterable[Piece], noun: str, field: str = "target") -> Piece:
+    """Return the piece of that name, or raise an InputError that offers the names there are."""
     by_name = {}
     for piece in pieces:
         if piece.name == name:
@@ -97,6 +101,20 @@ def pick(name: str, pieces: Iterable[Piece], noun: str, field: str = "target") -
     if not by_name:
         raise InputError(field, f"there is no {noun} here.")
     return by_name[find(name, by_name, field, noun)]
+
+
+def describe_gap(moved: Named, mark: Named, metres: int) -> str:
+    """Return the log's line for a gap that the GM sets, or refuse one whose ends are the same."""
+    if moved is mark:
+        raise InputError("other", "is the same as the target. A gap needs two ends.")
+    side = "behind" if metres < 0 else "ahead of"
+    return f"The GM puts {moved.name} {abs(metres):,} m {side} {mark.name}."
+
+
+def with_crew(crew: Iterable[Named]) -> str:
+    """Return a phrase such as ", with Jolt and Vex", or nothing if nobody is aboard."""
+    names = listing(person.name for person in crew)
+    return names and f", with {names}"
 
 
 def _perform(
@@ -129,6 +147,7 @@ def _with_typed_dice(
 
 @lru_cache(maxsize=512)
 def _as_applied(rule: Rule, opening: Record, now: Record) -> Rule:
+    """Pin a rule to the settings `now`, if a change during the scene has altered its statement."""
     return rule if rule.statement(now) == rule.statement(opening) else replace(rule, settled=now)
 
 
@@ -138,7 +157,7 @@ def play(
     moves: Sequence[MoveT],
     seed: int | None,
 ) -> Iterator[tuple[MoveT, list[Step]]]:
-    """Play each step on `stage`. Gives it back with the dice that it rolled, and its log."""
+    """Play each step on `stage`, and yield it with the dice that it rolled, and its log."""
     opening = stage.rules
     for index, move in enumerate(moves):
         seeded = move.dice is None and seed is not None
@@ -153,14 +172,14 @@ def play(
                 line.citing(tuple(_as_applied(rule, opening, stage.rules) for rule in line.rules))
                 for line in log
             ]
-        # An empty list says "nothing was rolled" no better than leaving it out.
+        # A step that rolled nothing gets None for its dice, so that a file leaves them out.
         yield move.model_copy(update={"dice": tuple(dice.rolled) or None}) if seeded else move, log
 
 
 def rehearse(
     stage: StageT, actions: Mapping[str, Action[StageT, MoveT]], move: MoveT
 ) -> str | None:
-    """What a step would log, or None if that is up to dice. Raises InputError if forbidden."""
+    """Return what a step would log, or None if that depends on dice. A forbidden step raises."""
     dice = RecordedDice(SeededDice(0))
     log = _perform(copy.deepcopy(stage), actions, move, dice)
     return None if dice.rolled else log[0].text

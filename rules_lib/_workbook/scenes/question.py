@@ -20,14 +20,16 @@ from rules_lib.errors import InputError
 
 
 class SceneStep(Move):
-    """A move that knows its game's actions."""
+    """A step of one game's scene, whose `actions` say what it can be."""
 
     actions: ClassVar[Mapping[str, Action[Any, Any]]]
     settings: Annotated[dict[str, Any] | None, Changes("Rulings and house rules", Rules)] = None
 
     def with_names(self, names: Mapping[str, str]) -> Self:
+        """Return this step with its references renamed, from each old name to its new one."""
+
         def following(values: Mapping[str, Any]) -> dict[str, Any]:
-            mentions = values.keys() & {"target", "other", "aboard", "driver"}
+            mentions = values.keys() & {"other", *cast.MENTIONS}
             inner: dict[str, Any] = {
                 n: v | following(v) for n, v in values.items() if isinstance(v, dict)
             }
@@ -71,11 +73,11 @@ SET_RULES: dict[str, Action[Any, Any]] = {
 class SceneQuestion(Question, Generic[StageT]):
     step_type: ClassVar[type[SceneStep]]
     relies_on: ClassVar[Sequence[Rule]]
-    """Includes every ruling and written number that a step might use, to have them on offer."""
+    """Every ruling and written number that a step might use, so that a lab offers them all."""
     blank: ClassVar[Mapping[str, Any]]
     """The set-up that a new scene starts from."""
     limits: ClassVar[Sequence[str]] = ()
-    """Inputs that only odds and advice read, so that changing one in play is no step."""
+    """The inputs that only odds and advice read, so changing one during play adds no step."""
 
     def set_stage(self, rules: Rules) -> tuple[StageT, list[Step]]:
         raise NotImplementedError
@@ -88,12 +90,12 @@ class SceneQuestion(Question, Generic[StageT]):
 
     @staticmethod
     def as_it_stands(stage: StageT) -> Said:
-        """The set-up that would begin a scene from here."""
+        """Return the set-up that would begin a new scene from this state of play."""
         raise NotImplementedError
 
     @classmethod
     def edits(cls, before: Said, after: Said) -> Iterator[tuple[str, Said]]:
-        """The steps that make a change to the set-up in mid-scene, each with its place there."""
+        """Yield the steps that change the set-up in mid-scene, each with its row's path."""
         return cast.edits(before, after, cls._sheets())
 
     @classmethod
@@ -103,7 +105,7 @@ class SceneQuestion(Question, Generic[StageT]):
 
     @classmethod
     def said_by(cls, move: SceneStep) -> Said:
-        """A step's fields, with each row that it adds filled in as a lab has it."""
+        """Return a step's fields, with each row that it adds filled in as a lab holds it."""
         said = dict(move)
         for key, noun in cast.LISTS.items():
             if move.action == f"add-{noun}":
@@ -128,17 +130,21 @@ class SceneQuestion(Question, Generic[StageT]):
         return self._snapshot(stage, log, latest)
 
     def unread(self, rules: Rules) -> Collection[str]:
-        if any(move.settings for move in self.moves):  # The watch would end where they change.
+        # A step that changes the rules replaces the watched object, so later reads would be missed.
+        if any(move.settings for move in self.moves):
             return ()
         watched: Any = Watched(rules)
         working = self.work_out(watched)
         read, settings = watched.notes(), rules.fields().keys()
         cited = {n for step in working.steps for r in step.rules for n in (r.id, *r.numbers)}
-        # A method of the rules may have read any of them.
+        # If a method of the rules was called, it may have read any setting.
         return settings - read - cited if read <= settings else ()
 
     def snapshots(self, rules: Rules) -> Iterator[Working]:
-        """The set-up, then each step alone. They share one stage, so use each before the next."""
+        """Yield a working for the set-up and for each step.
+
+        They all share one stage, which changes, so use each before asking for the next.
+        """
         stage, opening = self.set_stage(rules)
         yield self._snapshot(stage, opening, opening)
         for _, latest in play(stage, self.step_type.actions, self.moves, None):

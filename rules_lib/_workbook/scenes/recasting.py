@@ -1,4 +1,4 @@
-"""A scene's cast with the edits that were made in play, and with nothing that play did to it."""
+"""A scene's cast with the GM's edits applied, but without the damage and movement of play."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -13,7 +13,7 @@ DAMAGE = ("hp", "sp")
 
 
 class Recast:
-    """Takes rows and steps as a lab or a file has them. Whoever leaves the scene keeps a row."""
+    """The rows of a set-up after the edits among `steps`. Whoever leaves the scene keeps a row."""
 
     def __init__(self, set_up: Said, steps: Iterable[Mapping[str, Any]] = ()) -> None:
         self.rows: dict[str, list[Said]] = {
@@ -24,7 +24,7 @@ class Recast:
             self.edit(step)
 
     def named(self, name: str) -> Said:
-        """The row of that name, or an empty one."""
+        """Return the row of that name, or an empty dict."""
         return next((row for row in self._all() if fold(row["name"]) == fold(name)), {})
 
     def _all(self) -> list[Said]:
@@ -38,12 +38,12 @@ class Recast:
         row["name"] = name
 
     def _make_free(self, name: str) -> None:
-        """A scene gives a name out again only when its owner has left, and they get another."""
+        """Rename any row that has this name. A name is reused only after its owner has left."""
         if row := self.named(name):
             self._rename(row, free_name(name, {fold(each["name"]) for each in self._all()}))
 
     def edit(self, step: Mapping[str, Any]) -> None:
-        """Take in one step, if it adds or changes a row."""
+        """Apply one step, if it adds or changes a row."""
         for key, noun in LISTS.items():
             if step["action"] == f"add-{noun}":
                 row = dict(step[noun])
@@ -69,16 +69,16 @@ class Recast:
                 vehicle["driver"] = ""
 
     def unharmed(self, party: Party) -> Party:
-        """Rows as they stand in play, with the damage taken off and a fit driver at the wheel."""
+        """Return rows as they stand in play, with damage undone and a fit driver at the wheel."""
         crew = {fold(person["name"]) for person in party.people}
         # Someone who has taken over from a stricken operator would be a second one.
         relieved = sum(person.get("position") == "operator" for person in party.people) > 1
 
-        def mended(row: Said) -> Said:
+        def restored(row: Said) -> Said:
             cast = self.named(row[WAS])
             keys = {*DAMAGE, *(["position"] if relieved else [])}
             if not row.get("driver") and fold(cast.get("driver", "")) in crew:
                 keys.add("driver")
             return row | {key: cast[key] for key in keys & cast.keys()}
 
-        return Party(*(tuple(map(mended, rows)) for rows in party))
+        return Party(*(tuple(map(restored, rows)) for rows in party))

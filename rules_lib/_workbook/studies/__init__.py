@@ -1,1 +1,1 @@
-"""Tools that work on any question: sweep, compare, solve, and rank the rulings."""
+"""Studies, which work on the answer to any question: sweep, solve, compare and the rankings."""

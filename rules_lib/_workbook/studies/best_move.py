@@ -24,14 +24,14 @@ from rules_lib._workbook.scenes.red.plans import (
 )
 from rules_lib._workbook.scenes.red.pursuit import Pursuit
 from rules_lib._workbook.scenes.red.stage import Person, Stage
-from rules_lib._workbook.studies.race import Race, Rival
+from rules_lib._workbook.studies.race import Candidate, Race
 from rules_lib._workbook.studies.study import Study
 from rules_lib._workbook.topics.at_the_table.red_encounter import Fights
 from rules_lib._workbook.topics.at_the_table.red_scene import EscapeM, RedScene, Rounds
 from rules_lib.errors import InputError
 
 TURNS_A_FIGHT = 90
-"""The most work that is done, for each of `fights`, however many moves and enemies there are."""
+"""The search's budget, in turns played for each of `fights`, however many moves there are."""
 CHARTED, CHART_LETTERS = 8, 38
 HARDLY_MATTERS = 0.05
 HARMLESS_SKIDS = "Here a skid hits nothing (assumed). Your GM may be less kind."
@@ -62,9 +62,12 @@ def _check_there_is_a_fight(stage: Stage) -> None:
             raise InputError("", f"{problem} Anyone who gets out of a wreck fights on, on foot.")
 
 
-def _too_close(rival: Rival[Option], best: Rival[Option]) -> bool:
-    """Judged on the fights where the two differ, which is what sharing dice is for."""
-    ahead, behind = rival.against(best)
+def _too_close(candidate: Candidate[Option], best: Candidate[Option]) -> bool:
+    """Return whether the best move fails a paired test against this one, at 95%.
+
+    Both had the same dice, so only the fights in which they differ are counted.
+    """
+    ahead, behind = candidate.against(best)
     if not behind:
         return True
     share = Estimate.of_chance(behind / (ahead + behind), ahead + behind)
@@ -131,21 +134,23 @@ class BestMove(Study):
             yield Progress(0, "Finding the moves.")
         race = Race(found, self._wins, self._limits.fights)
         budget, words = TURNS_A_FIGHT * self._limits.fights, f"Trying {count(len(found), 'move')}."
-        standing: tuple[list[Rival[Option]], float] | None = None
+        standing: tuple[list[Candidate[Option]], float] | None = None
         for readable in race.run(lambda: self.turns_played / budget):
             if readable:
-                standing = [Rival(r.entry, r.fights, r.won) for r in race.ranked], race.margin
+                standing = [Candidate(r.entry, r.fights, r.won) for r in race.ranked], race.margin
             so_far = standing and partial(self._ranked, *standing)
             yield Progress(min(self.turns_played / budget, 1), words, so_far)
         return self._ranked(race.ranked, race.margin)
 
-    def _ranked(self, ranked: list[Rival[Option]], margin: float) -> "BestMove":
+    def _ranked(self, ranked: list[Candidate[Option]], margin: float) -> "BestMove":
         best, *rest = ranked
-        self.moves = {rival.entry.label: rival.entry for rival in ranked}
-        self.chances = {rival.entry.label: rival.chance for rival in ranked}
-        self.too_close = [rival.entry.label for rival in rest if _too_close(rival, best)]
+        self.moves = {candidate.entry.label: candidate.entry for candidate in ranked}
+        self.chances = {candidate.entry.label: candidate.chance for candidate in ranked}
+        self.too_close = [
+            candidate.entry.label for candidate in rest if _too_close(candidate, best)
+        ]
         self.margin = math.ceil(margin * 100 - 1e-9) / 100
-        alike = bool(rest) and all(rival.against(best) == (0, 0) for rival in rest)
+        alike = bool(rest) and all(candidate.against(best) == (0, 0) for candidate in rest)
         self.verdict, self.how_sure = self._verdict(alike), self._how_sure(best.fights)
         self.sentence = f"{self.verdict} {self.how_sure}"
         verdicts = {best.entry.label: "best", **dict.fromkeys(self.too_close, "too close to call")}
@@ -204,7 +209,7 @@ class BestMove(Study):
         ]
 
     def _letting_go(self) -> list[str]:
-        """The best move may put a rifleman at the wheel, and owe its figure to harmless skids."""
+        """Warn of drivers who fire two-handed, since their skids are assumed to hit nothing."""
         label, best = next(iter(self.moves.items()))
         now = who_lets_go(self._stage)
         later = who_lets_go(played_out(self._stage, best))
@@ -212,7 +217,7 @@ class BestMove(Study):
         return [*warnings, HARMLESS_SKIDS] if warnings else []
 
     def chart(self) -> c.Spec:
-        """Each move is written above its bar, where it has a phone's whole width."""
+        """Draw a bar for each move. Its label goes above it, to have a phone's whole width."""
         labels = list(self.chances)[:CHARTED]
         colors = [c.BLUE if n == 0 or x in self.too_close else c.GREY for n, x in enumerate(labels)]
         lines = [wrap(re.sub(r"(?<=\d) m\b", "\xa0m", label), CHART_LETTERS) for label in labels]

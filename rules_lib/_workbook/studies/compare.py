@@ -21,7 +21,7 @@ from rules_lib._workbook.display.distributions import (
     value_axis,
     worth_drawing,
 )
-from rules_lib._workbook.studies.study import Study, beside, result_named
+from rules_lib._workbook.studies.study import Study, result_named, with_results_of
 from rules_lib._workbook.table import NUMBERS
 from rules_lib.dice.distribution import Distribution
 from rules_lib.errors import InputError
@@ -30,7 +30,7 @@ SIDES, COLORS, SHIFTS = ("Pinned", "Now"), (c.GREY, c.BLUE), (-0.2, 0.2)
 LONGEST_NAME, MOST_BARS = 40, 45
 UNMOVED = ("same", "none seen")
 Figure = tuple[float | str, str]
-"""Its value, and its words."""
+"""A summary statistic's value, and the same in words."""
 
 
 class Row(NamedTuple):
@@ -40,8 +40,8 @@ class Row(NamedTuple):
     difference: str
 
 
-def _moved(before: Any, after: Any) -> float | None:
-    """By how much, if both are numbers."""
+def _subtract(before: Any, after: Any) -> float | None:
+    """Return `after - before` with its margin, or None unless both are numbers."""
     if not all(isinstance(v, int | float) and not isinstance(v, bool) for v in (before, after)):
         return None
     margin = math.hypot(*(getattr(value, "margin", 0) for value in (before, after)))
@@ -51,7 +51,7 @@ def _moved(before: Any, after: Any) -> float | None:
 def _difference(name: str, before: Any, after: Any) -> str:
     if before == after:
         return "none seen" if hasattr(before, "margin") or hasattr(after, "margin") else "same"
-    if (moved := _moved(before, after)) is None:
+    if (moved := _subtract(before, after)) is None:
         return "changed"
     chance, rose = name.startswith("p_"), moved > 0
     scale, places = (100, 1) if chance else (1, 2)
@@ -69,7 +69,7 @@ def _difference(name: str, before: Any, after: Any) -> str:
 
 
 def _changes(pinned: Answer, now: Answer, longest: float = 60) -> Iterator[str]:
-    """An input whose two values are longer than `longest` is only named."""
+    """Describe each input and setting that differs. Values longer than `longest` are left out."""
     before, after = (
         {name: (label, words) for name, label, words in a.asked.described()} for a in (pinned, now)
     )
@@ -87,8 +87,8 @@ def _changes(pinned: Answer, now: Answer, longest: float = 60) -> Iterator[str]:
             yield f"{field.label} ({old} → {new}{', a house rule' if house else ''})"
 
 
-def _never(name: str, *sides: Answer) -> bool:
-    """Whether it is a chance of something that can't happen, such as a wall's dodging."""
+def _is_impossible(name: str, *sides: Answer) -> bool:
+    """Return whether a result is a chance that is 0 on every side, such as a wall's dodging."""
     return name.startswith("p_") and all(side.results.get(name) == 0 for side in sides)
 
 
@@ -96,33 +96,43 @@ def _one_question(pinned: Answer, now: Answer) -> bool:
     return pinned.asked.known_as() == now.asked.known_as()
 
 
-def _both_own(pinned: Answer, now: Answer) -> bool:
+def _both_custom(pinned: Answer, now: Answer) -> bool:
     return pinned.is_designers and now.is_designers
 
 
 def _names(pinned: Answer, now: Answer) -> tuple[str, str]:
-    """Different questions go by their own, and by their games unless both are a designer's."""
+    """Return the two sides' names. Different questions go by their titles and their games."""
     if _one_question(pinned, now):
         return SIDES
     old, new = (side.title or side.asked.heading for side in (pinned, now))
     if old == new or max(len(old), len(new)) > LONGEST_NAME:
         old, new = pinned.question, now.question
     return (
-        (old, new) if _both_own(pinned, now) else (f"{old} ({pinned.game})", f"{new} ({now.game})")
+        (old, new)
+        if _both_custom(pinned, now)
+        else (f"{old} ({pinned.game})", f"{new} ({now.game})")
     )
 
 
 def _overlaid(pinned: Answer, now: Answer) -> tuple[Distribution, Distribution] | None:
-    """The first number that both have. Where names say little, the only one that each has."""
+    """Return the two distributions to overlay: the first number that both answers have by name.
+
+    Between two designers' rules, or with a bare number, the only number that each has will do.
+    """
     old, new = (
         {name: odds for name, odds in side.distributions.items() if odds.kind == "number" and odds}
         for side in (pinned, now)
     )
     pairs = [(old[name], new[name]) for name in new if name in old]
-    loosely = _both_own(pinned, now) or "result" in old | new  # That is a bare number's name.
-    if not pairs and len(old) == len(new) == 1 and loosely and not _one_question(pinned, now):
+    names_may_differ = _both_custom(pinned, now) or "result" in old | new  # A bare number's name.
+    if (
+        not pairs
+        and len(old) == len(new) == 1
+        and names_may_differ
+        and not _one_question(pinned, now)
+    ):
         pairs = [(*old.values(), *new.values())]  # type: ignore[list-item]
-    varying = (pair for pair in pairs if max(map(len, pair)) > 1 or not _both_own(pinned, now))
+    varying = (pair for pair in pairs if max(map(len, pair)) > 1 or not _both_custom(pinned, now))
     return next(varying, None)
 
 
@@ -132,19 +142,19 @@ def _results_of(answer: Answer) -> list[str]:
 
 
 def comparable(pinned: Answer, now: Answer) -> bool:
-    """Whether they share a result. Two cases of one question, or two own rules, always compare."""
-    if _one_question(pinned, now) or _both_own(pinned, now):
+    """Return whether two answers share a result or a question, or are both designers' rules."""
+    if _one_question(pinned, now) or _both_custom(pinned, now):
         return True
     return bool(pinned.results.keys() & now.results.keys() or _overlaid(pinned, now))
 
 
 def _labels(pinned: Answer, now: Answer) -> dict[str, str]:
-    """One name may not mean quite the same in two questions, so it gets the words of both."""
+    """Return each result's label. A name that two questions share gets both of their labels."""
     labels = now.labels | pinned.labels | now.labels
-    if _one_question(pinned, now) or _both_own(pinned, now):
+    if _one_question(pinned, now) or _both_custom(pinned, now):
         return labels
     shared = [name for name in now.results if name in pinned.results]
-    if overlaid := _overlaid(pinned, now):  # Its summary has both means, on one row.
+    if overlaid := _overlaid(pinned, now):  # The overlay's summary has both means on one row.
         for side, odds in zip((pinned, now), overlaid, strict=True):
             name = next(name for name, each in side.distributions.items() if each is odds)
             if f"mean_{name}" not in shared:
@@ -165,18 +175,18 @@ class Comparison(Study):
                 f"{s.question} has {listing(_results_of(s)) or 'none'}" for s in (pinned, now)
             )
             raise InputError("pinned", f"shares no result with this case: {old}, and {new}.")
-        if _both_own(pinned, now):
-            pinned = beside(pinned, now)
-            now = beside(now, pinned)
+        if _both_custom(pinned, now):
+            pinned = with_results_of(pinned, now)
+            now = with_results_of(now, pinned)
         labels, headline = _labels(pinned, now), result_named(now, None)
         self._labels = {
             name: label
             for name, label in labels.items()
-            if name == headline or not _never(name, pinned, now)
+            if name == headline or not _is_impossible(name, pinned, now)
         }
         self.names = _names(pinned, now)
         self.grounds = (
-            Grounds(sided=True).add(pinned, SIDES[0]).add(now, SIDES[1])
+            Grounds(is_comparison=True).add(pinned, SIDES[0]).add(now, SIDES[1])
             if self.names == SIDES
             else Grounds.apart(dict(zip(self.names, (pinned, now), strict=True)))
         )
@@ -208,13 +218,17 @@ class Comparison(Study):
                     difference="none seen" if same else f"about {row.difference}"
                 )
         every = rows + summaries
-        if self.names != SIDES and not _both_own(pinned, now):  # Most of these are on one side.
+        if self.names != SIDES and not _both_custom(pinned, now):  # Put the shared results first.
             every.sort(key=lambda row: None in (row.pinned, row.now))
-        self.sentence = self._changed(rows) if self.names == SIDES else self._set_against(every)
+        self.sentence = (
+            self._sentence_for_one_question(rows)
+            if self.names == SIDES
+            else self._sentence_for_two_questions(every)
+        )
         self.table = DataTable(["Result", *SIDES, "Difference"], every)
         self._unshown = set(labels.values()) - set(self._labels.values())
 
-    def _changed(self, rows: list[Row]) -> str:
+    def _sentence_for_one_question(self, rows: list[Row]) -> str:
         if not (changes := listing(_changes(self.pinned, self.answer))):
             return "This is the pinned case. Change something."
         # A number that moves says more than a list that does.
@@ -225,7 +239,7 @@ class Comparison(Study):
         exact = self.pinned.exact and self.answer.exact
         return f"Changed: {changes}. No result moves{'' if exact else ' in these samples'}."
 
-    def _set_against(self, rows: list[Row]) -> str:
+    def _sentence_for_two_questions(self, rows: list[Row]) -> str:
         old, new = self.names
         if not (shared := [row for row in rows if row.pinned and row.now]):
             return f"“{old}” and “{new}” have no result of the same name."
@@ -274,12 +288,14 @@ class Comparison(Study):
             yield f"{self._overlaid_label}: {new[0]}", old[1:], new[1:]
 
     def _unrounded(self) -> DataTable:
-        """Each row says what changed, so that it still does when files are sorted or joined."""
+        """Each row of the CSV says what changed, so that it still does when files are joined."""
         if self.names == SIDES:
             changed = "; ".join(_changes(self.pinned, self.answer, math.inf)) or "nothing"
         else:
             changed = f"{' → '.join(self.names)}. {fixed_inputs(self.answer, self.grounds)}".strip()
-        rows = [(name, old, new, _moved(old, new), changed) for name, old, new in self._figures()]
+        rows = [
+            (name, old, new, _subtract(old, new), changed) for name, old, new in self._figures()
+        ]
         return DataTable(["result", "pinned", "now", "difference", "changed"], rows)
 
     def chart(self) -> c.Spec:
@@ -308,7 +324,7 @@ class Comparison(Study):
         )
 
     def _results(self) -> c.Spec:
-        """Results come in different units, so each pair is scaled to the larger of the two."""
+        """Draw a pair of bars for each result, scaled to the larger since their units differ."""
         old, new = (
             {name: value for name, value in side.results.items() if isinstance(value, int | float)}
             for side in (self.pinned, self.answer)

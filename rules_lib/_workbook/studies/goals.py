@@ -1,4 +1,4 @@
-"""What Solve is asked to bring about: a bound on a result, in this case or in one near it."""
+"""The goals of `solve`. Each is a bound on a result, in this case or in a variation of it."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -28,16 +28,16 @@ class Goal(NamedTuple):
     when: tuple[tuple[Path, Any], ...]
     case: str
     """`when` in words, to follow the label."""
-    keyed: str
+    key_suffix: str
     knobs: tuple[Knob, ...]
-    """Those that `when` turns."""
+    """The knobs that `when` sets."""
     plan: dict[str, Any]
-    """What it was given as, with vehicles in place of their names. Its fellow cases share it."""
+    """The goal as it was given, with vehicles for their names. Goals from one `when` share it."""
 
     @property
     def key(self) -> str:
-        """Its column in the table."""
-        return self.result + self.keyed
+        """The name of the goal's column in the table."""
+        return self.result + self.key_suffix
 
     @property
     def is_chance(self) -> bool:
@@ -47,14 +47,14 @@ class Goal(NamedTuple):
         value = cell.results[self.key]
         return float(self.bound - value if self.at_least else value - self.bound)
 
-    def is_beyond(self, cell: Cell) -> bool:
-        """Whether it asks for more certainty than the cell's sample can give."""
+    def is_unprovable(self, cell: Cell) -> bool:
+        """Return whether the goal asks for more certainty than the cell's sample can give."""
         margin = getattr(cell.results.get(self.key), "margin", 0)
         certainty = self.is_chance and self.bound == self.at_least
         return margin == math.inf or bool(margin and certainty)
 
     def is_met(self, cell: Cell) -> bool:
-        if self.is_beyond(cell):
+        if self.is_unprovable(cell):
             return False
         # The slack shrinks to nothing at 0% and 100%, which only certainty meets.
         slack = SLACK * (min(self.bound, 1 - self.bound) if self.is_chance else 1)
@@ -95,7 +95,7 @@ def _goals(answer: Answer, given: Any, solved: Knob) -> Iterator[Goal]:
     plan |= {"when": {knob.name: tuple(values) for knob, values in axes}} if axes else {}
     for values in product(*(values for _, values in axes)):
         case = list(zip(knobs, values, strict=True))
-        keyed = listing(f"{knob.name} = {knob.describe(value)}" for knob, value in case)
+        key_suffix = listing(f"{knob.name} = {knob.describe(value)}" for knob, value in case)
         words = listing(f"“{knob.label}” is {knob.describe(value)}" for knob, value in case)
         when = tuple((knob.path, value) for knob, value in case)
         label = label_of(answer, result)
@@ -106,7 +106,7 @@ def _goals(answer: Answer, given: Any, solved: Knob) -> Iterator[Goal]:
             at_least,
             when,
             words and f" when {words}",
-            keyed and f" when {keyed}",
+            key_suffix and f" when {key_suffix}",
             knobs,
             plan,
         )
@@ -117,7 +117,7 @@ def meets(cell: Cell, goals: Sequence[Goal]) -> bool:
 
 
 def read_goals(answer: Answer, given: Sequence[Any], solved: Knob) -> list[Goal]:
-    """A `when` with several values makes a goal for each."""
+    """Validate the goals that were given. A `when` with several values makes a goal for each."""
     if not isinstance(given, list | tuple):
         raise InputError("goals", "must be a list, with a table for each goal.")
     goals: list[Goal] = []

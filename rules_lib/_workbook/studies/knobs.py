@@ -1,4 +1,4 @@
-"""Anything in a case that can be turned: an input, a part of one, a ruling or a written number."""
+"""Knobs: what a study can vary, which is an input, a part of one, a ruling or a written number."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from rules_lib._common.names import find, fold, quoted
 from rules_lib._common.record import Record
 from rules_lib._common.vehicle import NamedVehicle
 from rules_lib._workbook.answers.answer import Answer, answering
-from rules_lib._workbook.answers.case import Path
+from rules_lib._workbook.answers.case import Case, Path
 from rules_lib._workbook.answers.job import Job, finish
 from rules_lib._workbook.answers.vehicle_input import VehicleInput
 from rules_lib._workbook.table import NUMBERS, RULINGS, Table
@@ -44,15 +44,18 @@ class Knob:
 
 
 class Cell(NamedTuple):
+    """The results at one combination of a sweep's values."""
+
     values: tuple[Any, ...]
     results: dict[str, Any]
     reason: str = ""
-    """Why it is empty, if it is."""
+    """The error that left the cell empty, if it is, with inputs named by their keys."""
     why: str = ""
-    """The same, by the labels on screen."""
+    """The same error, with inputs named by their labels on screen."""
 
 
 def _parts(knob: Knob) -> Iterator[Knob]:
+    """Yield a knob for each item or field inside a knob's value."""
     field, value = knob.field, knob.value
     if isinstance(field, Rows):
         for index, item in enumerate(value):
@@ -71,7 +74,7 @@ def _parts(knob: Knob) -> Iterator[Knob]:
             yield Knob((*knob.path, name), part, label, getattr(value, name))
 
 
-def _top(answer: Answer) -> dict[str, Knob]:
+def _top_level_knobs(answer: Answer) -> dict[str, Knob]:
     inputs = _parts(Knob((), Field(""), "", answer.asked))
     settings = (
         Knob((name,), field, f"{field.label} ({kind})", getattr(answer.in_force, name))
@@ -83,8 +86,9 @@ def _top(answer: Answer) -> dict[str, Knob]:
 
 
 def knob_named(answer: Answer, name: str) -> Knob:
+    """Return the knob at a dotted path such as "vehicle.hp", or raise an InputError."""
     path = re.sub(r"^(inputs|rulings|house_rules)\.", "", str(name).strip()).split(".")
-    known = _top(answer)
+    known = _top_level_knobs(answer)
     for part in path:
         if not known:
             raise InputError(name, f"there is no part {quoted(part)} in it to vary.")
@@ -97,8 +101,13 @@ def knob_named(answer: Answer, name: str) -> Knob:
     return knob
 
 
+def settings_in_play(answer: Answer) -> list[str]:
+    """Return the names of the rulings and written numbers that an answer relies on."""
+    return [*answer.rulings, *(name for rule in answer.rules for name in rule.numbers)]
+
+
 def usual_knobs(answer: Answer) -> list[Knob]:
-    """Those worth offering in a menu: the inputs that apply, and the settings that are in play."""
+    """Return the knobs to offer in a menu: the inputs that apply, and the settings in play."""
 
     def turnable(knob: Knob, within: Any) -> Iterator[Knob]:
         if isinstance(within, Record) and knob.field.when and not knob.field.when(dict(within)):
@@ -108,18 +117,19 @@ def usual_knobs(answer: Answer) -> list[Knob]:
         if isinstance(knob.field, Number | Choice | Flag | VehicleInput):
             yield knob
         elif knob.name != "steps":
-            for part in list(_parts(knob))[
-                : None if isinstance(knob.value, Record) else MOST_ROWS_OFFERED
-            ]:
+            most = None if isinstance(knob.value, Record) else MOST_ROWS_OFFERED
+            for part in list(_parts(knob))[:most]:
                 yield from turnable(part, knob.value)
 
-    numbers = [name for rule in answer.rules for name in rule.numbers]
-    top, in_play = _top(answer), dict.fromkeys([*answer.asked.fields(), *answer.rulings, *numbers])
+    top, in_play = (
+        _top_level_knobs(answer),
+        dict.fromkeys([*answer.asked.fields(), *settings_in_play(answer)]),
+    )
     return [knob for name in in_play for knob in turnable(top[name], answer.asked)]
 
 
 def usual_values(knob: Knob) -> str:
-    """What a lab's control for it covers, written as `read_values` takes it."""
+    """Return the range of a knob's control in a lab, as text that `read_values` takes."""
     field = knob.field
     if not isinstance(field, Number):
         return "all"
@@ -127,7 +137,7 @@ def usual_values(knob: Knob) -> str:
     return f"{low:.12g}..{high:.12g}" + (f" by {field.step:g}" if field.step != 1 else "")
 
 
-def _everything(knob: Knob, table: Table) -> Sequence[Any]:
+def _all_values(knob: Knob, table: Table) -> Sequence[Any]:
     field = knob.field
     if isinstance(field, VehicleInput):
         return list(field.choices(table).values())
@@ -136,11 +146,11 @@ def _everything(knob: Knob, table: Table) -> Sequence[Any]:
     if isinstance(field, Flag):
         return [False, True]
     if isinstance(field, Number):
-        return _run(knob, usual_values(knob))
+        return _parse_range(knob, usual_values(knob))
     raise InputError(knob.name, "has no set of values. List the ones to try.")
 
 
-def _run(knob: Knob, text: str) -> list[Any]:
+def _parse_range(knob: Knob, text: str) -> list[Any]:
     match = _RANGE.fullmatch(text)
     if not match or not Fraction(match[3] or 1):
         raise InputError(knob.name, f"{quoted(text)} is not a range. Write 1..10 or 0..1 by 0.1.")
@@ -164,7 +174,7 @@ def check_size(cells: int) -> None:
 
 
 def _read_value(knob: Knob, value: Any, table: Table) -> Any:
-    """A misspelt value is an error. A number out of range is left to make an empty cell."""
+    """Validate one value. A number out of range is let through, to make an empty cell."""
     field = knob.field
     try:
         if isinstance(field, VehicleInput):
@@ -178,21 +188,24 @@ def _read_value(knob: Knob, value: Any, table: Table) -> Any:
 
 
 def _from_numpy(value: Any) -> Any:
-    """Without the noise that a range of floats gathers, which could tip a value over an edge."""
+    """Convert a numpy value, rounding off the float error that could tip it over a rule's edge."""
     if not hasattr(value, "dtype"):
         return value
     return float(f"{value:.12g}") if isinstance(value, float) else value.tolist()
 
 
 def _names(field: Field, table: Table) -> Iterable[object]:
-    """What the vehicles or choices that a field offers are called."""
+    """Return the names of the vehicles or choices that a field offers."""
     if isinstance(field, VehicleInput):
         return field.choices(table)
     return [*field.options, *field.options.values()] if isinstance(field, Choice) else ()
 
 
 def _from_text(knob: Knob, text: str, table: Table) -> Iterator[Sequence[Any]]:
-    """The values of each item. A name may hold commas or dots, so the longest name comes first."""
+    """Yield the values of each item in a list with commas.
+
+    A vehicle's name may itself hold commas or dots, so the longest name that matches wins.
+    """
     named, pieces = set(map(fold, _names(knob.field, table))), text.split(",")
     most = 1 + max((name.count(",") for name in named), default=0)
     while pieces:
@@ -200,18 +213,18 @@ def _from_text(knob: Knob, text: str, table: Table) -> Iterator[Sequence[Any]]:
         span = next((n for n in spans if fold(",".join(pieces[:n])) in named), 1)
         item, pieces[:span] = ",".join(pieces[:span]).strip(), []
         if item.lower() == "all":
-            yield _everything(knob, table)
+            yield _all_values(knob, table)
         elif fold(item) in named:
             yield [item]
         else:
             item = item.replace("−", "-")
-            yield _run(knob, item) if ".." in item else [item]
+            yield _parse_range(knob, item) if ".." in item else [item]
 
 
 def read_values(
     knob: Knob, given: Any, answer: Answer, vehicles: Iterable[NamedVehicle] = ()
 ) -> list[Any]:
-    """From a list, or from text: "1..10", "0..1 by 0.1", "a, b, c" or "all".
+    """Return a knob's values, from a list or from text: "1..10", "0..1 by 0.1", "a, b" or "all".
 
     Each of `vehicles` takes the place of the table's vehicle of the same name.
     """
@@ -231,22 +244,27 @@ def read_values(
     return list(dict.fromkeys(_read_value(knob, value, table) for value in values))
 
 
-def in_order(answer: Answer, paths: Iterable[Path]) -> list[Path]:
-    """As a lab lays out its controls, so that a vehicle is chosen before its HP is set."""
+def case_with(answer: Answer, settings: Mapping[Path, Any]) -> Case:
+    """Return an answer's case with the knobs at some paths set to new values.
+
+    They are set in the order of a lab's controls, so that a vehicle is chosen before its HP is set.
+    """
     names = list(answer.asked.fields())
 
     def place(path: Path) -> tuple[int, bool, int]:
         first = names.index(path[0]) if path[0] in names else len(names)
         return first, "vehicle" not in path, len(path)
 
-    return sorted(paths, key=place)
+    return answer.case.changed({path: settings[path] for path in sorted(settings, key=place)})
 
 
-def turning(answer: Answer, settings: Mapping[Path, Any]) -> Job[Answer]:
-    """The same case with the knobs at those paths turned."""
-    case = answer.case.changed({path: settings[path] for path in in_order(answer, settings)})
-    return answering(case, settings, seed=None if answer.working.odds else answer.seed)
+def answering_with(answer: Answer, settings: Mapping[Path, Any]) -> Job[Answer]:
+    """Return a job that answers the case that `case_with` gives."""
+    seed = None if answer.working.odds else answer.seed
+    return answering(case_with(answer, settings), settings, seed=seed)
 
 
 def turned_by_name(answer: Answer, settings: Mapping[str, Any]) -> Answer:
-    return finish(turning(answer, {knob_named(answer, n).path: v for n, v in settings.items()}))
+    """Return the answer with some knobs, named by their dotted paths, set to new values."""
+    by_path = {knob_named(answer, name).path: value for name, value in settings.items()}
+    return finish(answering_with(answer, by_path))

@@ -1,8 +1,8 @@
-"""Which values of a number meet some goals. Odds can rise and then fall, so nothing is assumed.
+"""Solving for a number. Odds can rise and then fall, so the search doesn't assume a trend.
 
-Every value on the knob's slider is tried, then doubling strides out to the ends of what is legal.
-Wherever any one goal's verdict flips, the gap is halved until the edge is found. If nothing has
-met the goals by then, the gaps are searched too: around the closest value, and then the widest.
+Every value on the knob's slider is tried, then doubling strides out to the legal limits. Wherever a
+goal turns from met to missed, bisection finds the edge. If nothing has met the goals by then, the
+gaps are searched too: first around the closest value, and then the widest.
 """
 
 import math
@@ -19,21 +19,21 @@ from rules_lib._workbook.studies.knobs import Cell
 from rules_lib._workbook.studies.solution import Solution
 
 MOST_IN_GAPS = (250, 25)
-"""How many values to try in the gaps, at the first grain and at a finer one."""
+"""How many values to try in the gaps, at the first resolution and at the finer one."""
 Gap = tuple[Cell, Cell]
 
 
-def _middle(gap: Gap, grain: Fraction) -> float | None:
-    """The value halfway across, if the gap has room for one."""
-    first, last = (exact(cell.values[0]) / grain for cell in gap)
+def _middle(gap: Gap, resolution: Fraction) -> float | None:
+    """Return the multiple of `resolution` halfway across a gap, or None if there isn't one."""
+    first, last = (exact(cell.values[0]) / resolution for cell in gap)
     if not (between := range(math.floor(first) + 1, math.ceil(last))):
         return None
-    half = between[len(between) // 2] * grain
+    half = between[len(between) // 2] * resolution
     return int(half) if half.denominator == 1 else float(half)
 
 
 def _strides(start: float, end: float, stride: float) -> Iterator[float]:
-    """From just past `start` as far as `end`."""
+    """Yield values from just past `start` as far as `end`, doubling the stride each time."""
     stride = stride if end > start else -stride
     while abs(stride) < abs(end - start):
         yield round(start + stride, 9)
@@ -53,65 +53,65 @@ class NumberSolution(Solution):
         self._beyond = [list(_strides(*way, number.step)) for way in ends]
         self.size += sum(map(len, self._beyond))
 
-    def _tidy(self) -> None:
+    def _after_cell(self) -> None:
         self.cells.sort(key=lambda cell: cell.values)
 
     def _verdicts(self, cell: Cell) -> list[bool]:
         return [bool(cell.reason), *(goal.is_met(cell) for goal in self.goals)]
 
-    def _grains(self) -> list[Fraction]:
-        """How finely to look. The games' speeds and distances are whole, if that will do."""
+    def _resolutions(self) -> list[Fraction]:
+        """Return the step sizes to search at. A built-in question tries whole numbers first."""
         if isinstance(self.knob.field, Whole):
             return [Fraction(1)]
         fine = exact(self._step) / 1000
         return [Fraction(1), fine] if self._step >= 1 and not self.whose else [fine]
 
-    def _past_usual(self, value: float) -> float:
-        """How far off the slider it is."""
+    def _distance_off_slider(self, value: float) -> float:
         usual = self.axes[0]
         return float(max(usual[0] - value, value - usual[-1], 0))
 
-    def _miss(self, cell: Cell) -> tuple[float, ...]:
-        """Of equal misses, the more usual value is the closer."""
-        unusual = self._past_usual(*cell.values) if self._has_results(cell) else 0
-        return *super()._miss(cell), unusual
+    def _shortfall(self, cell: Cell) -> tuple[float, ...]:
+        """Of two values that miss by as much, the one nearer the slider counts as closer."""
+        unusual = self._distance_off_slider(*cell.values) if self._has_results(cell) else 0
+        return *super()._shortfall(cell), unusual
 
-    def _halve(self, gap: Gap, grain: Fraction) -> Job[list[Gap]]:
+    def _halve(self, gap: Gap, resolution: Fraction) -> Job[list[Gap]]:
         self.size = len(self.cells) + 2
-        middle = yield from self.add_cell(_middle(gap, grain))
+        middle = yield from self.add_cell(_middle(gap, resolution))
         return [(gap[0], middle), (middle, gap[1])]
 
-    def _find_edges(self, grain: Fraction) -> Job[None]:
+    def _find_edges(self, resolution: Fraction) -> Job[None]:
         gaps = list(pairwise(self.cells))
         while gaps:
             low, high = gap = gaps.pop()
-            if self._verdicts(low) != self._verdicts(high) and _middle(gap, grain) is not None:
-                gaps += yield from self._halve(gap, grain)
+            if self._verdicts(low) != self._verdicts(high) and _middle(gap, resolution) is not None:
+                gaps += yield from self._halve(gap, resolution)
 
-    def _search_gaps(self, grain: Fraction, most: int) -> Job[None]:
-        """A result can rise to a goal and fall again between two values that both miss it."""
+    def _search_gaps(self, resolution: Fraction, most: int) -> Job[None]:
+        """Try up to `most` values in the gaps, as a result can peak between two misses."""
         span = self.axes[0][-1] - self.axes[0][0] or 1
 
-        def promise(gaps: Iterable[Gap]) -> dict[tuple[Any, ...], tuple[float, Gap]]:
-            """A gap is worth less the farther it is from the usual values."""
+        def prioritized(gaps: Iterable[Gap]) -> dict[tuple[Any, ...], tuple[float, Gap]]:
+            """Score each gap by its width, discounted by its distance from the slider."""
             return {
                 (*low.values, *high.values): (
                     (high.values[0] - low.values[0])
-                    / (span + max(map(self._past_usual, (*low.values, *high.values)))) ** 2,
+                    / (span + max(map(self._distance_off_slider, (*low.values, *high.values))))
+                    ** 2,
                     (low, high),
                 )
                 for low, high in gaps
-                if not (low.reason and high.reason) and _middle((low, high), grain) is not None
+                if not (low.reason and high.reason) and _middle((low, high), resolution) is not None
             }
 
-        closest, gaps = min(self.cells, key=self._miss), promise(pairwise(self.cells))
+        closest, gaps = min(self.cells, key=self._shortfall), prioritized(pairwise(self.cells))
         for _ in range(most):
             if not gaps or self.meets(closest):
                 return
             best = max(gaps, key=lambda ends: (closest.values[0] in ends, gaps[ends][0]))
-            halves = yield from self._halve(gaps.pop(best)[1], grain)
-            closest = min(closest, halves[0][1], key=self._miss)
-            gaps |= promise(halves)
+            halves = yield from self._halve(gaps.pop(best)[1], resolution)
+            closest = min(closest, halves[0][1], key=self._shortfall)
+            gaps |= prioritized(halves)
 
     def _look_further(self) -> Job[None]:
         for way in self._beyond:
@@ -123,37 +123,37 @@ class NumberSolution(Solution):
                 if cell.reason or (figures == before and hasattr(figures[0], "margin")):
                     break
                 before = figures
-        for grain, most in zip(self._grains(), MOST_IN_GAPS, strict=False):
-            yield from self._find_edges(grain)
-            # Each sampled value takes seconds, and its luck would pass for a peak.
+        for resolution, most in zip(self._resolutions(), MOST_IN_GAPS, strict=False):
+            yield from self._find_edges(resolution)
+            # Each sampled value takes seconds, and its noise would be mistaken for a peak.
             if not self.values and not self._sampled:
-                yield from self._search_gaps(grain, most)
-                yield from self._find_edges(grain)
+                yield from self._search_gaps(resolution, most)
+                yield from self._find_edges(resolution)
             if self.values:
                 break
 
     @property
     def values(self) -> list[Any]:
-        """Those that meet every goal on the slider or, if none does, of those tried past it."""
+        """The values on the slider that meet every goal or, if none does, those tried beyond it."""
         met = super().values
-        return [value for value in met if not self._past_usual(value)] or met
+        return [value for value in met if not self._distance_off_slider(value)] or met
 
     @property
     def ranges(self) -> list[tuple[Any, Any]]:
         runs = [[c.values[0] for c in run] for met, run in groupby(self.cells, self.meets) if met]
         return [(run[0], run[-1]) for run in runs]
 
-    def _stretch(self, low: Any, high: Any) -> str:
+    def _describe_range(self, low: Any, high: Any) -> str:
         describe = self.knob.describe
         (first,), (last,) = self.cells[0].values, self.cells[-1].values
         below, above = (bool(way) for way in self._beyond or ([], []))
         down, up = below and low == first, above and high == last
         if up != down and len(self.cells) == self.size:
             return f"{describe(low)} or more" if up else f"{describe(high)} or less"
-        return super()._stretch(low, high)
+        return super()._describe_range(low, high)
 
     def _has_no_gaps(self, cells: Sequence[Cell]) -> bool:
-        """Whether they are every legal value from the first to the last."""
+        """Return whether the cells hold every legal value from the first to the last."""
         whole = isinstance(self.knob.field, Whole)
         return whole and cells[-1].values[0] - cells[0].values[0] == len(cells) - 1
 
@@ -161,7 +161,7 @@ class NumberSolution(Solution):
         return "from " + " to ".join(self.knob.describe(cells[n].values[0]) for n in (0, -1))
 
     def _tried(self) -> str:
-        usual = [cell for cell in self.cells if not self._past_usual(*cell.values)]
+        usual = [cell for cell in self.cells if not self._distance_off_slider(*cell.values)]
         many = "every value" if self._has_no_gaps(usual) else count(len(usual), "value")
         beyond = len(self.cells) - len(usual)
         return f"Tried {many} {self._ends(usual)}" + (f", and {beyond:,} beyond" if beyond else "")
@@ -169,10 +169,10 @@ class NumberSolution(Solution):
     def _tried_everything(self) -> bool:
         return self._has_no_gaps(self.cells) and super()._tried_everything()
 
-    def _none(self, name: str, goals: str) -> str:
+    def _no_solution(self, name: str, goals: str) -> str:
         if self._has_no_gaps(self.cells) and not self._beyond and not self._sampled:
             return f"No value of {name} {self._ends(self.cells)} makes {goals}."
-        return super()._none(name, goals)
+        return super()._no_solution(name, goals)
 
     def _with_limits(self, tried: str) -> str:
         describe = self.knob.describe
@@ -180,13 +180,13 @@ class NumberSolution(Solution):
             for met, past in (pair, pair[::-1]):
                 if past.reason and self.meets(met):
                     tried += f" At {describe(past.values[0])} there is no answer: {past.why}"
-        if self._beyond and self.values and self._past_usual(self.values[0]):
+        if self._beyond and self.values and self._distance_off_slider(self.values[0]):
             usual = f"{describe(self.axes[0][0])} to {describe(self.axes[0][-1])}"
             return f"Nothing in its usual range of {usual} will do. {tried}"
         return tried
 
     def _in_view(self) -> list[Cell]:
-        """The slider's values, and enough beyond them to show each flip."""
+        """Return the slider's cells, and enough beyond them to show where each goal turns."""
         flips = [
             cell.values[0]
             for pair in pairwise(self.cells)

@@ -1,4 +1,4 @@
-"""Does the ruling matter? How far each assumed ruling's alternatives move one result."""
+"""`rank_rulings`: how far the alternatives to each assumed ruling move one result."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ from rules_lib.dice.throws import SLACK
 
 
 def alternatives(name: str, value: Any) -> list[Any]:
-    """Every named value, a count at each end of its slider, and a measure at half and double."""
+    """Return the values to try for a ruling, as `rank_rulings` describes them."""
     field = RULINGS[name]
     if isinstance(field, Flag):
         return [False, True]
@@ -46,12 +46,12 @@ class Swing(NamedTuple):
     high: Any
     high_with: str
     can_vanish: bool
-    """Under some alternative the result doesn't exist, or the case isn't legal."""
+    """Whether some alternative leaves no such result, or makes the case illegal."""
     kind: str = ""
 
     @classmethod
     def between(cls, title: str, ends: Sequence[tuple[Any, str]]) -> "Swing | None":
-        """From the result, or None, at each value that was tried, with that value in words."""
+        """Make a swing from the result, or None, at each value tried, with that value in words."""
         if not (found := [end for end in ends if end[0] is not None]):
             return None
         low, high = min(found, key=itemgetter(0)), max(found, key=itemgetter(0))
@@ -69,7 +69,7 @@ class Swing(NamedTuple):
 class Ranking(Study):
     """A one-at-a-time sensitivity analysis of one result, drawn as a tornado chart."""
 
-    dashed = "Dashed: under the rulings in force."
+    caption = "Dashed: under the rulings in force."
 
     def __init__(self, answer: Answer, result: str | None = None) -> None:
         self.answer, self.result = answer, result_named(answer, result)
@@ -146,7 +146,7 @@ class Ranking(Study):
             ),
             yaxis=c.row_axis("", rows),
             shapes=[c.upright(float(now))] if isinstance(now, int | float) else [],
-            annotations=[c.caption(self.dashed)],
+            annotations=[c.caption(self.caption)],
         )
 
 

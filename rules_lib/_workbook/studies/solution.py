@@ -1,4 +1,4 @@
-"""Which values of one knob meet some goals, of those that are given."""
+"""Solving for one knob, by trying each of the values that are given."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -36,7 +36,7 @@ class Solution(Sweep):
         super().__init__(answer, {name: among})
         (self.knob,) = self.knobs
         self.goals = read_goals(answer, goals, self.knob)
-        self._rest_on([self.knob, *(knob for goal in self.goals for knob in goal.knobs)])
+        self._record_varied([self.knob, *(knob for goal in self.goals for knob in goal.knobs)])
         self._among = among
         self._all = isinstance(among, str) and among.strip().lower() == "all"
         self.result = self.goals[0].key
@@ -61,14 +61,14 @@ class Solution(Sweep):
     def _has_results(self, cell: Cell) -> bool:
         return all(goal.key in cell.results for goal in self.goals)
 
-    def _miss(self, cell: Cell) -> tuple[float, ...]:
-        """How far it is from the goals."""
+    def _shortfall(self, cell: Cell) -> tuple[float, ...]:
+        """Return a sort key for how far a cell is from meeting the goals."""
         if not self._has_results(cell):
             return (math.inf,)
         return (round(max(goal.shortfall(cell) for goal in self.goals), 12),)
 
     def _look_further(self) -> Job[None]:
-        """Once the values that were given have been tried."""
+        """A subclass tries more values here, after those that were given."""
         yield from ()
 
     def work(self) -> Job[None]:
@@ -99,7 +99,7 @@ class Solution(Sweep):
         """The first and last value of each stretch that meets every goal."""
         return [(value, value) for value in self.values]
 
-    def _stretch(self, low: Any, high: Any) -> str:
+    def _describe_range(self, low: Any, high: Any) -> str:
         return " to ".join(dict.fromkeys(map(self.knob.describe, (low, high))))
 
     @property
@@ -111,8 +111,8 @@ class Solution(Sweep):
         return page(self.answer, self.sentence, self.labelled, self.grounds)
 
     def _closest(self) -> str:
-        best = min(self.cells, key=self._miss)
-        if self._miss(best)[0] == math.inf:
+        best = min(self.cells, key=self._shortfall)
+        if self._shortfall(best)[0] == math.inf:
             return ""
         figures = listing(writer(goal.key)(best.results[goal.key]) for goal in self.goals)
         place = self.knob.at(best.values[0])
@@ -124,7 +124,7 @@ class Solution(Sweep):
     def _tried_everything(self) -> bool:
         return self._all and len(self.cells) == self.size
 
-    def _none(self, name: str, goals: str) -> str:
+    def _no_solution(self, name: str, goals: str) -> str:
         if self._sampled:
             return f"No sample shows a value of {name} that makes {goals}, though one might."
         if self._tried_everything():
@@ -140,15 +140,15 @@ class Solution(Sweep):
         tried = self._tried() + (", and then stopped." if len(self.cells) < self.size else ".")
         if self._sampled:
             tried += " Some figures are sampled, so an edge is only as sure as their margins."
-        if any(goal.is_beyond(cell) for goal in self.goals for cell in self.cells):
+        if any(goal.is_unprovable(cell) for goal in self.goals for cell in self.cells):
             tried += (
                 " A sample can't show that something always or never happens, or settle the "
                 "average of a result that never varied in it."
             )
         tried = self._with_limits(tried)
-        if stretches := [self._stretch(*ends) for ends in self.ranges]:
+        if stretches := [self._describe_range(*ends) for ends in self.ranges]:
             return f"For {goals}, {name} can be {listing(stretches, 'or')}. {tried}"
-        return f"{self._none(name, goals)}{self._closest()} {tried}"
+        return f"{self._no_solution(name, goals)}{self._closest()} {tried}"
 
     def chart(self) -> c.Spec:
         return solution_chart(self.knob, self._in_view(), self.goals)

@@ -1,4 +1,4 @@
-"""Which values of one knob meet some goals."""
+"""`solve`: which values of one input meet some goals."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,7 +12,7 @@ from rules_lib.errors import InputError
 
 
 def plan_solution(answer: Answer, name: str, among: Any, goals: Sequence[Any]) -> Solution:
-    """A number is also searched for between and beyond the values that are given."""
+    """Return a solution that is ready to work. For a number, it also searches between values."""
     is_number = isinstance(knob_named(answer, name).field, Number)
     return (NumberSolution if is_number else Solution)(answer, name, among, goals)
 

@@ -1,4 +1,4 @@
-"""What the bench's tools give back."""
+"""The base class of every study, and the choice of which result to study."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -38,12 +38,12 @@ class Study(Charted):
 
     @property
     def subject(self) -> str:
-        """What sets it apart from other studies of the same case, for a heading."""
+        """What sets this study apart from others of the same case, for a heading."""
         return ""
 
     @property
     def whose(self) -> str:
-        """Its game and its heading, where the reader might not take those for granted."""
+        """The study's game and heading, where a reader might not take those for granted."""
         needed = self.answer.is_designers or self.grounds.sides
         games = "".join(f"[{game}] " for game in self.grounds.games(self.answer))
         return games + self.heading if needed else ""
@@ -60,7 +60,7 @@ class Study(Charted):
 
     @cached_property
     def grounds(self) -> Grounds:
-        """What all of its figures rest on."""
+        """The inputs and rules that all of the study's figures rest on."""
         return Grounds().add(self.answer)
 
     def _printed(self) -> DataTable:
@@ -108,13 +108,13 @@ class Study(Charted):
 
 
 def single_results(answer: Answer) -> list[str]:
-    """The results that are one value, with those that this case has first."""
+    """Return the names of the results that aren't lists, starting with those that apply."""
     names = [name for name in answer.labels if not isinstance(answer.results.get(name), list)]
     return sorted(names, key=lambda name: name not in answer.results)
 
 
 def result_named(answer: Answer, name: str | None) -> str:
-    """The named single result, or else the answer's first chance, or else its first result."""
+    """Check a single result's name. None gives the first chance, or else the first result."""
     known = [*answer.labels]
     if name is None:
         names = single_results(answer)
@@ -129,8 +129,8 @@ def label_of(answer: Answer, result: str) -> str:
     return answer.labels.get(result, result)
 
 
-def beside(answer: Answer, other: Answer) -> Answer:
-    """With the results that a designer's rule has in the other case, where it can have them."""
+def with_results_of(answer: Answer, other: Answer) -> Answer:
+    """Add to a designer's answer the results of `other` that it implies, such as a chance of 0."""
     if not isinstance(answer.working, DesignersWorking):
         return answer
-    return replace(answer, working=answer.working.beside(other.labels))
+    return replace(answer, working=answer.working.with_results_of(other.labels))

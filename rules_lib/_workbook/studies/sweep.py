@@ -10,10 +10,17 @@ from typing import Any
 from rules_lib._common.phrases import count, duration, listing
 from rules_lib._common.record import Record
 from rules_lib._common.vehicle import NamedVehicle
-from rules_lib._workbook.answers.answer import Answer, learning
+from rules_lib._workbook.answers.answer import Answer, start_study
 from rules_lib._workbook.answers.case import Path
-from rules_lib._workbook.answers.custom import DesignersWorking, Unstated
-from rules_lib._workbook.answers.job import Job, Progress, Report, finish, print_progress
+from rules_lib._workbook.answers.custom import DesignersWorking, ImpliedChances
+from rules_lib._workbook.answers.job import (
+    Job,
+    Progress,
+    Report,
+    finish,
+    map_progress,
+    print_progress,
+)
 from rules_lib._workbook.answers.labels import in_words
 from rules_lib._workbook.answers.small_print import Grounds, page
 from rules_lib._workbook.display.charts import Spec
@@ -21,25 +28,25 @@ from rules_lib._workbook.display.data_table import DataTable, plain_word, writer
 from rules_lib._workbook.studies.knobs import (
     Cell,
     Knob,
+    answering_with,
     check_distinct,
     check_size,
     knob_named,
     read_values,
-    turning,
 )
-from rules_lib._workbook.studies.study import Study, beside, result_named
+from rules_lib._workbook.studies.study import Study, result_named, with_results_of
 from rules_lib._workbook.studies.sweep_chart import sweep_chart
 from rules_lib.errors import InputError
 
 MOST_REASONS = 3
 
 
-def _named(value: Any) -> Any:
+def _name_or_value(value: Any) -> Any:
     return dict(value)["name"] if isinstance(value, Record) else value
 
 
-def _listed(value: Any) -> Any:
-    return value.id if isinstance(value, NamedVehicle) and value.is_stock else _named(value)
+def _id_or_name(value: Any) -> Any:
+    return value.id if isinstance(value, NamedVehicle) and value.is_stock else _name_or_value(value)
 
 
 class Sweep(Study):
@@ -54,7 +61,7 @@ class Sweep(Study):
             raise InputError("vary", "give at least one input or ruling, with its values.")
         answer.check_current()
         self.answer, self.result = answer, result_named(answer, result)
-        self._learning = learning(answer)
+        self._base = start_study(answer)
         self.knobs = [knob_named(answer, name) for name in vary]
         check_distinct([knob.path for knob in self.knobs])
         self.axes = [
@@ -64,57 +71,58 @@ class Sweep(Study):
         check_size(self.size)
         self.cells: list[Cell] = []
         self._seen: set[str] = set()
-        self._rest_on(self.knobs)
+        self._record_varied(self.knobs)
         self.seconds, self._labels = 0.0, dict(answer.labels)
         self._wanted: set[str] = set()
-        self._found: list[tuple[dict[str, Any], Unstated]] = []
+        self._found: list[tuple[dict[str, Any], ImpliedChances]] = []
 
-    def _rest_on(self, knobs: Iterable[Knob]) -> None:
+    def _record_varied(self, knobs: Iterable[Knob]) -> None:
         self._varied = {knob.path: knob for knob in knobs}
         self.grounds = Grounds({path: knob.label for path, knob in self._varied.items()})
 
     def _results(self, settings: Mapping[Path, Any]) -> Job[dict[str, Any]]:
-        answer = beside((yield from turning(self._learning, settings)), self.answer)
+        answer = with_results_of((yield from answering_with(self._base, settings)), self.answer)
         place = "; ".join(self._varied[path].at(value) for path, value in settings.items())
         self.grounds.add(answer, place, settings.values())
         self._labels |= answer.labels
         self._seen.update(answer.results)
         results = {name: v for name, v in answer.results.items() if not isinstance(v, list)}
         if isinstance(answer.working, DesignersWorking):
-            self._found.append((results, answer.working.unstated))
-            self._imply()
+            self._found.append((results, answer.working.implied))
+            self._fill_implied_chances()
         return results
 
-    def _imply(self) -> None:
-        """A text that a designer's rule gives in one cell has a chance of 0 in the others."""
+    def _fill_implied_chances(self) -> None:
+        """A text that a designer's rule gives in one cell gets a chance of 0 in the others."""
         fresh, self._wanted = not self._seen <= self._wanted, self._wanted | self._seen
-        for results, unstated in self._found if fresh else self._found[-1:]:
-            results |= unstated.chances(sorted(self._wanted - results.keys()))
+        for results, implied in self._found if fresh else self._found[-1:]:
+            results |= implied.chances(sorted(self._wanted - results.keys()))
 
     def add_cell(self, *values: Any) -> Job[Cell]:
+        """Return a job that works out the cell at one value of each knob, and keeps it."""
         began, before, case = time.monotonic(), self.seconds, self.answer.case
+
+        def overall(progress: Progress) -> Progress:
+            place = f"Cell {len(self.cells) + 1:,} of {self.size:,}. {progress.words}"
+            self.seconds = before + time.monotonic() - began
+            return Progress((len(self.cells) + progress.share) / self.size, place, self._so_far)
+
         job = self._results({k.path: v for k, v in zip(self.knobs, values, strict=True)})
         try:
-            while True:
-                share, words, _ = next(job)
-                self.seconds = before + time.monotonic() - began
-                place = f"Cell {len(self.cells) + 1:,} of {self.size:,}. {words}"
-                yield Progress((len(self.cells) + share) / self.size, place, self._so_far)
-        except StopIteration as end:
-            cell = Cell(values, end.value)
+            cell = Cell(values, (yield from map_progress(job, overall)))
         except InputError as error:
             cell = Cell(values, {}, str(error), in_words(error, case.question, case.said))
         self.seconds = before + time.monotonic() - began
         self.cells.append(cell)
-        self._tidy()
+        self._after_cell()
         yield Progress(len(self.cells) / self.size, self.progress, self._so_far)
         return cell
 
     def _so_far(self) -> "Sweep | None":
         return self if self.cells else None
 
-    def _tidy(self) -> None:
-        """After each new cell."""
+    def _after_cell(self) -> None:
+        """A subclass can reorder the cells here, after each one is added."""
 
     def work(self) -> Job[None]:
         for values in product(*self.axes):
@@ -131,7 +139,7 @@ class Sweep(Study):
 
     @property
     def plan(self) -> dict[str, Any]:
-        """What makes this sweep again. It holds vehicles themselves, so no table has a say."""
+        """The arguments that repeat this sweep. It holds whole vehicles, so it suits any table."""
         vary = {knob.name: tuple(axis) for knob, axis in zip(self.knobs, self.axes, strict=True)}
         return {"result": self.result, "vary": vary}
 
@@ -163,23 +171,23 @@ class Sweep(Study):
         return words + stopped if len(self.cells) < self.size else words
 
     def _in_view(self) -> list[Cell]:
-        """The cells that get a row, on screen and in every file."""
+        """Return the cells that get a row, on screen and in every file."""
         return self.cells
 
     def _columns(self, cells: Sequence[Cell]) -> list[str]:
-        """The chosen result, and every other that one of those cells has."""
+        """Return the chosen result, and every other that one of those cells has."""
         seen = {self.result, *(name for cell in cells for name in cell.results)}
         return [name for name in dict.fromkeys([*self._labels, self.result]) if name in seen]
 
     @cached_property
     def table(self) -> DataTable:  # type: ignore[override]
-        return self._keyed(_listed)
+        return self._table_by_key(_id_or_name)
 
     def _unrounded(self) -> DataTable:
-        """A spreadsheet has every vehicle by its name, as a list of vehicles does."""
-        return self._keyed(_named)
+        """The CSV gives every vehicle by its name and not its id, as a list of vehicles does."""
+        return self._table_by_key(_name_or_value)
 
-    def _keyed(self, name: Callable[[Any], Any]) -> DataTable:
+    def _table_by_key(self, name: Callable[[Any], Any]) -> DataTable:
         cells = self._in_view()
         names, reasons = self._columns(cells), any(cell.reason for cell in cells)
         return DataTable(
@@ -207,7 +215,7 @@ class Sweep(Study):
 
     @property
     def written_up(self) -> DataTable:
-        """Over two things, a grid of the chosen result. The one with fewer values goes across."""
+        """The table for a manuscript. Over two things it is a grid, with the shorter across."""
         if len(self.knobs) != 2:
             return self.labelled
         down, across = sorted(range(2), key=lambda n: -len(self.axes[n]))

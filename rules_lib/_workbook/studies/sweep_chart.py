@@ -19,7 +19,7 @@ def result_axis(result: str, label: str) -> c.Spec:
 
 
 def placed(knob: Knob, values: list[Any]) -> tuple[list[Any], c.Spec]:
-    """Where each value goes along an axis, and the axis."""
+    """Return the position of each value along an axis, and that axis."""
     title = c.text(knob.label)
     if isinstance(knob.field, Number):
         whole = len(values) <= 16 and all(isinstance(value, int) for value in values)

@@ -1,4 +1,4 @@
-"""What matters most? How far one step of each input, and of each ruling, moves one result."""
+"""`what_matters`: how far one step of each input, and of each ruling, moves one result."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,8 +19,8 @@ COLORS = {"Input": c.BLUE, "Assumed ruling": c.ORANGE}
 MOST_BARS, MOST_NAMED, LONGEST_VALUES = 12, 6, 24
 
 
-def _beside(value: Any, options: Sequence[Any]) -> list[Any]:
-    """The options just before and just after it in a menu."""
+def _neighbours(value: Any, options: Sequence[Any]) -> list[Any]:
+    """Return the options just before and just after `value` in a menu."""
     if value not in options:
         return list(options[:1])
     place = options.index(value)
@@ -28,7 +28,7 @@ def _beside(value: Any, options: Sequence[Any]) -> list[Any]:
 
 
 def _up_and_down(value: float, field: Number) -> list[float]:
-    """A step doesn't leave the slider, since a designer's rule may mean nothing beyond it."""
+    """Return one step each way, within the slider: a designer's rule may mean nothing beyond it."""
     low, high = field.slider or (field.low, field.high)
     if not low <= value <= high:
         low, high = field.low, field.high
@@ -37,7 +37,7 @@ def _up_and_down(value: float, field: Number) -> list[float]:
 
 
 def one_step(knob: Knob, answer: Answer) -> list[Any]:
-    """The values that are one move of its control away."""
+    """Return the values that are one move of a knob's control away."""
     field, value = knob.field, knob.value
     if isinstance(field, Flag):
         return [not value]
@@ -45,17 +45,17 @@ def one_step(knob: Knob, answer: Answer) -> list[Any]:
         return [] if value is None else _up_and_down(value, field)
     if isinstance(field, VehicleInput):
         vehicles = field.choices(answer.case.table)
-        return [vehicles[name] for name in _beside(getattr(value, "id", None), [*vehicles])]
+        return [vehicles[name] for name in _neighbours(getattr(value, "id", None), [*vehicles])]
     assert isinstance(field, Choice)
     if knob.path[0] not in answer.asked.fields():  # No reading of a rule is nearer than another.
         return [other for other in alternatives(knob.name, value) if other != value]
     if isinstance(field.other, Number) and value is not None and value not in field.options:
         return _up_and_down(value, field.other)
-    return _beside(value, [*field.options])
+    return _neighbours(value, [*field.options])
 
 
 class WhatMatters(Ranking):
-    dashed = "Dashed: this case."
+    caption = "Dashed: this case."
 
     def work(self) -> Job[Ranking]:
         answer, show = self.answer, writer(self.result)
@@ -67,7 +67,7 @@ class WhatMatters(Ranking):
             if knob.path[0] not in inputs:
                 title, kind = titles[knob.name], "Assumed ruling"
             ends: list[tuple[Any, str]] = []
-            for _ in self._stepping(knob, ends):
+            for _ in self._try_steps(knob, ends):
                 yield Progress(n / len(knobs), f"Trying {n + 1} of {len(knobs)}: {title}.")
             if swing := Swing.between(title, ends):
                 swings.append(swing._replace(kind=kind))
@@ -79,7 +79,7 @@ class WhatMatters(Ranking):
         )
         return self
 
-    def _stepping(self, knob: Knob, ends: list[tuple[Any, str]]) -> Job[None]:
+    def _try_steps(self, knob: Knob, ends: list[tuple[Any, str]]) -> Job[None]:
         """Add to `ends` the result at each value that is legal, and that value in words."""
         answer, values = self.answer, one_step(knob, self.answer)
         if not values:
@@ -114,7 +114,7 @@ class WhatMatters(Ranking):
 
     @property
     def charted(self) -> list[Swing]:
-        """Those that move the result most. The table has them all."""
+        """The swings that move the result most. The table has them all."""
         numbers = super().charted
         return ([swing for swing in numbers if swing.size > SLACK] or numbers)[:MOST_BARS]
 
@@ -124,7 +124,7 @@ class WhatMatters(Ranking):
         return wrapped(f"{swing.label} ({values})" if fits else swing.label)
 
     def _traces(self, swings: Sequence[Swing]) -> list[c.Spec]:
-        """A trace for each kind, so that the legend says which bars are rulings."""
+        """Draw a trace for each kind, so that the legend says which bars are rulings."""
         places = {kind: [n for n, s in enumerate(swings) if s.kind == kind] for kind in COLORS}
         return [
             self._bars(kind, {n: swings[n] for n in places[kind]}, color)

@@ -12,7 +12,7 @@ from rules_lib._workbook.answers.custom import DesignersWorking
 from rules_lib._workbook.answers.registry import Named
 from rules_lib._workbook.display.data_table import simple
 from rules_lib._workbook.topics import question_named
-from rules_lib._workbook.topics.problem import Problem, Setter, Slips, Topic, decision, figure, odds
+from rules_lib._workbook.topics.problem import Mistakes, Problem, ProblemContext, Topic
 from rules_lib.dice.throws import SLACK
 from rules_lib.errors import InputError, within
 
@@ -29,7 +29,7 @@ def _likeliest(prompt: str, answer: Answer, result: str) -> Problem:
     }
     choices[TIE] = TIE, "One is likelier than the rest."
     best, *tied = (v for v, chance in chances.items() if chance > max(chances.values()) - SLACK)
-    return decision(prompt, answer, TIE if tied else best, choices)
+    return Problem.decision(prompt, answer, TIE if tied else best, choices)
 
 
 def _rough_chance(prompt: str, answer: Answer, chance: float) -> Problem:
@@ -38,16 +38,16 @@ def _rough_chance(prompt: str, answer: Answer, chance: float) -> Problem:
         n: (band, f"It is {'less' if n > right else 'more'} likely than that.")
         for n, band in enumerate(BANDS)
     }
-    return decision(prompt, answer, right, choices)
+    return Problem.decision(prompt, answer, right, choices)
 
 
-def _figure_of(answer: Answer, result: str, setter: Setter) -> tuple[str, float, float]:
-    """Its name, its value and its margin."""
+def _figure_of(answer: Answer, result: str, context: ProblemContext) -> tuple[str, float, float]:
+    """Return a result's name, its value and its margin."""
     working = answer.working
     if isinstance(working, DesignersWorking) and result not in answer.labels:
-        # A text that these numbers rule out has no chance. A misspelt one is still refused.
-        usual = setter.ask(answer.case.question, **answer.asked.example)
-        working = working.beside(usual.labels)
+        # A text that these inputs rule out gets a chance of 0. A misspelt one is still refused.
+        usual = context.ask(answer.case.question, **answer.asked.example)
+        working = working.with_results_of(usual.labels)
     name = find(result, [*working.results, *answer.distributions], "result", "result")
     value = simple(working.results[name][1])
     if isinstance(value, bool) or not isinstance(value, int | float):
@@ -55,38 +55,44 @@ def _figure_of(answer: Answer, result: str, setter: Setter) -> tuple[str, float,
     return name, float(value), getattr(value, "margin", 0)
 
 
-def _problem(prompt: str, answer: Answer, result: str, setter: Setter, rough: bool) -> Problem:
+def _problem(
+    prompt: str, answer: Answer, result: str, context: ProblemContext, rough: bool
+) -> Problem:
     if result in answer.distributions and result not in answer.labels:
         return _likeliest(prompt, answer, result)
-    name, value, margin = _figure_of(answer, result, setter)
+    name, value, margin = _figure_of(answer, result, context)
     if name.startswith("p_"):
         if rough:
             return _rough_chance(prompt, answer, value)
-        return odds(prompt, answer, value).within(0.5 + 100 * margin)
+        return Problem.chance(prompt, answer, value).within(0.5 + 100 * margin)
     if rough:
-        return figure(prompt, answer, value, "To within a fifth").within(max(abs(value) / 5, 0.05))
-    return figure(prompt, answer, value, "To one decimal place").within(0.05 + margin)
+        return Problem.figure(prompt, answer, value, "To within a fifth").within(
+            max(abs(value) / 5, 0.05)
+        )
+    return Problem.figure(prompt, answer, value, "To one decimal place").within(0.05 + margin)
 
 
-def _picked(inputs: Mapping[str, Any], setter: Setter) -> dict[str, Any]:
+def _picked(inputs: Mapping[str, Any], context: ProblemContext) -> dict[str, Any]:
     return {
-        name: setter.pick(given) if isinstance(given, range | list) else given
+        name: context.pick(given) if isinstance(given, range | list) else given
         for name, given in inputs.items()
     }
 
 
-def _slips(mistakes: Mapping[str, Mistake], answer: Answer, result: str, setter: Setter) -> Slips:
-    """What each mistake comes to, in the units of a reply."""
-    slips = []
+def _mistaken_replies(
+    mistakes: Mapping[str, Mistake], answer: Answer, result: str, context: ProblemContext
+) -> Mistakes:
+    """Return the reply that each usual mistake leads to, with what to say about it."""
+    replies = []
     for why, mistake in mistakes.items():
         with within("usual_mistakes"):
             if isinstance(mistake, Mapping):
-                mistaken = setter.ask(answer.case.question, **answer.inputs | dict(mistake))
+                mistaken = context.ask(answer.case.question, **answer.inputs | dict(mistake))
             else:
-                mistaken = setter.ask(mistake, **answer.inputs)
-            name, value, _ = _figure_of(mistaken, result, setter)
-        slips.append((value * 100 if name.startswith("p_") else value, why))
-    return slips
+                mistaken = context.ask(mistake, **answer.inputs)
+            name, value, _ = _figure_of(mistaken, result, context)
+        replies.append((value * 100 if name.startswith("p_") else value, why))
+    return replies
 
 
 def exercise(
@@ -144,20 +150,20 @@ def exercise(
             if len(given) > 1 and name not in named:
                 raise InputError("prompt", f"must say which {name} was picked. Put in {{{name}}}.")
 
-    def posed(setter: Setter, rough: bool) -> Problem:
-        answer = setter.ask(model, **_picked(inputs, setter))
+    def posed(context: ProblemContext, rough: bool) -> Problem:
+        answer = context.ask(model, **_picked(inputs, context))
         words = {name: words for name, _, words in answer.asked.described()}
         parts = (text + words.get(name or "", "") for text, name, _, _ in Formatter().parse(prompt))
-        problem = _problem("".join(parts), answer, result, setter, rough)
+        problem = _problem("".join(parts), answer, result, context, rough)
         if problem.choices or not usual_mistakes:
             return problem
-        return replace(problem, slips=_slips(usual_mistakes, answer, result, setter))
+        return replace(problem, mistakes=_mistaken_replies(usual_mistakes, answer, result, context))
 
-    def guess(setter: Setter) -> Problem:
-        return posed(setter, rough=True)
+    def guess(context: ProblemContext) -> Problem:
+        return posed(context, rough=True)
 
-    def worked(setter: Setter) -> Problem:
-        return posed(setter, rough=False)
+    def worked(context: ProblemContext) -> Problem:
+        return posed(context, rough=False)
 
     worked.__name__ = f"{prompt} {result}"  # It seeds the numbers, so two exercises differ.
     return Topic(guess, [worked])

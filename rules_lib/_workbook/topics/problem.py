@@ -14,17 +14,26 @@ from rules_lib._workbook.topics import ask
 from rules_lib.dice.throws import SLACK
 
 Item = TypeVar("Item")
-Slips = Sequence[tuple[float, str]]
-"""What each usual mistake comes to, and what to say about it. Several may come to one number."""
+Mistakes = Sequence[tuple[float, str]]
+"""The reply that each usual mistake leads to, and what to say. Several may give one number."""
 CHANCE = "Chance, to the nearest %"
 # A comma is a decimal point, unless it could be the one in 1,000.
 NUMBER = re.compile(r"\s*([-+]?(?:\d*\.\d+|0,\d+|\d+(?:,\d{1,2})?))([^\d]*)")
-SEVERAL_SLIPS = "More than one mistake gives that number, so see which was yours."
+SEVERAL_MISTAKES = "More than one mistake gives that number, so see which was yours."
 NOT_A_NUMBER = "Type one number, such as 12 or 12.5."
+
+
+def _worked(answer: Answer, solution: str) -> tuple[str, Steps]:
+    """Return the solution and its steps. With typed dice, those are the roll's, not the odds'."""
+    if answer.roll:
+        return solution or answer.roll.steps[-1].text, answer.roll
+    return solution or answer.sentence, answer.steps
 
 
 @dataclass(frozen=True)
 class Problem:
+    """One exercise with its numbers filled in. Make it with `decision`, `figure` or `chance`."""
+
     prompt: str
     solution: str
     steps: Steps
@@ -33,18 +42,54 @@ class Problem:
     """For a decision: each choice, and what to say to a reader who wrongly picks it."""
     unit: str = ""
     tolerance: float = 0
-    slips: Slips = ()
+    mistakes: Mistakes = ()
+
+    @classmethod
+    def decision(
+        cls,
+        prompt: str,
+        answer: Answer,
+        right: object,
+        choices: Mapping[Any, tuple[str, str]],
+        solution: str = "",
+    ) -> "Problem":
+        """Make a multiple-choice problem. `right` is one of the keys of `choices`.
+
+        Each choice has its wording, and what to say to a reader who wrongly picks it.
+        """
+        return cls(prompt, *_worked(answer, solution), choices[right][0], dict(choices.values()))
+
+    @classmethod
+    def figure(
+        cls,
+        prompt: str,
+        answer: Answer,
+        right: float,
+        unit: str,
+        mistakes: Mistakes = (),
+        solution: str = "",
+    ) -> "Problem":
+        """Make a problem whose reply is a number. `unit` labels the box that it is typed in."""
+        return cls(prompt, *_worked(answer, solution), right, unit=unit, mistakes=mistakes)
+
+    @classmethod
+    def chance(
+        cls, prompt: str, answer: Answer, right: float, mistakes: Mistakes = ()
+    ) -> "Problem":
+        """Make a problem whose reply is a percentage, from chances that are from 0 to 1."""
+        percentages = [(mistake * 100, why) for mistake, why in mistakes]
+        return cls.figure(prompt, answer, right * 100, CHANCE, percentages).within(0.5)
 
     def within(self, tolerance: float) -> "Problem":
         return replace(self, tolerance=tolerance)
 
-    def too(self, high: bool) -> str:
+    def _too(self, high: bool) -> str:
         if isinstance(self.right, int) and self.right < 0:
             return f"The penalty is {'bigger' if high else 'smaller'} than that."
         return f"That is too {'high' if high else 'low'}."
 
     def mark(self, reply: str) -> tuple[bool, str]:
-        """Whether the reply is right, and why not."""
+        """Return whether a reply is right, and what to say about it."""
         if isinstance(self.right, str):
             return (True, "") if reply == self.right else (False, self.choices[reply])
         if not (typed := NUMBER.fullmatch(reply.replace("−", "-"))):
@@ -56,7 +101,7 @@ class Problem:
         return right, f"{typed[1]} is read as {value * 100:g}%. {why}".strip()
 
     def _is_out_of_one(self, value: float, digits: str, unit: str) -> bool:
-        """Whether 0.5 means 50%. It is 0.5% with its sign, or where the answer is that small."""
+        """Return whether to read 0.5 as 50%. It is 0.5% with a % sign, or if that is right."""
         if self.unit != CHANCE or unit or not 0 < value <= 1:
             return False
         if digits == "1":
@@ -67,15 +112,17 @@ class Problem:
         right, reach = float(self.right), self.tolerance + 1e-9
         if abs(value - right) <= reach:
             return True, ""
-        whys = list(dict.fromkeys(why for slip, why in self.slips if abs(value - slip) <= reach))
+        whys = list(
+            dict.fromkeys(why for mistake, why in self.mistakes if abs(value - mistake) <= reach)
+        )
         if len(whys) > 1:
             numbered = (f"({n}) {why}" for n, why in enumerate(whys, 1))
-            return False, " ".join([SEVERAL_SLIPS, *numbered])
-        return False, whys[0] if whys else self.too(value > right)
+            return False, " ".join([SEVERAL_MISTAKES, *numbered])
+        return False, whys[0] if whys else self._too(value > right)
 
 
-class Setter:
-    """Picks an exercise's numbers, and asks about them under the table's rulings."""
+class ProblemContext:
+    """What an exercise is given: seeded picks for its numbers, and `ask` at the table."""
 
     def __init__(self, seed: str, table: Table) -> None:
         self._random = random.Random(seed)
@@ -92,7 +139,7 @@ class Setter:
         return ask(question, table=self.table, **inputs)
 
 
-Exercise = Callable[[Setter], Problem]
+Exercise = Callable[[ProblemContext], Problem]
 
 
 class Topic(NamedTuple):
@@ -101,49 +148,10 @@ class Topic(NamedTuple):
 
 
 def pose(exercise: Exercise, variant: int, table: Table) -> Problem:
-    return exercise(Setter(f"{exercise.__name__} {variant}", table))
-
-
-def _worked(answer: Answer, solution: str) -> tuple[str, Steps]:
-    """With typed dice, the roll is the working, and the odds are beside the point."""
-    if answer.roll:
-        return solution or answer.roll.steps[-1].text, answer.roll
-    return solution or answer.sentence, answer.steps
-
-
-def decision(
-    prompt: str,
-    answer: Answer,
-    right: object,
-    choices: Mapping[Any, tuple[str, str]],
-    solution: str = "",
-) -> Problem:
-    """`choices` gives each possible result its wording, and why it is wrong when it is."""
-    return Problem(prompt, *_worked(answer, solution), choices[right][0], dict(choices.values()))
-
-
-def figure(
-    prompt: str,
-    answer: Answer,
-    right: float,
-    unit: str,
-    slips: Slips = (),
-    solution: str = "",
-) -> Problem:
-    return Problem(prompt, *_worked(answer, solution), right, unit=unit, slips=slips)
-
-
-def odds(prompt: str, answer: Answer, right: float, slips: Slips = ()) -> Problem:
-    return Problem(
-        prompt,
-        *_worked(answer, ""),
-        right * 100,
-        unit=CHANCE,
-        tolerance=0.5,
-        slips=[(slip * 100, why) for slip, why in slips],
-    )
+    """Return one variant of an exercise. The function's name seeds its numbers."""
+    return exercise(ProblemContext(f"{exercise.__name__} {variant}", table))
 
 
 def compare(first: float, second: float) -> int:
-    """1 if the first is larger, −1 if the second is, and 0 if they are the same."""
+    """Return 1 if the first is larger, −1 if the second is, and 0 if they are the same."""
     return 0 if abs(first - second) < SLACK else 1 if first > second else -1

@@ -26,7 +26,7 @@ def _topic(given: str | Topic) -> Topic:
 
 
 def exercises_of(topics: Sequence[str | Topic], guess: bool) -> dict[str, Exercise]:
-    """The guess or the exercises, by their titles."""
+    """Return the first topic's guess, or every topic's exercises, by their titles."""
     chosen = [*map(_topic, topics)]
     if guess:
         return {"Guess first.": chosen[0].guess}

@@ -30,7 +30,7 @@ def line_up(chosen: red.Vehicle, *panels: Panel) -> c.Spec:
         places = range(len(names))
         traces.append(c.bars("", places, values, labels, colors, True, xaxis=f"x{suffix}"))
         axes[f"xaxis{suffix}"] = c.axis(
-            panel.heading.replace(" ", "<br>"),  # Or they collide on a narrow page.
+            panel.heading.replace(" ", "<br>"),  # On one line, headings collide on a phone.
             0,
             max(1, *values) * 1.9,
             domain=[n / 3, n / 3 + 0.31],

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rules_lib import InputError, Table, ask, load, save
 from rules_lib._workbook.table import NUMBERS, RULINGS
-from rules_lib._workbook.topics import QUESTIONS, answer_case
+from rules_lib._workbook.topics import QUESTIONS
 from rules_lib.dice.throws import pools, totals
 
 
@@ -150,11 +150,11 @@ def test_shooting_an_occupant_equals_brute_force(case):
 @given(answers("weak-spot-map"))
 def test_the_weak_spot_map_agrees_with_shooting(answer):
     for result, aimed in (("p_aimed", True), ("p_unaimed", False)):
-        shooting = answer_case(
+        shooting = ask(
             "shooting",
-            answer.inputs
+            table=Table(answer.in_force),
+            **answer.inputs
             | {"weak_spot": aimed, "autofire": answer.inputs["autofire"] and not aimed},
-            Table(answer.in_force),
         )
         assert answer.results[result] == pytest.approx(shooting.results["p_wrecked"], abs=1e-12)
 
@@ -176,7 +176,7 @@ def test_ram_damage_sums_to_one(answer):
 
 
 def again(answer, **changes):
-    return answer_case(answer.question, answer.inputs | changes, Table(answer.in_force)).results
+    return ask(answer.question, table=Table(answer.in_force), **answer.inputs | changes).results
 
 
 @pytest.mark.parametrize(
@@ -197,8 +197,8 @@ def test_more_skill_never_lowers_success(question, skill, result, data, more):
 
 @given(answers("vehicle-test"), st.integers(1, 5))
 def test_handling_never_changes_success(answer, handling):
-    odds = answer_case(
-        "vehicle-test", answer.inputs | {"handling": handling}, Table(answer.in_force)
+    odds = ask(
+        "vehicle-test", table=Table(answer.in_force), **answer.inputs | {"handling": handling}
     )
     assert odds.working.odds.get(0, 0) == answer.working.odds.get(0, 0)
     assert float(1 - odds.working.odds.get(0, 0)) == answer.results["p_success"]

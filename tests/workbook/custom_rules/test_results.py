@@ -216,12 +216,13 @@ def test_a_jackpot_seen_once_has_a_margin_for_seeing_five():
 
 
 def test_a_conditional_sample_counts_only_the_plays_that_apply():
-    tally = Tally()
-    tally.plays, tally.sampled = 10_000, True
-    for value, times in ((None, 9_900), (True, 50), (False, 50)):
-        tally.add(outcome_of({"crit": value}), times)
+    counts = {None: 9_900, True: 50, False: 50}
+    tally = Tally({outcome_of({"crit": value}): n for value, n in counts.items()}, 10_000, False)
     report = Report(tally, by_source, ask(two_dice).asked, "{p_crit}")
-    assert report.working(None, steps=[], caveats=[], also=[], rolls=True).sentence == "50% ± 10%"
+    working = report.working(
+        None, steps=[], caveats=[], also=[], rolls=True, tracked={}, strategy=None
+    )
+    assert working.sentence == "50% ± 10%"
 
 
 def drawn(lab):

@@ -118,6 +118,6 @@ def test_no_mistake_hides_another(topic):
     for which in QUIZZES[topic].exercises:
         if not pose(which, 0, Table()).choices:
             for problem, _ in posed(which, 40):
-                for slip, words in problem.slips:
+                for slip, words in problem.mistakes:
                     right, why = problem.mark(f"{round(slip)} %")
                     assert right or words in why, problem.prompt

@@ -3,22 +3,21 @@
 from fractions import Fraction
 from functools import partial
 
-from rules_lib._common.phrases import listing
 from rules_lib._workbook.answers.case import Said, said_in
 from rules_lib._workbook.scenes.cast import check_free, check_room, revised, seated_in
 from rules_lib._workbook.scenes.d100.gm_actions import set_band, set_height
 from rules_lib._workbook.scenes.d100.move import D100Move
-from rules_lib._workbook.scenes.d100.sheets import MOST_HANDS, CrewMember, SceneCraft, Weather
-from rules_lib._workbook.scenes.d100.stage import Craft, Hand, Stage
-from rules_lib._workbook.scenes.play import MOST_ON_STAGE, Action, pick
+from rules_lib._workbook.scenes.d100.sheets import MOST_PEOPLE, CrewMember, SceneCraft, Weather
+from rules_lib._workbook.scenes.d100.stage import Craft, Person, Stage
+from rules_lib._workbook.scenes.play import MOST_ON_STAGE, Action, pick, with_crew
 from rules_lib.d100.statements import assumed, written
 from rules_lib.dice.rule import Step, step
 from rules_lib.dice.throws import Dice
 from rules_lib.errors import InputError, within
 
 
-def _everyone(stage: Stage, but: object = None) -> list[Craft | Hand]:
-    pieces: list[Craft | Hand] = [*stage.crafts, *stage.hands]
+def _everyone(stage: Stage, but: object = None) -> list[Craft | Person]:
+    pieces: list[Craft | Person] = [*stage.crafts, *stage.hands]
     return [piece for piece in pieces if piece is not but]
 
 
@@ -29,20 +28,20 @@ def enter_craft(stage: Stage, sheet: SceneCraft) -> Craft:
     return stage.crafts[-1]
 
 
-def _seat(hand: Hand, craft: Craft) -> None:
-    if hand.position == "operator" and hand.able and craft.operator not in (None, hand):
+def _seat(person: Person, craft: Craft) -> None:
+    if person.position == "operator" and person.able and craft.operator not in (None, person):
         raise InputError("position", f"{craft.name} has an operator already.")
-    if hand not in craft.hands:
-        craft.hands.append(hand)
-    hand.craft = craft
+    if person not in craft.hands:
+        craft.hands.append(person)
+    person.craft = craft
 
 
-def enter_hand(stage: Stage, sheet: CrewMember) -> Hand:
+def enter_person(stage: Stage, sheet: CrewMember) -> Person:
     check_free(sheet.name, _everyone(stage))
     craft = pick(sheet.aboard, stage.crafts, "vehicle", "aboard")
     arrival = 1 + max((other.arrival for other in stage.hands), default=0)
-    _seat(hand := Hand(sheet, sheet.position, craft, arrival), craft)
-    return hand
+    _seat(person := Person(sheet, sheet.position, craft, arrival), craft)
+    return person
 
 
 def add_vehicle(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
@@ -51,18 +50,18 @@ def add_vehicle(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
         craft = enter_craft(stage, SceneCraft.read(move.vehicle or {}))
     craft.awaits_crew = True
     for index, sheet in enumerate(move.crew):
-        check_room(stage.hands, MOST_HANDS, "people")
+        check_room(stage.hands, MOST_PEOPLE, "people")
         with within(f"crew.{index}"):
-            enter_hand(stage, seated_in(craft.name, sheet))
-    crew = f", with {listing(sheet.name for sheet in move.crew)}" if move.crew else ""
+            enter_person(stage, seated_in(craft.name, sheet))
+    crew = with_crew(move.crew)
     return [step(f"{craft.name} ({craft.model.name}) joins the scene{crew}.", assumed.GAP_RANGE)]
 
 
 def add_person(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
-    check_room(stage.hands, MOST_HANDS, "people")
+    check_room(stage.hands, MOST_PEOPLE, "people")
     with within("person"):
-        hand = enter_hand(stage, CrewMember.read(move.person or {}))
-    text = f"{hand.name} joins the scene, as {hand.position} in {hand.craft.name}."
+        person = enter_person(stage, CrewMember.read(move.person or {}))
+    text = f"{person.name} joins the scene, as {person.position} in {person.craft.name}."
     return [step(text, written.POSITIONS)]
 
 
@@ -87,30 +86,29 @@ def change_vehicle(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
 
 
 def change_person(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
-    hand, changes = pick(move.target, stage.hands, "person"), move.person or {}
-    was, old = hand.name, hand.craft
+    person, changes = pick(move.target, stage.hands, "person"), move.person or {}
+    was, old = person.name, person.craft
     with within("person"):
-        hand.sheet, words = revised(hand.sheet, changes)
-        check_free(hand.name, _everyone(stage, but=hand))
+        person.sheet, words = revised(person.sheet, changes)
+        check_free(person.name, _everyone(stage, but=person))
         new = pick(changes.get("aboard", old.name), stage.crafts, "vehicle", "aboard")
         if changes.keys() & {"aboard", "position"}:
-            old.hands.remove(hand)
-            hand.position = changes.get("position", hand.position)
-            _seat(hand, new)
+            old.hands.remove(person)
+            person.position = changes.get("position", person.position)
+            _seat(person, new)
     return [Step(f"The GM changes {was}. {words}.", ()), *stage.check_control(old)]
 
 
 def remove(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     piece = pick(move.target, _everyone(stage), "vehicle or person")
-    if isinstance(piece, Hand):
+    if isinstance(piece, Person):
         piece.craft.hands.remove(piece)
         left = step(f"{piece.name} leaves the scene.", written.POSITIONS)
         return [left, *stage.check_control(piece.craft)]
     if stage.crafts == [piece]:
         raise InputError("", "That would leave no vehicle in the scene.")
     stage.crafts.remove(piece)
-    crew = f", with {listing(hand.name for hand in piece.hands)}" if piece.hands else ""
-    return [step(f"{piece.name} leaves the scene{crew}.", assumed.GAP_RANGE)]
+    return [step(f"{piece.name} leaves the scene{with_crew(piece.hands)}.", assumed.GAP_RANGE)]
 
 
 def set_weather(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
@@ -122,6 +120,7 @@ def set_weather(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
 
 
 def as_it_stands(stage: Stage) -> Said:
+    """Return the set-up that would begin a new scene from this state of play."""
     return {
         "vehicles": tuple(
             said_in(craft.sheet)
@@ -133,8 +132,8 @@ def as_it_stands(stage: Stage) -> Said:
             for craft in stage.crafts
         ),
         "people": tuple(
-            said_in(hand.sheet) | {"aboard": hand.craft.name, "position": hand.position}
-            for hand in sorted(stage.hands, key=lambda hand: hand.arrival)
+            said_in(person.sheet) | {"aboard": person.craft.name, "position": person.position}
+            for person in sorted(stage.hands, key=lambda person: person.arrival)
         ),
         "conditions": tuple(stage.conditions),
         "wind": stage.wind,

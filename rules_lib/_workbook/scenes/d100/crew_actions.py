@@ -3,7 +3,7 @@
 from rules_lib import d100
 from rules_lib._common.phrases import added, count, number, percent
 from rules_lib._workbook.scenes.d100.move import COSTS, D100Move
-from rules_lib._workbook.scenes.d100.stage import Craft, Hand, Stage
+from rules_lib._workbook.scenes.d100.stage import Craft, Person, Stage
 from rules_lib._workbook.scenes.play import Action, forbid, pick
 from rules_lib.d100.narration.descents import RECOVERY_RULES
 from rules_lib.d100.narration.handling import outcome_steps
@@ -31,7 +31,7 @@ def _refuse(craft: Craft, bar: Bar | None) -> None:
         forbid(bar, words.format(craft.name), rule)
 
 
-def _operated(stage: Stage, move: D100Move) -> tuple[Craft, Hand]:
+def _operated(stage: Stage, move: D100Move) -> tuple[Craft, Person]:
     craft = pick(move.target, stage.crafts, "vehicle")
     forbid(craft.crashed, f"{craft.name} has crashed. The GM can set its band.", written.COLLISIONS)
     forbid(not craft.operator, f"Nobody able is at {craft.name}'s controls.", written.POSITIONS)
@@ -39,7 +39,7 @@ def _operated(stage: Stage, move: D100Move) -> tuple[Craft, Hand]:
     return craft, craft.operator
 
 
-def _controlled(stage: Stage, move: D100Move) -> tuple[Craft, Hand]:
+def _controlled(stage: Stage, move: D100Move) -> tuple[Craft, Person]:
     craft, operator = _operated(stage, move)
     _refuse(craft, bar_to_operating(craft.uncontrolled))
     return craft, operator
@@ -66,21 +66,21 @@ def speed_up_or_down(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     return [step(f"{craft.name} {moves} {band_label(band)}.{doubt}", rule)]
 
 
-def _target(stage: Stage, craft: Craft, hand: Hand, modifier: int) -> tuple[int, list[Step]]:
+def _target(stage: Stage, craft: Craft, person: Person, modifier: int) -> tuple[int, list[Step]]:
     stack = d100.stack_conditions(stage.conditions, craft.sheet.traits)
     if not craft.uncontrolled:
         _check_passable(stage, craft)
-    terms = [hand.target(), *filter(None, [stack.modifier, modifier])]
-    target, skill = hand.target(stack.modifier + modifier), d100.operating_skill(craft.model.type)
+    terms = [person.target(), *filter(None, [stack.modifier, modifier])]
+    target, skill = person.target(stack.modifier + modifier), d100.operating_skill(craft.model.type)
     lead = f"With modifiers, the Target is {added(*terms)} =" if terms[1:] else "The Target is"
-    text = f"{hand.name} tests {skill}. {lead} {number(target)}."
+    text = f"{person.name} tests {skill}. {lead} {number(target)}."
     steps = [s for problem in stack.problems for s in problem_steps(problem)]
     steps += [manning_step(craft.manning)] if craft.manning.empty else []
     return target, [*steps, step(text, written.VEHICLE_TEST, written.OPERATING_SKILL)]
 
 
 def _plan(stage: Stage, move: D100Move) -> tuple[Craft, int, int | None, list[Step]]:
-    """The vehicle, the Target, any Handling and the working, for a Test or a recovery."""
+    """Return the vehicle, the Target, any Handling and the steps, for a Test or a recovery."""
     recovering = move.action == "regain-control"
     craft, operator = (_operated if recovering else _controlled)(stage, move)
     target, steps = _target(stage, craft, operator, move.modifier)
@@ -134,20 +134,20 @@ def regain_control(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
 
 
 def change_position(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
-    hand = pick(move.target, stage.hands, "person")
-    craft = hand.craft
-    forbid(not hand.able, f"{hand.name} can't act.", written.POSITIONS)
-    forbid(hand.position == move.position, f"{hand.name} is there already.", written.POSITIONS)
+    person = pick(move.target, stage.hands, "person")
+    craft = person.craft
+    forbid(not person.able, f"{person.name} can't act.", written.POSITIONS)
+    forbid(person.position == move.position, f"{person.name} is there already.", written.POSITIONS)
     holder = craft.operator if move.position == "operator" else None
     forbid(holder, f"{holder and holder.name} is using the controls.", written.POSITIONS)
     steps = []
     if move.cost == "test":
-        outcome = d100.roll_test(hand.target(move.modifier), dice=dice, rules=stage.rules)
+        outcome = d100.roll_test(person.target(move.modifier), dice=dice, rules=stage.rules)
         steps = outcome_steps(outcome, stage.rules)
         if not outcome.success:
-            return [*steps, step(f"{hand.name} doesn't get there.", written.POSITIONS)]
-    hand.position = move.position
-    text = f"{hand.name} is now {move.position}. The GM charges {COSTS[move.cost].lower()}."
+            return [*steps, step(f"{person.name} doesn't get there.", written.POSITIONS)]
+    person.position = move.position
+    text = f"{person.name} is now {move.position}. The GM charges {COSTS[move.cost].lower()}."
     return [
         *steps,
         step(text, written.POSITIONS),
@@ -174,9 +174,9 @@ def _flat_out(stage: Stage, target: str) -> dict[str, int]:
 
 
 def _another_seat(stage: Stage, target: str) -> dict[str, str]:
-    hand = pick(target, stage.hands, "person")
-    spare = "navigator" if hand.position == "passenger" else "passenger"
-    return {"position": spare if hand.craft.operator else "operator"}
+    person = pick(target, stage.hands, "person")
+    spare = "navigator" if person.position == "passenger" else "passenger"
+    return {"position": spare if person.craft.operator else "operator"}
 
 
 ACTIONS: dict[str, Action[Stage, D100Move]] = {

@@ -7,8 +7,8 @@ from rules_lib._common.names import fold
 from rules_lib._common.phrases import signed
 from rules_lib._workbook.scenes.d100.crew_actions import crafts
 from rules_lib._workbook.scenes.d100.move import D100Move
-from rules_lib._workbook.scenes.d100.stage import Hand, Stage
-from rules_lib._workbook.scenes.play import Action, forbid, pick
+from rules_lib._workbook.scenes.d100.stage import Person, Stage
+from rules_lib._workbook.scenes.play import Action, describe_gap, forbid, pick
 from rules_lib.d100 import Condition
 from rules_lib.d100.recovery import keeps_descending
 from rules_lib.d100.statements import assumed, written
@@ -21,31 +21,30 @@ from rules_lib.errors import InputError
 
 def lose_operator(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft = pick(move.target, stage.crafts, "vehicle")
-    operator = craft.operator
-    forbid(not operator, f"{craft.name} has no operator to lose.", written.UNCONTROLLED)
-    assert operator
-    return _disable(stage, operator)
+    forbid(not craft.operator, f"{craft.name} has no operator to lose.", written.UNCONTROLLED)
+    assert craft.operator
+    return _disable(stage, craft.operator)
 
 
-def _disable(stage: Stage, hand: Hand) -> list[Step]:
-    hand.able = False
-    out = step(f"{hand.name} can no longer act.", written.UNCONTROLLED)
-    return [out, *stage.check_control(hand.craft)]
+def _disable(stage: Stage, person: Person) -> list[Step]:
+    person.able = False
+    out = step(f"{person.name} can no longer act.", written.UNCONTROLLED)
+    return [out, *stage.check_control(person.craft)]
 
 
 def take_out(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
-    hand = pick(move.target, stage.hands, "person")
-    forbid(not hand.able, f"{hand.name} is out already.", written.UNCONTROLLED)
-    return _disable(stage, hand)
+    person = pick(move.target, stage.hands, "person")
+    forbid(not person.able, f"{person.name} is out already.", written.UNCONTROLLED)
+    return _disable(stage, person)
 
 
 def revive(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
-    hand = pick(move.target, stage.hands, "person")
-    forbid(hand.able, f"{hand.name} can act already.", written.UNCONTROLLED)
-    if hand.position == "operator" and hand.craft.operator:
-        hand.position = "passenger"
-    hand.able = True
-    return [step(f"{hand.name} can act again, as {hand.position}.", written.POSITIONS)]
+    person = pick(move.target, stage.hands, "person")
+    forbid(person.able, f"{person.name} can act already.", written.UNCONTROLLED)
+    if person.position == "operator" and person.craft.operator:
+        person.position = "passenger"
+    person.able = True
+    return [step(f"{person.name} can act again, as {person.position}.", written.POSITIONS)]
 
 
 def lose_lift(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
@@ -76,12 +75,9 @@ def clear_condition(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
 def set_gap(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     moved = pick(move.target, stage.crafts, "vehicle")
     mark = pick(move.other, stage.crafts, "vehicle", "other")
-    if moved is mark:
-        raise InputError("other", "is the same as the target. A gap needs two ends.")
+    text = describe_gap(moved, mark, move.metres)
     mark.least_m = mark.most_m = (mark.least_m + mark.most_m) / 2
     moved.least_m = moved.most_m = mark.least_m + move.metres
-    side = "behind" if move.metres < 0 else "ahead of"
-    text = f"The GM puts {moved.name} {abs(move.metres):,} m {side} {mark.name}."
     return [step(text, assumed.GAP_RANGE)]
 
 

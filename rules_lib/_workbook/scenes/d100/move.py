@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from rules_lib._common.fields import Changes, Choice, Rows, Text, Whole
-from rules_lib._workbook.scenes.d100.sheets import MOST_HANDS, CrewMember, SceneCraft, Weather
+from rules_lib._workbook.scenes.d100.sheets import MOST_PEOPLE, CrewMember, SceneCraft, Weather
 from rules_lib._workbook.scenes.question import SceneStep
 from rules_lib.d100.tables.positions import POSITION
 from rules_lib.d100.tables.tasks import INVOLVES_CONTROL
@@ -24,6 +24,6 @@ class D100Move(SceneStep):
     vehicle: Annotated[dict[str, Any] | None, Changes("A vehicle's figures", SceneCraft)] = None
     person: Annotated[dict[str, Any] | None, Changes("A person's figures", CrewMember)] = None
     crew: Annotated[
-        tuple[CrewMember, ...], Rows("Who comes in it", CrewMember, "person", MOST_HANDS)
+        tuple[CrewMember, ...], Rows("Who comes in it", CrewMember, "person", MOST_PEOPLE)
     ] = ()
     weather: Annotated[dict[str, Any] | None, Changes("Conditions and wind", Weather)] = None

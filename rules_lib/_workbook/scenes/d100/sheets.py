@@ -9,17 +9,14 @@ from rules_lib._common.fields import Choice, Flag, Mention, Rows, Whole
 from rules_lib._common.phrases import listing
 from rules_lib._common.record import Record
 from rules_lib._workbook.answers import VehicleInput
-from rules_lib._workbook.inputs.d100 import MOST_ALTITUDE, NEW_CONDITION, NEW_TRAIT, Current, Wind
+from rules_lib._workbook.inputs.d100 import MOST_ALTITUDE, NEW_TRAIT, ConditionRows, Current, Wind
 from rules_lib._workbook.scenes.cast import Name, Position
 from rules_lib._workbook.scenes.play import MOST_ON_STAGE
-from rules_lib.d100 import AIRCRAFT, FALLS, Condition, Trait, Vehicle
+from rules_lib.d100 import AIRCRAFT, FALLS, Trait, Vehicle
 from rules_lib.d100.tables.positions import POSITION, ROLE
 from rules_lib.errors import InputError
 
-MOST_HANDS = 3 * MOST_ON_STAGE
-Conditions = Annotated[
-    tuple[Condition, ...], Rows("Conditions", Condition, "condition", start=NEW_CONDITION)
-]
+MOST_PEOPLE = 3 * MOST_ON_STAGE
 
 
 def _flies(values: Mapping[str, Any]) -> bool:
@@ -65,7 +62,7 @@ class SceneCraft(Record):
 
     @property
     def design(self) -> str | None:
-        """How it flies, if it does."""
+        """The kind of aircraft, or None if the vehicle doesn't fly."""
         said = self.vehicle.design if self.aircraft == "unsaid" else self.aircraft
         if self.flies and not said:
             raise InputError("aircraft", f"is missing. Give {listing(AIRCRAFT, 'or')}.")
@@ -83,5 +80,5 @@ class CrewMember(Record):
 
 
 class Weather(Record):
-    conditions: Conditions = ()
+    conditions: ConditionRows = ()
     wind: Wind = 0

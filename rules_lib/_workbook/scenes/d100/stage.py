@@ -18,12 +18,14 @@ ROUND_ACTIONS = (
 
 
 @dataclass(eq=False)
-class Hand:
+class Person:
+    """Someone in play, aboard a vehicle. Their sheet has the figures that play never changes."""
+
     sheet: CrewMember
     position: str
     craft: "Craft"
     arrival: int
-    """Keeps a person's place in the set-up, whichever vehicle they move to."""
+    """The order in which they joined, which keeps their row in place when they change vehicles."""
     able: bool = True
 
     @property
@@ -45,7 +47,7 @@ class Craft:
     least_m: Fraction
     most_m: Fraction
     height: Fraction
-    hands: list[Hand] = field(default_factory=list)
+    hands: list[Person] = field(default_factory=list)
     lift_intact: bool = True
     uncontrolled: bool = False
     descent: d100.Descent | None = None
@@ -55,7 +57,7 @@ class Craft:
     tried_recovery: bool = False
     tries: int = 0
     awaits_crew: bool = False
-    """It has just joined, so its empty seat doesn't count until the round ends."""
+    """Whether it has just joined, so that its empty seat doesn't count until the round ends."""
 
     @property
     def name(self) -> str:
@@ -70,7 +72,7 @@ class Craft:
         return self.height > 0
 
     @property
-    def operator(self) -> Hand | None:
+    def operator(self) -> Person | None:
         return next((h for h in self.hands if h.able and h.position == "operator"), None)
 
     @property
@@ -90,11 +92,11 @@ class Stage:
     wind: int
     round: int = 1
     grounded: list[Craft] = field(default_factory=list)
-    """Down at 0 m, and waiting for the GM to say how."""
+    """The aircraft that have reached 0 m, until the GM rules whether each lands or crashes."""
 
     @property
-    def hands(self) -> list[Hand]:
-        return [hand for craft in self.crafts for hand in craft.hands]
+    def hands(self) -> list[Person]:
+        return [person for craft in self.crafts for person in craft.hands]
 
     def offered(self) -> tuple[str, ...]:
         return ("it-lands", "it-crashes") if self.grounded else ROUND_ACTIONS
@@ -108,7 +110,7 @@ class Stage:
         )
 
     def blocking(self, craft: Craft) -> str:
-        """The conditions that it can't get through, in words."""
+        """Return the conditions that a vehicle can't get through, in words."""
         return listing(d100.stack_conditions(self.conditions, craft.sheet.traits).blocked_by)
 
     def begin_descent(self, craft: Craft) -> Step:
@@ -123,7 +125,7 @@ class Stage:
         return craft.descent.reason
 
     def check_control(self, craft: Craft, lost: bool = False) -> list[Step]:
-        """Notice a vehicle that has just become Uncontrolled."""
+        """Make a vehicle Uncontrolled if it now should be, and return the steps that say so."""
         state = "control-lost" if lost else "in-control" if craft.operator else "absent"
         if craft.awaits_crew and not (lost or craft.hands):
             return []

@@ -1,12 +1,12 @@
 """Putting people and vehicles into a RED scene, changing them, and taking them away."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rules_lib import red
-from rules_lib._common.phrases import listing
 from rules_lib._workbook.answers.case import Said, said_in
 from rules_lib._workbook.scenes.cast import check_free, check_room, revised, seated_in
-from rules_lib._workbook.scenes.play import MOST_ON_STAGE, Action, forbid, pick
+from rules_lib._workbook.scenes.play import MOST_ON_STAGE, Action, forbid, pick, with_crew
 from rules_lib._workbook.scenes.red.gm_actions import put_out
 from rules_lib._workbook.scenes.red.move import Actions, RedMove
 from rules_lib._workbook.scenes.red.sheets import Character, SceneVehicle
@@ -98,10 +98,8 @@ def add_vehicle(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     with within("vehicle"):
         _set_driver(stage, ride, ride.sheet.driver)
     text = f"{ride.name} ({ride.model.name}) joins the scene, at {ride.position:,} m"
-    if not move.crew:
-        return [step(f"{text}.", assumed.ONE_LINE)]
-    crew = listing(sheet.name for sheet in move.crew)
-    return [step(f"{text}, with {crew}.", assumed.ONE_LINE, assumed.LATECOMERS)]
+    latecomers = [assumed.LATECOMERS] if move.crew else []
+    return [step(f"{text}{with_crew(move.crew)}.", assumed.ONE_LINE, *latecomers)]
 
 
 def add_person(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
@@ -178,8 +176,7 @@ def remove(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     piece.switch_off()
     for person in leaving:
         person.out = True
-    crew = f", with {listing(person.name for person in leaving)}" if leaving else ""
-    return [step(f"{piece.name} leaves the scene{crew}.", assumed.LATECOMERS)]
+    return [step(f"{piece.name} leaves the scene{with_crew(leaving)}.", assumed.LATECOMERS)]
 
 
 def as_it_stands(stage: Stage) -> Said:
@@ -204,12 +201,11 @@ def as_it_stands(stage: Stage) -> Said:
     }
 
 
+_edit = partial(Action[Stage, RedMove], kind="edit")
 ACTIONS: Actions = {
-    "add-vehicle": Action("A vehicle joins", add_vehicle, ("vehicle", "crew"), kind="edit"),
-    "add-person": Action("A person joins", add_person, ("person",), kind="edit"),
-    "change-vehicle": Action(
-        "Change a vehicle", change_vehicle, ("target", "vehicle"), kind="edit"
-    ),
-    "change-person": Action("Change a person", change_person, ("target", "person"), kind="edit"),
-    "remove": Action("Leave the scene", remove, ("target",), names=everything, kind="edit"),
+    "add-vehicle": _edit("A vehicle joins", add_vehicle, ("vehicle", "crew")),
+    "add-person": _edit("A person joins", add_person, ("person",)),
+    "change-vehicle": _edit("Change a vehicle", change_vehicle, ("target", "vehicle")),
+    "change-person": _edit("Change a person", change_person, ("target", "person")),
+    "remove": _edit("Leave the scene", remove, ("target",), names=everything),
 }

@@ -93,8 +93,8 @@ def crash(stage: Stage, ride: Ride, target: Target, frontal: bool, dice: Dice) -
     return steps
 
 
-def _aim(stage: Stage, ride: Ride, move: RedMove) -> tuple[Target, int]:
-    """What is hit, and how far away it is."""
+def _target_and_distance(stage: Stage, ride: Ride, move: RedMove) -> tuple[Target, int]:
+    """Return what a ram hits, and how many metres ahead that is."""
     if move.action in ("ram-cover", "gm-crash-cover"):
         cover = red.COVERS[move.cover]
         why = f"{cover.label} has no HP, so it isn't a ram. Drive on."
@@ -108,7 +108,7 @@ def _aim(stage: Stage, ride: Ride, move: RedMove) -> tuple[Target, int]:
 
 
 def _collide(stage: Stage, ride: Ride, move: RedMove, rule_step: Step, dice: Dice) -> list[Step]:
-    target, metres = _aim(stage, ride, move)
+    target, metres = _target_and_distance(stage, ride, move)
     advance(ride, metres)
     if not isinstance(target, Person) or target.out:
         return [rule_step, *crash(stage, ride, target, move.frontal, dice)]
@@ -123,7 +123,7 @@ def _name(target: Target) -> str:
 
 
 def ram(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
-    target, metres = _aim(stage, stage.driven_ride(), move)
+    target, metres = _target_and_distance(stage, stage.driven_ride(), move)
     forbid(
         not stage.turn.can_ram(), "That would be a second ram this turn.", assumed.DELIBERATE_RAM
     )
@@ -139,7 +139,7 @@ def ram(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 def gm_crash(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     ride = _rammer(stage)
-    target, _ = _aim(stage, ride, move)
+    target, _ = _target_and_distance(stage, ride, move)
     stage.prompt = None
     sent = step(f"The GM sends {ride.name} into {_name(target)}.", written.LOSING_CONTROL)
     return _collide(stage, ride, move, sent, dice)
@@ -149,7 +149,7 @@ def _rammer(stage: Stage) -> Ride:
     return stage.prompt.ride if stage.prompt and stage.prompt.ride else stage.driven_ride()
 
 
-def _outcomes(ram: red.Ram, rules: red.Rules) -> str:
+def _describe_odds(ram: red.Ram, rules: red.Rules) -> str:
     dice = [told.text for told in formula_steps(ram, rules, taken=not ram.plow_first)]
     odds = red.ram_odds(ram, rules)
     dodged = [] if ram.dodge_base is None else [f"Dodged: {percent(odds.dodged)}."]
@@ -158,11 +158,11 @@ def _outcomes(ram: red.Ram, rules: red.Rules) -> str:
 
 def odds_of_ram(stage: Stage, move: RedMove) -> str:
     ride = _rammer(stage)
-    target, metres = _aim(stage, ride, move)
+    target, metres = _target_and_distance(stage, ride, move)
     first = "" if stage.prompt else control_odds(stage, move)
     ram = _ram(ride, target, move.frontal, still_to_go=abs(metres))
     unless = "That is if they don't dodge." if isinstance(target, Person) else ""
-    return f"{first} {_outcomes(ram, stage.rules)} {unless}".strip()
+    return f"{first} {_describe_odds(ram, stage.rules)} {unless}".strip()
 
 
 def _pending(stage: Stage) -> tuple[Ride, Person, bool]:
@@ -190,7 +190,7 @@ def face_the_ram(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 def odds_of_facing(stage: Stage, move: RedMove) -> str:
     ram = _ram(*_pending(stage), dodging=move.action != "take-the-hit")
-    return _outcomes(ram, stage.rules)
+    return _describe_odds(ram, stage.rules)
 
 
 def after_the_hit(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
@@ -203,7 +203,7 @@ def after_the_hit(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 
 def _others(stage: Stage) -> list[Person | Ride]:
-    """Those ahead come first, so that a lab doesn't suggest turning back."""
+    """Return what can be rammed, those ahead first, so that a lab doesn't suggest turning back."""
     own = stage.prompt.ride if stage.prompt else stage.actor.ride
     others = [piece for piece in on_the_line(stage) if piece not in (own, stage.actor)]
     return sorted(others, key=lambda piece: piece.position < (own or stage.actor).position)

@@ -30,7 +30,7 @@ def ready_to_drive(stage: Stage, metres: int) -> Ride:
 
 
 def keep_control(stage: Stage, ride: Ride, dice: Dice) -> list[Step]:
-    """The ordinary check, if this driver still owes one. A failure leaves a prompt for the GM."""
+    """Roll the driving check if it is still due this turn. A failure leaves a prompt for the GM."""
     if not _check_due(stage):
         return []
     stage.note_action(stage.turn.make_check(), written.ORDINARY_DRIVING)

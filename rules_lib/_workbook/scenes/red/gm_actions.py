@@ -1,27 +1,25 @@
 """What the GM can do to a RED scene."""
 
+from functools import partial
+
 from rules_lib._common.phrases import number
-from rules_lib._workbook.scenes.play import Action, forbid, pick
+from rules_lib._workbook.scenes.play import Action, describe_gap, forbid, pick
 from rules_lib._workbook.scenes.red.move import Actions, RedMove
 from rules_lib._workbook.scenes.red.stage import Person, Ride, Stage
 from rules_lib._workbook.scenes.red.turns import everything, on_the_line
 from rules_lib.dice.rule import Step, step
 from rules_lib.dice.throws import Dice
-from rules_lib.errors import InputError
 from rules_lib.red.statements import assumed, core, written
 
 
 def set_gap(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     moved = pick(move.target, on_the_line(stage), "vehicle or pedestrian")
     mark = pick(move.other, on_the_line(stage), "vehicle or pedestrian", "other")
-    if moved is mark:
-        raise InputError("other", "is the same as the target. A gap needs two ends.")
+    text = describe_gap(moved, mark, move.metres)
     if isinstance(moved, Ride):
         moved.position = mark.position + move.metres
     else:
         moved.standing_at = mark.position + move.metres
-    side = "behind" if move.metres < 0 else "ahead of"
-    text = f"The GM puts {moved.name} {abs(move.metres):,} m {side} {mark.name}."
     return [step(text, assumed.ONE_LINE)]
 
 
@@ -54,26 +52,21 @@ def bring_back(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     return [step(f"{person.name} is back in the fight.", assumed.LATECOMERS)]
 
 
+_gm = partial(Action[Stage, RedMove], kind="gm")
 ACTIONS: Actions = {
-    "set-gap": Action(
-        "Set a gap", set_gap, ("target", "other", "metres"), names=on_the_line, kind="gm"
-    ),
-    "set-hp": Action(
+    "set-gap": _gm("Set a gap", set_gap, ("target", "other", "metres"), names=on_the_line),
+    "set-hp": _gm(
         "Set HP",
         set_hp,
         ("target", "hp"),
         names=everything,
         suggest=lambda stage, name: {"hp": pick(name, everything(stage), "one").hp},
-        kind="gm",
     ),
-    "take-out": Action(
+    "take-out": _gm(
         "Take out of the fight",
         take_out,
         ("target",),
         names=lambda stage: sorted(stage.people, key=lambda person: person.hp),
-        kind="gm",
     ),
-    "bring-back": Action(
-        "Bring back", bring_back, ("target",), names=lambda stage: stage.people, kind="gm"
-    ),
+    "bring-back": _gm("Bring back", bring_back, ("target",), names=lambda stage: stage.people),
 }

@@ -19,13 +19,13 @@ from rules_lib.red.shooting import play_attack
 from rules_lib.red.statements import assumed, core, written
 from rules_lib.red.tables.weapons import weapon_named
 
-_made = lru_cache(maxsize=4096)(red.Attack)
+_cached_attack = lru_cache(maxsize=4096)(red.Attack)
 
 
 def _attack(stage: Stage, target: Person | Ride, move: RedMove) -> red.Attack:
     actor, sheet = stage.actor, stage.actor.sheet
     base = sheet.autofire_base if move.autofire and sheet.autofire_base is not None else sheet.base
-    return _made(
+    return _cached_attack(
         sheet.weapon,
         base + actor.wounds,
         gap(actor, target),
@@ -44,7 +44,7 @@ def _lets_go(stage: Stage) -> bool:
 
 
 def _use_hands(stage: Stage, weapon: red.Weapon) -> list[Step]:
-    """What attacking does to a driver's hold on the wheel."""
+    """Apply what attacking does to a driver's hold on the wheel, and return its steps."""
     actor = stage.actor
     if _lets_go(stage):
         actor.let_go_of = actor.drives
@@ -57,6 +57,7 @@ def _use_hands(stage: Stage, weapon: red.Weapon) -> list[Step]:
 
 
 def _window(stage: Stage, target: Person) -> int:
+    """Return the HP of the window between the attacker and the target, or 0 if there is none."""
     ride = target.ride
     together = ride is stage.actor.ride and not stage.actor.clinging
     if not ride or target.clinging or together:
@@ -65,7 +66,7 @@ def _window(stage: Stage, target: Person) -> int:
 
 
 def _targets(stage: Stage) -> list[Person | Ride]:
-    """The likeliest first: enemies still in the fight. Their own vehicle and crew come last."""
+    """Return what can be attacked: enemies in the fight first, and one's own vehicle last."""
     own = stage.actor.ride
     last = [own, *stage.aboard(own)] if own else []
     others = [piece for piece in everything(stage) if piece is not stage.actor]
@@ -116,8 +117,8 @@ def _fire_at_vehicle(stage: Stage, target: Ride, attack: red.Attack, dice: Dice)
 
 
 @lru_cache(maxsize=4096)
-def _opening(who: str, attack: red.Attack, target: str, at_person: bool) -> Step:
-    """With the refusals that depend on nothing else."""
+def _declare_attack(who: str, attack: red.Attack, target: str, at_person: bool) -> Step:
+    """Return an attack's first step, or refuse it. The checks read no state, so they are cached."""
     metres, melee = attack.range_m, attack.fired.melee
     illegal = illegal_at_a_person(attack) if at_person else {}
     forbid("weak_spot" in illegal, "Only a vehicle has weak spots.", written.WEAK_SPOTS)
@@ -135,7 +136,7 @@ def shoot(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
     attack = _attack(stage, target, move)
     if isinstance(target, Ride):
         forbid(target.wrecked, f"{target.name} is already a wreck.", written.WRECKS)
-    steps = [_opening(actor.name, attack, target.name, isinstance(target, Person))]
+    steps = [_declare_attack(actor.name, attack, target.name, isinstance(target, Person))]
     stage.spend_action(written.WEAK_SPOTS if move.weak_spot else core.WEAPONS)
     steps += _use_hands(stage, attack.fired) if actor.drives else ()
     if isinstance(target, Ride):

@@ -48,7 +48,7 @@ class Shot(NamedTuple):
 
 
 class PassingDice:
-    """Checks go as well as they can, and each damage die is as high as a d6 that shows `face`."""
+    """Fixed dice for trying a move. Checks roll their best, and each d6 of damage shows `face`."""
 
     def __init__(self, face: int) -> None:
         self._face = face
@@ -61,9 +61,8 @@ class PassingDice:
         return sum(self.pool(throw, purpose))
 
     def pool(self, throw: Throw, purpose: str, reads: Reading = tuple) -> Faces:
-        if isinstance(
-            throw, UnusualThrow
-        ):  # On one face, it might explode or be rerolled for ever.
+        # Dice that always showed one face might explode, or be rerolled, for ever.
+        if isinstance(throw, UnusualThrow):
             return self._seeded.pool(throw, purpose)
         if throw == (1, 10):
             return (10,)
@@ -75,7 +74,7 @@ def _leg(words: str, action: str, **details: Any) -> Leg:
 
 
 def _after(stage: Stage, legs: Legs, face: int = 1) -> Stage | None:
-    """How things stand after some steps, or None if the scene refuses one."""
+    """Return the state of play after some steps, or None if the scene refuses one."""
     stage, dice = deepcopy(stage), PassingDice(face)
     stage.narrated = False
     try:
@@ -135,14 +134,17 @@ class _Proposals:
         return float("inf") if dv is None or (attack.fired.melee and not in_reach(metres)) else dv
 
     def _distances(self) -> list[int]:
-        """Flat out either way, level with each enemy, or nowhere. Their plan's comes first."""
+        """Return the distances to try: the plan's, flat out, level with each enemy, and none."""
         reach, ride = self._reach, self._actor.drives
         level = [max(-reach, min(reach, e.position - self._here)) for e in self._enemies]
         usual = {"flee": [reach], "hold": [0]}.get(plan_of(ride) if ride else "hold", level[:1])
         return list(dict.fromkeys([*usual, reach, *level, 0, -reach]))
 
     def _firing_points(self, shot: Shot, metres: int) -> list[int]:
-        """After the move, before it if the DV differs, and on the way if that beats both."""
+        """Return how far into a move to try firing.
+
+        That is at its end, at its start if the DV differs, and on the way if that DV beats both.
+        """
 
         def dv(gone: int) -> float:
             return self._dv(abs(shot.target.position - self._here - gone), shot.autofire)
@@ -200,7 +202,7 @@ class _Proposals:
 
 
 def _openings(stage: Stage) -> Iterator[Legs]:
-    """The steps that change what someone can do with the rest of the turn."""
+    """Yield the first steps, such as starting up, that change what the rest of a turn can hold."""
     yield ()
     if ride := stage.actor.ride:
         yield (_leg("jack in", "jack-in"),)
@@ -219,7 +221,7 @@ def _in_words(legs: Legs) -> str:
 
 
 def _if_legal(stage: Stage, legs: Legs) -> Option | None:
-    """A step that the damage of an earlier one can rule out is marked as such."""
+    """Return a move as an option if it is legal. Its label warns if a ram's damage may stop it."""
     whole = (*legs, _leg("", "end-turn"))
     rams = any(step.action == "ram" for _, step in legs)
     legal = [bool(_after(stage, whole, face)) for face in (range(1, 7) if rams else [1])]
@@ -229,13 +231,13 @@ def _if_legal(stage: Stage, legs: Legs) -> Option | None:
 
 
 def played_out(stage: Stage, option: Option) -> Stage:
-    """One way that things may stand after a move, with the least damage that allows it."""
+    """Return one state of play that a move can lead to, with the least damage that allows it."""
     ways = (_after(stage, option.legs, face) for face in range(1, 7))
     return next(filter(None, ways), stage)
 
 
 def options(stage: Stage) -> Iterator[Option]:
-    """The answers to a prompt, or else each way to spend the rest of the turn."""
+    """Yield the answers to a pending prompt, or else each way to spend the rest of the turn."""
     if prompt := stage.prompt:
         for answer in ["gm-steer"] if prompt.kind == "skid" else prompt.answers:
             label = ACTIONS[answer].label

@@ -28,7 +28,7 @@ def is_able(person: Person) -> bool:
 
 
 def in_the_fight(stage: Stage) -> list[Piece]:
-    """Vehicles that run and have a crew, then their people and those on foot who have a side."""
+    """Return the unwrecked vehicles with an able crew, then the able people in them or on foot."""
     able = [person for person in stage.people if is_able(person) and person.side in WINS]
     rides = [r for r in stage.rides if not r.wrecked and any(p.ride is r for p in able)]
     return [*rides, *(person for person in able if person.ride in (None, *rides))]
@@ -41,7 +41,7 @@ def check_sides(stage: Stage) -> None:
 
 
 def chosen_target(stage: Stage, person: Person) -> Piece | None:
-    """Sides can change in mid-scene, and nobody goes on firing at their own."""
+    """Return a person's chosen target, unless a change of sides has made it a friend."""
     chosen = (piece for piece in everything(stage) if piece.name == person.target)
     return next((piece for piece in chosen if piece.side != person.side), None)
 
@@ -66,7 +66,7 @@ def _aim(stage: Stage, person: Person) -> str:
 
 
 def whom_they_fire_at(stage: Stage) -> list[str]:
-    """A sentence for each aim that anyone in the fight has."""
+    """Return a sentence for each target, naming those who fire at it."""
     names: dict[str, list[str]] = {}
     for person in in_the_fight(stage):
         if isinstance(person, Ride) or busy_driving(person, stage.rules):
@@ -80,7 +80,7 @@ def whom_they_fire_at(stage: Stage) -> list[str]:
 
 
 def who_lets_go(stage: Stage) -> list[str]:
-    """A sentence for each driver whose plan takes both hands off the wheel."""
+    """Return a sentence for each driver whose plan takes both hands off the wheel."""
     return [
         f"{p.name} fires with both hands, and so keeps losing control."
         for p in stage.people

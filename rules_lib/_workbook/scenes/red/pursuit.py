@@ -26,7 +26,7 @@ from rules_lib.red.formulas import BadFormula
 
 USUAL_ANSWERS = {"skid": "gm-steer", "run-down": "dodge", "grab": "stay-put"}
 TURNS_TO_SET_UP = 3
-"""Copying the stage for a fight, and seeing if it has been met before, take about this long."""
+"""The cost, in turns, of copying the stage for a fight and looking it up in the cache."""
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +47,7 @@ def _dodging_helps(attack: red.Attack, dodge_base: int, rules: red.Rules) -> boo
 
 
 class Pursuit:
-    """Plays any fight from one moment of a scene. Each is the same whenever it is played."""
+    """Plays numbered fights from one moment of a scene. One number always gives the same fight."""
 
     def __init__(self, start: Stage, escape_m: int, rounds: int) -> None:
         self._start, self._escape_m = start, escape_m
@@ -58,19 +58,21 @@ class Pursuit:
             for person in start.people
             if (target := chosen_target(start, person))
         }
-        self._unmounted = WINS.keys() - {r.side for r in in_the_fight(start) if isinstance(r, Ride)}
+        self._sides_on_foot = WINS.keys() - {
+            r.side for r in in_the_fight(start) if isinstance(r, Ride)
+        }
         self._dice = KeyedDice()
         self._dodges = lru_cache(4096)(partial(_dodging_helps, rules=start.rules))
         self._endings: dict[Hashable, dict[int, Ending]] = {}
         self.stage = start
         self.steps: list[tuple[RedStep, int]] = []
-        """Those of the last fight, each with how many dice had been rolled by its end."""
+        """The last fight's steps, each with the number of rolls made by its end."""
         self.rounds = 0
         self.turns = 0
-        """In all its fights: a measure of work that is the same on any machine."""
+        """The turns played in all fights, which measures work alike on any machine."""
 
     def played(self) -> list[RedStep]:
-        """The last fight, as the steps of a scene."""
+        """Return the last fight as the steps of a scene, each with its dice."""
         starts = [0, *(end for _, end in self.steps)]
         return [
             move.model_copy(update={"dice": tuple(self._dice.rolled[start:end]) or None})
@@ -81,9 +83,10 @@ class Pursuit:
         return self._begin(fight) or self._play_on(fight)
 
     def play_after(self, fight: int, first: Sequence[RedStep]) -> Ending:
-        """`first` is the rest of this turn, or the answer to a prompt. Then all follow their plans.
+        """Play a fight that starts with the steps `first`, after which all follow their plans.
 
-        Many moves leave things the same, as a miss does. What follows them is played only once.
+        `first` is the rest of this turn, or the answer to a prompt. Many moves lead to the same
+        state, as misses do, so the ending from each state is cached.
         """
         self._set_up(fight)
         stage = self.stage
@@ -93,7 +96,7 @@ class Pursuit:
             self._dice.turn_to(fight, stage.round, place, move.action == "shoot")
             self._do(move)
             self._answer_prompts()
-        if ending := self._take_stock() or (None if answers else self._end_turn()):
+        if ending := self._check_for_ending() or (None if answers else self._end_turn()):
             return ending
         endings = self._endings.setdefault(stage.fingerprint(), {})
         if fight not in endings:
@@ -110,7 +113,7 @@ class Pursuit:
     def _begin(self, fight: int) -> Ending | None:
         self._set_up(fight)
         self._answer_prompts()
-        ending = self._take_stock()
+        ending = self._check_for_ending()
         if self.stage.waiting and not ending:
             self._do(_step("roll-initiative"))
         return ending
@@ -138,6 +141,7 @@ class Pursuit:
         return self._round_ends() if self.stage.round > self.rounds else None
 
     def _do(self, move: RedStep) -> bool:
+        """Play one step, and return whether the scene allowed it."""
         try:
             ACTIONS[move.action].do(self.stage, move, self._dice)
         except BadFormula:
@@ -156,8 +160,8 @@ class Pursuit:
                 answered = self._do(_step(USUAL_ANSWERS[prompt.kind]))
             assert answered
 
-    def _take_stock(self) -> Ending | None:
-        """Put out whoever is down, and see who is left."""
+    def _check_for_ending(self) -> Ending | None:
+        """Take out whoever is down, update each side's enemies, and return any ending."""
         stage, crewed, on_foot = self.stage, set(), []
         for person in stage.people:
             if red.is_down(person.hp) and not person.out:
@@ -167,8 +171,8 @@ class Pursuit:
                 if not person.ride and person.side in WINS:
                     on_foot.append(person)
         left: list[Piece] = [ride for ride in stage.rides if ride in crewed and not ride.wrecked]
-        if self._unmounted:
-            left += [person for person in on_foot if person.side in self._unmounted]
+        if self._sides_on_foot:
+            left += [person for person in on_foot if person.side in self._sides_on_foot]
         self._quarry = [piece for piece in left if piece.side == "quarry"]
         pursuers = [piece for piece in left if piece.side != "quarry"]
         self._enemies = dict.fromkeys(pursuers, self._quarry) | dict.fromkeys(
@@ -219,10 +223,10 @@ class Pursuit:
             self._do(_step("drive", metres=metres))
         if stage.prompt:
             self._answer_prompts()
-        return self._take_stock() if rams else None
+        return self._check_for_ending() if rams else None
 
     def _chosen_by(self, actor: Person) -> Piece | None:
-        """Their chosen target, while it is in the fight."""
+        """Return the actor's chosen target, while that is still in the fight."""
         target = everything(self.stage)[self._chosen[actor.name]]
         if isinstance(target, Ride):
             return target if target in self._enemies else None
@@ -237,4 +241,4 @@ class Pursuit:
         self._do(_shot(target.name, aimed, actor.sheet.autofire))
         if self.stage.prompt:
             self._answer_prompts()
-        return self._take_stock() if red.is_down(target.hp) else None
+        return self._check_for_ending() if red.is_down(target.hp) else None

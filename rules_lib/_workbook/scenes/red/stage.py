@@ -22,15 +22,15 @@ TURN_ACTIONS = (
     *("ram-cover", "let-go", "shut-off", "get-out", "end-turn"),
 )
 Thing = TypeVar("Thing")
-# A simulation asks these the same few things at every turn.
+# These are cached because a simulation calls them with the same arguments at every turn.
 _wounds, _metres = lru_cache(256)(red.wound_modifier), lru_cache(64)(red.metres_a_turn)
 
 
-def _twin(thing: Thing) -> Thing:
-    """`copy.copy`, in a quarter of the time."""
-    twin = object.__new__(type(thing))
-    vars(twin).update(vars(thing))
-    return twin
+def _shallow_copy(thing: Thing) -> Thing:
+    """Do what `copy.copy` does, in a quarter of the time."""
+    copy = object.__new__(type(thing))
+    vars(copy).update(vars(thing))
+    return copy
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ class Ride:
     running: bool = False
     moving: bool = False
     metres: int = 0
-    """Driven this round."""
+    """How far it has been driven this round."""
     driver: "Person | None" = None
     windows: "dict[Person, int]" = field(default_factory=dict)
     """The HP of each damaged window, by who sits behind it."""
@@ -80,6 +80,8 @@ class Ride:
 
 @dataclass(eq=False)
 class Person:
+    """Someone in play. Their sheet has the figures that play never changes."""
+
     sheet: Character
     name: str
     hp: int
@@ -92,7 +94,7 @@ class Person:
     let_go_of: Ride | None = None
     out: bool = False
     rank: Rank | None = None
-    """None until they have rolled Initiative."""
+    """Their place in the Initiative order, or None until they have rolled."""
     side_on_foot: str = "none"
     target: str = ""
     """The name of what they fire at in a simulation, or blank for the nearest enemy."""
@@ -149,7 +151,7 @@ class Stage:
     rides: list[Ride]
     actor: Person = field(init=False)
     queue: list[Person] = field(default_factory=list)
-    """Someone who has left the scene keeps a place, for the wheel that they let go of."""
+    """The Initiative Queue. Someone who has left stays in it, as their vehicle may yet skid."""
     done: set[Person] = field(default_factory=set)
     round: int = 0
     turn: red.Turn = field(default_factory=red.Turn)
@@ -157,30 +159,30 @@ class Stage:
     """The rule that took the last Action, for a refusal to cite."""
     prompt: Prompt | None = None
     narrated: bool = True
-    """A simulation reads no steps, so its gunfire and rams are spared putting them in words."""
+    """Whether attacks and rams are put into words. A simulation turns this off, for speed."""
 
     def __deepcopy__(self, memo: object = None) -> "Stage":
-        """By hand, since a simulation makes one for every fight."""
-        twins: dict[Any, Any] = {None: None}
+        """Copy by hand, because a simulation copies the stage for every fight."""
+        copies: dict[Any, Any] = {None: None}
         for thing in (*self.rides, *self.people, *self.queue, self.actor):
-            if thing not in twins:
-                twins[thing] = _twin(thing)
-        for thing, twin in twins.items():
+            if thing not in copies:
+                copies[thing] = _shallow_copy(thing)
+        for thing, copy in copies.items():
             if isinstance(thing, Ride):
-                twin.driver = twins[thing.driver]
-                twin.windows = {twins[p]: hp for p, hp in thing.windows.items() if p in twins}
+                copy.driver = copies[thing.driver]
+                copy.windows = {copies[p]: hp for p, hp in thing.windows.items() if p in copies}
             elif thing:
-                twin.ride, twin.let_go_of = twins.get(thing.ride), twins.get(thing.let_go_of)
-        stage, of = _twin(self), twins.__getitem__
+                copy.ride, copy.let_go_of = copies.get(thing.ride), copies.get(thing.let_go_of)
+        stage, of = _shallow_copy(self), copies.__getitem__
         stage.rides, stage.people = [*map(of, self.rides)], [*map(of, self.people)]
         stage.queue, stage.done = [*map(of, self.queue)], {*map(of, self.done)}
-        stage.actor, stage.turn = of(self.actor), _twin(self.turn)
+        stage.actor, stage.turn = of(self.actor), _shallow_copy(self.turn)
         if prompt := self.prompt:
             stage.prompt = prompt._replace(ride=of(prompt.ride), person=of(prompt.person))
         return stage
 
     def fingerprint(self) -> Hashable:
-        """All that a turn's actions can change. It is equal where play would go on alike."""
+        """Return a key of all that a turn can change. Stages with equal keys play on alike."""
         rides = [
             (r.hp, r.sp, r.position, r.running, r.moving, r.metres, r.driver and r.driver.name)
             for r in self.rides
@@ -233,11 +235,11 @@ class Stage:
 
     @property
     def owes_check(self) -> bool:
-        """A driver who must check, and is under way, can't spend the Action on anything else."""
+        """Whether the actor is under way and must still spend the Action on a driving check."""
         ride = self.actor.drives
         return ride is not None and ride.moving and self.turn.can_still_check() and self.must_check
 
-    def check_no_debt(self) -> None:
+    def require_check_made(self) -> None:
         if self.owes_check:
             why = f"{self.actor.name} needs the Action to keep control. Drive, even if 0 m to stop."
             forbid(True, why, written.ORDINARY_DRIVING)
@@ -268,8 +270,8 @@ class Stage:
         return place
 
     def spend_action(self, rule: Rule) -> None:
-        """Call it last among an action's refusals, since it changes the turn."""
-        self.check_no_debt()
+        """Spend the turn's Action or refuse. Call this after an action's other checks."""
+        self.require_check_made()
         self.note_action(self.turn.spend_action(), rule)
 
     def note_action(self, allowed: bool, rule: Rule) -> None:

@@ -22,7 +22,7 @@ def _announced(name: str, begins_in_round: int = 0) -> Step:
 
 
 def _begin_turn(stage: Stage) -> list[Step]:
-    """Those who are out are passed over, unless a vehicle that they let go of now skids."""
+    """Begin the next turn. Someone who is out is skipped, unless a vehicle they let go of skids."""
     while True:
         if len(stage.done) == len(stage.queue):
             stage.done, stage.round = set(), stage.round + 1
@@ -74,7 +74,7 @@ def roll_initiative(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 
 def end_turn(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
-    stage.check_no_debt()
+    stage.require_check_made()
     actor, ride = stage.actor, stage.actor.drives
     steps = [_announced(actor.name)]
     if ride and ride.moving and not (ride.metres or stage.turn.move_over):
@@ -85,6 +85,7 @@ def end_turn(stage: Stage, move: RedMove, dice: Dice) -> list[Step]:
 
 
 def on_the_line(stage: Stage) -> list[Person | Ride]:
+    """Return everything with a position of its own: the vehicles, and the people on foot."""
     return [*stage.rides, *(person for person in stage.people if not person.ride)]
 
 

@@ -9,17 +9,11 @@ from rules_lib._common.phrases import listing, number
 from rules_lib._workbook.answers import DataTable, Results
 from rules_lib._workbook.answers.case import Said
 from rules_lib._workbook.inputs import left_out
-from rules_lib._workbook.inputs.d100 import Wind, band_cell
+from rules_lib._workbook.inputs.d100 import ConditionRows, Wind, band_cell
 from rules_lib._workbook.scenes.board import Board, Lane, Shape, Token
 from rules_lib._workbook.scenes.d100 import D100Step, casting
-from rules_lib._workbook.scenes.d100.sheets import (
-    MOST_HANDS,
-    Conditions,
-    CrewMember,
-    SceneCraft,
-    Weather,
-)
-from rules_lib._workbook.scenes.d100.stage import Craft, Hand, Stage, gap_words
+from rules_lib._workbook.scenes.d100.sheets import MOST_PEOPLE, CrewMember, SceneCraft, Weather
+from rules_lib._workbook.scenes.d100.stage import Craft, Person, Stage, gap_words
 from rules_lib._workbook.scenes.play import MOST_ON_STAGE, MOST_STEPS
 from rules_lib._workbook.scenes.question import SceneQuestion
 from rules_lib._workbook.table import Rules
@@ -49,8 +43,8 @@ def _state(craft: Craft) -> str:
     return ", ".join(filter(None, facts))
 
 
-def _role(hand: Hand) -> str:
-    facts = hand.position, "exposed" if hand.sheet.exposed else "", "" if hand.able else "out"
+def _role(person: Person) -> str:
+    facts = person.position, "exposed" if person.sheet.exposed else "", "" if person.able else "out"
     return ", ".join(filter(None, facts))
 
 
@@ -64,7 +58,7 @@ def _lane(craft: Craft) -> Lane:
         craft.model.surface,
         float(craft.least_m),
         float(craft.most_m),
-        [Token(hand.name, _role(hand), "" if hand.able else "out") for hand in craft.hands],
+        [Token(person.name, _role(person), "" if person.able else "out") for person in craft.hands],
         float(craft.height),
     )
 
@@ -73,6 +67,11 @@ class D100Scene(SceneQuestion[Stage]):
     question = "d100-scene"
     heading = "A scene"
     game = "d100"
+    always_left_out = (
+        left_out.CHASE_RULES,
+        "vehicle combat and impact damage",
+        left_out.TEST_RULES,
+    )
     step_type = D100Step
     relies_on = (
         *(written.HANDLING_DIE, written.SPEED_BANDS, written.DESCENT_TARGET),
@@ -124,24 +123,19 @@ class D100Scene(SceneQuestion[Stage]):
         Rows("Vehicles", SceneCraft, "vehicle", MOST_ON_STAGE, start=NEW_VEHICLE),
     ]
     people: Annotated[
-        tuple[CrewMember, ...], Rows("People", CrewMember, "person", MOST_HANDS, start=NEW_PERSON)
+        tuple[CrewMember, ...], Rows("People", CrewMember, "person", MOST_PEOPLE, start=NEW_PERSON)
     ]
-    conditions: Conditions = ()
+    conditions: ConditionRows = ()
     wind: Wind = 0
     steps: Annotated[tuple[D100Step, ...], Rows("Steps", D100Step, "step", MOST_STEPS)] = ()
 
-    @staticmethod
-    def as_it_stands(stage: Stage) -> Said:
-        return casting.as_it_stands(stage)
+    as_it_stands = staticmethod(casting.as_it_stands)
 
     @classmethod
     def edits(cls, before: Said, after: Said) -> Iterator[tuple[str, Said]]:
         yield from super().edits(before, after)
         if weather := {n: after[n] for n in Weather.fields() if after[n] != before[n]}:
             yield "", {"action": "set-weather", "weather": weather}
-
-    def left_out(self, rules: Rules) -> list[str]:
-        return [left_out.CHASE_RULES, "vehicle combat and impact damage", left_out.TEST_RULES]
 
     def set_stage(self, rules: Rules) -> tuple[Stage, list[Step]]:
         if not self.vehicles:
@@ -152,7 +146,7 @@ class D100Scene(SceneQuestion[Stage]):
                 casting.enter_craft(stage, vehicle)
         for index, person in enumerate(self.people):
             with within(f"people.{index}"):
-                casting.enter_hand(stage, person)
+                casting.enter_person(stage, person)
         opening = step(
             "The gaps are our own bookkeeping, not the game's chase rules.", assumed.GAP_RANGE
         )
@@ -182,7 +176,7 @@ class D100Scene(SceneQuestion[Stage]):
                     None if craft is first else gap_words(craft, first),
                     craft.height if craft.aircraft else None,
                     _state(craft) or "fine",
-                    ", ".join(f"{hand.name} ({_role(hand)})" for hand in craft.hands),
+                    ", ".join(f"{person.name} ({_role(person)})" for person in craft.hands),
                 )
                 for craft in crafts
             ],

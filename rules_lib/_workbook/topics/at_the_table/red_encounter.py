@@ -32,13 +32,17 @@ from rules_lib._workbook.scenes.red.pursuit import Pursuit
 from rules_lib._workbook.scenes.red.sheets import (
     AIMS,
     NEW_PERSON,
-    NEW_VEHICLE,
     Character,
-    SceneVehicle,
 )
 from rules_lib._workbook.scenes.red.stage import Stage
 from rules_lib._workbook.scenes.red.turns import everything, on_the_line
-from rules_lib._workbook.topics.at_the_table.red_scene import EscapeM, RedScene, Rounds, rounds_left
+from rules_lib._workbook.topics.at_the_table.red_scene import (
+    EscapeM,
+    RedScene,
+    Rounds,
+    Vehicles,
+    rounds_left,
+)
 from rules_lib.dice.rule import Step, step
 from rules_lib.errors import InputError
 from rules_lib.red.statements import assumed, core, written
@@ -58,7 +62,7 @@ class Fighter(Character):
 
 
 class Tally:
-    """The fights so far, in a size that doesn't grow with them."""
+    """Counts of how the fights so far ended, whose size doesn't grow with the number of fights."""
 
     def __init__(self, start: Stage) -> None:
         self.pieces, self.fights = everything(start), 0
@@ -82,7 +86,7 @@ class Tally:
         return Distribution(label, counts, plays=self.fights)
 
     def fates(self) -> list[tuple[str, Estimate, float]]:
-        """Each vehicle and person: their chance to go down, and the HP that they lose."""
+        """Return each vehicle's and person's name, chance to go down, and average HP lost."""
         return [
             (
                 piece.name,
@@ -131,7 +135,7 @@ def _firing(stage: Stage) -> list[Step]:
 
 
 def _not_firing(stage: Stage) -> list[Step]:
-    """Everyone is armed, so a reader expects everyone to fire."""
+    """Name whoever isn't firing, and why. All are armed, so a reader expects them all to fire."""
     reasons: dict[str, list[str]] = {}
     for person in stage.people:
         if person.out or red.is_down(person.hp):
@@ -154,7 +158,7 @@ def _not_firing(stage: Stage) -> list[Step]:
 
 
 def _verdict(wins: dict[str, Estimate], odds: dict[Ending, Estimate], stage: Stage) -> str:
-    """Which side wins, the likelier first, and then how."""
+    """Say how often each side wins, the likelier first, and then how the quarry does it."""
     names = {side: listing(p.name for p in on_the_line(stage) if p.side == side) for side in WINS}
     quarry = f"the quarry ({names['quarry']}) wins {percent(wins['quarry'])}"
     pursuers = f"the pursuers ({names['pursuers']}) win {percent(wins['pursuers'])}"
@@ -188,10 +192,7 @@ class RedEncounter(PursuitQuestion):
         ],
     }
 
-    vehicles: Annotated[
-        tuple[SceneVehicle, ...],
-        Rows("Vehicles", SceneVehicle, "vehicle", MOST_ON_STAGE, start=NEW_VEHICLE),
-    ]
+    vehicles: Vehicles
     people: Annotated[
         tuple[Fighter, ...], Rows("People", Fighter, "person", MOST_ON_STAGE, start=NEW_PERSON)
     ]

@@ -7,7 +7,6 @@ from rules_lib import red
 from rules_lib._common.fields import Rows, Whole
 from rules_lib._common.phrases import signed
 from rules_lib._workbook.answers import DataTable, Results
-from rules_lib._workbook.answers.case import Said
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.scenes.board import Board, Lane, Shape, Token
 from rules_lib._workbook.scenes.play import FURTHEST_M, MOST_ON_STAGE, MOST_STEPS
@@ -24,10 +23,14 @@ from rules_lib.red.statements import assumed, core, written
 SHAPES: dict[str | None, Shape] = {"sea": "boat", "air": "rotor"}
 EscapeM = Annotated[int, Whole("Escape distance (m)", 0, FURTHEST_M, slider=(50, 500), step=10)]
 Rounds = Annotated[int, Whole("Rounds before it is undecided", 1, 100, slider=(1, 30))]
+Vehicles = Annotated[
+    tuple[SceneVehicle, ...],
+    Rows("Vehicles", SceneVehicle, "vehicle", MOST_ON_STAGE, start=NEW_VEHICLE),
+]
 
 
 def rounds_left(rounds: int, stage: Stage) -> int:
-    """Counting the one in progress. A scene that has outlasted them all gets as many again."""
+    """Count the rounds left, including this one. A scene that outlasts them gets as many again."""
     played = max(stage.round - 1, 0)
     return rounds - played if played < rounds else rounds
 
@@ -165,10 +168,7 @@ class RedScene(SceneQuestion[Stage]):
         ],
     }
 
-    vehicles: Annotated[
-        tuple[SceneVehicle, ...],
-        Rows("Vehicles", SceneVehicle, "vehicle", MOST_ON_STAGE, start=NEW_VEHICLE),
-    ]
+    vehicles: Vehicles
     people: Annotated[
         tuple[Character, ...], Rows("People", Character, "person", MOST_ON_STAGE, start=NEW_PERSON)
     ]
@@ -187,9 +187,7 @@ class RedScene(SceneQuestion[Stage]):
         text = "Everyone is on one line. A vehicle with a driver is under way."
         return stage, [step(text, assumed.ONE_LINE, written.RUNNING)]
 
-    @staticmethod
-    def as_it_stands(stage: Stage) -> Said:
-        return casting.as_it_stands(stage)
+    as_it_stands = staticmethod(casting.as_it_stands)
 
     def status(self, stage: Stage) -> tuple[Results, DataTable]:
         results = {

@@ -9,25 +9,20 @@ from typing import Annotated, Any, ClassVar
 from rules_lib import d100
 from rules_lib._common.fields import Choice, Number, Whole, exact
 from rules_lib._common.phrases import as_typed, number, percent
-from rules_lib._workbook.answers import Across, Distribution, Play, Working
-from rules_lib._workbook.inputs.d100 import (
-    MOST_ALTITUDE,
-    Current,
-    FromVehicle,
-    listed_and_current,
-)
+from rules_lib._workbook.answers import Distribution, Play, RowsByValue, Working
+from rules_lib._workbook.inputs.d100 import MOST_ALTITUDE, Current, FromVehicle, listed_and_current
 from rules_lib._workbook.table import Rules
 from rules_lib._workbook.topics.collisions.workshop import (
     closing,
     drafts,
     formulas,
+    presentation,
     review,
-    showing,
 )
 from rules_lib._workbook.topics.collisions.workshop.closing import CLOSING, COLLISIONS, TWO_VEHICLES
 from rules_lib._workbook.topics.collisions.workshop.drafts import DRAFTS, dice_formula
+from rules_lib._workbook.topics.collisions.workshop.presentation import Row
 from rules_lib._workbook.topics.collisions.workshop.review import Verdict, verdict
-from rules_lib._workbook.topics.collisions.workshop.showing import Row
 from rules_lib.d100.narration.descents import height_rules
 from rules_lib.d100.narration.speed import limits_label
 from rules_lib.d100.speed import band_or_top
@@ -52,8 +47,7 @@ _ROLLED, _ENERGY = (
 _TWO, _GROUND = _if("collision", *TWO_VEHICLES), _if("collision", "ground")
 
 
-def _weighed(inputs: Mapping[str, Any]) -> bool:
-    """Whether mass makes any difference."""
+def _mass_matters(inputs: Mapping[str, Any]) -> bool:
     return _ENERGY(inputs) or (inputs["draft"] == "change-of-speed" and _TWO(inputs))
 
 
@@ -78,10 +72,10 @@ class CollisionDraft(FromVehicle):
     toughness: Annotated[int, TOUGHNESS] = 30
     collision: Annotated[str, Choice("The crash", COLLISIONS)]
     current: Current
-    mass: Annotated[float, replace(MASS, when=_weighed)] = 1500
+    mass: Annotated[float, replace(MASS, when=_mass_matters)] = 1500
     other_current: Annotated[int, Whole("Other vehicle's band", 0, 8, when=_TWO)] = 3
     other_mass: Annotated[
-        float, replace(MASS, label="Its mass (kg)", when=lambda v: _TWO(v) and _weighed(v))
+        float, replace(MASS, label="Its mass (kg)", when=lambda v: _TWO(v) and _mass_matters(v))
     ] = 1500
     descent: Annotated[str, Choice("Descent", d100.DESCENTS, when=_GROUND)] = "glide"
     listed_speed: Annotated[
@@ -121,7 +115,7 @@ class CollisionDraft(FromVehicle):
         return [verdict(self.damage(band, rules), self.toughness) for band in d100.BANDS]
 
     def _mass_oddity(self, here: int, rules: Rules) -> list[str]:
-        """Sets this vehicle beside a car, or beside a bike if it is as heavy as a car."""
+        """Warn if a lighter vehicle is safer, comparing this one with a car or a bike."""
         if self.collision not in TWO_VEHICLES or self.draft != "energy":
             return []
         masses = sorted([self.mass, CAR_KG if self.mass < CAR_KG else BIKE_KG])
@@ -157,8 +151,10 @@ class CollisionDraft(FromVehicle):
         damages = [self.damage(b, rules) for b in d100.BANDS]
         verdicts = self._verdicts(rules)
         odd, here = review.oddities(verdicts) + self._mass_oddity(band, rules), verdicts[band]
-        rows = Across(d100.BANDS, lambda b: Row.of(limits_label(b, rules), damages[b], verdicts[b]))
-        table = showing.band_table(rows, self.toughness)
+        rows = RowsByValue(
+            d100.BANDS, lambda b: Row.of(limits_label(b, rules), damages[b], verdicts[b])
+        )
+        table = presentation.band_table(rows, self.toughness)
         return Working(
             f"In this draft, the crash closes at {number(kmh, 1)} km/h, which is "
             f"{band_label(band)}. "
@@ -181,17 +177,17 @@ class CollisionDraft(FromVehicle):
                 ),
             ],
             table,
-            partial(showing.chart, list(rows.values()), band, self.toughness),
+            partial(presentation.chart, list(rows.values()), band, self.toughness),
             caveats=[step(f"Oddity: {text}", draft) for text in odd],
             also=[written.COLLISIONS],
             odds={band: here.p_wrecked} if formulas.has_dice(damages[band]) else {},
             counted={"Wrecked": [band]},
             distribution=Distribution.of("Damage", formulas.damage_odds(damages[band])),
-            document=showing.markdown(draft, self._fitted(), table, odd, rules),
+            document=presentation.markdown(draft, self._masses_in_words(), table, odd, rules),
         )
 
-    def _fitted(self) -> str:
-        if not _weighed(dict(self)):
+    def _masses_in_words(self) -> str:
+        if not _mass_matters(dict(self)):
             return ""
         masses = " against ".join(f"{as_typed(kg)} kg" for kg in self.masses)
         each = f", at {as_typed(self.kj_per_step)} kJ a step" if self.draft == "energy" else ""

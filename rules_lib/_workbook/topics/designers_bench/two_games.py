@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 from rules_lib._common.phrases import number
-from rules_lib._workbook.answers import Across, Question, Working
+from rules_lib._workbook.answers import Question, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs.d100 import band_cell
 from rules_lib._workbook.inputs.red import RedVehicle
@@ -44,7 +44,7 @@ class TwoGames(Question):
     vehicle: RedVehicle
 
     def work_out(self, rules: Rules) -> Working:
-        rows = Across((*STOCK, self.vehicle), lambda vehicle: _speeds(vehicle, rules))
+        rows = RowsByValue((*STOCK, self.vehicle), lambda vehicle: _speeds(vehicle, rules))
         combat, combat_band, top, top_band = rows[self.vehicle]
         beyond = " That is past the top of the ladder." if top > rules.band_limits[-1] else ""
         kmh = [(f"{what} km/h", lambda value: number(value, 0)) for what in ("Combat", "Top")]
@@ -74,7 +74,7 @@ class TwoGames(Question):
             caveats=[Step("Neither game says that its speeds mean anything in the other.", ())],
         )
 
-    def _chart(self, rows: Across[Vehicle, Speeds], rules: Rules) -> c.Spec:
+    def _chart(self, rows: RowsByValue[Vehicle, Speeds], rules: Rules) -> c.Spec:
         def dots(name: str, speeds: list[float], color: str, symbol: str) -> c.Spec:
             marker = {"color": color, "symbol": symbol, "size": 11}
             return c.line(name, speeds, range(len(rows)), mode="markers", marker=marker)

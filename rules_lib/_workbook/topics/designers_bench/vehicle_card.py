@@ -4,7 +4,7 @@ from typing import ClassVar, NamedTuple
 
 from rules_lib import red
 from rules_lib._common.phrases import count, number, ordinal
-from rules_lib._workbook.answers import Across, Working
+from rules_lib._workbook.answers import RowsByValue, Working
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.attacks import (
     ArmorPiercing,
@@ -39,7 +39,7 @@ def _capped(value: float) -> str:
 
 
 def _each_ram(rules: red.Rules) -> str:
-    """What is taken for the names in a table's own formula that the vehicle doesn't give."""
+    """Say what is assumed for the names in a table's ram formula that the vehicle doesn't give."""
     _, taken = ram_formulas(rules)
     words = {"metres": "after a full Move Action", "target_max_hp": "into something of its own HP"}
     said = ", ".join(words[name] for name in names_in(taken) if name in words)
@@ -70,7 +70,7 @@ class VehicleCard(AttackQuestion):
         return [left_out.REPAIRS, *left_out.of_attacks([self.attack], HORIZON, rules)]
 
     def work_out(self, rules: red.Rules) -> Working:
-        rows = Across(among_the_stock(self.vehicle), lambda v: self._row(v, rules))
+        rows = RowsByValue(among_the_stock(self.vehicle), lambda v: self._row(v, rules))
         mph, rams, turns = rows[self.vehicle]
         ram = 1 + sum(row.rams > rams for row in rows.values())
         fire = 1 + sum(row.turns > turns for row in rows.values())

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from rules_lib import red
 from rules_lib._common.phrases import count, number, percent
-from rules_lib._workbook.answers import Across, Play, Question, Working
+from rules_lib._workbook.answers import Play, Question, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.red import Modifier, Turns
@@ -22,7 +22,7 @@ class Row(NamedTuple):
     p_control: Fraction
 
 
-def _chart(rows: Across[int, Row], sample: c.Sample) -> c.Spec:
+def _chart(rows: RowsByValue[int, Row], sample: c.Sample) -> c.Spec:
     ratings = list(rows)
 
     def bars(name: str, must_check: bool, color: str) -> c.Spec:
@@ -48,6 +48,7 @@ class DrivingCliff(Question):
     question = "driving-cliff"
     heading = "The cliff"
     game = "RED"
+    always_left_out = (left_out.LUCK,)
     example: ClassVar = {"turns": 10}
     dials = ("turns", "modifier")
 
@@ -58,11 +59,11 @@ class DrivingCliff(Question):
         p_turn = red.control_chance(red.Driver(rating, 0, self.modifier), rules=rules)
         return Row(red.needs_check(rating, 0, rules), p_turn**self.turns)
 
-    def left_out(self, rules: red.Rules) -> list[str]:
-        return [left_out.LUCK]
-
     def work_out(self, rules: red.Rules) -> Working:
-        edge, rows = rules.driving_threshold, Across(_ratings(rules), lambda n: self._row(n, rules))
+        edge, rows = (
+            rules.driving_threshold,
+            RowsByValue(_ratings(rules), lambda n: self._row(n, rules)),
+        )
         odds = {rating: row.p_control for rating, row in rows.items()}
         return Working(
             f"Over {count(self.turns, 'turn')}, REF + skill {number(edge)} keeps control "

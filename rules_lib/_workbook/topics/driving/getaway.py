@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from rules_lib import red
 from rules_lib._common.fields import Choice, Flag, Whole
 from rules_lib._common.phrases import count
-from rules_lib._workbook.answers import Across, Question, Working
+from rules_lib._workbook.answers import Question, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs.red import RedVehicle, Ref, Skill
 from rules_lib.dice.rule import Step, step
@@ -24,7 +24,7 @@ class Row(NamedTuple):
     free_hands: int
 
 
-def _chart(rows: Across[int, Row]) -> c.Spec:
+def _chart(rows: RowsByValue[int, Row]) -> c.Spec:
     tracks = [
         [(row.action, c.GREEN if row.action == FREE else c.ORANGE) for row in rows.values()],
         [(f"{row.metres:,} m", c.BLUE if row.metres else c.GREY) for row in rows.values()],
@@ -86,7 +86,7 @@ class Getaway(Question):
             action = actions.get(turn, "Check" if checks else FREE)
             return Row(action, plan.metres_by(turn), hands if turn >= len(chores) else HANDS)
 
-        rows, steps = Across(range(1, TURNS_SHOWN + 1), row), []
+        rows, steps = RowsByValue(range(1, TURNS_SHOWN + 1), row), []
         if "get in" in chores:
             steps.append(step("Getting in takes the first Action.", written.BOARDING))
         if "start" in chores:

@@ -30,6 +30,7 @@ class Initiative(Question):
     question = "initiative"
     heading = "The Initiative Queue"
     game = "RED"
+    always_left_out = (left_out.INITIATIVE_BONUSES,)
     example: ClassVar = {
         "people": [
             {"name": "Jolt", "ref": 7},
@@ -47,9 +48,6 @@ class Initiative(Question):
     @property
     def entrants(self) -> list[red.Entrant]:
         return [red.Entrant(person.name, person.ref, person.driving) for person in self.people]
-
-    def left_out(self, rules: red.Rules) -> list[str]:
-        return [left_out.INITIATIVE_BONUSES]
 
     def work_out(self, rules: red.Rules) -> Working:
         people = self.entrants

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar
 from rules_lib import red
 from rules_lib._common.fields import Choice, Whole
 from rules_lib._common.phrases import number, percent, signed
-from rules_lib._workbook.answers import Across, Play, Question, Working
+from rules_lib._workbook.answers import Play, Question, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.red import cliff
@@ -33,6 +33,7 @@ class ManeuverOdds(Question):
     question = "maneuver-odds"
     heading = "Maneuvers at every skill"
     game = "RED"
+    always_left_out = (left_out.LUCK,)
     example: ClassVar = {"rating": 12}
     dials = ("rating", "wounds", "ties")
 
@@ -48,9 +49,6 @@ class ManeuverOdds(Question):
     def _base(self, rating: int) -> int:
         return red.Driver(rating, 0, red.WOUNDS[self.wounds]).base
 
-    def left_out(self, rules: red.Rules) -> list[str]:
-        return [left_out.LUCK]
-
     def work_out(self, rules: red.Rules) -> Working:
         groups, wounds = _by_dv(rules), red.WOUNDS[self.wounds]
         odds = {
@@ -58,7 +56,7 @@ class ManeuverOdds(Question):
             for dv in groups
             for n in self.ratings
         }
-        rows = Across(self.ratings, lambda n: tuple(odds[dv, n] for dv in groups))
+        rows = RowsByValue(self.ratings, lambda n: tuple(odds[dv, n] for dv in groups))
         headings = {dv: f"{names} (DV {dv})" for dv, names in groups.items()}
         swerve, jump = odds[rules.swerve_dv, self.rating], odds[rules.jump_dv, self.rating]
         return Working(

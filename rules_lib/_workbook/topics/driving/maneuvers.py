@@ -51,6 +51,7 @@ class Maneuvers(Question):
     question = "maneuvers"
     heading = "A run of maneuvers"
     game = "RED"
+    always_left_out = (left_out.LUCK,)
     example: ClassVar = {
         "vehicle": "compact-groundcar",
         "ref": 7,
@@ -74,9 +75,6 @@ class Maneuvers(Question):
     @property
     def driver(self) -> red.Driver:
         return red.Driver(self.ref, self.skill, self.modifier)
-
-    def left_out(self, rules: red.Rules) -> list[str]:
-        return [left_out.LUCK]
 
     def work_out(self, rules: red.Rules) -> Working:
         run, clean = {}, Fraction(1)

@@ -4,7 +4,7 @@ from typing import ClassVar, NamedTuple
 
 from rules_lib import red
 from rules_lib._common.phrases import count, number
-from rules_lib._workbook.answers import Across, Question, Working
+from rules_lib._workbook.answers import Question, RowsByValue, Working
 from rules_lib._workbook.inputs.red import RedVehicle
 from rules_lib._workbook.topics.red_line_up import Panel, among_the_stock, line_up
 from rules_lib.dice.rule import step
@@ -31,7 +31,7 @@ class VehicleTable(Question):
     def work_out(self, rules: red.Rules) -> Working:
         v = self.vehicle
         combat = v.combat_mph
-        rows = Across(among_the_stock(v), lambda o: Row(o.type, o.hp, o.seats, o.move, o.mph))
+        rows = RowsByValue(among_the_stock(v), lambda o: Row(o.type, o.hp, o.seats, o.move, o.mph))
         top = "isn't given" if v.mph is None else f"is {number(v.mph)} mph"
         skill = f"is {v.skill}" if v.type else "depends on its type, which isn't given"
         return Working(

@@ -4,15 +4,7 @@ from statistics import fmean
 
 from rules_lib import d100
 from rules_lib._common.phrases import count, percent, signed
-from rules_lib._workbook.topics.problem import (
-    Problem,
-    Setter,
-    Topic,
-    compare,
-    decision,
-    figure,
-    odds,
-)
+from rules_lib._workbook.topics.problem import Problem, ProblemContext, Topic, compare
 from rules_lib.d100.handling import bonus_hits
 
 ONLY_HITS = "The die only adds Hits to a success, and never closes the gap to one."
@@ -44,10 +36,10 @@ RIDES = (
 )
 
 
-def better_car(s: Setter) -> Problem:
+def better_car(s: ProblemContext) -> Problem:
     driver = {"agility": 20, "instinct": 15, "skill": 20}
     truck, racer = (s.ask("vehicle-test", **driver, handling=h).results for h in (1, 5))
-    return decision(
+    return Problem.decision(
         "The same driver takes the same bend in a Handling 1 truck, then in a Handling 5 racer. "
         "In which is she more likely to make it round?",
         s.ask("handling-compared", **driver),
@@ -63,7 +55,7 @@ def better_car(s: Setter) -> Problem:
     )
 
 
-def call_for_a_roll(s: Setter) -> Problem:
+def call_for_a_roll(s: ProblemContext) -> Problem:
     moment, task, uncertain, consequences = s.pick(MOMENTS)
     answer = s.ask(
         "test-needed", vehicle_type="car", task=task, uncertain=uncertain, consequences=consequences
@@ -72,7 +64,7 @@ def call_for_a_roll(s: Setter) -> Problem:
     missing = "nothing is at stake" if uncertain else "the outcome isn't in doubt"
     no_test = f"There is no Test at all, because {missing}."
     no_die = f"It is a Test, but {doing} isn't controlling the vehicle."
-    return decision(
+    return Problem.decision(
         f"{moment} What does the GM call for?",
         answer,
         (needed, answer.results["handling_applies"]),
@@ -93,10 +85,10 @@ def call_for_a_roll(s: Setter) -> Problem:
     )
 
 
-def which_skill(s: Setter) -> Problem:
+def which_skill(s: ProblemContext) -> Problem:
     ride, kind = s.pick(RIDES)
     answer = s.ask("test-needed", vehicle_type=kind, uncertain=True, consequences=True)
-    return decision(
+    return Problem.decision(
         f"You have to get away in {ride}. Which Skill do you roll?",
         answer,
         answer.results["skill"],
@@ -108,7 +100,7 @@ def which_skill(s: Setter) -> Problem:
     )
 
 
-def chance_of_success(s: Setter) -> Problem:
+def chance_of_success(s: ProblemContext) -> Problem:
     driver = {name: s.between(10, 30) for name in ("agility", "instinct", "skill")}
     handling, modifier = s.between(2, 5), s.between(-25, -5, 5)
     answer = s.ask("vehicle-test", **driver, handling=handling, modifier=modifier)
@@ -120,7 +112,7 @@ def chance_of_success(s: Setter) -> Problem:
         ]
         for face in faces
     ]
-    return odds(
+    return Problem.chance(
         f"Agility {driver['agility']}, Instinct {driver['instinct']}, Driving {driver['skill']}. "
         f"The car has Handling {handling}, and the GM sets {signed(modifier)} for rain. What is "
         "the chance of success?",
@@ -134,10 +126,10 @@ def chance_of_success(s: Setter) -> Problem:
     )
 
 
-def count_the_hits(s: Setter) -> Problem:
+def count_the_hits(s: ProblemContext) -> Problem:
     target, handling = s.between(45, 75, 5), s.between(3, 5)
     die = d100.handling_die(handling, s.rules)
-    top = die.sides - 1 if s.rules.bonus_rerolls else die.sides  # Or it would want another roll.
+    top = die.sides - 1 if s.rules.bonus_rerolls else die.sides  # The top face would be rerolled.
     roll, face = s.between(5, target + 20), s.between(min(4, top), top)
     case = {"agility": 20, "instinct": 20, "skill": target - 40, "handling": handling}
     answer = s.ask("vehicle-test", **case, dice=[roll, face])
@@ -145,36 +137,36 @@ def count_the_hits(s: Setter) -> Problem:
     without = d100.resolve_test(target, roll, [], s.rules).hits
     added = f"You let the Handling die move the d100 or the Target. {ONLY_HITS}"
     if hits:
-        slips = [
+        mistakes = [
             (without, "That is the d100 alone. Add the Bonus Hits."),
             (without + face, "You added the die's face. Count only the Bonus Hits that it gives."),
         ]
     else:
-        slips = [(bonus_hits([face], s.rules), f"The d100 failed. {ONLY_HITS}")]
-    slips += [
+        mistakes = [(bonus_hits([face], s.rules), f"The d100 failed. {ONLY_HITS}")]
+    mistakes += [
         (d100.resolve_test(target + up, max(1, roll - down), faces, s.rules).hits, added)
         for up, down in ((face, 0), (0, face))
         for faces in ([face], [])
     ]
-    return figure(
+    return Problem.figure(
         f"With Agility 20, Instinct 20 and Driving {target - 40}, your Target is {target}. You "
         f"swerve, and roll {roll} on the d100 and {face} on the Handling d{die.sides}. How many "
         "Hits? (A failure is 0.)",
         answer,
         hits,
         "Hits",
-        slips,
+        mistakes,
         f"{count(hits, 'Hit')}.",
     )
 
 
-def train_or_trade(s: Setter) -> Problem:
+def train_or_trade(s: ProblemContext) -> Problem:
     skill, extra, handling = s.between(10, 30, 5), s.between(2, 5), s.between(1, 2)
     driver = {"agility": 20, "instinct": 15}
     trained = s.ask("vehicle-test", **driver, skill=skill + extra, handling=handling)
     traded = s.ask("vehicle-test", **driver, skill=skill, handling=5)
     p_trained, p_traded = trained.results["p_success"], traded.results["p_success"]
-    return decision(
+    return Problem.decision(
         f"Tomorrow's jump is pass or die. You have Agility 20, Instinct 15, Driving {skill} and a "
         f"Handling {handling} van. You can train Driving by {extra}, or borrow a Handling 5 car. "
         "Which is safer?",

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from rules_lib import d100
 from rules_lib._common.phrases import count, number, percent
-from rules_lib._workbook.answers import Across, Play, Working
+from rules_lib._workbook.answers import Play, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.d100 import OperatorQuestion
@@ -30,6 +30,7 @@ class Row(NamedTuple):
 class HandlingCompared(OperatorQuestion):
     question = "handling-compared"
     heading = "Handling 1 to 5, side by side"
+    always_left_out = (left_out.TEST_RULES,)
     example: ClassVar = {"agility": 20, "instinct": 15, "skill": 20}
     dials = ("skill", "modifier")
 
@@ -38,11 +39,8 @@ class HandlingCompared(OperatorQuestion):
         mean = d100.mean_hits(self.target, handling, rules)
         return Row(f"d{die.sides}", 1 - odds.get(0, Fraction(0)), mean, max(odds))
 
-    def left_out(self, rules: Rules) -> list[str]:
-        return [left_out.TEST_RULES]
-
     def work_out(self, rules: Rules) -> Working:
-        rows = Across(HANDLINGS, lambda handling: self._row(handling, rules))
+        rows = RowsByValue(HANDLINGS, lambda handling: self._row(handling, rules))
         odds = {handling: d100.hits_odds(self.target, handling, rules) for handling in rows}
         means = [row.mean_hits for row in rows.values()]
         p_success = d100.success_chance(self.target, rules)
@@ -88,7 +86,7 @@ class HandlingCompared(OperatorQuestion):
 
 
 def _chart(
-    rows: Across[int, Row],
+    rows: RowsByValue[int, Row],
     odds: dict[int, dict[int, Fraction]],
     p_success: Fraction,
     sample: c.Sample,

@@ -25,6 +25,7 @@ from rules_lib.dice.throws import Dice
 class VehicleTest(OperatorQuestion, FromVehicle):
     question = "vehicle-test"
     heading = "A Vehicle Test"
+    always_left_out = (left_out.TEST_RULES,)
     example: ClassVar = {"agility": 20, "instinct": 15, "skill": 20, "handling": 3}
     dials = ("handling", "skill", "modifier")
 
@@ -38,9 +39,6 @@ class VehicleTest(OperatorQuestion, FromVehicle):
     @property
     def applied_handling(self) -> int | None:
         return handling_in_test(self.handling, self.involves_control)
-
-    def left_out(self, rules: Rules) -> list[str]:
-        return [left_out.TEST_RULES]
 
     def work_out(self, rules: Rules) -> Working:
         target, applied = self.target, self.applied_handling

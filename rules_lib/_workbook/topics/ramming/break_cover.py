@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from rules_lib import red
 from rules_lib._common.phrases import percent
-from rules_lib._workbook.answers import Across, Play, Working
+from rules_lib._workbook.answers import Play, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs.red import RammerQuestion
 from rules_lib.dice.rule import Step, step
@@ -36,7 +36,7 @@ class Row(NamedTuple):
 
 
 def _chart(
-    rows: Across[red.Cover, Row],
+    rows: RowsByValue[red.Cover, Row],
     chosen: red.Cover,
     rolled_for: Sequence[red.Cover],
     sample: c.Sample,
@@ -80,7 +80,7 @@ class BreakCover(RammerQuestion):
         }
 
     def _rolled_for(self, rules: red.Rules) -> Sequence[red.Cover]:
-        """One roll is tried on every cover, unless a formula gives each of them its own dice."""
+        """Return the covers to try one roll on: all, unless a formula gives each its own dice."""
         own_dice = "target_max_hp" in names_in(*ram_formulas(rules))
         return [red.COVERS[self.cover]] if own_dice else STRONGEST_FIRST
 
@@ -98,7 +98,7 @@ class BreakCover(RammerQuestion):
             odds = red.ram_odds(rams[cover], rules)
             return Row(cover.hp, odds.target_down, odds.keeps_going)
 
-        rows = Across(STRONGEST_FIRST, row)
+        rows = RowsByValue(STRONGEST_FIRST, row)
         _, breaks, going = rows[chosen]
         sentence = f"{chosen.label} ({chosen.hp} HP) breaks {percent(breaks)} of the time."
         if chosen not in rams:

@@ -5,15 +5,7 @@ from typing import Any
 from rules_lib import red
 from rules_lib._common.phrases import percent
 from rules_lib._workbook.answers.answer import Answer
-from rules_lib._workbook.topics.problem import (
-    Problem,
-    Setter,
-    Topic,
-    compare,
-    decision,
-    figure,
-    odds,
-)
+from rules_lib._workbook.topics.problem import Problem, ProblemContext, Topic, compare
 from rules_lib._workbook.topics.ramming.ram import Ram
 from rules_lib.dice.throws import Dice, RecordedDice, SeededDice, TypedDice
 from rules_lib.red.narration.ramming import whiplash_step
@@ -31,8 +23,8 @@ def _ram(answer: Answer) -> red.Ram:
     return answer.asked.ram
 
 
-def _rolled(s: Setter, **case: Any) -> tuple[Answer, red.Crash, str]:
-    """A ram with its dice, what they did, and its damage in words."""
+def _rolled(s: ProblemContext, **case: Any) -> tuple[Answer, red.Crash, str]:
+    """Roll a ram, and return its answer, the crash, and the damage in words."""
     ram, twice = _ram(s.ask("ram", **case)), rolls_twice(False, s.rules)
     source: Dice
     if has_ram_formula(s.rules):
@@ -49,12 +41,12 @@ def _rolled(s: Setter, **case: Any) -> tuple[Answer, red.Crash, str]:
     return s.ask("ram", **case, dice=dice.rolled), crash, words
 
 
-def _why(s: Setter, under_the_book: str) -> str:
-    """A reason that quotes the written rule may be untrue of a table's own formula."""
+def _why(s: ProblemContext, under_the_book: str) -> str:
+    """Return a reason that quotes the written rule, unless the table has its own formula."""
     return BY_FORMULA if has_ram_formula(s.rules) else under_the_book
 
 
-def bike_or_car(s: Setter) -> Problem:
+def bike_or_car(s: ProblemContext) -> Problem:
     bike = s.ask("break-cover", vehicle="superbike", cover="thick-concrete")
     car = s.ask("break-cover", vehicle=CAR, cover="thick-concrete", metres=JOG_M)
     p_bike, p_car = bike.results["p_breaks"], car.results["p_breaks"]
@@ -62,7 +54,7 @@ def bike_or_car(s: Setter) -> Problem:
         f"The bike's breaks {percent(p_bike)} of the time after a full Move Action, and the car's "
         f"{percent(p_car)} after {JOG_M} m."
     )
-    return decision(
+    return Problem.decision(
         "A Superbike hits a concrete barrier flat out. A Compact groundcar rolls into the next one "
         "at a jog. Which barrier is more likely to break?",
         car,
@@ -79,13 +71,13 @@ def bike_or_car(s: Setter) -> Problem:
     )
 
 
-def stop_or_go(s: Setter) -> Problem:
+def stop_or_go(s: ProblemContext) -> Problem:
     target, hp = s.pick(list(TARGETS)), s.pick([15, 40, 50])
     target_hp = s.between(15, 30, 5)
     answer, crash, rolled = _rolled(s, vehicle=CAR, hp=hp, target=target, target_hp=target_hp)
     going, wrecked = crash.keeps_going, crash.wrecked
     clear = "A pedestrian never stops you." if target == "pedestrian" else "The way is clear."
-    return decision(
+    return Problem.decision(
         f"Your unarmored car has {hp} HP, and hits {TARGETS[target].lower()} with {target_hp} HP "
         f"and no armor. {rolled}. What happens to your car?",
         answer,
@@ -111,12 +103,12 @@ def stop_or_go(s: Setter) -> Problem:
     )
 
 
-def who_gets_whiplash(s: Setter) -> Problem:
+def who_gets_whiplash(s: ProblemContext) -> Problem:
     plow, frontal, target = s.pick([True, False]), s.pick([True, False]), s.pick(list(TARGETS))
     answer = s.ask(
         "ram", vehicle=CAR, target=target, target_hp=30, combat_plow=plow, frontal=frontal
     )
-    return decision(
+    return Problem.decision(
         f"Your car has {'a' if plow else 'no'} combat plow. You "
         f"{'drive head-on' if frontal else 'reverse'} into {TARGETS[target].lower()}. What does "
         "your passenger suffer?",
@@ -131,11 +123,11 @@ def who_gets_whiplash(s: Setter) -> Problem:
     )
 
 
-def hurt_the_pedestrian(s: Setter) -> Problem:
+def hurt_the_pedestrian(s: ProblemContext) -> Problem:
     sp = s.pick([4, 7, 11])
     answer, crash, rolled = _rolled(s, vehicle=CAR, target="pedestrian", target_hp=40, target_sp=sp)
     lost = crash.target_damage
-    return figure(
+    return Problem.figure(
         f"You run down a ganger who wears SP {sp}. {rolled}. How many HP does he lose in all?",
         answer,
         lost,
@@ -148,12 +140,12 @@ def hurt_the_pedestrian(s: Setter) -> Problem:
     )
 
 
-def dive_clear(s: Setter) -> Problem:
+def dive_clear(s: ProblemContext) -> Problem:
     base = s.between(3, 12)
     case = {"vehicle": CAR, "target": "pedestrian", "target_hp": 30}
     answer = s.ask("ram", **case, dodge_base=base)
     with_ties = s.ask("ram", **case, dodge_base=base, rulings={"ties": "meet"})
-    return odds(
+    return Problem.chance(
         f"A car comes at you. Your DEX + Evasion is {base}. What is your chance to dodge it?",
         answer,
         answer.results["p_dodged"],
@@ -161,13 +153,13 @@ def dive_clear(s: Setter) -> Problem:
     )
 
 
-def pick_a_way_out(s: Setter) -> Problem:
+def pick_a_way_out(s: ProblemContext) -> Problem:
     thick = s.pick(["thick-wood", "thick-concrete", "thick-plaster"])
     thin = s.pick(["thin-steel", "thin-stone", "thin-concrete", "thin-bulletproof-glass"])
     first, second = (s.ask("break-cover", vehicle=CAR, cover=cover) for cover in (thick, thin))
     a, b = red.COVERS[thick], red.COVERS[thin]
     p_a, p_b = first.results["p_keeps_going"], second.results["p_keeps_going"]
-    return decision(
+    return Problem.decision(
         f"You are boxed in. To the left is {a.label.lower()}, and to the right {b.label.lower()}. "
         "Which do you ram?",
         first if p_a >= p_b else second,

@@ -22,6 +22,7 @@ from rules_lib.red.statements import assumed, written
 class RamsSurvived(RammerQuestion):
     question = "rams-survived"
     heading = "How many rams can it take?"
+    always_left_out = (left_out.REPAIRS,)
     example: ClassVar = {"vehicle": "compact-groundcar"}
     dials = ("metres", "sp", "vehicle", "heavy_chassis")
 
@@ -33,12 +34,9 @@ class RamsSurvived(RammerQuestion):
 
     @property
     def ram(self) -> red.Ram:
-        """Unless it is told otherwise, it hits something of its own size."""
+        """One ram of the run. Unless an input says otherwise, it hits something of its own size."""
         hp, figures = self.current_hp, self.figures
         return red.Ram("vehicle", figures["max_hp"], hp, 0, self.sp, self.plow_first, **figures)
-
-    def left_out(self, rules: red.Rules) -> list[str]:
-        return [left_out.REPAIRS]
 
     def work_out(self, rules: red.Rules) -> Working:
         ram = self.ram

@@ -4,13 +4,10 @@ from typing import ClassVar, NamedTuple
 
 from rules_lib import red
 from rules_lib._common.phrases import count, number, percent
-from rules_lib._workbook.answers import Across, DataTable, Working
+from rules_lib._workbook.answers import DataTable, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs.aiming import AimingQuestion, gain_map, points
-from rules_lib._workbook.inputs.attacks import (
-    attack_steps,
-    standing,
-)
+from rules_lib._workbook.inputs.attacks import attack_steps, standing
 from rules_lib.red.narration.shooting import ARMOR_RULES
 from rules_lib.red.odds.wearing_down import wrecked_by_base
 from rules_lib.red.statements import written
@@ -49,7 +46,7 @@ class WeakSpotMap(AimingQuestion):
         def wrecked(attack: red.Attack, sp: int) -> list[float]:
             return wrecked_by_base(attack, bases, self.current_hp, sp, self.turns, rules)
 
-        rows = Across(
+        rows = RowsByValue(
             sorted({*SPS, self.sp}), lambda sp: Row(wrecked(aimed, sp), wrecked(plain, sp))
         )
         own, here = rows[self.sp], bases.index(self.base)
@@ -87,7 +84,7 @@ class WeakSpotMap(AimingQuestion):
             also=[written.WEAK_SPOTS, plain.rule, *ARMOR_RULES],
         )
 
-    def _chart(self, bases: list[int], rows: Across[int, Row]) -> c.Spec:
+    def _chart(self, bases: list[int], rows: RowsByValue[int, Row]) -> c.Spec:
         # A phone has room for every other base.
         named = ["" if base in BASES and base % 2 else str(base) for base in bases]
         return gain_map(

@@ -6,30 +6,29 @@ from functools import partial
 from typing import Annotated, ClassVar, NamedTuple
 
 from rules_lib import red
-from rules_lib._common.fields import Flag, Number
+from rules_lib._common.fields import Flag
 from rules_lib._common.phrases import as_typed, count, listing, percent
-from rules_lib._workbook.answers import Across, Column, Working
+from rules_lib._workbook.answers import Column, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
-from rules_lib._workbook.inputs.attacks import Base
+from rules_lib._workbook.inputs.attacks import RANGE, Base
 from rules_lib._workbook.inputs.red import Turns, VehicleQuestion
 from rules_lib.dice.rule import step
 from rules_lib.red.narration.checks import CHECK_RULES
 from rules_lib.red.narration.shooting import burst_rules
 from rules_lib.red.odds.wearing_down import turns_to_even_chance
 from rules_lib.red.statements import assumed, core, written
-from rules_lib.red.tables.weapons import RANGES_M
 
 
 class Row(NamedTuple):
     dv: int | None
     p_hit: Fraction
     turns: int | None
-    """To an even chance of a wreck, if that comes in time."""
+    """The turns to an even chance of a wreck, or None if that doesn't come in time."""
     p_wrecked: float
 
 
-def _chart(rows: Across[red.Attack, Row], most: int) -> c.Spec:
+def _chart(rows: RowsByValue[red.Attack, Row], most: int) -> c.Spec:
     labels = [
         str(row.turns) if row.turns else f"more than {most}" if row.p_hit else "can't hit"
         for row in rows.values()
@@ -53,16 +52,7 @@ class WeaponsCompared(VehicleQuestion):
     dials = ("range_m", "sp")
 
     base: Base
-    range_m: Annotated[
-        float,
-        Number(
-            "Range (m), for all but melee",
-            0,
-            1_000_000,
-            slider=(0, 250),
-            landmarks=lambda *_: RANGES_M,
-        ),
-    ] = 0
+    range_m: Annotated[float, replace(RANGE, label="Range (m), for all but melee")] = 0
     moving: Annotated[bool, Flag("The vehicle is moving")] = True
     autofire: Annotated[bool, Flag("Add autofire, at the same base")] = False
     armor_piercing: Annotated[
@@ -92,7 +82,7 @@ class WeaponsCompared(VehicleQuestion):
         return left_out.of_attacks(self.attacks, self.turns, rules)
 
     def work_out(self, rules: red.Rules) -> Working:
-        rows = Across(self.attacks, lambda attack: self._row(attack, rules))
+        rows = RowsByValue(self.attacks, lambda attack: self._row(attack, rules))
         able = {attack.fired.label: row.turns for attack, row in rows.items() if row.turns}
         fewest = min(able.values(), default=None)
         within = f"within {count(self.turns, 'turn')}"

@@ -23,8 +23,8 @@ MOST_TURNS, MOST_COLUMNS = 20, 100
 WRECKED = "wrecked"
 
 
-def _stretches(aims: Sequence[bool]) -> str:
-    """The HP at which it is true, such as "3 to 9 and 12"."""
+def _hp_ranges(aims: Sequence[bool]) -> str:
+    """Describe the HP at which aiming is best, such as "3 to 9 and 12". `aims` is indexed by HP."""
     runs = [[*run] for aim, run in groupby(range(len(aims)), aims.__getitem__) if aim]
     each = [f"{run[0]:,} to {run[-1]:,}" if run[1:] else f"{run[0]:,}" for run in runs]
     return listing(each) if each else "never"
@@ -72,7 +72,7 @@ class WhenToAim(AimingQuestion):
             (),
         )
         rows = [
-            (left, armor, _stretches(best.aims[left - 1][armor].tolist()))
+            (left, armor, _hp_ranges(best.aims[left - 1][armor].tolist()))
             for left in range(self.turns, 0, -1)
             for armor in range(sp, -1, -1)
         ]

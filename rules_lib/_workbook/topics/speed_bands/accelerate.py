@@ -27,6 +27,7 @@ class Accelerate(FromVehicle):
     question = "accelerate"
     heading = "Changing speed"
     game = "d100"
+    always_left_out = (left_out.CHASE_RULES, left_out.HAZARDS)
     example: ClassVar = {"current": 0, "goal": 6, "listed_speed": 5, "acceleration": 2}
     dials = ("goal", "acceleration", "current")
 
@@ -38,9 +39,6 @@ class Accelerate(FromVehicle):
     @classmethod
     def filled_from(cls, vehicle: d100.Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         return listed_and_current(vehicle, said) | {"acceleration": vehicle.acceleration}
-
-    def left_out(self, rules: Rules) -> list[str]:
-        return [left_out.CHASE_RULES, left_out.HAZARDS]
 
     def work_out(self, rules: Rules) -> Working:
         bands = d100.speed_run(self.current, self.goal, self.listed_speed, self.acceleration, rules)

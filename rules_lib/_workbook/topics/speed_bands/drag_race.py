@@ -3,7 +3,7 @@
 from typing import Annotated, ClassVar, NamedTuple
 
 from rules_lib._common.phrases import capital, count, listing
-from rules_lib._workbook.answers import Across, Question, VehicleInput, Working
+from rules_lib._workbook.answers import Question, RowsByValue, VehicleInput, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.d100 import Current, band_cell
@@ -18,7 +18,10 @@ NO_CHASE_RULES = step(
     "The chapter on chases isn't available, so this is only speed, not who catches whom.",
     written.ACCELERATION,
 )
-LOOKS = ((c.BLUE, {"symbol": "circle", "size": 13}), (c.ORANGE, {"symbol": "square", "size": 7}))
+MARKER_STYLES = (
+    (c.BLUE, {"symbol": "circle", "size": 13}),
+    (c.ORANGE, {"symbol": "square", "size": 7}),
+)
 
 
 class Bands(NamedTuple):
@@ -30,6 +33,7 @@ class DragRace(Question):
     question = "drag-race"
     heading = "Two vehicles, flat out"
     game = "d100"
+    always_left_out = (left_out.CHASE_RULES, left_out.HAZARDS)
     example: ClassVar = {"first": "dirt-bike", "second": "sports-car"}
     dials = ("first", "second", "current")
 
@@ -57,14 +61,13 @@ class DragRace(Question):
         )
         return " ".join(f"{capital(part)}." for part in [*parts, f"from round {since} on {ending}"])
 
-    def left_out(self, rules: Rules) -> list[str]:
-        return [left_out.CHASE_RULES, left_out.HAZARDS]
-
     def work_out(self, rules: Rules) -> Working:
         pair = (self.first, self.second)
         runs = [speed_run(self.current, v.speed, v.speed, v.acceleration, rules) for v in pair]
         rounds = max(map(len, runs)) - 1
-        rows = Across(range(rounds + 1), lambda n: Bands(*(band_after(run, n) for run in runs)))
+        rows = RowsByValue(
+            range(rounds + 1), lambda n: Bands(*(band_after(run, n) for run in runs))
+        )
         gaps = [bands.first - bands.second for bands in rows.values()]
         return Working(
             self._story(gaps),
@@ -90,7 +93,9 @@ class DragRace(Question):
 
     def _chart(self, runs: list[list[int]]) -> c.Spec:
         traces = []
-        for v, run, (color, marker) in zip((self.first, self.second), runs, LOOKS, strict=True):
+        for v, run, (color, marker) in zip(
+            (self.first, self.second), runs, MARKER_STYLES, strict=True
+        ):
             name = f"{c.text(v.name)}: Speed {v.speed}, Acceleration {v.acceleration}"
             held = [band_after(run, n) for n in range(9)]
             traces.append(band_line(name, held, color, marker=marker))

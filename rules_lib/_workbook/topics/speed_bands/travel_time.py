@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 from rules_lib._common.fields import Number, Whole
 from rules_lib._common.phrases import as_typed, duration
-from rules_lib._workbook.answers import Across, Working
+from rules_lib._workbook.answers import RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.d100 import FromVehicle, band_cell
@@ -40,6 +40,7 @@ class TravelTime(FromVehicle):
     question = "travel-time"
     heading = "Travel time"
     game = "d100"
+    always_left_out = (left_out.HAZARDS,)
     example: ClassVar = {"distance_km": 40, "band": 3}
     dials = ("band", "distance_km")
 
@@ -50,12 +51,9 @@ class TravelTime(FromVehicle):
     def filled_from(cls, vehicle: Vehicle, said: Mapping[str, Any]) -> dict[str, Any]:
         return {"band": vehicle.speed} if vehicle.speed else {}
 
-    def left_out(self, rules: Rules) -> list[str]:
-        return [left_out.HAZARDS]
-
     def work_out(self, rules: Rules) -> Working:
         km, distance = self.distance_km, f"{as_typed(self.distance_km)} km"
-        trips = Across(
+        trips = RowsByValue(
             BANDS[1:], lambda b: Trip(limits_label(b, rules), *travel_minutes(km, b, rules))
         )
         _, least, most = trips[self.band]
@@ -81,7 +79,7 @@ class TravelTime(FromVehicle):
             lambda _: self._chart(trips),
         )
 
-    def _chart(self, trips: Across[int, Trip]) -> c.Spec:
+    def _chart(self, trips: RowsByValue[int, Trip]) -> c.Spec:
         labels = [
             f"{duration(float(t.least))} to {duration(float(t.most))}" for t in trips.values()
         ]

@@ -7,7 +7,7 @@ from rules_lib._common.names import fold
 from rules_lib._common.phrases import listing, signed
 from rules_lib._workbook.answers import DataTable, Question, Working
 from rules_lib._workbook.display import charts as c
-from rules_lib._workbook.inputs.d100 import NEW_CONDITION, NEW_TRAIT
+from rules_lib._workbook.inputs.d100 import NEW_TRAIT, ConditionRows
 from rules_lib._workbook.table import Rules
 from rules_lib.d100 import Condition, Trait, stack_conditions
 from rules_lib.d100.narration.terrain_and_crew import problem_steps
@@ -57,9 +57,7 @@ class Conditions(Question):
         "conditions.2.modifier",
     )
 
-    conditions: Annotated[
-        tuple[Condition, ...], Rows("Conditions", Condition, "condition", start=NEW_CONDITION)
-    ]
+    conditions: ConditionRows
     traits: Annotated[
         tuple[Trait, ...], Rows("The vehicle's Traits", Trait, "Trait", start=NEW_TRAIT)
     ] = ()

@@ -1,7 +1,7 @@
 """Exercises on conditions and crews."""
 
 from rules_lib._common.phrases import listing, percent, signed
-from rules_lib._workbook.topics.problem import Problem, Setter, Topic, compare, decision, figure
+from rules_lib._workbook.topics.problem import Problem, ProblemContext, Topic, compare
 from rules_lib._workbook.topics.terrain_and_crew.same_ground import GROUNDS
 from rules_lib.d100 import system_at
 
@@ -14,9 +14,9 @@ def _night_drive(fog: int, dark: int, mud: int) -> list[dict[str, object]]:
     ]
 
 
-def fog_dark_and_mud(s: Setter) -> Problem:
+def fog_dark_and_mud(s: ProblemContext) -> Problem:
     answer = s.ask("conditions", conditions=_night_drive(-20, -10, -15))
-    return decision(
+    return Problem.decision(
         "The GM rates the fog at −20, the darkness at −10 and the mud at −15. What is the "
         "modifier for all three at once?",
         answer,
@@ -29,7 +29,7 @@ def fog_dark_and_mud(s: Setter) -> Problem:
     )
 
 
-def add_them_up(s: Setter) -> Problem:
+def add_them_up(s: ProblemContext) -> Problem:
     fog, dark, mud, tires = (s.between(-30, -10, 5) for _ in range(4))
     conditions = _night_drive(fog, dark, mud)
     trait = {"name": "Mud tires", "problem": "traction", "shift": -tires}
@@ -43,7 +43,7 @@ def add_them_up(s: Setter) -> Problem:
     kept_adding = (
         "You kept adding. Fog and darkness are the same problem, so only the worse counts."
     )
-    return figure(
+    return Problem.figure(
         f"Fog is {signed(fog)}, darkness {signed(dark)} and mud {signed(mud)}. Your tires ease "
         f"mud by {-tires}. What is the modifier?",
         answer,
@@ -61,11 +61,11 @@ def add_them_up(s: Setter) -> Problem:
     )
 
 
-def which_vehicle(s: Setter) -> Problem:
+def which_vehicle(s: ProblemContext) -> Problem:
     ground, modifier = s.pick(list(GROUNDS)), s.between(-30, -10, 5)
     answer = s.ask("same-ground", ground=ground, modifier=modifier, test_target=70)
     tracked, low = answer.results["p_tracked"], answer.results["p_low_slung"]
-    return decision(
+    return Problem.decision(
         f"The way ahead is {GROUNDS[ground].lower()}, at {signed(modifier)} to your Target of 70. "
         "With this chapter's example Traits, do you take the tracked carrier or the low-slung car?",
         answer,
@@ -78,7 +78,7 @@ def which_vehicle(s: Setter) -> Problem:
     )
 
 
-def is_it_crewed(s: Setter) -> Problem:
+def is_it_crewed(s: ProblemContext) -> Problem:
     needed = s.pick(["navigator", "engineer", "gunner"])
     doing, position, working = s.pick(
         [
@@ -93,7 +93,7 @@ def is_it_crewed(s: Setter) -> Problem:
         {"name": "Osk", "position": position, "working": working},
     ]
     answer = s.ask("crew", required=["operator", needed], people=people)
-    return decision(
+    return Problem.decision(
         f"A boat has Crew 2: operator and {needed}. Mara is the operator. Osk {doing}. Is it "
         "fully crewed?",
         answer,
@@ -105,7 +105,7 @@ def is_it_crewed(s: Setter) -> Problem:
     )
 
 
-def who_can_do_it(s: Setter) -> Problem:
+def who_can_do_it(s: ProblemContext) -> Problem:
     names, roles = ["Mara", "Osk", "Doc"], ["operator", "gunner", s.pick(["navigator", "engineer"])]
     turn = s.between(0, 2)
     seats = dict(zip(names, roles[turn:] + roles[:turn], strict=True))
@@ -114,7 +114,7 @@ def who_can_do_it(s: Setter) -> Problem:
         "crew", required=roles, people=[{"name": n, "position": p} for n, p in seats.items()]
     )
     able = next(name for name, position in seats.items() if system_at(position) == system)
-    return decision(
+    return Problem.decision(
         f"{listing(f'{n} is {p}' for n, p in seats.items())}. Someone must use {system} right "
         "now. Who can, without moving?",
         answer,

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from rules_lib import d100
 from rules_lib._common.fields import Choice, Whole
 from rules_lib._common.phrases import percent, signed
-from rules_lib._workbook.answers import Across, Play, Question, Working
+from rules_lib._workbook.answers import Play, Question, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.table import Rules
@@ -45,6 +45,7 @@ class SameGround(Question):
     question = "same-ground"
     heading = "Same ground, three vehicles"
     game = "d100"
+    always_left_out = (left_out.TEST_RULES,)
     example: ClassVar = {"ground": "broken-ground", "modifier": -20, "test_target": 65}
     dials = ("ground", "modifier", "test_target")
 
@@ -65,12 +66,9 @@ class SameGround(Question):
         target = self.test_target + problem.modifier
         return Row(signed(problem.modifier), d100.success_chance(target, rules))
 
-    def left_out(self, rules: Rules) -> list[str]:
-        return [left_out.TEST_RULES]
-
     def work_out(self, rules: Rules) -> Working:
         found = self._problems()
-        rows = Across(found, lambda name: self._row(found[name], rules))
+        rows = RowsByValue(found, lambda name: self._row(found[name], rules))
         odds = {name: row.p_success for name, row in rows.items()}
         tracked, ordinary, low = odds[TRACKED], odds[ORDINARY], odds[LOW_SLUNG]
         last = "can't try" if found[LOW_SLUNG].impassable else f"manages {percent(low)}"
@@ -113,7 +111,7 @@ class SameGround(Question):
         return Play(steps, marks)
 
 
-def _chart(rows: Across[str, Row], sample: c.Sample) -> c.Spec:
+def _chart(rows: RowsByValue[str, Row], sample: c.Sample) -> c.Spec:
     places, chances = range(len(rows)), [row.p_success for row in rows.values()]
     names = [f"{name}<br>{row.modifier}" for name, row in rows.items()]
     bars = c.chance_bars("The Test succeeds", places, chances, width=0.6)

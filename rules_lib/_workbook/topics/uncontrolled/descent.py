@@ -12,6 +12,7 @@ from rules_lib._common.phrases import count
 from rules_lib._workbook.answers import DataTable, Play, Working
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.d100 import (
+    WIND,
     Altitude,
     Current,
     FromVehicle,
@@ -28,11 +29,7 @@ from rules_lib._workbook.topics.uncontrolled.way_down.recovery import (
     with_recovery,
 )
 from rules_lib.d100.height import MOST_ROUNDS
-from rules_lib.d100.narration.descents import (
-    LIFT,
-    attempt_steps,
-    descent_steps,
-)
+from rules_lib.d100.narration.descents import LIFT, attempt_steps, descent_steps
 from rules_lib.d100.recovery import keeps_descending
 from rules_lib.d100.statements import assumed, written
 from rules_lib.d100.tables.bands import band_label
@@ -77,9 +74,7 @@ class Descent(FromVehicle):
     fall: Annotated[
         str, Choice("How it falls", d100.FALLS, when=lambda v: _kind(v) in d100.FALLS)
     ] = "uncontrolled"
-    wind: Annotated[
-        int, Whole("Wind (bands)", slider=(-2, 7), when=lambda v: _kind(v) == "drift")
-    ] = 0
+    wind: Annotated[int, replace(WIND, when=lambda v: _kind(v) == "drift")] = 0
     altitude_m: Altitude = None
     test_target: Annotated[
         int | None,
@@ -154,7 +149,7 @@ class Descent(FromVehicle):
             {},
             descent_steps(descent, self.aircraft, self.lift_intact, self.listed_speed, rules),
             DataTable(["After round", ("Band", band_cell)], enumerate(bands)),
-            partial(descent_chart, descent, None, None),
+            None,
             also=[written.UNCONTROLLED],
         )
 

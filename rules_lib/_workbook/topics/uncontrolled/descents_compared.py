@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from rules_lib import d100
 from rules_lib._common.phrases import as_typed, count, listing
-from rules_lib._workbook.answers import Across, Column, DataTable, Working
+from rules_lib._workbook.answers import Column, DataTable, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.d100 import (
@@ -25,7 +25,7 @@ from rules_lib.d100.statements import assumed, written
 from rules_lib.d100.tables.bands import in_bands
 from rules_lib.dice.rule import step
 
-LOOKS = (
+MARKER_STYLES = (
     (c.SKY, "circle"),
     (c.GREEN, "x"),
     (c.BLUE, "triangle-right"),
@@ -55,7 +55,7 @@ class DescentsCompared(FromVehicle):
         return [] if self.altitude_m is None else [left_out.GROUND]
 
     def work_out(self, rules: Rules) -> Working:
-        six = Across(
+        six = RowsByValue(
             d100.DESCENTS,
             lambda kind: d100.descend(kind, self.listed_speed, self.current, self.wind, rules),
         )
@@ -105,9 +105,11 @@ class DescentsCompared(FromVehicle):
         )
 
 
-def _chart(six: Across[str, d100.Descent], impacts: list[int] | None) -> c.Spec:
+def _chart(six: RowsByValue[str, d100.Descent], impacts: list[int] | None) -> c.Spec:
     traces = []
-    for place, (descent, (color, symbol)) in enumerate(zip(six.values(), LOOKS, strict=True)):
+    for place, (descent, (color, symbol)) in enumerate(
+        zip(six.values(), MARKER_STYLES, strict=True)
+    ):
         name, last, down = d100.DESCENTS[descent.kind], 8, ""
         if impacts:
             last, down = min(last, impacts[place]), f", down in round {impacts[place]:,}"

@@ -1,15 +1,7 @@
 """Exercises on Uncontrolled vehicles."""
 
 from rules_lib._common.phrases import signed
-from rules_lib._workbook.topics.problem import (
-    Problem,
-    Setter,
-    Topic,
-    compare,
-    decision,
-    figure,
-    odds,
-)
+from rules_lib._workbook.topics.problem import Problem, ProblemContext, Topic, compare
 from rules_lib.d100 import FALLS, band_after, descent_kind
 
 MISHAPS = (
@@ -43,10 +35,10 @@ CRAFT = (
 )
 
 
-def _next_round(s: Setter, listed: int, current: int) -> Problem:
+def _next_round(s: ProblemContext, listed: int, current: int) -> Problem:
     answer = s.ask("descent", aircraft="fixed-wing", listed_speed=listed, current=current)
     target = answer.results["target"]
-    return decision(
+    return Problem.decision(
         f"A plane with listed Speed {listed} is in band {current} when its pilot passes out. Its "
         "wings are whole. What happens to its speed as the round ends?",
         answer,
@@ -59,19 +51,19 @@ def _next_round(s: Setter, listed: int, current: int) -> Problem:
     )
 
 
-def slow_jet(s: Setter) -> Problem:
+def slow_jet(s: ProblemContext) -> Problem:
     return _next_round(s, 7, 3)
 
 
-def faster_or_slower(s: Setter) -> Problem:
+def faster_or_slower(s: ProblemContext) -> Problem:
     listed = s.between(4, 8)
     return _next_round(s, listed, s.between(2, listed))
 
 
-def is_it_uncontrolled(s: Setter) -> Problem:
+def is_it_uncontrolled(s: ProblemContext) -> Problem:
     mishap, current, airborne, operator = s.pick(MISHAPS)
     answer = s.ask("uncontrolled", current=current, airborne=airborne, operator=operator)
-    return decision(
+    return Problem.decision(
         f"{mishap} Is the vehicle Uncontrolled?",
         answer,
         answer.results["uncontrolled"],
@@ -82,7 +74,7 @@ def is_it_uncontrolled(s: Setter) -> Problem:
     )
 
 
-def which_descent(s: Setter) -> Problem:
+def which_descent(s: ProblemContext) -> Problem:
     story, aircraft, intact, can = s.pick(CRAFT)
     answer = s.ask(
         "descent",
@@ -93,7 +85,7 @@ def which_descent(s: Setter) -> Problem:
         can_autorotate=can,
     )
     kind = descent_kind(aircraft, intact, can)
-    return decision(
+    return Problem.decision(
         f"{story} Nobody is flying it. How does it come down?",
         answer,
         "fall" if kind in FALLS else kind,
@@ -108,10 +100,10 @@ def which_descent(s: Setter) -> Problem:
     )
 
 
-def band_in_a_while(s: Setter) -> Problem:
+def band_in_a_while(s: ProblemContext) -> Problem:
     current, rounds = s.between(3, 6), s.between(1, 4)
     answer = s.ask("coasting", current=current)
-    return figure(
+    return Problem.figure(
         f"A boat in band {current} loses its skipper. Which band is it in once "
         f"{rounds} of its rounds {'has' if rounds == 1 else 'have'} ended?",
         answer,
@@ -121,11 +113,11 @@ def band_in_a_while(s: Setter) -> Problem:
     )
 
 
-def grab_the_stick(s: Setter) -> Problem:
+def grab_the_stick(s: ProblemContext) -> Problem:
     target, current, first = s.between(50, 80, 5), s.between(6, 8), s.between(2, 3)
     case = {"aircraft": "fixed-wing", "listed_speed": 8, "current": current, "altitude_m": 5000}
     answer = s.ask("descent", **case, test_target=target, first_attempt_round=first)
-    return odds(
+    return Problem.chance(
         f"High up, a jet with listed Speed 8 starts to glide from band {current}. You reach the "
         f"controls at the start of round {first}. Your Target is {target}, and our ruling is "
         f"{signed(s.rules.recovery_per_band)} for each band. What is your chance in one try?",

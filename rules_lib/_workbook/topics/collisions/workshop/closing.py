@@ -33,7 +33,7 @@ CLOSING = Rule(
 
 
 def between(collision: str, band: int, other_band: int, rules: Rules) -> tuple[Fraction, str]:
-    """The closing speed in km/h, and its arithmetic."""
+    """Return two vehicles' closing speed in km/h, and its arithmetic in words."""
     own, other = (middle_kmh(b, rules) for b in (band, other_band))
     a, b = number(max(own, other)), number(min(own, other))
     return {

@@ -59,13 +59,13 @@ def dice_formula(number: int, sides: int, times: int = 1) -> str:
 
 
 def band_of_change(band: int, masses: Sequence[float], rules: Rules) -> int:
-    """The first vehicle's own change of speed. `masses` is its own, or both vehicles'."""
+    """Return the band of the first vehicle's change of speed. `masses` has one mass or both."""
     share = exact(masses[-1]) / sum(map(exact, masses))
     return band_or_top(middle_kmh(band, rules) * share, rules)
 
 
 def energy_steps(band: int, masses: Sequence[float], kj_per_step: float, rules: Rules) -> int:
-    """The crash's energy, in whole steps. `masses` is one vehicle's, or both vehicles'."""
+    """Return the crash's energy in whole steps. `masses` has one vehicle's mass, or both."""
     mass = 1 / sum((1 / exact(kg) for kg in masses), Fraction(0))
     kj = mass * metres_per_second(band, rules) ** 2 / 2000
     return int(kj / exact(kj_per_step) + Fraction(1, 2))

@@ -28,7 +28,7 @@ def roll_damage(formula: str, dice: Dice) -> int:
 
 @lru_cache(maxsize=512)
 def damage_odds(formula: str) -> dict[int, Fraction]:
-    """The odds of `roll_damage`. Playing it would give no fractions for dice that explode."""
+    """Return the odds of `roll_damage` as fractions, even for dice that explode."""
     ways = _damage(formula).ways
     in_all = sum(ways.values())
     return {dealt: Fraction(number, in_all) for dealt, number in ways.items()}
@@ -43,7 +43,7 @@ def explodes(formula: str) -> bool:
 
 
 def formula_for(band: int, given: object) -> str:
-    """In its tidy form."""
+    """Check one band's formula, and return it in its standard spelling."""
     try:
         return str(_damage(str(given)))
     except BadDice as bad:

@@ -53,7 +53,7 @@ def oddities(by_band: Sequence[Verdict]) -> list[str]:
 
 
 def lighter_is_safer(light: Sequence[Verdict], heavy: Sequence[Verdict], here: int) -> int | None:
-    """A band in which the lighter vehicle is wrecked less often: this one, or else the worst."""
+    """Return a band in which the lighter vehicle is wrecked less often: `here`, or the worst."""
     gaps = [b.p_wrecked - a.p_wrecked for a, b in zip(light, heavy, strict=True)]
     band = here if gaps[here] > 0 else gaps.index(max(gaps))
     return band if gaps[band] > 0 else None

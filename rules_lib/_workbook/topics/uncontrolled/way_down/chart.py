@@ -35,12 +35,12 @@ def descent_chart(
 
 
 def _add_height_panel(spec: c.Spec, heights: Heights) -> None:
-    rounds, metres, falling, lift_gone = heights
+    rounds, metres, falling, without_lift_heading = heights
     fill = {"fill": "tozeroy", "fillcolor": "rgba(86,180,233,0.15)"}
     spec["data"].append(c.line("Height", rounds, metres, c.GREEN, yaxis="y2", **fill))
     if falling:
         end = falling.index(0) + 1 if 0 in falling else len(falling)
-        fall = c.dashed(lift_gone, rounds[:end], falling[:end], c.RED, yaxis="y2")
+        fall = c.dashed(without_lift_heading, rounds[:end], falling[:end], c.RED, yaxis="y2")
         spec["data"].append(fall)
     depth, top = -metres[0] * 0.14, metres[0] * 1.06
     ground = {"x0": 0, "x1": 1, "xref": "paper", "y0": depth, "y1": 0, "yref": "y2"}

@@ -22,15 +22,14 @@ class Heights(NamedTuple):
     rounds: list[int]
     metres: list[float]
     without_lift: list[float]
-    """The same for an aircraft that has lost its lift. Empty if this one is falling anyway."""
-    lift_gone: str
-    """The heading for those."""
+    """The metres left if the aircraft had lost its lift, or none if it is falling anyway."""
+    without_lift_heading: str
 
 
 def heights_of(
     descent: d100.Descent, fall: d100.Descent, aircraft: str, altitude: float, rules: Rules
 ) -> Heights:
-    """`fall` is how the same aircraft would come down with no lift."""
+    """Return a descent's heights. `fall` is how the same aircraft would come down with no lift."""
     impact = d100.impact_round(descent, altitude, rules)
     # A long descent is a straight line once it settles, so a sample of its rounds tells all.
     early = range(min(impact, 20))
@@ -49,7 +48,7 @@ def with_height(working: Working, descent: d100.Descent, heights: Heights) -> Wo
     bands = [d100.band_after(descent.bands, n) for n in heights.rounds]
     metres = {"Height (m, assumed)": heights.metres}
     if heights.without_lift:
-        metres[heights.lift_gone] = heights.without_lift
+        metres[heights.without_lift_heading] = heights.without_lift
     columns = [(heading, partial(number, places=1)) for heading in metres]
     return replace(
         working,

@@ -22,14 +22,17 @@ NO_LIFT = step("With no lift, regaining control won't stop the fall.", assumed.R
 
 
 def rounds_shown(rounds: range) -> list[int]:
-    """The tries that get a bar: the first few, and the last."""
+    """Return the rounds whose tries get a bar: the first few, and the last."""
     return sorted({*rounds[:MOST_TRIES_SHOWN], *rounds[-1:]})
 
 
 def with_recovery(
     working: Working, descent: d100.Descent, base: int, rounds: range, futile: bool, rules: Rules
 ) -> Working:
-    """`base` is the Target before Speed. It is `futile` if control won't stop the fall."""
+    """Add the tries at regaining control, one in each of `rounds`, to a descent's working.
+
+    `base` is the Target before Speed, and `futile` says that control won't stop the fall.
+    """
     odds = {
         n: d100.recovery_chance(base, descent.bands, range(rounds.start, n + 1), rules)
         for n in rounds_shown(rounds)

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from rules_lib import d100
 from rules_lib._common.phrases import number, percent
-from rules_lib._workbook.answers import Across, DataTable
+from rules_lib._workbook.answers import DataTable, RowsByValue
 from rules_lib._workbook.display import charts as c
-from rules_lib._workbook.inputs.d100 import (
-    band_cell,
-)
+from rules_lib._workbook.inputs.d100 import band_cell
 from rules_lib._workbook.table import Rules
 from rules_lib._workbook.topics.collisions.workshop import drafts, formulas, review
 from rules_lib._workbook.topics.collisions.workshop.closing import CLOSING
@@ -23,7 +21,7 @@ class Row(NamedTuple):
     least: int
     mean: Fraction
     most: int | None
-    """None if its dice explode."""
+    """The most damage, or None if the dice explode."""
     p_wrecked: Fraction
 
     @classmethod
@@ -37,20 +35,20 @@ class Row(NamedTuple):
         return f"{self.least:,} {most}, {number(self.mean, 1)} on average"
 
 
-def band_table(rows: Across[int, Row], toughness: int) -> DataTable:
+def band_table(rows: RowsByValue[int, Row], toughness: int) -> DataTable:
     wrecks = (f"Wrecks toughness {toughness:,}", percent)
     return rows.table(
         [("Closing band", band_cell), "km/h", "Damage", "Least", "Average", "Most", wrecks]
     )
 
 
-def markdown(draft: Rule, fitted: str, table: DataTable, odd: list[str], rules: Rules) -> str:
-    """`fitted` says which masses the table is for, if they matter."""
+def markdown(draft: Rule, masses: str, table: DataTable, odd: list[str], rules: Rules) -> str:
+    """Return the draft as a page for playtesters. `masses` says which ones its table is for."""
     parts = [
         f"## Collisions (DRAFT): {draft.title}",
         "*A draft for playtesting. It is not a rule of the game.*",
         f"**Closing speed.** {CLOSING.statement(rules)}",
-        f"**Damage.** {draft.statement(rules)}{fitted} {drafts.TOUGHNESS.statement(rules)}",
+        f"**Damage.** {draft.statement(rules)}{masses} {drafts.TOUGHNESS.statement(rules)}",
         table.markdown(),
         "\n".join(f"- Oddity: {text}" for text in odd),
     ]

@@ -1,4 +1,4 @@
-"""What a question that compares things is made of."""
+"""The rows of a question that compares several things, such as every weapon or every band."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -9,8 +9,8 @@ Place = TypeVar("Place")
 Row = TypeVar("Row", bound=tuple[object, ...])
 
 
-class Across(dict[Place, Row]):
-    """One rule worked out at each place along an axis. A row is a named tuple of its figures."""
+class RowsByValue(dict[Place, Row]):
+    """One rule worked out for each of some values. Each row is a named tuple of figures."""
 
     def __init__(self, axis: Iterable[Place], work_out: Callable[[Place], Row]) -> None:
         super().__init__((place, work_out(place)) for place in axis)
@@ -18,5 +18,5 @@ class Across(dict[Place, Row]):
     def table(
         self, columns: Sequence[Column], name: Callable[[Place], object] = lambda place: place
     ) -> DataTable:
-        """A line for each place: its name, and then its row."""
+        """Return a table whose first column is `name(value)`, followed by that value's row."""
         return DataTable(columns, [(name(place), *row) for place, row in self.items()])
