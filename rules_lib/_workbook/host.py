@@ -1,4 +1,4 @@
-"""Whether the workbook is running on its site, in a reader's browser."""
+"""Where the workbook is running: in Jupyter, under Voilà, or on the site in a browser."""
 
 import os
 import sys
@@ -13,19 +13,19 @@ NAME_FILE = "game-name.txt"
 
 
 def game_name() -> str:
-    """The name of a designer's own site, which is that of their game. Elsewhere it is empty."""
+    """The name of the game on a designer's own site. Anywhere else, this is empty."""
     path = NOTEBOOKS / NAME_FILE
     return path.read_text("utf-8") if ON_SITE and path.exists() else ""
 
 
 def worker() -> Any:
-    """What site/assets/worker.js offers to Python."""
+    """The module through which Python calls site/assets/worker.js."""
     return import_module("vehicle_worker")
 
 
 SANDBOXED: bool = ON_SITE and getattr(worker(), "sandboxed", False)
-"""On the try page, where the page outside must be asked to download or copy."""
+"""True in the try page's sandbox, which must ask the page outside to download or copy."""
 BAKING: bool = ON_SITE and hasattr(worker(), "began")
-"""In the site's build, where what a cell shows is kept as its page."""
+"""True while the site's build runs a chapter, to store what its cells show in its page."""
 FOR_READERS = (ON_SITE and not SANDBOXED) or os.getenv("SERVER_SOFTWARE", "").startswith("voila")
-"""In a chapter on the site or under `read`, which isn't where its rules are written."""
+"""True in a chapter on the site or under `read`, where rules are read and not written."""

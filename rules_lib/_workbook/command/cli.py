@@ -1,4 +1,7 @@
-"""The vehicle-workbook command. Each part imports what only it needs, so that `run` is quick."""
+"""The vehicle-workbook command.
+
+Each subcommand imports what it alone needs, so that `run` starts quickly.
+"""
 
 import json
 import sys
@@ -39,6 +42,8 @@ def _reporting() -> Iterator[None]:
 
 
 class Commands(click.Group):
+    """Reports bad input as a message and an exit code, and not as a traceback."""
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _reporting():
             return super().parse_args(ctx, args)
@@ -57,7 +62,7 @@ _no_table = click.option("--no-table", is_flag=True, help="Follow no table.toml.
 
 
 def _table_to_follow(named: Path | None, none: bool, folder: Path | None = None) -> Table:
-    """The one that the chapters would follow, unless the options say otherwise."""
+    """The table that the chapters would load, unless --table or --no-table says otherwise."""
     from rules_lib._workbook.files.table_file import load_table
 
     if named and none:
@@ -127,7 +132,7 @@ def _as_text(answer: Answer) -> str:
 
 
 def _load_each(files: tuple[str, ...]) -> list[list[Answer]]:
-    """Each file's answers. Every bad file is reported, and then nothing is answered."""
+    """Each file's answers. If any file is bad, this reports every bad one and exits."""
     loaded = []
     for file in files:
         try:

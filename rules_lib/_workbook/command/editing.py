@@ -1,4 +1,4 @@
-"""The chapters in JupyterLab."""
+"""Serving the chapters in JupyterLab."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,7 +26,7 @@ class Server(ServerApp):
 
     @property
     def config_file_paths(self) -> list[str]:
-        """None, for extensions too. Too many settings can move the server or open it up."""
+        """Read no Jupyter config files, since they could move the server or open it up."""
         return []
 
     def find_server_extensions(self) -> None:

@@ -1,4 +1,4 @@
-"""The live chapters through Voilà: already run, with the code hidden."""
+"""Serving the chapters through Voilà, already run and with the code hidden."""
 
 import re
 import tempfile
@@ -32,7 +32,7 @@ CHECK_SECONDS, CHECKS_BEFORE_CULLING = 30, 10
 
 
 def _check_table(folder: Path) -> None:
-    """As a chapter's first cell will. Voilà would hide that cell's message."""
+    """Load the table as a chapter's first cell will, since Voilà would hide that cell's error."""
     with chdir(folder):
         try:
             Book.open()
@@ -41,12 +41,13 @@ def _check_table(folder: Path) -> None:
 
 
 def _before_running(handler: Any, notebook: Any, cwd: str) -> None:
+    """Voilà calls this with each notebook, before it runs the cells."""
     try:
         _check_table(Path(handler.contents_manager.root_dir, cwd))
     except InputError as error:
         handler.set_status(500)
         raise web.Finish(_BAD_TABLE.format(render("refusal", str(error), False))) from None
-    # Reading this sets its cookie. Without one, a closing page may not stop its own kernel.
+    # Reading the token sets its cookie, which a closing page needs to stop its own kernel.
     _ = handler.xsrf_token
     for cell in notebook.cells[:1]:
         cell.source = without_run_hint(cell.source)
@@ -62,7 +63,7 @@ class _Files(JupyterHandler, AllowListFileHandler):  # type: ignore[misc]
 
     @property
     def content_security_policy(self) -> str:
-        """As JupyterLab does, so that a script in such a file can't act as the reader."""
+        """Sandbox the file as JupyterLab does, so that its scripts can't act as the reader."""
         return f"{super().content_security_policy}; sandbox allow-scripts"
 
     @web.authenticated
@@ -75,7 +76,11 @@ class _Files(JupyterHandler, AllowListFileHandler):  # type: ignore[misc]
 
 class _Kernels(AsyncMappingKernelManager):
     async def cull_kernel_if_idle(self: Any, kernel_id: str) -> None:
-        """Jupyter goes by idle time, which spares an abandoned sweep but not a sleeping laptop."""
+        """Shut down a kernel once no page has been connected to it for a while.
+
+        Jupyter goes by idle time, which would spare an abandoned sweep and end the kernel of a
+        sleeping laptop.
+        """
         kernel = self.get_kernel(kernel_id)
         has_page = self.kernel_model(kernel_id)["connections"]
         kernel.checks_alone = 0 if has_page else getattr(kernel, "checks_alone", 0) + 1
@@ -112,12 +117,13 @@ def serve(folder: Path, extra: Sequence[str]) -> None:
     _check_table(folder)
     serving.ignore_other_servers_variables()
     config = Config()
-    config.Voila.config_file_paths = []  # Too many settings can move the server or open it up.
+    # A user's config files could move the server or open it up.
+    config.Voila.config_file_paths = []
     config.Voila.ip = serving.LOOPBACK
     config.Voila.root_dir = str(folder)
     config.Voila.auto_token = True
     config.Voila.tornado_settings = serving.TORNADO_SETTINGS
-    config.VoilaConfiguration.file_allowlist = [".*"]  # _Files chooses.
+    config.VoilaConfiguration.file_allowlist = [".*"]  # _Files decides what is served.
     config.VoilaConfiguration.file_denylist = []
     config.VoilaConfiguration.prelaunch_hook = _before_running
     config.VoilaConfiguration.multi_kernel_manager_class = _Kernels

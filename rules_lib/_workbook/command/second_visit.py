@@ -16,8 +16,10 @@ PATIENCE_SECONDS = 3
 
 
 class Chapters(AsyncLargeFileManager):
+    """Jupyter's contents manager, which here replaces each dead lab with a line of advice."""
+
     async def _living(self: Any, path: str) -> set[str] | None:
-        """The widgets of a notebook's kernel, or None if it is too busy to say."""
+        """The ids of the widgets in a notebook's kernel, or None if it is too busy to answer."""
         sessions = await self.parent.session_manager.list_sessions()
         kernels = [each["kernel"] for each in sessions if each["path"] == path.strip("/")]
         if not kernels or kernels[0]["execution_state"] in ("starting", "restarting", "dead"):

@@ -1,4 +1,4 @@
-"""What both servers share: loopback, a token of their own, and the way into a browser."""
+"""What both servers share: the loopback address, a fresh token, and opening a browser."""
 
 import atexit
 import html
@@ -10,19 +10,19 @@ import webbrowser
 from pathlib import Path
 
 LOOPBACK = "127.0.0.1"
-# Room for the longest text that page.js lets through, at six bytes a character in JSON.
+# This leaves room for the longest text that page.js sends, at six bytes a character in JSON.
 TORNADO_SETTINGS = {"websocket_max_message_size": 64 * 2**20}
 OPENER_SECONDS = 120
 
 
 def ignore_other_servers_variables() -> None:
-    """These would choose the token, or run the chapters on another machine."""
+    """Unset the variables that would fix the token, or run the chapters on another machine."""
     for name in ("JUPYTER_TOKEN", "JUPYTER_TOKEN_FILE", "JUPYTER_GATEWAY_URL"):
         os.environ.pop(name, None)
 
 
 def open_in_browser(address: str) -> None:
-    """By way of a private file, so that the token never shows in a process's arguments."""
+    """Open it through a private file, so that the token is never in a process's arguments."""
     # A snap has a /tmp of its own, and may read only what isn't hidden in the home folder.
     folder = Path.home() if sys.platform == "linux" and os.access(Path.home(), os.W_OK) else None
     handle, name = tempfile.mkstemp(".html", "vehicle-workbook-open-", folder)

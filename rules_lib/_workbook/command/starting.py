@@ -1,4 +1,4 @@
-"""A new workbook, for a game of one's own."""
+"""The files that the `new` command writes, to start a workbook for another game."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ CHAPTER = "01_first_chapter.ipynb"
 
 
 def _files(folder: Path) -> dict[str, bytes]:
-    """A folder that has chapters, or a wheel, gets no other: those stand for what would be new."""
+    """A chapter or wheel that the folder already has is listed in place of a new one."""
     chapter = next(iter(chapter_names(folder)), CHAPTER)
     wheels = [path.name for path in folder.glob(f".github/{NAME}-*.whl")]
     wheel, content = (wheels[0], b"") if wheels else own_wheel()
@@ -26,7 +26,7 @@ def _files(folder: Path) -> dict[str, bytes]:
 
 
 def start_workbook(folder: Path) -> dict[str, bool]:
-    """Each of its files, and whether it was written. One that is there already isn't."""
+    """Write the files that are missing. Returns each file's name, and whether it was written."""
     written = {}
     try:
         for name, content in _files(folder).items():

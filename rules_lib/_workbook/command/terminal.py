@@ -1,4 +1,4 @@
-"""Printing text that may be a stranger's, to a terminal or a file."""
+"""Printing untrusted text, with any terminal control characters escaped."""
 
 import io
 import re
@@ -6,12 +6,12 @@ import sys
 
 import click
 
-# What can move the cursor, recolour or reorder a line. Line feeds are the output's own.
+# These characters can move the cursor, recolour or reorder a line. Line feeds are allowed.
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def redirect_as_utf8() -> None:
-    """Windows would use its code page, which has no minus sign and few people's alphabets."""
+    """Write redirected output as UTF-8. A Windows code page lacks even the minus sign."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"

@@ -1,4 +1,4 @@
-"""This installation as a wheel again, so that another machine can install the very same code.
+"""Packing this installation as a wheel, so that another machine can install the same code.
 
 The package is on no index, and may have come from a clone or a file that only this machine has.
 """
@@ -31,7 +31,7 @@ def _record(name: str, content: bytes) -> str:
 
 
 def _metadata(installed: Distribution) -> tuple[str, str]:
-    """With the version. What pip noted of a clone is out of date after a pull."""
+    """The version and METADATA text. A clone's come from pyproject.toml, as pip's may be stale."""
     beside = published.PACKAGE.with_name("pyproject.toml")
     project = tomllib.loads(beside.read_text("utf-8")).get("project", {}) if beside.exists() else {}
     if project.get("name") != installed.name:
@@ -47,7 +47,7 @@ def _metadata(installed: Distribution) -> tuple[str, str]:
 
 
 def own_wheel() -> tuple[str, bytes]:
-    """Its file name and its content. Like a site, it has none of the strays in a clone."""
+    """The wheel's file name and content. Stray files in a clone are left out."""
     installed = distribution(NAME)
     version, metadata = _metadata(installed)
     about = f"{NAME}-{version}.dist-info"

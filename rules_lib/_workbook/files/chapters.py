@@ -20,7 +20,7 @@ TABLE_VARIABLE = "VEHICLE_WORKBOOK_TABLE"
 
 
 def without_run_hint(source: str) -> str:
-    """For a reader who has nothing to run."""
+    """Remove a chapter's opening advice on how to run it, for hosts that have run it already."""
     return re.sub(r"\A\*To run this chapter.*\n+", "", source)
 
 
@@ -29,12 +29,12 @@ def title_of(first_cell: str) -> str:
 
 
 def originals() -> Path:
-    """Inside the package in a wheel, and beside it in a checkout."""
+    """The shipped chapters' folder: inside the package in a wheel, and beside it in a checkout."""
     return NOTEBOOKS
 
 
 def sites_table() -> str:
-    """On the site, the table.toml that it was built with."""
+    """The text of the table.toml that this site was built with."""
     return (originals() / "table.toml").read_text("utf-8")
 
 
@@ -44,11 +44,11 @@ class ChapterCell(NamedTuple):
     source: str
     tags: list[str]
     rules: list[str]
-    """The ids of those that it states."""
+    """The ids of the rules that the cell states."""
     attachments: Mapping[str, Any] = {}
-    """The pictures that were pasted into it."""
+    """The pictures that were pasted into the cell."""
     number: int = 0
-    """Its place in the notebook, from 1."""
+    """The cell's place in the notebook, counted from 1."""
 
 
 def chapter_names(folder: Path) -> list[str]:
@@ -66,7 +66,8 @@ def _cells(stored: list[dict[str, Any]]) -> Iterator[ChapterCell]:
         is_code = IS_CODE[cell["cell_type"]]
         if is_code is None or not (source.strip() or rules):
             continue
-        # A reader's edits are kept by id, so one that is made up mustn't depend on the place.
+        # A reader's edits are stored by cell id, so a made-up id mustn't change when the cell
+        # moves.
         name = str(cell.get("id", ""))
         name = name if re.fullmatch(r"[\w-]+", name) else f"{zlib.crc32(source.encode()):08x}"
         while name in ids:
@@ -77,7 +78,7 @@ def _cells(stored: list[dict[str, Any]]) -> Iterator[ChapterCell]:
 
 
 def read_chapter(path: Path) -> list[ChapterCell]:
-    """Its code and prose, each with an id of its own. Raw and empty cells are left out."""
+    """A notebook's code and prose cells, each with a unique id. Raw and empty ones are left out."""
     try:
         return [*_cells(json.loads(path.read_bytes())["cells"])]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -91,7 +92,7 @@ def chapters() -> dict[str, list[ChapterCell]]:
 
 
 def link_examples() -> None:
-    """On the site, they lie beside the chapters, unless one of the publisher's has the name."""
+    """On the site, link the examples into ./examples, except where a publisher's file is there."""
     Path("examples").mkdir(exist_ok=True)
     for example in originals().glob("examples/*"):
         if not (beside := Path("examples", example.name)).exists():
@@ -99,12 +100,12 @@ def link_examples() -> None:
 
 
 def shipped() -> list[str]:
-    """The chapters and examples that are ours. In a clone, a user's files lie among them."""
+    """The names of the shipped chapters and examples. A clone may have a user's files there too."""
     return Path(__file__).with_name("shipped.txt").read_text("utf-8").split()
 
 
 def copy_to(folder: Path) -> tuple[int, int]:
-    """Copy the chapters and examples. Gives how many were copied, and how many were kept."""
+    """Copy the chapters and examples. Returns how many were copied, and how many were there."""
     source, names = originals(), shipped()
     wanted = [name for name in names if not os.path.lexists(folder / name)]
     for name in wanted:
@@ -122,14 +123,14 @@ def copy_to(folder: Path) -> tuple[int, int]:
 
 
 def _is_a_workbook(folder: Path) -> bool:
-    """Not every folder of numbered notebooks is one."""
+    """Whether a numbered notebook in the folder mentions rules_lib."""
     with suppress(OSError):
         return any(b"rules_lib" in (folder / name).read_bytes() for name in chapter_names(folder))
     return False
 
 
 def first_chapter(folder: Path) -> str:
-    """As it goes in an address."""
+    """The first chapter's file name, quoted for a URL."""
     return quote(next(iter(chapter_names(folder)), FIRST_CHAPTER))
 
 
@@ -150,7 +151,7 @@ def table_in(folder: Path) -> Path | None:
 
 
 def workbook_folder(here: Path) -> Path:
-    """Where the chapters are. A copy beneath `here` is made, or made whole, if need be."""
+    """The folder of chapters to open. If that is a copy beneath `here`, missing files are added."""
     folder = existing_folder(here) or here / HOME
     if folder == here / HOME:
         copy_to(folder)

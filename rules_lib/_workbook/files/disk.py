@@ -1,4 +1,4 @@
-"""Reading a file within a limit, and writing one whole or not at all."""
+"""Reading a file up to a size limit, and writing one atomically."""
 
 import os
 import secrets
@@ -12,11 +12,11 @@ from rules_lib.errors import InputError
 
 MEGABYTE = 1_000_000
 WATCHERS: list[Callable[[Path, str], None]] = []
-"""Told of each file written. On the site, that is how the browser comes to keep it."""
+"""Each is called with every text file that is written. The site stores files in the browser so."""
 
 
 def read_bytes(path: Path, most: int) -> bytes:
-    """At most one byte past `most`, which is enough for `check_size` to refuse it."""
+    """Read at most one byte past `most`, which is enough for `check_size` to refuse the file."""
     try:
         with path.open("rb") as file:
             return file.read(most + 1)
@@ -45,6 +45,7 @@ def check_size(raw: bytes, most: int) -> None:
 
 
 def check_free(path: Path, replace: bool) -> None:
+    """Raise InputError unless a file may be written at this path."""
     if os.path.lexists(path) and not replace:
         raise InputError(
             "",
@@ -77,10 +78,11 @@ def _inherit(draft: Path, target: Path) -> None:
 
 
 def write_whole(path: Path, text: str | bytes, replace: bool) -> None:
+    """Write to a temporary file and rename that, so that a crash never leaves half a file."""
     check_free(path, replace)
     try:
-        target = Path(os.path.realpath(path))  # A link stays, and what it points to changes.
-        # Not through tempfile, whose files only their owner can read.
+        target = Path(os.path.realpath(path))  # A symbolic link stays, and its target changes.
+        # The tempfile module would make a file that only its owner can read.
         draft = target.with_name(f".saving-{secrets.token_hex(8)}")
         try:
             with draft.open("xb") as file:

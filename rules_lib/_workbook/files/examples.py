@@ -10,7 +10,7 @@ from rules_lib._workbook.files.scenario import opening
 
 @cache
 def examples(rough: bool = False) -> dict[str, Answer]:
-    """By file name, which starts with the number of the chapter that each belongs to."""
+    """Each example by its file name, which starts with its chapter's number."""
     return {
         path.stem: finish(opening(path.read_bytes(), path, rough))
         for path in sorted(originals().glob("examples/[0-9][0-9]-*.toml"))

@@ -1,8 +1,9 @@
-"""Scenes in play and the casts of pursuits, kept as scenario files in a folder beside the chapters.
+"""Scenes in play and the casts of pursuits, saved as scenario files beside the chapters.
 
 A file has one writer for its whole life, so two tabs can never overwrite each other. It holds only
-what is on screen, so it is safe to send. The steps that were undone are in a second file beside it.
-A game has a file for each sitting and each way that it went, and their names begin alike.
+what is on screen, so it is safe to send: undo.py keeps the undone steps in a second file. A game
+gets a new file, called a version, each time that it is resumed or that play branches after an Undo.
+The names of a game's versions begin alike.
 """
 
 import re
@@ -26,12 +27,12 @@ FOLDER = Path("scenes")
 MOST_DESCRIBED, MOST_REPLAYED = 50, 200
 _ROUND = re.compile(r"# Round (\d{1,9})\n")
 OPENED = "opened-"
-"""Starts the name of a scene that was played on from a link, a file or an example."""
+"""This starts the name of a scene that was played on from a link, a file or an example."""
 WATCHERS: list[Callable[[], None]] = []
 
 
 def arrived() -> None:
-    """Say that another tab's files have been put in the folder."""
+    """Tell the open labs that another tab's files have been put in the folder."""
     for watcher in WATCHERS:
         watcher()
 
@@ -61,11 +62,13 @@ def keep(answer: Answer, undone: Sequence[Record], file: Path) -> None:
 
 
 class Summary(NamedTuple):
+    """What a menu says of a saved scene, and the cast that can be used again from it."""
+
     when: str
     words: str
     vehicles: tuple[dict[str, Any], ...] = ()
     people: tuple[dict[str, Any], ...] = ()
-    """With every edit that was made in play, latecomers too."""
+    """The vehicles and people include latecomers, and every edit that was made in play."""
 
 
 def _rows(inputs: dict[str, Any]) -> tuple[tuple[dict[str, Any], ...], ...]:
@@ -87,6 +90,7 @@ def _progress(text: str, steps: list[Any], file: Path) -> str:
 
 @lru_cache(4 * MOST_DESCRIBED)
 def _summary(file: Path, _version: object) -> Summary:
+    """`_version` is only part of the cache's key, so that a changed file is read again."""
     try:
         text = file.read_text("utf-8")
         saved = tomllib.loads(text)
@@ -117,7 +121,7 @@ def games(folder: Path, kind: str) -> list[list[Path]]:
 
 
 def labelled(files: Sequence[Path]) -> list[tuple[str, Path]]:
-    """Each with words to know it by. Only the first few are read for those."""
+    """Each file with its label for a menu. Only the first few files are read for their labels."""
     scenes = []
     for n, file in enumerate(files):
         words = _summarised(file).words if n < MOST_DESCRIBED else file.name
@@ -127,7 +131,7 @@ def labelled(files: Sequence[Path]) -> list[tuple[str, Path]]:
 
 
 def summaries(folder: Path, kinds: Sequence[str], but: Path | None) -> Iterator[Summary]:
-    """Of the latest games of those kinds, each as it last stood, the reader's own first."""
+    """Summaries of the latest version of each game of those kinds, the reader's own first."""
     latest = {first for kind in kinds for first, *_ in games(folder, kind)} - {but}
     files = [file for file in newest_first(folder, "*.toml") if file in latest]
     for opened in (False, True):

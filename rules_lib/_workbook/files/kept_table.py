@@ -15,15 +15,20 @@ Watcher = Callable[[Table], None]
 
 
 class KeptTable:
+    """A chapter's table. Saving does a three-way merge with whatever the file has by then."""
+
     def __init__(self, table: Table | None = None, path: Path = Path("table.toml")) -> None:
         self._table = self._saved = table or Table()
         self.path = path
         self.watchers: list[Watcher] = []
         self._base = contents(Table())
-        """Where this table and the file last agreed."""
+        """The base for merges: what this table and the file held when they last agreed."""
         self._undone: set[str] = set()
         self._rewording: dict[str, str] = {}
-        """If the file still has this text, the next save starts from that one."""
+        """A save that finds the key's text in the file edits the value's text in its place.
+
+        That is how Undo, and opening another table.toml, bring comments and layout with them.
+        """
 
     @property
     def table(self) -> Table:
@@ -47,17 +52,17 @@ class KeptTable:
 
     @property
     def clash(self) -> str:
-        """What this chapter and the file have both changed, each in its own way."""
+        """The merge conflicts between this chapter and the file, in words, or else nothing."""
         return self._merged().in_words("in this chapter", f"in {self.path.name}")
 
     def text(self) -> str:
-        """The file's text, or none if there is no file."""
+        """The file's text, which is empty if there is no file."""
         return read_table(self.path)[0] if self.path.exists() else ""
 
     def save(self) -> None:
         """Write this chapter's changes into table.toml, beside any made elsewhere.
 
-        One that clashes is left out and named in an InputError. See `settle`.
+        A change that conflicts is left out and named in an InputError. `settle` resolves it.
         """
         text, table = "", self._table
         if self.path.exists():
@@ -67,7 +72,8 @@ class KeptTable:
             text = table_text(table, self._rewording.get(text, text))
         write_whole(self.path, text, replace=True)
         undone, self._undone, self._rewording = self._undone, set(), {}
-        if undone:  # Only now, or a restart would lose what they brought back.
+        # Had they been dropped before the save, a restart would lose what they restored.
+        if undone:
             undo.drop_changes(undo.changes_file(self.path), undone)
         self._take_in(table_from_text(text, self.path))
         if clash := self.clash:
@@ -75,7 +81,7 @@ class KeptTable:
             raise InputError("", problem, str(self.path))
 
     def settle(self, label: str, *, mine: bool) -> None:
-        """End a clash in favour of this chapter or of the file. Undo has the other's values."""
+        """Resolve conflicts for this chapter or for the file. Undo can restore the other side."""
         ours, theirs, _ = self._merged()
         kept, dropped = (ours, theirs) if mine else (theirs, ours)
         self._note(label, dropped, kept)
@@ -90,9 +96,9 @@ class KeptTable:
             undo.add_change(undo.changes_file(self.path), label, *texts)
 
     def change(self, label: str, table: Table) -> None:
-        """As `use`, but it can be undone.
+        """Switch to another table, and record the change for Undo.
 
-        If it can't be noted for Undo, it is made only if it takes nothing of the table's own.
+        If the record can't be written, the change is made only if it loses nothing that a user set.
         """
         stock, new = contents(Table()), contents(table)
         try:
@@ -103,9 +109,9 @@ class KeptTable:
         self.use(table)
 
     def change_to_file(self, label: str, text: str) -> None:
-        """Take on another table.toml, comments and all. It can be undone."""
+        """Switch to another table.toml, comments and all, and record the change for Undo."""
         table = table_from_text(text, self.path)
-        text = table_text(table, text)  # As it will be saved, in today's format.
+        text = table_text(table, text)  # This is the text as it will be saved, in today's format.
         self._note(label, self._table, table, text)
         self._rewording = {self.text(): text}
         self.use(table)
@@ -115,7 +121,7 @@ class KeptTable:
         return next((change for change in changes if change.id not in self._undone), None)
 
     def undo(self, change: undo.Change) -> None:
-        """Bring back what it took. Whatever else has changed since then stays."""
+        """Reverse a change. Whatever else has changed since then stays."""
         name = undo.changes_file(self.path)
         before, after = table_from_text(change.before, name), table_from_text(change.after, name)
         _, table, clashes = merge(contents(after), self._table, before)

@@ -18,7 +18,7 @@ MOST_CHARACTERS = 50_000
 MOST_LINKS = 20
 SCHEME = re.compile(r"(https?|file)(:|%3A|%253A)", re.IGNORECASE)
 ADDRESS = re.compile(r"\s*<?(?:https?|file)://[^\s#]*#\S*\s*\Z")
-# What wrapping, quoting in a reply and Markdown's escapes put into a link.
+# Line wrapping, quoting in a reply and Markdown's escapes add these to a link.
 _ADDED = re.compile(r"=\r?\n|&gt;|<w?br */?>|[\s>|\\\xad\u200b]")
 _FRAGMENT = re.compile(r"(?:#|^)(v\d+\.[\w.-]*)", re.ASCII)
 HOLDS_CODE = (
@@ -32,11 +32,11 @@ class Carried(NamedTuple):
 
     code: str
     case: str
-    """A scenario that names a rule in the code, or nothing."""
+    """A scenario that names a rule in the code. It may be empty."""
 
 
 def site_address(given: object) -> str:
-    """The folder that the site is in, given that or any of its pages."""
+    """The address of the site's folder, given that or the address of any of its pages."""
     if not isinstance(given, str) or not re.fullmatch(r"(?i)https?://[^\s/?#]+\S*", given.strip()):
         example = "https://example.org/rules/"
         raise InputError("site", f"{quoted(given)} is not allowed. Give an address like {example}")
@@ -90,7 +90,10 @@ def _unpacked(fragment: str) -> bytes:
 
 
 def _only_one(text: str) -> tuple[bool, bytes]:
-    """Whether it holds code, and what. A forum may show a link cut short beside the whole one."""
+    """Whether the one link in a text holds code, and its unpacked bytes.
+
+    A damaged link is ignored if there is a good one, since a forum may show both.
+    """
     found, refusals = set(), []
     for fragment in fragments(text):
         try:
@@ -105,7 +108,7 @@ def _only_one(text: str) -> tuple[bool, bytes]:
 
 
 def in_link(text: str) -> bytes:
-    """The scenario in a link. A code link's is refused, as no rule here need be the sender's."""
+    """The scenario in a link. A link with code is refused, as its code is never run here."""
     holds_code, raw = _only_one(text)
     if holds_code:
         raise InputError("", HOLDS_CODE)

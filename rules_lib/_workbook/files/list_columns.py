@@ -1,4 +1,4 @@
-"""What a row of headings means, and the figures in a row under it."""
+"""Recognising a vehicle list's headings, and reading the figures in each row under them."""
 
 import re
 from functools import lru_cache
@@ -20,7 +20,7 @@ NEEDED = {
     kind: [name for name in kind.fields() if name not in (*kind.defaults(), "type")]
     for kind in KINDS
 }
-"""The columns that a list can't do without. A type can come from elsewhere."""
+"""The columns that a list must have. A type can come from a section's title."""
 _UNLIKELY_BELOW = {"hp": 10, "mph": 10, "mass": 100}
 _PROSE = re.compile("note|comment|remark|descr|owner", re.IGNORECASE)
 
@@ -28,13 +28,13 @@ _PROSE = re.compile("note|comment|remark|descr|owner", re.IGNORECASE)
 class Column(NamedTuple):
     heading: str
     figure: str = ""
-    """Empty if the column is kept only as notes."""
+    """The vehicle's field that the column gives. It is empty if the column is only notes."""
     unit: str = ""
     loose: bool = False
 
     @property
     def doubt(self) -> int:
-        """Of two columns for one figure, the one with the least doubt is read."""
+        """How vague the heading is. Of two columns for one figure, the less vague is read."""
         if fold(self.heading) == self.figure:
             return 0
         converted = words.UNITS.get(self.figure, {}).get(self.unit, 1) != 1
@@ -70,7 +70,7 @@ def _missing(row: list[str], kind: type[NamedVehicle]) -> list[str]:
 
 
 def lack(row: list[str]) -> str:
-    """Why a row of headings isn't a vehicle list's, or nothing if it is."""
+    """Why a row isn't a vehicle list's headings, in words. It is empty if the row is."""
     kind = min(KINDS, key=lambda kind: (len(_missing(row, kind)), -_matches(row, kind)))
     if not (missing := _missing(row, kind)):
         return ""
@@ -80,7 +80,7 @@ def lack(row: list[str]) -> str:
 
 
 class Columns:
-    """The columns under headings that `lack` nothing."""
+    """Reads the rows under a row of headings that has every needed column."""
 
     def __init__(self, headings: list[str], where: str, separator: str, remarks: Remarks) -> None:
         self.kind, *others = [kind for kind in KINDS if not _missing(headings, kind)]
@@ -103,9 +103,9 @@ class Columns:
         return row[index] if index < len(row) else ""
 
     def _check_commas(self, row: list[str]) -> None:
-        """An unquoted 1,200 is two cells, and a notes column can hide the extra one."""
+        """Refuse a number such as 1,200 that was split in two, which a notes column can hide."""
         long = len(row) > len(self._columns)
-        # Thousands first, since in 100,30,000 they are the likelier split.
+        # Look at thousands first, since in 100,30,000 they are the likelier split.
         columns = enumerate(self._columns[: len(row) - 1])
         for index, column in sorted(columns, key=lambda at: not row[at[0] + 1].startswith("00")):
             if column.figure not in _UNLIKELY_BELOW and (column.figure or not long):
@@ -141,7 +141,7 @@ class Columns:
         if not isinstance(field, Number):
             return field.read(" ".join(cell.split()))  # A name may be wrapped, or pasted.
         if cell.isdecimal() and len(cell) < 12 and column.unit == words.MEASURED.get(name, ""):
-            return field.read(cell)  # Most cells, so worth the short cut.
+            return field.read(cell)  # Most cells are plain numbers, and this is quicker.
         value, unit, aside = words.amount(cell, name, field, column.unit)
         figure = field.read(value)
         if aside:

@@ -26,7 +26,7 @@ HEADINGS = {
     "design": "design|aircraftkind|kindaircraft",
     "notes": "notes",
 }
-"""Each figure's headings, as `heading_words` leaves them, run together."""
+"""A pattern for each figure's headings, to match the words of `heading_words` joined together."""
 LOOSE = {"kind", "category", "class", "armor", "armour", "speed", "weight", "design"}
 """Headings that may just as well stand over a description, such as "light"."""
 _FILLER = {"system", "data", "value", "vehicle", "max", "top", "listed", "in", "no", "number", "of"}
@@ -42,7 +42,7 @@ UNITS: dict[str, dict[str, float]] = {
     "crew": {"crew": 1},
     "mass": {"kg": 1, "t": 1000, "tonne": 1000, "tonnes": 1000, "lb": _POUND, "lbs": _POUND},
 }
-"""What each unit is worth in the figure's own."""
+"""Each figure's units, and the factor that converts each to the workbook's unit."""
 MEASURED = {"mph": "mph", "mass": "kg"}
 """The figures that people give in other units too, and the unit that the workbook keeps."""
 
@@ -84,7 +84,7 @@ def is_none(cell: str) -> bool:
 def _number(digits: str, whole: bool) -> float:
     digits = re.sub(r"[\s'’]", "", digits)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
-        if not whole or digits.endswith("000"):  # Else, as a decimal, it wouldn't be whole.
+        if not whole or digits.endswith("000"):  # Otherwise only thousands would be whole.
             raise ValueError(
                 f"{digits!r} could be thousands or a decimal. Write it without the separator, or "
                 "with fewer decimals."
@@ -102,7 +102,8 @@ def _number(digits: str, whole: bool) -> float:
 def amount(cell: str, name: str, field: Number, unit: str) -> tuple[float | str, str, bool]:
     """A cell's number, the unit that it was in, and whether the cell says more than that.
 
-    `unit` is the heading's. Text that isn't understood comes back as it is, for the field to judge.
+    `unit` is the heading's. Text that isn't understood is returned as it is, for the field to
+    refuse.
     """
     units = UNITS.get(name, {})
     # The rulebook gives a speed twice, as in 100 MPH/161 KPH.
@@ -122,6 +123,6 @@ def amount(cell: str, name: str, field: Number, unit: str) -> tuple[float | str,
         aside = True
     value = _number(match["digits"], isinstance(field, Whole))
     if (factor := units.get(unit, 1)) != 1:
-        # Down, so that a speed at the very top of a band stays in it.
+        # Round down, so that a speed at the very top of a band stays in it.
         value = math.floor(value * factor * 100 + 1e-6) / 100
     return (int(value) if value.is_integer() else value), unit, aside

@@ -48,7 +48,10 @@ def _scene(case: Case, saved: dict[str, Any]) -> Case:
 
 
 def migrated(case: Case, saved: dict[str, Any]) -> Case:
-    """`saved` is the file's own values. A swept file had an SP only if it was meant to stay."""
+    """Bring an old file's case up to date. `saved` is the file's own values.
+
+    A format 1 file with a sweep had an SP only if that was meant to stay, so it is left alone.
+    """
     if issubclass(case.question, DesignersQuestion):
         return case
     if case.question.question == "red-scene":
@@ -73,7 +76,7 @@ def _with_totals(case: Case, story: dict[str, Any]) -> Job[Answer]:
 
 
 def as_it_was_rolled(case: Case, saved: dict[str, Any], story: dict[str, Any]) -> Job[Answer]:
-    """Before format 3, each number in `dice` was a total, even if that left some over."""
+    """Answer the case. Before format 3, each number in `dice` was a total, and never a face."""
     if saved["format"] >= 3 or not (story.get("dice") or case.said.get("steps")):
         return (yield from answering(case, **story))
     try:
@@ -81,6 +84,6 @@ def as_it_was_rolled(case: Case, saved: dict[str, Any], story: dict[str, Any]) -
     except InputError:
         return (yield from _with_totals(case, story))
     if any(isinstance(step, FacesStep) for step in (*answer.steps, *(answer.roll or ()))):
-        with suppress(InputError):  # Then it never opened before.
+        with suppress(InputError):  # A file that fails as totals never opened in an old release.
             return (yield from _with_totals(case, story))
     return answer

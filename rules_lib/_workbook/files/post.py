@@ -13,12 +13,12 @@ MOST_CHARACTERS = 1_900
 
 
 def _length(text: str) -> int:
-    """As a chat counts it, with an emoji as two."""
+    """The length as a chat counts it, in UTF-16 units, so that an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def _words(text: str, most: int) -> str:
-    """One line that no Markdown can take for formatting, maths, a link or a mention."""
+    """The text as one line of at most `most` characters, escaped for Markdown and mentions."""
     text = " ".join(text.split())
     for kept in range(min(len(text), most), -1, -1):
         cut = text[:kept] + ("…" if kept < len(text) else "")
@@ -57,14 +57,14 @@ def as_post(answer: Answer, study: Study | None = None) -> str:
     room = MOST_CHARACTERS - sum(_length(part) + 2 for part in (*head, tail))
     scenario = TOO_LONG
     for case in (as_filed(answer), replace(as_filed(answer), notes="")):
-        # Every string in it is a TOML basic string, where this escape is the same character.
+        # Every string in the file is a TOML basic string, where this escape means a backtick.
         block = "```toml\n" + to_text(case).replace("`", "\\u0060") + "```"
         if _length(block) + 2 + min(_length(_table(figures, room)), 300) <= room:
             scenario = block
             break
     room -= _length(scenario) + 4
     fixed = "" if answer.scene else _words(fixed_inputs(answer, grounds), 300)
-    # The scenario has them too, so beside it they give way to the table.
+    # The scenario lists the fixed inputs too, so beside it they give way to the table.
     if scenario != TOO_LONG and (shown is answer or _length(fixed) + 2 + 300 > room):
         fixed = ""
     room -= _length(fixed) + 2 if fixed else 0

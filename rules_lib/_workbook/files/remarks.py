@@ -1,4 +1,4 @@
-"""What a reader skipped or assumed, gathered so that a long list still gives a short report."""
+"""What was skipped or assumed in a vehicle list, grouped so that the report stays short."""
 
 from collections.abc import Collection
 
@@ -8,6 +8,7 @@ MOST_NAMED = 10
 
 
 def some(names: Collection[str]) -> str:
+    """The first few names as a phrase, and how many more there are."""
     shown = list(names)[:MOST_NAMED]
     more = len(names) - len(shown)
     return listing([*shown, f"{more:,} more"] if more else shown)

@@ -17,7 +17,7 @@ REMEDY = "Restart the kernel, run every cell in order, and try again. Or send th
 class RuleLink(NamedTuple):
     address: str
     code: str
-    """The code that it holds, which is none if the site has the rule."""
+    """The code in the link. It is empty if the site already has the rule."""
     case: str
 
 

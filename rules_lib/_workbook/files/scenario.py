@@ -49,7 +49,7 @@ _LIKE_TOML = re.compile(r"""\s*([\w"'.-]+\s*=|\[\[?[\w.]+\]|\])""")
 def _in_a_post(text: str) -> str:
     if fenced := _FENCED.search(text):
         return fenced[1]
-    # Copied from a rendered page, it has no fences, hard spaces, and the forum's own words below.
+    # A copy from a rendered page has no fences, has no-break spaces, and ends in the forum's words.
     if bare := _IN_A_POST.search(re.sub(r"(?m)^[ \xa0]+", "", text)):
         lines = bare[1].split("\n")
         while not _LIKE_TOML.match(lines[-1]):
@@ -63,7 +63,7 @@ def _in_a_post(text: str) -> str:
 
 
 def _in_a_page(raw: bytes) -> list[str]:
-    """The TOML of each example in an exported page, and nothing if `raw` is no page."""
+    """The TOML of each example in an exported page. The list is empty if `raw` isn't a page."""
     if not raw[:100].lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(b"<!doctype html"):
         return []
     disk.check_size(raw, MOST_PAGE_BYTES)
@@ -104,6 +104,7 @@ def _case(question: object, values: dict[str, Any], rough: bool, **telling: Any)
 
 
 def _planned(answer: Answer, key: str, values: dict[str, Any], rough: bool) -> Job[Study]:
+    """The sweep, solution or comparison that a file asks for, before it has been worked out."""
     if key == "sweep":
         plan = respell(values[key], dict.fromkeys(("vary", "result")))
         return Sweep(answer, plan.get("vary", {}), plan.get("result"))
@@ -129,7 +130,7 @@ def _with_study(answer: Answer, values: dict[str, Any], rough: bool) -> Job[Answ
 
 
 def _check_same_rule(question: object, wanted: object) -> None:
-    """A rule here that has the same name may be another rule altogether."""
+    """Refuse a link unless the rule of that name here has the code that the sender had."""
     from rules_lib._workbook.custom_rules.standalone_code.code import fingerprint
     from rules_lib._workbook.custom_rules.standalone_code.gathering import gathered
 
@@ -155,12 +156,15 @@ def _reading(text: str, name: object, rule: Named | None, rough: bool) -> Job[An
 
 
 def from_toml(text: str, name: object, rule: Named | None = None) -> Answer:
-    """With a `rule`, the case is put to that, whichever question it names."""
+    """Answer a scenario's text. A `rule` is asked in place of the question that it names."""
     return finish(_reading(text, name, rule, rough=False))
 
 
 def opening(raw: bytes, name: object, rough: bool = True, rule: Named | None = None) -> Job[Answer]:
-    """For a lab, which needs only a first rough figure, and sharpens that itself."""
+    """A job that answers a scenario.
+
+    If `rough`, it ends at a first estimate for a lab to refine.
+    """
     with disk.naming_file(name):
         text = _scenario_in(raw)
     return (yield from _reading(text, name, rule, rough))
@@ -230,6 +234,7 @@ def load_all(path: str | PathLike[str]) -> list[Answer]:
 
 
 def study_of(answer: Answer, report: Report = print_progress) -> Study | None:
+    """Work out the sweep, solution or comparison that an answer carries, if it has one."""
     if answer.sweep:
         return Sweep(answer, answer.sweep["vary"], answer.sweep["result"]).finished(report)
     if plan := answer.solve:
@@ -252,7 +257,7 @@ def shareable(thing: Answer | Study) -> Answer:
 
 
 def filed_settings(answer: Answer) -> dict[str, Any]:
-    """The changed ones that a file holds. One not used yet may matter once a control moves."""
+    """The changed settings that a file holds: all its game's, as a control may bring any in."""
     return answer.case.table.changed(settings_of(answer.asked.game))
 
 
@@ -270,7 +275,7 @@ def _case_values(answer: Answer, spelled_out: Iterable[str]) -> dict[str, Any]:
 
 
 def _settings_beyond(in_code: Mapping[str, Any], answer: Answer) -> dict[str, Any]:
-    """Those that aren't as the code has them, including any that were put back to the default."""
+    """The settings that differ from the code's, including any put back to the default."""
     coded = Rules.model_construct(**in_code)
     moved = differences(answer.case.table.rules, coded, settings_of(answer.asked.game))
     rulings, house_rules = split_settings(plain(moved))
@@ -278,7 +283,7 @@ def _settings_beyond(in_code: Mapping[str, Any], answer: Answer) -> dict[str, An
 
 
 def as_filed(answer: Answer) -> Answer:
-    """Without what no file can hold: a comparison with other code than the answer's own."""
+    """The answer without any comparison against other code, which a file can't hold."""
     other_code = answer.pinned and answer.pinned.version != answer.version
     return changed(answer, pinned=None) if other_code else answer
 
@@ -290,10 +295,11 @@ def to_text(
     in_code: Mapping[str, Any] | None = None,
     settings_in_code: Mapping[str, Any] | None = None,
 ) -> str:
-    """With the `fingerprint` of a designer's code, it opens under that code and no other.
+    """An answer as the text of a scenario file.
 
-    A case that travels with its code leaves out the inputs that are as `in_code` has them, so that
-    they follow the code when someone changes it. `settings_in_code` does that for its rules.
+    With the `fingerprint` of a designer's code, the file opens under that code and no other. A case
+    that travels with its code leaves out the inputs that are as `in_code` has them, so that they
+    follow the code when someone changes it. `settings_in_code` does the same for its rules.
     """
     if as_filed(answer) is not answer:
         problem = (

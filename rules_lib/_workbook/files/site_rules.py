@@ -17,12 +17,12 @@ FILE = "own-rules.json"
 
 
 def defined_now() -> list[str]:
-    """For the build. Each is a rule's name, and on the lines after that its gathered code."""
+    """The rules defined so far, for the build: each a line with its name, and then its code."""
     found = []
     for name, model in DEFINED.items():
         from rules_lib._workbook.custom_rules.standalone_code.gathering import gathered
 
-        with suppress(Exception):  # It costs the site only a link, and Copy link will say why.
+        with suppress(Exception):  # Only this rule's link is lost, and Copy link will say why.
             found.append(f"{name}\n{gathered(model)}")
     return found
 
@@ -42,7 +42,7 @@ def versions_of(name: str) -> list[str]:
 class SitesRule(NamedTuple):
     rule: type[Question] | None = None
     remark: str = ""
-    """What its reader must know, if the rule may not be the one that the sender had."""
+    """A warning for the reader, if the rule may not be the one that the sender had."""
 
 
 def sites_rule(fragment: str) -> SitesRule:

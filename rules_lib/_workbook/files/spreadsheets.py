@@ -20,7 +20,7 @@ MOST_UNPACKED = 100 * MEGABYTE
 MOST_COLUMNS = 200
 TOP_ROWS = 100
 XLSX = b"PK\x03\x04"
-"""How any zip file starts."""
+"""The first bytes of any zip file, which an xlsx file is."""
 _MARKDOWN_RULE = re.compile(r"^(?=.*\|)(?=.*-)[ \t|:-]+\r?$", re.MULTILINE)
 _MARKUP = re.compile(r"(\*\*|__|[*_`])(.+)\1|\[(.+)\]\(\S*\)")
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
@@ -37,7 +37,7 @@ class Sheet(NamedTuple):
     rows: Rows
     title: str = ""
     separator: str = ""
-    """What a text file's cells were split at."""
+    """The character between the cells, in a text file."""
 
     def place(self, row: int) -> str:
         return f"sheet {self.title}, row {row}" if self.title else f"row {row}"
@@ -57,12 +57,12 @@ def _filled(rows: Iterable[Sequence[str]], most_rows: int) -> Rows:
 
 
 def decimal(value: object) -> str:
-    """A stored 1.125 is a decimal for certain, and a 0 keeps it from looking like thousands."""
+    """A number as text. 1.125 is written 1.1250, so that it can't be read as thousands."""
     return re.sub(r"\.\d{3}$", r"\g<0>0", f"{value:.15g}")
 
 
 def _shown(result: object, kind: str, formula: object) -> str:
-    """A formula that was never calculated stays as its text, so that it can't pass for a blank."""
+    """A cell's text. An uncalculated formula stays as written, so that it isn't read as blank."""
     value = formula if result is None and kind == "n" else result
     if isinstance(value, float):
         return decimal(value)
@@ -80,7 +80,7 @@ def _fill_down(rows: Rows, column: int, top: int, bottom: int) -> None:
 
 
 def _workbook(raw: bytes, most_rows: int, remarks: Remarks) -> Iterator[Sheet]:
-    import openpyxl  # Slow to load, and most lists are text.
+    import openpyxl  # This is slow to load, and most lists are text.
 
     archive = zipfile.ZipFile(io.BytesIO(raw))
     if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
@@ -116,7 +116,7 @@ def _markdown_row(line: str) -> list[str]:
 
 
 def _text(text: str, likeness: Callable[[list[str]], int], most_rows: int) -> Sheet:
-    """Split by whichever separator shows the headings."""
+    """Split text into cells, by the separator that gives the most recognised headings."""
 
     def split(separator: str, strict: bool) -> Iterator[list[str]]:
         lines = io.StringIO(text, newline="")
@@ -140,7 +140,7 @@ def _text(text: str, likeness: Callable[[list[str]], int], most_rows: int) -> Sh
 def sheets(
     raw: bytes, likeness: Callable[[list[str]], int], most_rows: int, remarks: Remarks
 ) -> list[Sheet]:
-    """The sheets in view. `likeness` says how much a row looks like the headings."""
+    """A file's visible sheets. `count_headings` scores how much a row looks like headings."""
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(
             "", "is an old or locked Excel file. Save it as xlsx or CSV, with no password."

@@ -67,6 +67,7 @@ def load_table(path: Path) -> Table:
 
 
 def _named(key: str) -> str:
+    """A top-level key in its standard spelling."""
     return find(key, ("format", *KEYS), "", "key")
 
 
@@ -81,7 +82,7 @@ def _update(row: Values, changes: Mapping[str, object], names: Mapping[str, obje
 
 
 class _Edit:
-    """The least that must change in a file for it to hold another table."""
+    """The smallest edit that makes a file's text hold another table."""
 
     def __init__(self, raw: bytes, table: Table) -> None:
         self._values, old = _parsed(raw)
@@ -153,7 +154,7 @@ def _edited(raw: bytes, table: Table) -> str:
 
 
 def table_text(table: Table, like: str = "") -> str:
-    """The table as a file. Whatever still holds in the text `like` stays as it was written."""
+    """The text of a table.toml. Whatever is still true in the text `like` stays as it was typed."""
     text = _edited((like or toml_file.dump({})).encode(), table)
     saved = _parsed(text.encode())[1]
     if (saved.rules, set(saved.own_vehicles)) != (table.rules, set(table.own_vehicles)):

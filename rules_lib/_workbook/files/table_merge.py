@@ -1,4 +1,4 @@
-"""Bringing together two tables that began as one."""
+"""A three-way merge of tables, setting by setting and vehicle by vehicle."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -23,14 +23,14 @@ def _table(values: Contents, site: str) -> Table:
 
 
 class Merged(NamedTuple):
-    """`mine` and `theirs` each hold both sides' changes, and differ only where those clash."""
+    """`mine` and `theirs` both have every change, and differ only where the changes conflict."""
 
     mine: Table
     theirs: Table
     clashes: list[Key]
 
     def in_words(self, mine: str, theirs: str) -> str:
-        """Each clash, given what to call the two sides."""
+        """Describe each conflict, given what to call the two sides."""
         sides = (mine, contents(self.mine)), (theirs, contents(self.theirs))
         return " ".join(
             f"{_name(key, sides[0][1].get(key) or sides[1][1].get(key))}: "
@@ -55,7 +55,7 @@ def overlaid(under: Contents, over: Contents, keys: Iterable[Key]) -> dict[Key, 
 
 
 def merge(base: Contents, mine: Table, theirs: Table) -> Merged:
-    """Vehicles come in the order of `theirs`, and then those that only `mine` has."""
+    """Merge two tables that both began as `base`. Vehicles only in `mine` come last."""
     ours, others = contents(mine), contents(theirs)
     differing = [key for key in others | ours if ours.get(key) != others.get(key)]
     changed = [key for key in differing if ours.get(key) != base.get(key)]

@@ -21,14 +21,14 @@ def as_text(raw: bytes) -> str:
 
 
 def parse(text: str, keys: tuple[str, ...]) -> dict[str, Any]:
-    """The top-level values. `format` is checked here."""
+    """Parse a file, check its `format`, and return its values under their standard spellings."""
     try:
         document = tomllib.loads(text)
     except ValueError as error:
         raise InputError("", f"isn't valid TOML: {error}.") from None
     except RecursionError:
         raise InputError("", "isn't usable TOML: it is nested too deeply.") from None
-    # First, because a newer file's new keys are no mistake of the user's.
+    # The format is checked first, because a newer file's new keys are no mistake of the user's.
     _check_format(next((v for key, v in document.items() if key.lower() == "format"), None))
     return respell(document, dict.fromkeys(("format", *keys)))
 
@@ -47,7 +47,7 @@ def _check_format(version: object) -> None:
 
 
 def dump(values: dict[str, Any], most: int = MEGABYTE) -> str:
-    """Empty values are left out. Refuses to make a file that it would refuse to read."""
+    """A file's text, without the empty values. One too large to be read again is refused."""
     kept = {key: value for key, value in values.items() if value not in (None, "", {}, [])}
     text = tomli_w.dumps({"format": FORMAT, **kept}, indent=2)
     check_size(text.encode(), most)

@@ -21,7 +21,7 @@ class Section(NamedTuple):
     values: Values
 
     def edited(self, edit: Callable[[Values], None]) -> str:
-        """Its text after `edit`, which is tried on the plain values first."""
+        """The section's text after `edit`. tomlkit is used only if the values change."""
         import tomlkit  # Only saving needs it.
 
         before = repr(self.values)
@@ -39,7 +39,7 @@ class Section(NamedTuple):
 
 
 def sections(text: str) -> Iterator[Section]:
-    """The first holds whatever is above the first heading."""
+    """Split a text at its headings. The first section is whatever is above the first heading."""
     so_far = ""
     for piece in _BEFORE_A_HEADING.split(text):
         so_far += piece

@@ -35,7 +35,7 @@ class VehicleList(NamedTuple):
 
 
 class VehicleListWarning(UserWarning):
-    """One of a list's remarks."""
+    """Something in a vehicle list was skipped, assumed or kept only as notes."""
 
 
 def _numbers_in(row: list[str]) -> int:
@@ -43,18 +43,21 @@ def _numbers_in(row: list[str]) -> int:
 
 
 def _looks_like_a_vehicle(row: list[str]) -> bool:
-    """Also when another separator has left it in one cell."""
+    """Whether a row has three numbers, even if the wrong separator left them in one cell."""
     cells = [part.strip() for cell in row for part in re.split(r"[,;\t|]", cell)]
     return sum(bool(re.fullmatch(r"\d+(\.\d+)?", cell)) for cell in cells) >= 3
 
 
 def _blocks(rows: Rows) -> Iterator[tuple[int, list[str], Rows]]:
-    """Each row of headings, with its number and the rows under it. The first block has none."""
+    """Each row of headings, with its number and the rows under it.
+
+    The first block is the rows above any headings, so its own headings are empty.
+    """
     number, headings, body = 0, list[str](), Rows()
     for at, row in rows:
         numbers = _numbers_in(row)
         if headings and not body and not numbers:
-            # Two tiers, such as Speed over Combat and Narrative.
+            # Headings can take two rows, such as Speed over Combat and Narrative.
             stacked = [low or high for high, low in zip_longest(headings, row, fillvalue="")]
             known = all(likeness([cell]) for cell in row if cell)
             if not lack(stacked) and (lack(headings) or known):
@@ -76,7 +79,7 @@ class _Reader:
         self.remarks = Remarks()
         self.errors: list[InputError] = []
         self.near_misses: list[InputError] = []
-        """Headings that lack a column: the cause, if there turn out to be no vehicles."""
+        """Errors for headings that lack a column. They are reported if no vehicle is found."""
         self._seen: dict[tuple[str, str], str] = {}
         self._titles: list[tuple[str, str]] = []
         """The place and text of the rows of words since the last vehicle."""
@@ -110,7 +113,7 @@ class _Reader:
     def _words(self, where: str, row: list[str], fault: str) -> None:
         if _looks_like_a_vehicle(row):
             self.errors.append(InputError(where, f"looks like a vehicle, but {fault}."))
-        elif not row[0].startswith("sep="):  # Excel's own first line.
+        elif not row[0].startswith("sep="):  # Excel may write this as the first line.
             self._titles.append((where, ", ".join(filter(None, row))))
 
     def _skip_titles(self) -> None:
@@ -119,7 +122,7 @@ class _Reader:
         self._titles = []
 
     def _section(self, game: str) -> str:
-        """The latest of the titles that names a type, if any does. The rest are skipped."""
+        """The last pending title that names a vehicle type, if any does. The rest are skipped."""
         named = [title for title in self._titles if type_named(title[1], game)][-1:]
         self._titles = [title for title in self._titles if title not in named]
         self._skip_titles()
@@ -169,7 +172,7 @@ def _is_lone(row: list[str]) -> bool:
 
 
 def _is_total(columns: Columns, row: list[str]) -> bool:
-    """A vehicle called Total Recall has every figure, and one called Total has a type too."""
+    """Whether a row is a total. A vehicle called Total has a type, or else every figure."""
     label = next(filter(None, row))
     if not (match := _TOTAL.match(label)):
         return False
@@ -181,7 +184,7 @@ def _is_total(columns: Columns, row: list[str]) -> bool:
 
 
 def _is_words(columns: Columns, row: list[str]) -> bool:
-    """A title or a footnote, which its own commas may have split."""
+    """Whether a row is a title or a footnote, which its own commas may have split."""
     needed = NEEDED[columns.kind]
     if any(columns.cell(row, name)[:1].isdecimal() for name in needed if name != "name"):
         return False

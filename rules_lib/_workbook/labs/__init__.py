@@ -1,1 +1,1 @@
-"""What a reader can touch in a chapter, grouped by what they see."""
+"""The widgets in a chapter: labs, editors and study aids."""

@@ -13,7 +13,7 @@ from rules_lib._workbook.topics import question_named
 
 def open_lab(question: Named, table: Table, /, **options: Any) -> Lab:
     model, kind = question_named(question), Lab
-    # Most chapters need none of these.
+    # These are imported only when needed, since most chapters use none of them.
     if issubclass(model, DesignersQuestion):
         from rules_lib._workbook.labs.question_lab.custom_lab import CustomLab
 

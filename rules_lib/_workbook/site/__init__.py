@@ -1,1 +1,1 @@
-"""The live workbook as a static site. `build` and `runtime` make it. The rest run on Pyodide."""
+"""The live workbook as a static site: the build, and the kernel that runs in a browser."""

@@ -1,4 +1,4 @@
-"""Compiling for the browser's Python, which only that Python can do. It runs on Pyodide."""
+"""Compiling modules to bytecode for the browser. This runs on Pyodide, so the versions match."""
 
 import json
 import marshal
@@ -12,7 +12,7 @@ JOB = Path("/job")
 
 
 def _compiled(path: str, source: bytes) -> bytes:
-    """With the flag that says never to check it against its source."""
+    """A .pyc file's bytes, flagged so that Python never checks them against the source."""
     reads_its_docstrings = re.search(r"/(rules_lib|numpy|_?pyodide)/", path)
     code = compile(
         source, path, "exec", dont_inherit=True, optimize=0 if reads_its_docstrings else 2
@@ -21,14 +21,14 @@ def _compiled(path: str, source: bytes) -> bytes:
 
 
 async def compile_all(job: str) -> str:
-    """Each file of the job is replaced by its bytecode. `job` gives the path that it will have."""
+    """Replace each of the job's files by its bytecode. `job` gives each one's final path."""
     for name, path in json.loads(job).items():
         (JOB / name).write_bytes(_compiled(path, (JOB / name).read_bytes()))
     return "null"
 
 
 def keep_bytecode() -> None:
-    """Of what Pyodide imported as it started, so that the next one starts sooner."""
+    """Cache the bytecode of what Pyodide imported as it started, so that the next starts sooner."""
     import py_compile
 
     for module in [*sys.modules.values()]:

@@ -21,10 +21,10 @@ DESCRIPTIONS = {
     TRY_PAGE: "Write a tabletop rule in a few lines of Python, see its exact odds, roll it, "
     "and send it as a link. There is nothing to install.",
 }
-"""Of the pages that are no chapter."""
+"""The descriptions of the pages that aren't chapters."""
 _HEADING = re.compile(r"<h([1-6])([^>]*)>(.*?)</h\1>", re.DOTALL)
 _OWN_ID = re.compile(r' id="([^"]+)"')
-# One that starts in bold is a label, such as "Game: RED".
+# A paragraph that starts in bold is a label, such as "Game: RED".
 _PARAGRAPH = re.compile(r"<p>(<strong>)?(.*?)</p>", re.DOTALL)
 _OWN_PICTURE = re.compile(r'<img [^>]*?src="([^":]+\.(?:png|jpe?g|gif|webp))"', re.IGNORECASE)
 
@@ -46,7 +46,7 @@ class Page:
     name: str
     title: str
     prose: dict[str, Markup] = field(default_factory=dict)
-    """By cell, with an id on each heading."""
+    """Each Markdown cell's HTML by the cell's id, with an id on each heading."""
     sections: list[Section] = field(default_factory=list)
 
     def read(self, cell: str, html: str) -> None:
@@ -66,7 +66,7 @@ class Page:
         self.prose[cell] = Markup(before)
 
     def _anchor(self, heading: str) -> str:
-        """The id that JupyterLab gives it, so that the same links work in both."""
+        """The id that JupyterLab gives a heading, so that the same links work in both."""
         anchor = heading.replace(" ", "-")
         taken = {"page", "alert", "status", "kept", "scripts", "notice"} | {
             s.anchor for s in self.sections
@@ -106,7 +106,7 @@ class Frame:
                 self.pages[name].read(cell, str(html))
         self.chapters = [page for name, page in self.pages.items() if name not in DESCRIPTIONS]
         self.title = self.chapters[0].title
-        # In the page itself, so that its tables can be reached before anything has loaded.
+        # This script is in the page itself, so that the keyboard works before anything loads.
         self.reach = Markup(REACH)
 
     def beside(self, name: str, step: int) -> Page | None:
@@ -134,6 +134,6 @@ class Frame:
         return {"sections.js": f"globalThis.vehicleSections={json.dumps(sections)}"}
 
     def pictures(self) -> dict[str, bytes]:
-        """A preview must name its picture in full, so only a site with an address has one."""
+        """The preview picture. It needs a full URL, so only a site with an address has one."""
         picture = Path(__file__).with_name("assets") / PICTURE
         return {PICTURE: picture.read_bytes()} if self.address else {}

@@ -22,16 +22,16 @@ from rules_lib._workbook.site.readers_table import (
 from rules_lib.errors import InputError
 
 Files = dict[str, tuple[float, str] | None]
-"""By name: when it was written and its text, or None if it has been removed."""
+"""For each file name, when it was written and its text, or None if it has been removed."""
 FROM_BACKUP = Path("from-backup")
 """Where store.js leaves a backup's table and its changes to undo, if the reader has their own."""
 
 
 class Keep(Protocol):
     def __call__(self, name: str, text: str | None, aside: str = "") -> None:
-        """Give the store a file's text, or None to remove it.
+        """Give the store a file's text, or None to remove the file.
 
-        With words for why it is set `aside`, it doesn't take the place of the file in use.
+        If `aside` gives a reason, the text is set aside as a copy, and the file in use stays.
         """
 
 
@@ -44,7 +44,7 @@ def _noting(problems: dict[str, str], name: str) -> Iterator[None]:
 
 
 def _write(path: Path, kept: tuple[float, str] | None) -> None:
-    """Not through `write_whole`, which would send it back to the store."""
+    """Write or remove a file from the store. `write_whole` would send it back to the store."""
     path.unlink(missing_ok=True)
     if kept:
         when, text = kept
@@ -70,19 +70,22 @@ class KeptFiles:
         disk.WATCHERS.append(self._written)
 
     def _is_the_readers(self, path: Path) -> bool:
-        """A backup may be a stranger's, so nothing kept can be imported, or pass for the site's."""
+        """Whether the store may write this file. A backup may be a stranger's.
+
+        So it may neither add code that could be imported, nor replace one of the site's files.
+        """
         is_code = path.name.endswith(tuple(all_suffixes()))
         return path.is_relative_to(Path.cwd()) and not is_code and path not in self._published
 
     def _written(self, path: Path, text: str) -> None:
         if path == TABLE.resolve():
-            self._book.remark = ""  # From here on, it is compared with today's site.
+            self._book.remark = ""  # The saved table is now based on today's site.
             self._keep(KEPT, None if text == sites_table() else to_keep(text))
         elif self._is_the_readers(path):
             self._keep(path.relative_to(Path.cwd()).as_posix(), text)
 
     def take(self, files: Files) -> dict[str, str]:
-        """Take files from the store. Gives what is wrong with each that can't be read."""
+        """Write the store's files into Python's folder. Returns the error for each bad one."""
         problems: dict[str, str] = {}
         for name in files.keys() - {KEPT, TABLE.name, "basis"}:
             with _noting(problems, name):
@@ -98,7 +101,7 @@ class KeptFiles:
         if whole := files.get(TABLE.name):
             with _noting(problems, TABLE.name):
                 self._convert(whole[1], (files.get("basis") or (0, ""))[1])
-        if not problems.keys() & {KEPT, UNDO.name}:  # Those must be set aside first.
+        if not problems.keys() & {KEPT, UNDO.name}:  # A damaged one must be set aside first.
             self._merge_backups(problems)
         Workbook.open()
         kept_scenes.arrived()
@@ -124,7 +127,7 @@ class KeptFiles:
             disk.write_whole(TABLE, text, replace=True)
 
     def _convert(self, whole: str, basis: str) -> None:
-        """The new form is kept before the old is let go."""
+        """Migrate a table from an earlier release. The new form is stored before the old goes."""
         disk.write_whole(TABLE, from_whole(whole, basis, self._book.text()), replace=True)
         self._keep(TABLE.name, None)
         self._keep("basis", None)

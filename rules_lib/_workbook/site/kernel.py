@@ -1,4 +1,4 @@
-"""Python's end of the line to the page: it runs cells, and passes on the widgets' messages."""
+"""The site's kernel, which runs cells and passes the widgets' messages to and from the page."""
 
 import gc
 import json
@@ -15,7 +15,8 @@ from rules_lib._workbook.site.shell import Shell, stand_in
 
 
 def _post(kind: str, buffers: Any = None, **values: object) -> None:
-    from rules_lib._workbook.site.red_watch import WATCH  # Only once the kernel has been set up.
+    # This can be imported only once the kernel is set up.
+    from rules_lib._workbook.site.red_watch import WATCH
 
     text = json.dumps({"kind": kind, **values})
     worker().post(text, *map(bytes, buffers or ()))
@@ -35,7 +36,7 @@ def _keep(name: str, text: str | None, aside: str = "") -> None:
 
 class Kernel:
     def __init__(self) -> None:
-        gc.disable()  # Starting makes a great deal, and drops next to nothing.
+        gc.disable()  # Starting up makes many objects, and frees almost none.
         os.environ |= {"JUPYTER_WIDGETS_ECHO": "0", "PYDANTIC_DISABLE_PLUGINS": "1"}
         comm.create_comm = Comm
         self.shell = Shell(self.show, partial(_post, "mistake"))
@@ -53,7 +54,7 @@ class Kernel:
         _post("outputs", cell=cell, outputs=[*map(output_of, outputs)])
 
     def hear(self, text: str, *buffers: Any) -> str:
-        """Act on one of the page's messages, and give the reply."""
+        """Act on one of the page's messages, and return the reply."""
         message = json.loads(text)
         reply: object = None
         match message["kind"]:
@@ -71,12 +72,12 @@ class Kernel:
                     )
             case "search":
                 from rules_lib._workbook.labs.live_book.workbook import Workbook
-                from rules_lib._workbook.site.searching import search_site  # Only once it is used.
+                from rules_lib._workbook.site.searching import search_site
 
                 table = Workbook.open().table
                 reply = search_site(message["words"], message["sections"], table)
             case "try" | "case":
-                from rules_lib._workbook.site.tried_code import tried_in  # Only in the sandbox.
+                from rules_lib._workbook.site.tried_code import tried_in
 
                 reply = tried_in(self.shell, _post).hear(message)
             case "started":

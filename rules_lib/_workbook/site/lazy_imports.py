@@ -21,7 +21,7 @@ XZ = b"\xfd7zXZ"
 
 @contextmanager
 def _off_the_clock() -> Iterator[None]:
-    """A slow download mustn't pass for an endless loop in the designer's rule that needs it."""
+    """Pause the time limit, so that a slow download isn't taken for an endless loop in a rule."""
     due, began = worker().alarm(0), time.time()
     try:
         yield
@@ -39,6 +39,8 @@ def _fetch(pack: str) -> None:
 
 
 class Later:
+    """An import hook that fetches and unpacks the pack that holds a module."""
+
     def __init__(self) -> None:
         packs = json.loads(INDEX.read_bytes())
         self._packs = {module: pack for pack, modules in packs.items() for module in modules}
@@ -54,5 +56,5 @@ class Later:
 
 
 def install() -> None:
-    # First, or a folder that another pack has begun would pass for an empty package.
+    # It goes before PathFinder, which would take a half-filled folder for an empty package.
     sys.meta_path.insert(sys.meta_path.index(PathFinder), Later())

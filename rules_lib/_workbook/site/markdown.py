@@ -13,7 +13,7 @@ TAGS = (
     *("mark", "ol", "p", "pre", "s", "small", "span", "strong", "sub", "summary", "sup", "table"),
     *("tbody", "td", "th", "thead", "tr", "u", "ul"),
 )
-"""Any other is shown as text."""
+"""The HTML tags that are allowed. Any other is shown as text."""
 ATTRIBUTES = {"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"}
 ADDRESSES = {"a": "href", "img": "src"}
 _OTHER_TAG = re.compile(rf"<(?!/?({'|'.join(TAGS)})[\s/>]|!--)", re.IGNORECASE)
@@ -63,13 +63,13 @@ _MARKDOWN.inline.register("inline_formula", _INLINE, _inline_formula, before="es
 
 
 def parsed(text: str) -> BeautifulSoup:
-    """Comments are left out, since JupyterLab hid them from whoever wrote them."""
+    """Parse Markdown. HTML comments are dropped, since JupyterLab hid them from their author."""
     tree = BeautifulSoup(str(_MARKDOWN(text)), "html.parser")
     for comment in tree.find_all(string=lambda node: isinstance(node, Comment)):
         comment.extract()
     for tag in tree.find_all(True):
         allowed = {*ATTRIBUTES, ADDRESSES.get(tag.name)}
-        if re.fullmatch(r"text-align:\w+", str(tag.get("style"))):  # A table's column.
+        if re.fullmatch(r"text-align:\w+", str(tag.get("style"))):  # This aligns a column.
             allowed.add("style")
         tag.attrs = {name: value for name, value in tag.attrs.items() if name in allowed}
     return tree

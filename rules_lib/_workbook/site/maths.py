@@ -1,4 +1,4 @@
-"""TeX as MathML, which a browser sets by itself. So a page loads no script or typesetter for it."""
+"""Converting TeX to MathML, which a browser typesets by itself with no script."""
 
 import base64
 import json
@@ -9,11 +9,11 @@ from rules_lib._workbook.site.cache import Cache, digest
 from rules_lib._workbook.site.runtime import ASSETS, Runtime
 
 Formula = tuple[str, bool]
-"""Its TeX, and whether it stands on a line of its own."""
+"""A formula's TeX, and whether it stands on a line of its own."""
 
 
 def typeset(formulas: list[Formula], runtime: Runtime, cache: Cache) -> list[dict[str, str]]:
-    """For each, its `html` or else an `error`. A macro that one defines holds in those after it."""
+    """Each formula's `html`, or else its `error`. A macro holds in all later formulas."""
     if not formulas:
         return []
     key = digest(runtime.version, (ASSETS / "maths.mjs").read_bytes(), formulas)
@@ -26,7 +26,7 @@ def typeset(formulas: list[Formula], runtime: Runtime, cache: Cache) -> list[dic
 
 
 def style(runtime: Runtime) -> str:
-    """With its one small font inside it."""
+    """Temml's style sheet, with its one small font embedded."""
     folder = runtime.folder / "node_modules" / "temml" / "dist"
     font = base64.b64encode((folder / "Temml.woff2").read_bytes()).decode()
     sheet = (folder / "Temml-Local.css").read_text("utf-8")

@@ -16,7 +16,7 @@ class Run(NamedTuple):
 
 
 class Mistake(str):
-    """Why a cell stopped. `line` is of that cell, if it is known."""
+    """The message for an error in a cell. `line` is the line in that cell, if it is known."""
 
     error: BaseException
     line: int | None
@@ -51,9 +51,9 @@ def _places(error: BaseException) -> Iterator[tuple[str, int | None]]:
 
 
 def lines_of(error: BaseException, runs: Mapping[str, Run]) -> dict[Run, int]:
-    """The innermost line of each cell on the way to it. The last is where it happened.
+    """The innermost line of each cell in an error's traceback. The last is where it happened.
 
-    `runs` are by the file name that each was compiled under.
+    `runs` is keyed by the file name that each cell was compiled under.
     """
     lines: dict[Run, int] = {}
     for name, line in _places(error):

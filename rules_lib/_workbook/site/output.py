@@ -19,7 +19,7 @@ def hashed(name: str, content: bytes) -> str:
 
 
 def service_worker(build: str, files: dict[str, bytes], fixed: set[str]) -> bytes:
-    """`fixed` are the files whose names are hashed."""
+    """The text of offline.js for this build. `fixed` are the files whose names are hashed."""
     hashes = dict.fromkeys(files, "")
     for name in sorted(fixed):
         hashes[name] = f"sha256-{base64.b64encode(hashlib.sha256(files[name]).digest()).decode()}"
@@ -28,7 +28,7 @@ def service_worker(build: str, files: dict[str, bytes], fixed: set[str]) -> byte
 
 
 def _files_in(folder: Path) -> set[str]:
-    """Those of the build that is there now, as its service worker lists them."""
+    """The files of the build that is in the folder now, as its service worker lists them."""
     if not (folder / OFFLINE).is_file():
         return set()
     listing = re.match(r"const BUILD = .*", (folder / OFFLINE).read_text("utf-8", "replace"))
@@ -39,7 +39,7 @@ def _files_in(folder: Path) -> set[str]:
 
 
 def write_site(folder: Path, files: dict[str, bytes], force: bool) -> None:
-    """`files` are in the order to write them: each after all that it names."""
+    """Write the site. `files` are in order, with each after all those that it refers to."""
     earlier = _files_in(folder)
     for name in files:
         check_free(folder / name, force)

@@ -30,7 +30,7 @@ def _drawn(figure: object, plot_for: Callable[[], Any]) -> object:
 
 
 def output_of(value: Any, plot_for: Callable[[], Any] = _new_plot) -> dict[str, Any]:
-    """One thing that a cell shows. `sum` tells the page whether it has that text already."""
+    """One output of a cell, for the page. `sum` is a checksum, so that it can skip a repeat."""
     from markupsafe import Markup
 
     from rules_lib._workbook.display.html import render
@@ -71,7 +71,7 @@ class OutputArea(Area):
         return len(self._widget.outputs)
 
     def _spare_plot(self) -> Any:
-        """A chart that was cleared is drawn in again, so a slider neither flickers nor leaks."""
+        """Reuse a chart that was cleared, so that a slider neither flickers nor leaks widgets."""
         plots = vars(self._widget).setdefault("_plots", [])
         in_use = {*map(_widget_in, self._widget.outputs)}
         if all(plot.model_id in in_use for plot in plots):
@@ -96,7 +96,7 @@ class OutputArea(Area):
 
 
 def let_outputs_capture(shell: Shell) -> None:
-    """The class itself is changed, since `interact` makes its own instances of it."""
+    """Patch the Output class itself, since `interact` makes its own instances of it."""
     from ipywidgets import Output
 
     entered: list[AbstractContextManager[None]] = []

@@ -39,7 +39,7 @@ LINKED = [
     ),
 ]
 ON_EVERY_SITE = {link.PAGE: LINKED}
-"""Pages that are made as a chapter's is, by their names."""
+"""The cells of the pages that every site has, which are built as a chapter's page is."""
 SHOWN = "shows-its-code"
 A_RULE = re.compile(r"@(\w+\.)?question\b")
 
@@ -51,7 +51,7 @@ class Page:
 
 
 def pages_of(source: Source, prose: dict[str, Prose], baked: dict[str, Baked]) -> dict[str, Page]:
-    """From each chapter's name to its page's."""
+    """Each chapter's prose and outputs, by the name of its page."""
     return {
         name if name in ON_EVERY_SITE else source.page_of(name): Page(prose[name], baked[name])
         for name in prose
@@ -59,7 +59,7 @@ def pages_of(source: Source, prose: dict[str, Prose], baked: dict[str, Baked]) -
 
 
 def _cells(page: Page) -> Iterator[dict[str, Any]]:
-    # Where the author has chosen no code to show, it is that of their rules.
+    # If the author has tagged no cell to show its code, the cells that define rules show theirs.
     by_itself = not any(SHOWN in cell.tags for cell in page.prose.cells)
     designing = by_itself and bool(page.baked.rules)
     for cell in page.prose.cells:

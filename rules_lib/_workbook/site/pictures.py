@@ -36,7 +36,7 @@ def _unreadable(why: object) -> InputError:
 
 
 def _options(picture: Image.Image, content: bytes) -> dict[str, Any]:
-    """How to save it again with the least loss."""
+    """The options for saving a picture again with the least loss."""
     if isinstance(picture, JpegImagePlugin.JpegImageFile):
         sampling = JpegImagePlugin.get_sampling(picture)
         return {"format": "JPEG", "qtables": picture.quantization, "subsampling": sampling}
@@ -68,7 +68,7 @@ def _saved_again(picture: Image.Image, content: bytes) -> bytes:
 
 
 def bare_raster(content: bytes) -> bytes | None:
-    """Its pixels, colours and orientation, in the same format. None if it is in none of FORMATS."""
+    """The picture with only its pixels, colours and orientation, or None if it isn't in FORMATS."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", Image.DecompressionBombWarning)
@@ -81,7 +81,7 @@ def bare_raster(content: bytes) -> bytes | None:
 
 
 def _is_drawn(node: Any) -> bool:
-    """An editor keeps its own notes, such as the file's path, in a namespace of its own."""
+    """Whether a node is part of the drawing. Editors keep notes in namespaces of their own."""
     if node.nodeType in (node.COMMENT_NODE, node.PROCESSING_INSTRUCTION_NODE):
         return False
     is_standard = not node.namespaceURI or _WEB_STANDARDS.fullmatch(node.namespaceURI)
@@ -100,7 +100,7 @@ def _prune(node: Any) -> int:
 
 
 def bare_svg(content: bytes) -> bytes:
-    """The drawing alone, with any picture inside it made bare too."""
+    """An SVG without its metadata, or that of any picture inside it."""
     try:
         document = minidom.parseString(content)
         return with_bare_pictures(document.toxml("utf-8") if _prune(document) else content)
@@ -129,7 +129,7 @@ def has_located_photo(document: bytes) -> bool:
         exif = Image.Exif()
         try:
             exif.load(document[found.end() :][: int.from_bytes(found[1])])
-        except Exception:  # It can't be read, so it may.
+        except Exception:  # Exif data that can't be read may hold a location.
             return True
         if ExifTags.IFD.GPSInfo in exif:
             return True

@@ -28,7 +28,7 @@ _UNCHECKED = "It can't be checked for notes on its vehicles. Mend it, or stop us
 
 
 def _are_headings(row: Iterable[str]) -> bool:
-    """Lists of anything have a type, so that one doesn't count."""
+    """Whether a row is a vehicle list's headings. "Type" is too common to count."""
     return likeness([cell for cell in row if fold(cell) != "type"]) >= LEAST_HEADINGS
 
 
@@ -61,7 +61,7 @@ def _check_list(name: str, content: bytes) -> None:
 
 
 def _check_values(value: object) -> None:
-    """A scenario or a scene holds its vehicles too, at any depth."""
+    """Refuse a vehicle's notes at any depth, since scenarios and scenes hold vehicles too."""
     if isinstance(value, dict):
         folded = {fold(key): each for key, each in value.items()}
         if folded.get("notes") and _are_headings(value):
@@ -79,7 +79,7 @@ def _check_table(name: str, content: bytes) -> None:
 
 
 def check_text(name: str, content: bytes, text: str) -> None:
-    """A table or a vehicle list is known by what it holds, whatever its name."""
+    """Check a text file. A table or a vehicle list is recognised by its content, not its name."""
     if _LIKE_A_TABLE.search(text):
         _check_table(name, content)
     for parse in (json.loads, tomllib.loads):
@@ -97,7 +97,7 @@ def check_text(name: str, content: bytes, text: str) -> None:
 
 
 def _hidden_in(part: bytes, title: str) -> Iterator[str]:
-    """Streamed, since openpyxl lists these only by holding every cell in memory."""
+    """What one XML part hides. It is streamed, as openpyxl would hold every cell in memory."""
     from openpyxl.utils import get_column_letter
 
     for _, element in ElementTree.iterparse(io.BytesIO(part)):
@@ -116,7 +116,7 @@ def _hidden_in(part: bytes, title: str) -> Iterator[str]:
 
 def _out_of_sight(content: bytes) -> Iterator[str]:
     """What a spreadsheet holds that its owner doesn't see on opening it."""
-    import openpyxl  # Slow to load, and most files are text.
+    import openpyxl  # This is slow to load, and most files are text.
 
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True)
     titles = {sheet._worksheet_path: sheet.title for sheet in book.worksheets}
@@ -129,7 +129,7 @@ def _out_of_sight(content: bytes) -> Iterator[str]:
 
 
 def check_spreadsheet(name: str, content: bytes) -> None:
-    """The loader goes first, so that its limits hold for all that follows."""
+    """Check an xlsx file. It is loaded first, so that the loader's limits cover every check."""
     try:
         check_size(content, vehicle_list.MOST_BYTES)
         found = sheets(content, likeness, vehicle_list.MOST_ROWS, Remarks())

@@ -33,11 +33,11 @@ FETCHED = "A page asks for nothing outside its site. Save the picture beside the
 class Prose:
     title: str
     cells: list[ChapterCell]
-    """The chapter's, after one for its title if it has no heading."""
+    """The chapter's cells. If it has no heading, a cell for its title comes first."""
     html: dict[str, str]
-    """Of each Markdown cell, by its id."""
+    """The HTML of each Markdown cell, by its id."""
     style: str
-    """What it needs beyond the site's style sheet."""
+    """The CSS that the chapter needs beyond the site's style sheet."""
 
 
 def _refusal(chapter: str, cell: ChapterCell, near: str, problem: str) -> InputError:
@@ -53,7 +53,7 @@ class Typesetter:
         self.files: dict[str, bytes] = {}
         """Pictures and other files, by their names on the site."""
         self.listed: list[str] = []
-        """The same, as their author knows them."""
+        """The same files, under the names that their author knows."""
         self.remarks: list[str] = []
 
     def _publish(self, name: str, content: bytes, known_as: str) -> str:
@@ -70,7 +70,7 @@ class Typesetter:
         try:
             kind, text = next(iter(cell.attachments[name].items()))
             text = "".join(text)
-            is_plain = text.lstrip().startswith("<")  # Some editors keep an SVG so.
+            is_plain = text.lstrip().startswith("<")  # Some editors store an SVG as plain text.
             content = text.encode() if is_plain else base64.b64decode(text)
         except (LookupError, StopIteration, AttributeError, TypeError, binascii.Error):
             problem = f"The cell has no picture called {name}. Paste it in again."
@@ -103,7 +103,7 @@ class Typesetter:
         return self._file(name)
 
     def _target(self, chapter: str, cell: ChapterCell, address: str) -> str:
-        """Nothing, if it leads nowhere on the site."""
+        """A link's address on the site, which is empty if it leads nowhere there."""
         if address.startswith("#") or ELSEWHERE.match(address):
             return address
         path, mark, place = address.partition("#")

@@ -32,7 +32,7 @@ def to_keep(text: str) -> str:
 
 
 def from_kept(kept: str) -> tuple[str, str]:
-    """The reader's table.toml on today's site, and words for where the two clash."""
+    """The reader's table.toml merged with today's site's, and any conflicts in words."""
     try:
         values = json.loads(kept)
     except (ValueError, RecursionError):
@@ -51,9 +51,9 @@ def from_kept(kept: str) -> tuple[str, str]:
 
 class Restored(NamedTuple):
     text: str
-    """A table.toml with both sides' changes. Where they clash, it has the reader's."""
+    """A table.toml with both sides' changes. Where they conflict, it has the reader's."""
     backups_way: str
-    """The same, but with the backup's."""
+    """The same table.toml, but with the backup's side of each conflict."""
     clash: str
 
 
@@ -65,7 +65,10 @@ def with_backup(current: str, kept: str) -> Restored:
 
 
 def _began_as(basis: str) -> Table:
-    """Only a hash was kept. Of any table but today's, all that is known is the book's rules."""
+    """The site's table that an old stored table was based on.
+
+    Only its hash was stored. If that isn't the hash of today's table, the defaults are assumed.
+    """
     site = sites_table()
     as_it_was = re.sub(r"\Aformat = \d+", "format = 2", site)
     is_todays = basis == f"?v={hashlib.sha256(as_it_was.encode()).hexdigest()[:12]}"
@@ -73,7 +76,7 @@ def _began_as(basis: str) -> Table:
 
 
 def from_whole(whole: str, basis: str, current: str) -> str:
-    """Take in a table that an earlier release kept whole. Undo has whatever gives way."""
+    """Migrate a table that an earlier release stored whole. Undo can restore what it replaces."""
     mine = _read(whole)
     merged = merge(contents(_began_as(basis)), mine, _read(current))
     text = table_text(merged.mine, whole)

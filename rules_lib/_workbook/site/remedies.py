@@ -7,7 +7,7 @@ from rules_lib._workbook.site.source import Source
 from rules_lib.errors import InputError
 
 CELL_SECONDS = 60
-"""Of the processor's time."""
+"""The processor time that one cell may take in the build."""
 HOME = "/home/pyodide"
 IN_PLACE_OF = {
     "pandas": "Show the answer, or its `.table`, in place of `.frame()`. Read a file with `csv`.",
@@ -42,6 +42,7 @@ def _remedy(source: Source, code: str, kind: str, words: str, about: str) -> str
 
 
 def in_cell(chapter: str, cell: ChapterCell, line: int | None, *sentences: str) -> InputError:
+    """An error that names a chapter's cell, and quotes its line."""
     lines = cell.source.strip("\n").splitlines() if line is None else cell.source.splitlines()
     shown = "".join(lines[(line or 1) - 1 :][:1]).strip()
     place = f"cell {cell.number}, line {line}" if line else f"cell {cell.number}, which begins"
@@ -52,7 +53,7 @@ def in_cell(chapter: str, cell: ChapterCell, line: int | None, *sentences: str) 
 def stopped(
     source: Source, chapter: str, cell: str, line: int | None, kind: str, words: str, about: str
 ) -> InputError:
-    """The rest is what bake.py says of the failure."""
+    """The error for a cell that failed. The arguments from `cell` on come from bake.py."""
     (failed,) = (each for each in source.chapters[chapter] if each.id == cell)
     code = "".join(failed.source.splitlines()[(line or 1) - 1 :][:1])
     remedy = _remedy(source, code, kind, words, about)

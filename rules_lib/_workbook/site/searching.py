@@ -19,7 +19,7 @@ SECTION = Markup('<p><a href="{}">{}</a> <span class="vrw-cite">{}</span><br>{}<
 
 
 class Section(NamedTuple):
-    """As frame.py lists it."""
+    """One section of a page, as `Frame.scripts` lists it."""
 
     page: str
     title: str
@@ -42,7 +42,7 @@ def _index(sections: tuple[Section, ...]) -> Index[Section]:
 
 
 def _rules(words: str, pages: set[str], table: Table) -> Entries:
-    """Those that one of these pages states."""
+    """The rules that fit the words, among those that these pages state."""
     here = {
         entry for entry in entries() if entry.chapter and page_on_this_site(entry.chapter) in pages
     }
@@ -55,7 +55,7 @@ def _rules(words: str, pages: set[str], table: Table) -> Entries:
 
 
 def search_site(words: str, listed: Sequence[Sequence[str]], table: Table) -> dict[str, str]:
-    """A line to read out, and the rules and sections that fit the words."""
+    """A summary for a screen reader, and the HTML of the rules and sections that fit the words."""
     every = tuple(Section(*section) for section in listed)
     rules = _rules(words, {section.page for section in every}, table)
     sections = closest(_index(every).scores(words))

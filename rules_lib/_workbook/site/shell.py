@@ -1,4 +1,4 @@
-"""As much of IPython and anywidget as the labs use. The real ones are slow to start."""
+"""Stand-ins for the parts of IPython and anywidget that labs use. The real ones start slowly."""
 
 import ast
 import io
@@ -52,7 +52,7 @@ class Area:
             self.put(Printed(text))
 
     def add(self, value: object) -> None:
-        """After whatever has been printed, and only while there is room."""
+        """Show a value after whatever has been printed, if there is still room."""
         if len(self) < MOST_OUTPUTS or isinstance(value, Mistake):
             self.flush()
             self.put(value)
@@ -89,14 +89,14 @@ class Shell:
     def __init__(
         self, changed: Callable[[str, list[object]], None], mistaken: Callable[..., None]
     ) -> None:
-        """`changed` is given a cell's id and all that it shows. `mistaken` is told of a line."""
+        """`changed` is called with a cell's outputs, and `mistaken` with each line in error."""
         self.events, self._changed, self._mistaken = Events(), changed, mistaken
         self.user_ns: dict[str, Any] = {"__name__": "__main__", "display": self.display}
         self._cell = ""
         self._runs: dict[str, Run] = {}
         self._areas: dict[str, Area] = {}
         self._area = Area()
-        """The one in use. This first one is never shown, like Jupyter's log of stray output."""
+        """Where output goes now. This first area is never shown, like Jupyter's log."""
 
     def get_parent(self) -> dict[str, Any]:
         return {"metadata": {"cellId": self._cell}}
@@ -105,7 +105,7 @@ class Shell:
         traceback.print_exc()
 
     def point_at(self, error: BaseException, beneath: Run | None = None) -> Mistake:
-        """Have the page mark each line that led to it. `beneath` is the cell that it stopped."""
+        """Have the page mark each line that led to an error. `beneath` is the cell it stopped."""
         lines = lines_of(error, self._runs)
         for n, (run, line) in enumerate(lines.items(), 1):
             words = words_for(error) if n == len(lines) else ""
@@ -137,7 +137,7 @@ class Shell:
 
     @contextmanager
     def beneath(self, cell: str) -> Iterator[None]:
-        """The same for a cell, and then the page is told."""
+        """Add whatever is shown in here to a cell's outputs, and then send those to the page."""
         outer, self._cell, area = self._cell, cell, self._areas[cell]
         try:
             with self.showing_in(area):
@@ -160,7 +160,7 @@ class Shell:
         return evaluate(ast.parse(source, name), name, self.user_ns)
 
     def run(self, cell: str, source: str) -> list[str] | None:
-        """Gives the names that it changed, or None if it stopped at a mistake."""
+        """Run a cell. Returns the names that it changed, or None if it raised an error."""
         run, before, ended = Run(cell, source), dict(self.user_ns), False
         self._cell, self._areas[cell] = cell, Area()
         info = SimpleNamespace(cell_id=cell, raw_cell=source)

@@ -13,16 +13,16 @@ from rules_lib.errors import InputError
 
 TOOLS_FOLDERS = ("__pycache__", "node_modules")
 MARKS_OF_OTHER_FOLDERS = ("pyvenv.cfg", "conda-meta", "offline.js")
-"""A Python environment, or a site that was built here."""
+"""A folder that has one of these is a Python environment or a built site, and is skipped."""
 
 
 @dataclass(frozen=True)
 class Source:
     folder: Path
     chapters: dict[str, list[ChapterCell]]
-    """By file name, in order."""
+    """Each chapter's cells by its file name, in order."""
     files: list[str]
-    """Those that are published if a chapter uses them."""
+    """The files that are published if a chapter uses them."""
     is_installed: bool = False
 
     @property
@@ -100,7 +100,7 @@ def files_to_share(folder: Path, private: Collection[Path]) -> Iterator[str]:
 
 
 def _public_cells(folder: Path, chapter: str) -> Iterator[ChapterCell]:
-    """Code is published as it stands, with any picture that is written out in it."""
+    """A chapter's cells, with the metadata removed from any picture embedded in its code."""
     for cell in chapters.read_chapter(folder / chapter):
         yield cell._replace(source=public_text(chapter, cell.source)) if cell.is_code else cell
 
@@ -133,7 +133,7 @@ def source_in(folder: Path, private: Collection[Path] = ()) -> Source:
 
 
 def installed() -> Source:
-    """The workbook as it came. In a clone, a user's files lie among it."""
+    """The shipped chapters, without any of a user's files that lie among them in a clone."""
     folder = chapters.originals().resolve()
     names = [name for name in chapters.shipped() if name.endswith(".ipynb")]
     return Source(folder, _chapters(folder, names), [], is_installed=True)

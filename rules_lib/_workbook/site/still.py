@@ -1,4 +1,4 @@
-"""A widget as it first looks, in the markup that ipywidgets will give it.
+"""Static HTML for a widget, in the same markup that ipywidgets will give it.
 
 The page shows this until Python has started. The same styles apply, so nothing moves then.
 """
@@ -26,7 +26,7 @@ _join = Markup().join
 
 
 def _control(w: Any) -> tuple[str, Markup]:
-    """Its class, and what follows its label."""
+    """A control's CSS class, and the markup that follows its label."""
     words = getattr(w, "description", "") or getattr(w, "placeholder", "")
     name = Markup('aria-label="{}"').format(words)
     match w._view_name.removesuffix("View"):
@@ -42,7 +42,8 @@ def _control(w: Any) -> tuple[str, Markup]:
             return "textarea", AREA.format(name, w.rows, w.placeholder, w.value)
         case "IntSlider" | "FloatSlider":
             share = (w.value - w.max) / (w.max - w.min or 1)
-            return "slider widget-hslider", SLIDER.format(share * 10)  # It is a tenth as wide.
+            # The handle's box is a tenth of the width.
+            return "slider widget-hslider", SLIDER.format(share * 10)
         case "Checkbox":
             return "checkbox", CHECKBOX.format("checked" if w.value else "", w.description)
         case "RadioButtons":

@@ -45,7 +45,10 @@ def _defaults_in(code: str, rule: str) -> Values:
 
 
 def _less_old_defaults(values: Values, came_with: str, rule: type[Question]) -> Values:
-    """An older workbook wrote every input into a link or a draft, even those that nobody set."""
+    """Drop the inputs that only repeat a default which the code has since changed.
+
+    An earlier release wrote every input into a link or a draft, even those that nobody set.
+    """
     inputs, old = values.get("inputs"), _defaults_in(came_with, rule.question)
     if not isinstance(inputs, dict):
         return values
@@ -59,13 +62,13 @@ class TriedCode:
         self._shell, self._bare = shell, dict(shell.user_ns)
         self._lab: CustomLab | None = None
         self._rules: dict[str, type[Question]] = {}
-        """Those of the last run that got to its end."""
+        """The rules that were defined by the last run that finished."""
         self._has_no_rule = False
         self._result: object = None
         shell.events.register("post_run_cell", lambda run: setattr(self, "_result", run.result))
 
     def hear(self, message: Values) -> str | None:
-        """Gives the lab's case, if it has an answer that is up to date."""
+        """Run the code if asked to, and return the lab's case if its answer is up to date."""
         if message["kind"] == "try":
             self._progress_due = time.monotonic() + PROGRESS_SECONDS
             ONLOOKERS.append(self._tell_progress)
@@ -80,7 +83,7 @@ class TriedCode:
         return None
 
     def _tell_progress(self, progress: Progress) -> None:
-        """The page shows it, as there is no lab until the first answer is ready."""
+        """Send progress to the page, as there is no lab until the first answer is ready."""
         if time.monotonic() > self._progress_due:
             self._progress_due = time.monotonic() + PROGRESS_SECONDS
             self._post("progress", share=progress.share, words=progress.words)
@@ -105,7 +108,7 @@ class TriedCode:
         self._rules = dict(DEFINED)
 
     def _show(self, result: object, case: str, came_with: str) -> None:
-        """`came_with` is the code that the case was opened with, until a lab has retold it."""
+        """Show the rule's lab. `came_with` is the code that the case was first opened with."""
         try:
             values = toml_file.parse(case, KEYS) if case else {}
         except InputError as error:
@@ -116,7 +119,7 @@ class TriedCode:
             if result is None:
                 self._say(NO_RULE)
             return
-        lab = result  # The code may end by showing one itself.
+        lab = result  # The code may end by showing a lab itself.
         if not isinstance(lab, CustomLab):
             lab = CustomLab(self._rule_for(values), Workbook.open().table, open_lab)
         self._lab, rule = lab, lab.question
@@ -126,7 +129,7 @@ class TriedCode:
             self._shell.display(lab)
 
     def _rule_for(self, values: Values) -> type[Question]:
-        """The one that the case names, unless another has just been added below it."""
+        """The rule that the case names, unless another has just been added below it."""
         *_, last = DEFINED.values()
         if self._rules and last.question not in self._rules:
             return last

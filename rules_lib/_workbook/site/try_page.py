@@ -10,7 +10,7 @@ NAME = "<strong>Try a rule</strong>"
 
 
 def linked_to_it(prose: dict[str, str]) -> dict[str, str]:
-    """A chapter names the page in bold, since a link to it would lead nowhere in JupyterLab."""
+    """Turn the page's name in bold into a link. In JupyterLab, a link would lead nowhere."""
     link = f'<a href="{TRY_PAGE}">{NAME}</a>'
     return {cell: html.replace(NAME, link) for cell, html in prose.items()}
 

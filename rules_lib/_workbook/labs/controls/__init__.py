@@ -1,1 +1,1 @@
-"""What a reader moves: inputs, rulings and dice."""
+"""The controls for inputs, rulings and dice."""

@@ -1,4 +1,4 @@
-"""The line that gives every input a control, in a lab that opens with only a few."""
+"""The All inputs toggle, which shows every control in a lab that opens with only a few."""
 
 from collections.abc import Callable, Collection
 
@@ -13,7 +13,7 @@ class AllInputs:
         self.widget = widgets.toggle("All inputs", self._offer)
 
     def keep_in_view(self, names: Collection[str]) -> None:
-        """These have a control even while it is folded, whenever they apply."""
+        """Show these inputs' controls whenever they apply, even while the toggle is off."""
         if not self._at_first_sight.issuperset(names):
             self._at_first_sight.update(names)
             self._offer()

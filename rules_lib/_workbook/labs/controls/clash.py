@@ -9,7 +9,7 @@ from rules_lib._workbook.labs.widgets.factory import Widgets
 
 
 def clash_buttons(widgets: Widgets, settle: Callable[[Callable[[], None]], None]) -> list[w.Button]:
-    """The two ways out of a clash. `settle` is given the chosen one, to call."""
+    """A button for each side of a conflict. `settle` is given the chosen action, to call."""
     assert widgets.book
     labels = {"Keep this chapter's": True, f"Keep {widgets.book.path.name}'s": False}
     return [

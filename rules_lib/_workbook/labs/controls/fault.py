@@ -1,4 +1,4 @@
-"""What is wrong with an input, said beside its control."""
+"""An input's error message, shown beside its control."""
 
 from rules_lib._common.phrases import capital
 from rules_lib._workbook.display.html import render

@@ -28,7 +28,7 @@ def control_for(widgets: Widgets, field: Field, value: Any, changed: Changed) ->
 
 
 class Form(Control):
-    """Shows the inputs that apply, and keeps the rest. A control is built when first shown."""
+    """Shows the inputs that apply, and remembers the rest. Controls are built when first shown."""
 
     def __init__(
         self,
@@ -39,7 +39,10 @@ class Form(Control):
         offered: Collection[str] | None = None,
         place: str = "",
     ) -> None:
-        """`place` names the list that this is a row of."""
+        """`offered` are the inputs that get a control.
+
+        `place` names the list that this row is in.
+        """
         self._widgets, self._model, self._changed = widgets, model, changed
         self.place = model.question if issubclass(model, Question) else place
         self.offered = model.fields() if offered is None else offered
@@ -56,7 +59,7 @@ class Form(Control):
         return case.applying(self._model, self.value, rules=self._rules)
 
     def follow(self, rules: Rules) -> None:
-        """Some inputs apply only under some rules."""
+        """Follow a change of rules, since some inputs apply only under some rules."""
         before, self._rules = self._rules, rules
         if any(
             f.under and f.under(rules) != f.under(before) for f in self._model.fields().values()
@@ -85,7 +88,7 @@ class Form(Control):
         self._arrange()
 
     def mark(self, path: Sequence[str], fault: w.Widget) -> "Form":
-        """Put `fault` under the control that `path` leads to. Gives the form that now has it."""
+        """Put `fault` under the control that `path` leads to, and return that control's form."""
         control = self.controls.get(path[0]) if path else None
         if isinstance(control, RowList) and path[2:] and path[1].isdecimal():
             for row in control.forms[int(path[1]) :][:1]:
@@ -95,7 +98,7 @@ class Form(Control):
         return self
 
     def named_by(self, name: str, row: Any) -> tuple[str, ...]:
-        """The rows of other lists that mention a row of this one."""
+        """The names of the rows in other lists that mention this row. Only a cast has any."""
         return ()
 
     def put_back(self, name: str, removal: Removal) -> None:
@@ -117,7 +120,7 @@ class Form(Control):
 
     def _entered(self, name: str, value: Any) -> None:
         self._on_screen[name], usual = value, self._model.fields()[name].usual
-        # Put back to the vehicle's own figure, an input follows the vehicle again.
+        # An input that is put back to the vehicle's own figure follows the vehicle again.
         is_usual = usual and value == usual(self._model.defaults() | self.applying)
         self.update({name: None if is_usual else value})
         self._changed(self.value)
@@ -145,7 +148,7 @@ class Form(Control):
 
 
 class RowList(Control):
-    """A list with Add and Remove buttons. Rows are kept for reuse, so none ever pile up."""
+    """A list with Add and Remove buttons. Row widgets are reused, so that they don't pile up."""
 
     def __init__(
         self, widgets: Widgets, field: Rows, value: Any, changed: Changed, form: Form, name: str
@@ -181,7 +184,7 @@ class RowList(Control):
         return control, widgets.box(kind, [control.widget, remove])
 
     def _entered(self, index: int, value: Any) -> None:
-        # A quick hand can reach a row that the kernel has already removed.
+        # An edit can arrive for a row that the kernel has already removed.
         if index < len(self._items):
             self._items[index] = value
             self._changed(tuple(self._items))

@@ -18,7 +18,7 @@ MOST_BUTTONS = 12
 
 
 class PlayIt:
-    """A game is its seed or typed dice and its choices, and is played anew at each step."""
+    """A game is stored as its dice and its choices, and is replayed from those at each step."""
 
     def __init__(self, widgets: Widgets, seed: int | None) -> None:
         self._widgets, self._seeds = widgets, Random(seed)
@@ -30,7 +30,7 @@ class PlayIt:
         self.side = widgets.make(w.Dropdown, "vrw-dice", description="Your side")
         self.own_dice = widgets.make(w.Checkbox, description="Type my own dice", indent=False)
         self.again = widgets.button("New game", self.start)
-        # The keyboard is among the options when a game ends, so the next game starts there.
+        # The keyboard's focus is on the options when a game ends, so this button goes there.
         self._at_the_end = widgets.button("Play again", self.start, "vrw-primary")
         self.typed = widgets.make(
             w.Text, "vrw-dice", description="Your roll", continuous_update=False
@@ -48,12 +48,12 @@ class PlayIt:
         self.widget = widgets.box("vrw-stack vrw-play", [self.opener, self._game])
 
     def show(self, answer: Answer) -> None:
-        """A game in progress was of another case, so a new one starts."""
+        """Start a new game, since any game in progress was of another case."""
         self._answer = answer
         self.start()
 
     def _offer_sides(self) -> None:
-        """Only once it is open, since listing a large game's choices takes a moment."""
+        """Fill the menu of sides. This is slow for a large game, so it waits until play opens."""
         working = self._answer.working
         assert isinstance(working, DesignersWorking)
         self._sides, was = sides(working), self.side.value
@@ -80,7 +80,7 @@ class PlayIt:
             self._play(self._rolled, [*self._chosen, place])
 
     def _roll(self) -> None:
-        """All that is typed at once is one throw, so it can be read in only one way."""
+        """Take everything typed as one throw, so that it can be read in only one way."""
         text = self.typed.value
         with self._widgets.quietly():
             self.typed.value = ""
@@ -98,7 +98,7 @@ class PlayIt:
         self.prompt.value = render("refusal", problem, False) + still
 
     def _play(self, rolled: list[Faces], chosen: list[int]) -> None:
-        """A step that is refused leaves the game as it was."""
+        """Replay the game with these dice and choices. If they are refused, nothing changes."""
         dice = TypedDice(rolled) if self.own_dice.value else SeededDice(self._seed)
         try:
             so_far = play_so_far(self._answer, dice, chosen, self._sides[self.side.value])

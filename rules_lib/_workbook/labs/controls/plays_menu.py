@@ -10,7 +10,7 @@ USUAL_PLAYS = (2_000, 20_000)
 
 
 class PlaysMenu:
-    """It is out of sight until there is a use for it."""
+    """The menu is hidden until the odds are sampled or the lab's tools are opened."""
 
     def __init__(self, widgets: Widgets, changed: Callable[[], None]) -> None:
         self._widgets = widgets

@@ -1,4 +1,4 @@
-"""Offers to bring back the rows that were removed from a list, now or in an earlier sitting."""
+"""The Bring back menu, for the rows that were removed from a list, even before a restart."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,7 +19,7 @@ class RemovedMenu:
     def __init__(
         self, widgets: Widgets, field: Rows, place: str, put_back: Callable[[Removal], None]
     ) -> None:
-        """`place` names the list in its files."""
+        """`place` is the list's name in the names of its undo files."""
         self._widgets, self._field, self._place, self._put_back = widgets, field, place, put_back
         self._folder = kept_scenes.FOLDER.absolute()
         self._seen: set[Path] = set()
@@ -30,7 +30,7 @@ class RemovedMenu:
 
     @cached_property
     def menu(self) -> w.Dropdown:
-        """Most lists never need one."""
+        """The menu is built on first use, since most lists never need one."""
         widgets = self._widgets
         menu = widgets.make(w.Dropdown, "vrw-dice", description="Removed")
         self._message = widgets.html()
@@ -46,7 +46,8 @@ class RemovedMenu:
         new = [file for file in reversed(files) if file not in self._seen]
         self._seen.update(new)
         for file in new:
-            with suppress(InputError):  # It is left as it is, and hides no other.
+            # A damaged file is left alone, and the others are still offered.
+            with suppress(InputError):
                 self._offered[file] = undo.read_removal(file, self._field)
         if new:
             self._list()
@@ -70,8 +71,11 @@ class RemovedMenu:
             self._message.value = render("refusal", f"{advice} {error}", False)
 
     def _bring_back(self) -> None:
-        """Its file stays, since most labs forget their rows at the next reload."""
-        if self._offered:  # A double click can come after the last has gone.
+        """Put the chosen row back.
+
+        Its file stays, since most labs forget their rows on a reload.
+        """
+        if self._offered:  # A double click can arrive after the last row has gone.
             removal = self._offered.pop(self.menu.value)
             self._list()
             self._put_back(removal)

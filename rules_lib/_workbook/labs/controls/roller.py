@@ -42,7 +42,7 @@ class Roller:
         self.widget = widgets.box("vrw-stack", [bar, self.steps, self.rereading.widget])
 
     def show(self, answer: Answer) -> None:
-        """Earlier rolls were of another case, so they go. Typed dice are played again."""
+        """Forget the earlier rolls, which were of another case, and replay any typed dice."""
         self._answer, self.sample = answer, Sample()
         show_if(self.widget, bool(answer.working.odds))
         self._example = example_for(answer.play)
@@ -78,7 +78,7 @@ class Roller:
         return " ".join(said)
 
     def put(self, answer: Answer) -> None:
-        """Take on a scenario's own roll, as typed dice."""
+        """Show a scenario's own roll, as typed dice."""
         dice = RecordedDice(SeededDice(answer.seed))
         if answer.roll and answer.dice is None:
             answer.play(dice)

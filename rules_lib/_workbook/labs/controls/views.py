@@ -21,7 +21,7 @@ class ViewSwitch:
 
     @property
     def mode(self) -> str | None:
-        """None is the question's own chart."""
+        """The chosen view, or None for the question's own chart."""
         return self.widget.value or None if self._applies else None
 
     def show(self, answer: Answer) -> None:

@@ -60,21 +60,21 @@ class TableEditor(FramedBox):
         self.settings.offer(self.section.value.fields(), self._book.table.rules)
 
     def _apply(self) -> None:
-        """A refused value stays in its control, and doesn't hold back the others."""
+        """Use every setting that is allowed. A refused value stays in its control."""
         table, refused = self._book.table, dict(self.settings.chosen)
-        with suppress(InputError):  # Some are only allowed together.
+        with suppress(InputError):  # Try them all first, as some are allowed only together.
             table, refused = _with(table, refused), {}
         for name in list(refused):
             with suppress(InputError):
                 table = _with(table, {name: refused[name]})
                 del refused[name]
-        # Their controls are left alone, as the reader may be typing in one again by now.
+        # The refused values' controls are left alone, as the reader may be typing in one by now.
         self._refused = refused
         try:
             self._book.use(table)
         finally:
             self._refused = {}
-        _with(table, refused)  # Which says what is wrong with them.
+        _with(table, refused)  # This raises the error for any refused value.
         self.tell(repr(self._book))
 
     def _reset(self) -> None:

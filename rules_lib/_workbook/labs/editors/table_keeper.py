@@ -1,4 +1,4 @@
-"""The buttons that keep the table, in its file or on the site as a download, and that undo."""
+"""The buttons that save the table, or on the site download it, and the Undo button."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -31,13 +31,13 @@ class TableKeeper:
         tell: Callable[[str], None],
         apply: Callable[[], None] = lambda: None,
     ) -> None:
-        """`apply` comes before a save, and refuses if what is on screen can't be the table."""
+        """`apply` is called before a save, and raises if what is on screen isn't allowed."""
         self._book, self._tell, self._apply = book, tell, apply
         self._last: Change | None = None
         widgets.book = book
         self.undo = widgets.button("Undo", self._undo)
         self._settlers = clash_buttons(widgets, self._save_by)
-        if ON_SITE:  # The table is kept at every change there.
+        if ON_SITE:  # The site saves the table at every change.
             plot, self._to_browser = widgets.make(Plot, "vrw-hidden"), ToBrowser()
             self._to_browser.carrier = plot.feed
             keeping = [
@@ -53,7 +53,7 @@ class TableKeeper:
         self.follow()
 
     def follow(self) -> None:
-        """Offer what can be done about the table as it is now."""
+        """Show the buttons that apply to the table as it is now."""
         behind = self._book.table != self._first_table
         self._in_voila.value = render("notice", RELOAD) if behind else ""
         self._last = None

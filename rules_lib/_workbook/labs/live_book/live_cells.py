@@ -24,11 +24,11 @@ from rules_lib._workbook.host import ON_SITE
 from rules_lib._workbook.labs.live_book.cell_code import CellCode, copied, evaluate, is_inert
 
 MOST_SECONDS = 30
-"""Of processor time. A slower cell would hold up every change to the table."""
+"""A cell that took more processor time isn't run again, as it would delay every change."""
 OUT_OF_DATE = "Out of date: the table has changed since this cell ran. Run it again."
 Seen = TypeVar("Seen")
 Reads = dict[Callable[[], object], object]
-"""Each way that a cell looked at a book, and what it saw."""
+"""Each function through which a cell read the book, and the value that it returned."""
 
 
 class Notice(Shown):
@@ -42,7 +42,7 @@ class Notice(Shown):
 
 
 def _is_result(value: object) -> bool:
-    """Not something that follows the table by itself, or has nothing to do with it."""
+    """Whether a value could go stale. Books, widgets, functions and modules don't."""
     return not (callable(value) or isinstance(value, Book | w.Widget | ModuleType))
 
 
@@ -52,17 +52,19 @@ def _same(one: object, other: object) -> bool:
 
 @dataclass(eq=False)
 class Cell:
+    """One run of a cell whose output depends on the table."""
+
     code: CellCode
     parent: dict[str, Any] | None
-    """The request that ran it, which is where its output goes. None once it is run anew."""
+    """The request that ran the cell, which is where output goes. None once it is run again."""
     reads: Reads
     inputs: dict[str, Any]
     sources: dict[str, "Cell"]
-    """The cells that gave those of its inputs that may depend on the table."""
+    """For each input that may depend on the table, the cell that assigned it."""
     gave: dict[str, Any]
-    """The values that it left in the reader's variables."""
+    """The values that the cell left in the reader's variables."""
     gives: dict[str, Any] | None
-    """What it would leave there under the table as it is now, if that is known."""
+    """What the cell would assign under the table as it is now, or None if that isn't known."""
     repeatable: bool
 
     def is_behind(self, name: str) -> bool:
@@ -134,13 +136,13 @@ class LiveCells:
         return "cellId" in self._shell.get_parent().get("metadata", ())
 
     def read(self, look: Callable[[], Seen]) -> Seen:
-        """Note that the running cell depends on what `look` gives."""
+        """Call `look`, and record that the running cell depends on its result."""
         seen = self._reads[look] = look()
         return seen
 
     @contextmanager
     def apart(self) -> Iterator[Reads]:
-        """What is read in here doesn't count against the running cell."""
+        """Reads inside this block are collected apart, and not recorded for the running cell."""
         outer, self._reads = self._reads, {}
         try:
             yield self._reads
@@ -234,6 +236,6 @@ _cells_of = cache(LiveCells)
 
 
 def live_cells() -> LiveCells | None:
-    """Only a kernel can change what it has shown."""
+    """The kernel's LiveCells. Outside a kernel this is None, as output can't be replaced."""
     shell = get_ipython()
     return _cells_of(shell) if hasattr(shell, "get_parent") else None

@@ -40,22 +40,23 @@ BEHIND = "This lab isn't running the code on screen, but an earlier version of i
 
 
 def _inputs_of(model: type[Question]) -> dict[str, object]:
-    """What a control allows. Labels and the reach of a slider don't change an answer."""
+    """Each input's kind and allowed values. Labels and slider ranges don't change an answer."""
     return {name: (type(field), field.allowed) for name, field in model.fields().items()}
 
 
 class CustomLab(Lab):
     play_it: PlayIt | None = None
-    """It is made only for a rule that holds a choice."""
+    """This is made only for a rule that holds a choice."""
     _from_code, _waits = False, True
     _whole: Answer | None = None
-    """The last answer that wasn't rough."""
+    """The last final answer, as opposed to a rough estimate."""
     _remarked_on: Said | None = None
 
     def __init__(self, *given: Any, **options: Any) -> None:
         self._seed = options.get("seed")
         super().__init__(*given, **options)
-        self.add_class("vrw-follows-code")  # So the site's editor needn't run its cell again.
+        # This tells the site's editor not to run the lab's cell again.
+        self.add_class("vrw-follows-code")
 
     def _above(self) -> list[w.Widget]:
         stopped = "Stopped. Move a control to start again."
@@ -104,7 +105,7 @@ class CustomLab(Lab):
 
     @property
     def answer(self) -> Answer:
-        """Whoever reads it waits for the work to end, and is never given a rough figure."""
+        """The final answer. Reading this waits for the work to end."""
         if not self._waits:
             return self._shown
         self._widgets.run(self.progress_bar.finish)
@@ -127,7 +128,7 @@ class CustomLab(Lab):
         return super()._empty_tabs(answer) + ([] if answer.review else ["Choices"])
 
     def _after_a_cell(self, _: object) -> None:
-        """It may have changed a helper or a number that the rule uses."""
+        """Refresh the lab if that cell changed a helper or a number that the rule uses."""
         if self._version != self._question.version():
             self._widgets.run(self._refresh)
 
@@ -146,7 +147,7 @@ class CustomLab(Lab):
             self._widgets.run(lambda: self._follow(model))
 
     def _follow(self, model: type[Question]) -> None:
-        """What someone set stays set, and every other input takes its new default."""
+        """Switch to a new version of the rule. Inputs that nobody set take their new defaults."""
         old, example = self._question, self._example()
         chosen = {
             name: value
@@ -167,7 +168,7 @@ class CustomLab(Lab):
         self._refresh()
 
     def _suitable(self, inputs: Said, refusals: list[InputError]) -> Said:
-        """Those that the rule still takes. Why it doesn't take the rest is added to `refusals`."""
+        """The inputs that the rule still accepts. The others' errors are added to `refusals`."""
         taken: Said = {}
         for name, value in inputs.items():
             try:
@@ -177,7 +178,7 @@ class CustomLab(Lab):
         return taken
 
     def _remark(self, refusals: list[InputError], among: Collection[str]) -> None:
-        """Say which of those inputs aren't at their defaults, until a control is next moved."""
+        """Say which inputs `among` these aren't at their defaults, until a control next moves."""
         fields, said = self._question.fields(), self.form.value
         example = self._example()
         kept = [
@@ -240,9 +241,9 @@ class CustomLab(Lab):
         }
 
     def case_text(self) -> str:
-        """The case on screen to go with the code, and the sweep, goals or comparison in view."""
+        """The case on screen as a scenario to send with the code, with any study that is open."""
         tab = self.details.built.get(self.details.titles.value)
-        self._waits = False  # It holds no figures, so a rough answer will do.
+        self._waits = False  # A scenario holds no results, so a rough answer will do.
         try:
             shared = to_share(self, tab.what.value if isinstance(tab, ShareTab) else tab)
         finally:
@@ -256,7 +257,7 @@ class CustomLab(Lab):
         super().take_on(answer)
 
     def set(self, **changes: Any) -> None:
-        """It waits for a first figure, which a lab that is opening can't do without."""
+        """As `Lab.set`, and `plays` asks for a sample. It returns once there is a first figure."""
         self._from_code = True
         try:
             if "plays" in changes and "plays" not in self._question.fields():
@@ -289,12 +290,13 @@ class CustomLab(Lab):
         return replace(super()._case(), plays=self.plays_menu.plays)
 
     def _show_rough(self, answer: Answer) -> None:
-        """The tabs keep what they have, faded, until the answer is whole."""
+        """Show an estimate. The tabs keep what they have, faded, until the final answer."""
         shown = getattr(self, "_shown", None)
         is_shown = shown and not self.stale and shown.case is answer.case
         if shown and is_shown and shown.working.caveats == answer.working.caveats:
             return  # The caveats give the size of its sample, which hasn't grown.
-        self.remark.value = render("notice", ROUGH)  # First, so the figure is never unmarked.
+        # The warning goes up first, so that the figure is never shown without it.
+        self.remark.value = render("notice", ROUGH)
         self.add_class("vrw-rough")
         self._show_at_a_glance(replace(answer, is_rough=True))
         self.plays_menu.reveal()

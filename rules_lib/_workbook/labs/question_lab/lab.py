@@ -41,7 +41,11 @@ MOST_ROWS = 2_000
 
 
 class Lab(LiveOutput):
-    """Controls for one question, and its answer, kept in step. `answer` is the last good one."""
+    """The controls for one question, and its answer, which follows them.
+
+    A subclass changes the layout by overriding `_above`, `_inputs`, `_outputs`, `_beneath` and
+    `_tabs`. A change to any control calls `_refresh`, which ends in `_show` or `_refuse`.
+    """
 
     form_type = Form
     unlisted_tabs: Collection[str] = ("Do rulings matter?",)
@@ -182,7 +186,7 @@ class Lab(LiveOutput):
         }
 
     def _empty_tabs(self, answer: Answer) -> list[str]:
-        if answer.scene:  # Its next step may use any rule, and tabs mustn't move during play.
+        if answer.scene:  # A scene's next step may use any rule, and tabs mustn't move in play.
             return []
         has_numbers = any(rule.numbers for rule in answer.rules)
         empty = [] if has_numbers else ["House rules"]
@@ -202,6 +206,7 @@ class Lab(LiveOutput):
         return self._shown
 
     def current(self) -> Answer:
+        """The answer to share, in the chosen view. Raises InputError if it is out of date."""
         if self.stale:
             raise InputError("", "The lab's answer is out of date: see its message above.")
         return self._viewed(self.answer)
@@ -270,20 +275,23 @@ class Lab(LiveOutput):
         """
         title = find(title, self.details.builders, "tab", "tab")
         if settings and isinstance(tab := self.details.build(title), StudyTab):
-            tab.configure(self._shown, **settings)  # First, or it would work out its usual study.
+            # Configure the tab before opening it, or it would first work out its default study.
+            tab.configure(self._shown, **settings)
         self.details.open(title)
         self.more.value = True
 
     @property
     def stale(self) -> bool:
+        """Whether the answer on screen is out of date, because of bad input or unfinished work."""
         return bool(self.message.value)
 
     def tell(self, told: Story) -> None:
+        """Set the title and notes at the top of the lab."""
         self.told, model = told, self._question
         self._heading.value = render("heading", model.game, told.title or model.heading, told.notes)
 
     def take_on(self, answer: Answer) -> None:
-        """Open a scenario: its case, its rules in full, its words, and its roll or study."""
+        """Open a scenario here: its case, all its rules, its title, and its roll or study."""
         self._opened = True
         self._rules.let_go()
         self.tell(Story.model_construct(title=answer.title, notes=answer.notes))
@@ -315,6 +323,7 @@ class Lab(LiveOutput):
             self.all_inputs.keep_in_view(self._question.fields())
 
     def use(self, table: Table) -> None:
+        """Follow a change to the book's table."""
         self._rules.give_way_to(table)
         old = self._widgets.table
         self._widgets.use(table)
@@ -328,6 +337,7 @@ class Lab(LiveOutput):
         return Case(self._question, self.form.value, self.table)
 
     def _refresh(self, insisted: Collection[Path] = ()) -> None:
+        """Answer the case on screen. `insisted` are the inputs that the caller named."""
         case = self._case()
         self.form.follow(case.table.rules)
         self._show(answer_to(case, insisted))
@@ -337,6 +347,7 @@ class Lab(LiveOutput):
         self.details.show(answer)
 
     def _show_at_a_glance(self, answer: Answer) -> None:
+        """Update everything but the tabs."""
         self._shown = self.details.answer = answer
         self.roller.show(answer)
         self.views.show(answer)
@@ -363,7 +374,7 @@ class Lab(LiveOutput):
             self._fixed.value = render("fixed", self._without_controls(self._shown))
 
     def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
-        """The inputs to name in words. An option that is simply off goes without saying."""
+        """The inputs that have no control, to name in words. Options that are off are left out."""
         case = answer.asked
         return [
             (label, words)
@@ -388,7 +399,7 @@ class Lab(LiveOutput):
         words = in_words(error, self._question, self.form.value)
         self.message.value = render("refusal", words, True)
         if self.all_inputs and (name := error.field.split(".")[0]) in self.form.value:
-            self.all_inputs.keep_in_view([name])  # Its fault is shown beside it.
+            self.all_inputs.keep_in_view([name])  # The error is shown beside its control.
         self.fault.show(error)
         self.add_class("vrw-stale")
         self._enable_play(False)

@@ -54,7 +54,7 @@ class ActionPanel:
         )
 
     def show(self, stage: scene.Stage) -> None:
-        """Typed dice stay in their box until a step has used them."""
+        """Offer the next step's actions. Typed dice stay in their box until a step uses them."""
         self._stage = stage
         with self._widgets.quietly():
             self.gm.value = False
@@ -90,7 +90,7 @@ class ActionPanel:
         return self._type.defaults() | {"target": target, "other": other, **suggested}
 
     def _opening(self, name: str) -> Values:
-        """The first way that an action can be taken. If there is none, the first refusal."""
+        """The details for an action's first legal target. If it has none, raise the first error."""
         refusals = []
         for target in self._names(name) or [""]:
             try:
@@ -159,7 +159,8 @@ class ActionPanel:
         details = {field: values[field] for field in action.needs}
         for field, usual in action.suggest(self._stage, values["target"]).items():
             if self._type.fields()[field].unset and details[field] == usual:
-                del details[field]  # Left alone, the ammunition goes on following the weapon.
+                # Unless it was changed, the ammunition goes on following the weapon.
+                del details[field]
         return self._type.read({"action": name, **details, **more})
 
     def _preview(self) -> None:

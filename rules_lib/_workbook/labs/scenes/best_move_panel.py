@@ -43,7 +43,7 @@ class MoveGuide:
         (self._panel.go if move.legs else self._panel.close).focus()
 
     def _legs_left(self, move: Option, steps: tuple[SceneStep, ...]) -> Legs | None:
-        """None once play has gone another way."""
+        """The parts of the move that are still to be played, or None if play went another way."""
         before, since = steps[: len(self._before)], steps[len(self._before) :]
         if before != self._before or (since and move.label == _label_of(since[0])):
             return None
@@ -81,7 +81,7 @@ class MoveGuide:
 
 
 def _label_of(step: SceneStep) -> str:
-    """An answer to a prompt is a whole move, and has its action's label."""
+    """The label of a step that answers a prompt, and so is a whole move. Otherwise empty."""
     return "" if step.action in TURN_ACTIONS else step.actions[step.action].label
 
 
@@ -115,7 +115,7 @@ class BestMovePanel(StudyTab):
             self.more,
             self._every,
         ]
-        # The bar goes last, so that the buttons don't jump when it does.
+        # The progress bar goes last, so that the buttons don't jump when it disappears.
         self.widget.children = [self.message, self.found, self.progress_bar.widget]
 
     def _controls(self) -> list[w.Widget]:

@@ -36,7 +36,7 @@ class Card(Form):
         usual: Mapping[str, Any],
         copy: Callable[[], None],
     ) -> None:
-        """`usual` holds what goes without saying."""
+        """`main` are the inputs always in view. The More toggle names any that aren't `usual`."""
         self._main, self._usual = main, usual
         self.more = widgets.toggle("More", self._lay_out)
         self.copy = widgets.button("Copy", copy, tip="Add another like this, under a new name")

@@ -24,11 +24,11 @@ from rules_lib._workbook.topics import question_named
 from rules_lib.dice.rule import Game
 
 SEATS = {"vehicles": ("driver", "people"), "people": ("aboard", "vehicles")}
-"""The input by which each list's rows say who sits where."""
+"""For each list, the input that names a row of the other list, and that other list's name."""
 
 
 def _returned(said: Said, name: str, removal: Removal) -> Said:
-    """A cast with a row back in it, and in every seat of its own that nobody has taken since."""
+    """The cast with a removed row put back, and reseated wherever nobody has taken its seat."""
     mention, other = SEATS[name]
     index = min(removal.index, len(said[name]))
     rows = list(said[name])
@@ -49,7 +49,7 @@ def _returned(said: Said, name: str, removal: Removal) -> Said:
 
 class CastForm(Form):
     in_play: Recast | None = None
-    """The cast without its play. The form shows things as they stand, and each change is a step."""
+    """Once play begins, the cast as edited but unharmed. The form then shows the current state."""
 
     @property
     def game(self) -> Game:
@@ -57,7 +57,7 @@ class CastForm(Form):
         return self._model.game
 
     def sheet(self, name: str) -> type[Record]:
-        """What a new row is read as. It is a scene's row, whose default is to fire."""
+        """The model for a new row. It is a scene's row, where people fire by default."""
         rows = question_named(KEPT_AS[self.game][0]).fields()[name]
         assert isinstance(rows, Rows) and isinstance(rows.item, type)
         return rows.item
@@ -69,7 +69,7 @@ class CastForm(Form):
 
     def welcome(self, party: Party) -> None:
         if self.in_play and (vehicles := self.value["vehicles"]):
-            # The chase has moved on from wherever their own row says.
+            # Newcomers start at the rear, since the chase has moved on from their saved position.
             rear = {"position_m": min(vehicle["position_m"] for vehicle in vehicles)}
             party = party._replace(
                 vehicles=tuple(row if cast.WAS in row else row | rear for row in party.vehicles)
@@ -100,7 +100,8 @@ class CastForm(Form):
     def put_back(self, name: str, removal: Removal) -> None:
         if name not in cast.LISTS:
             return super().put_back(name, removal)
-        if self.in_play:  # It joins as any newcomer does, and taking the wheel is a step.
+        # The row joins as any newcomer does, and taking the wheel is another step.
+        if self.in_play:
             row = removal.row | dict.fromkeys(removal.row.keys() & {"driver"}, "")
             removal = replace(removal, index=len(self.value[name]), row=row, named_by=())
         return self._recast(_returned(self.value, name, removal))
@@ -126,7 +127,7 @@ class CastForm(Form):
 
 
 class PursuitForm(CastForm):
-    """A file's people hold their fire unless it says otherwise. In a lab, to arm is to fire."""
+    """Giving someone a weapon here makes them fire, though in a file they hold fire by default."""
 
     told_to_hold: frozenset[str] = frozenset()
 
@@ -148,7 +149,7 @@ class SetUpTab:
     def __init__(
         self, widgets: Widgets, form: CastForm, in_use: Callable[[], Path | None], *above: Any
     ) -> None:
-        """`in_use` gives the file that this cast is kept in."""
+        """`in_use` returns the file that this cast is saved in."""
         self._form, self._in_use = form, in_use
         self._offer(locked=False)
         self.widget = widgets.box("vrw-stack vrw-setup", [*above, form.widget])
@@ -161,7 +162,7 @@ class SetUpTab:
             self._form.offer(names)
 
     def show(self, answer: Answer) -> None:
-        # Under a pursuit's steps, a change to the cast would change what was played.
+        # Once a pursuit has steps, a change to its cast would change what was played.
         self._offer(locked=not answer.scene and bool(self._form.value["steps"]))
         for rows in self._form.controls.values():
             if isinstance(rows, CastList):

@@ -20,7 +20,7 @@ from rules_lib._workbook.table import Table
 
 
 def first_answer(case: Case, **story: Any) -> Answer:
-    """Enough for a lab to open on. A pursuit's lab sharpens it."""
+    """A first answer for a lab to open on. A pursuit's lab then refines it."""
     return finish(roughly(answering(case, **story)))
 
 
@@ -28,9 +28,9 @@ class CastLab(Lab):
     form: CastForm
     form_type = CastForm
     noun = "scene"
-    """What it keeps."""
+    """The word for what this lab saves."""
     hand_back: Callable[[Answer], None] | None = None
-    """Gives a cast back to the lab that opened this one."""
+    """This is called to return a cast to the lab that opened this one."""
 
     def __init__(self, *given: Any, **options: Any) -> None:
         super().__init__(*given, **options)
@@ -45,7 +45,7 @@ class CastLab(Lab):
         return [self.keeper.widget]
 
     def _offer_everything(self) -> None:
-        """The set-up has a tab of its own."""
+        """Do nothing, since the Set-up tab already has every input."""
 
     @property
     def _blank(self) -> Mapping[str, Any]:
@@ -69,7 +69,7 @@ class CastLab(Lab):
             self._history.undone = tuple(undone)
 
     def use(self, table: Table) -> None:
-        """A change to the table doesn't turn a cast that nobody has touched into the latest."""
+        """Follow the table, without saving a cast that nobody has touched."""
         with nullcontext() if self.keeper.file else self._history.setting_up():
             super().use(table)
 
@@ -81,7 +81,7 @@ class CastLab(Lab):
         self.hand_back = scene
 
     def rest(self) -> None:
-        """It is out of sight, so it stops whatever it was working out."""
+        """Stop any work in progress, as the lab is now hidden."""
 
     def _close_below(self) -> None:
         for lab in self.shelf.widget.children:
@@ -93,5 +93,5 @@ class CastLab(Lab):
         assert isinstance(lab, CastLab)
         lab.keeper.own = own
         lab._history.begin_here()
-        show_if(lab.keeper.offer, False)  # Those are other games altogether.
+        show_if(lab.keeper.offer, False)  # The saved scenes are other games altogether.
         return lab

@@ -55,7 +55,7 @@ def _parties(kept: kept_scenes.Summary, name: str) -> Iterator[tuple[str, Party]
 
 
 def _figures(party: Party) -> str:
-    """Where they were doesn't make them someone else."""
+    """A key for spotting duplicates. It ignores positions and seats."""
     rows = (*party.vehicles, *party.people)
     places = ("position_m", "aboard", "driver")
     return repr([{key: value for key, value in row.items() if key not in places} for row in rows])
@@ -83,7 +83,7 @@ class CastList(RowList):
         self.look(None)
 
     def look(self, in_use: Path | None) -> None:
-        """Offer what every kept scene and cast has, but the one `in_use`."""
+        """Offer the people or vehicles of every saved scene and cast, except the one `in_use`."""
         self._sources: dict[str, Party] = {}
         seen = set()
         for kept in kept_scenes.summaries(self._folder, KEPT_AS[self._cast.game], in_use):
@@ -118,7 +118,7 @@ class CastList(RowList):
         )
 
     def _copy(self, index: int) -> None:
-        for row in self._cast.value[self._name][index:][:1]:  # It may just have been removed.
+        for row in self._cast.value[self._name][index:][:1]:  # The row may just have been removed.
             if self._name == "people":
                 self._cast.copy(Party(people=(row,)))
             else:

@@ -1,4 +1,4 @@
-"""The lab of a simulated pursuit: a rough figure at once, which then sharpens."""
+"""The lab of a simulated pursuit. It shows a rough figure at once, and refines it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
@@ -40,7 +40,7 @@ class EncounterLab(CastLab):
         """`controls` may be paths, such as people.0.skill. The Set-up tab has everything."""
         self._paths = controls
         self._playing = False
-        """Whether the scene below is a game, which a change up here must not sweep away."""
+        """Whether the scene below is being played, so that a change up here mustn't close it."""
         self.dials: dict[tuple[Path, str], Control] = {}
         super().__init__(*given, controls=(), **options)
         for name in controls or ():
@@ -119,13 +119,13 @@ class EncounterLab(CastLab):
             self._history.start_afresh()
             self.form.show(self.form.value | {name: said[name] for name in (*LISTS, "steps")})
             self.set(rulings=rulings, house_rules=numbers)
-        if self.stale:  # What is wrong can be put right only there.
+        if self.stale:  # The bad input can be corrected only in the Set-up tab.
             self.open_tab("Set-up")
             self.details.show(self._shown)
 
     @property
     def answer(self) -> Answer:
-        """Whoever reads it waits for the last fight."""
+        """The final answer. Reading this waits for the last fight to be simulated."""
         self.progress_bar.finish()
         return self._shown
 
@@ -145,7 +145,7 @@ class EncounterLab(CastLab):
         super()._show_at_a_glance(answer)
         shown = []
         for name in self._paths or self._question.dials:
-            with suppress(InputError), self._widgets.quietly():  # Its row may have been removed.
+            with suppress(InputError), self._widgets.quietly():  # The input's row may be gone.
                 knob = knob_named(answer, name)
                 if self._under_way and knob.path[0] in LISTS:
                     continue
@@ -164,7 +164,7 @@ class EncounterLab(CastLab):
         self._pick_fight()
 
     def _without_controls(self, answer: Answer) -> list[tuple[str, str]]:
-        """Only who is in what. The rest is a click away, in the set-up."""
+        """Name only who is in which vehicle. The Set-up tab has the rest."""
         if self._under_way:
             return [("The cast", "as it stands in the scene, where it can be changed")]
         vehicles, people = (getattr(answer.asked, key) for key in LISTS)
@@ -183,7 +183,7 @@ class EncounterLab(CastLab):
         self.number.value = self._first_fights.get(self.ending.value, 1)
 
     def _opened_below(self, words: str) -> None:
-        self.basis.value = self.more.value = False  # Or it could be screens away.
+        self.basis.value = self.more.value = False  # With those open, the scene could be far below.
         self._no_fight.value = render("notice", f"It is open below. {words}")
 
     def _play(self) -> None:

@@ -1,4 +1,4 @@
-"""One cast, as a RED scene and as a pursuit."""
+"""Converting a cast between a RED scene and a simulated pursuit."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ def as_scene(said: Said, table: Table) -> Case:
 
 
 def as_pursuit(said: Said, table: Table) -> Case:
-    """A pursuit refuses a bystander who aims at something, where a scene just lets them stand."""
+    """The cast as a pursuit. Bystanders hold their fire, or the pursuit would refuse them."""
 
     def standing_by(person: Said) -> Said:
         on_a_side = person["aboard"].strip() or person.get("side", "none") != "none"
@@ -34,7 +34,10 @@ def _rear(vehicles: Sequence[Said]) -> int:
 
 
 def _within_the_seats(said: Said) -> Said:
-    """Whoever has a seat only because someone left it in play is on foot, beside the vehicle."""
+    """Put anyone who doesn't fit in their vehicle on foot beside it.
+
+    That happens when someone took a seat that another person left in play.
+    """
     vehicles = {fold(vehicle["name"]): vehicle for vehicle in said["vehicles"]}
     drivers = {fold(vehicle["driver"]) for vehicle in said["vehicles"]}
     people = list(said["people"])

@@ -1,4 +1,4 @@
-"""A scene's steps, played and undone, and when they are worth keeping on disk."""
+"""A scene's undo and redo stacks, and the decision of when to save it and in which file."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -12,52 +12,56 @@ from rules_lib.errors import InputError
 
 class History:
     def __init__(self, keeper: SceneKeeper, shown: Callable[[], tuple[Answer, Story]]) -> None:
-        """`shown` gives what the lab has on screen."""
+        """`shown` returns the answer and the title that the lab has on screen."""
         self._keeper, self._shown = keeper, shown
         self.played: tuple[SceneStep, ...] = ()
         self.undone: tuple[SceneStep, ...] = ()
-        """In the order that Redo plays them."""
+        """The undone steps, in the order that Redo plays them."""
         self._untouched: object = None
         self._before_undo: object = None
         self._restarted: tuple[str | None, tuple[SceneStep, ...]] = None, ()
-        """The game that was left, and its steps. To redo those is to go on with that game."""
+        """The game before the last Restart, and its steps. Redoing those continues that game."""
         self._words = Story.model_construct()
 
     def start_afresh(self, undone: Sequence[SceneStep] = ()) -> None:
-        """Another game, which will get a file of its own."""
+        """Begin another game, which will get a file of its own."""
         self.played, self.undone = (), tuple(undone)
         self._restarted = self._keeper.game, self.undone
         self._keeper.start_afresh()
 
     def take_back(self, steps: int) -> tuple[SceneStep, ...]:
-        """Gives the steps that are left to play."""
+        """Move steps to the redo stack, and return those that are left."""
         kept, self._before_undo = max(0, len(self.played) - steps), self._game()
         self.undone = (*self.played[kept:], *self.undone)
         return self.played[:kept]
 
     def _game(self) -> object:
-        """All that has been played, which Undo and Redo only move through."""
+        """A value that Undo and Redo don't change: the set-up, the rules and all the steps."""
         case = self._shown()[0].case
         return case.said | {"steps": (*self.played, *self.undone)}, case.table.rules
 
     def _state(self) -> object:
-        """To step through someone else's scene is only to look at it."""
+        """A value that changes when there is something to save.
+
+        Stepping through someone else's scene with Undo and Redo doesn't change it.
+        """
         return self._game(), self._shown()[1], self._keeper.own and len(self.played)
 
     def begin_here(self) -> None:
-        """The scene isn't worth a file until it differs from this."""
+        """Save nothing until the scene differs from how it is now."""
         self._untouched = self._state()
 
     @contextmanager
     def setting_up(self) -> Iterator[None]:
-        """What changes meanwhile is no part of play."""
+        """Changes inside this block don't count as play, and so don't start a file."""
         self._untouched = None
         yield
         self.begin_here()
 
     def keep(self) -> None:
+        """Save the scene, if it has been touched."""
         if self._before_undo not in (None, self._game()):
-            # Play has gone another way, so the way that it went before keeps the old file.
+            # Play has branched after an Undo, so the old branch keeps the old file.
             self._before_undo = None
             self._keeper.start_afresh(self._keeper.game)
         game, steps = self._restarted

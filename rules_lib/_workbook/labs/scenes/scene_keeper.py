@@ -1,4 +1,4 @@
-"""Keeps a lab's scene or cast on disk as it changes, and offers the earlier ones."""
+"""Saves a lab's scene or cast as it changes, and offers the earlier ones to resume."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -31,7 +31,7 @@ class SceneKeeper:
         """False for a scene from a link, a file or an example, which Resume never offers first."""
         self._begun = False
         self._unused = True
-        """Until a game has been chosen or begun here, the last one may look lost."""
+        """True until a game is chosen or begun here. The Resume bar stays in view until then."""
         self.menu = widgets.make(w.Dropdown, "vrw-dice", description=f"Earlier {noun}s")
         self.resume = widgets.button("Resume", self._resume, "vrw-primary")
         self.others = widgets.toggle(f"Other {noun}s", self._arrange)
@@ -71,7 +71,7 @@ class SceneKeeper:
         self._picked.value = words and render("fixed", [("Picked", words)])
 
     def _list(self) -> None:
-        """What the reader has picked stays picked."""
+        """Fill the menu from the folder. What the reader has picked stays picked."""
         picked = self.menu.value if self.menu.index else None
         games = kept_scenes.games(self._folder, self._question)
         others = [file for versions in games for file in versions if file != self.file]
@@ -101,7 +101,7 @@ class SceneKeeper:
             self.message.value = render("fixed", [("Kept in", place)])
         except InputError as error:
             self._refuse(f"This {self._noun} isn't being kept, so save it from Share. {error}")
-        if is_new:  # What it goes on from is now an earlier version.
+        if is_new:  # The file that was resumed is now an earlier version.
             self._list()
 
     def _refuse(self, words: str) -> None:

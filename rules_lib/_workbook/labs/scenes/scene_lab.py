@@ -64,7 +64,7 @@ class SceneLab(CastLab):
 
     def _inputs(self) -> w.Widget:
         widgets = self._widgets
-        widgets.follows_drags = False  # Or one drag would be a dozen lines of the log.
+        widgets.follows_drags = False  # Otherwise one drag would add a dozen lines to the log.
         self.panel = ActionPanel(widgets, self._scene.step_type, self.take)
         self.guide = MoveGuide(widgets, self.panel)
         self.undo_button = widgets.button("Undo", lambda: self.undo(1))
@@ -88,7 +88,7 @@ class SceneLab(CastLab):
 
     def _outputs(self) -> list[w.Widget]:
         self.board = self._widgets.html("vrw-picture")
-        show_if(self.plot, False)  # It still carries downloads.
+        show_if(self.plot, False)  # The hidden chart still carries downloads to the page.
         self.rereading = Rereading(self._widgets, self._reread)
         return [self.board, self.plot, self._caveats, self.rereading.widget]
 
@@ -101,7 +101,7 @@ class SceneLab(CastLab):
         ]
 
     def _unfold(self) -> None:
-        """Its tabs are always in view."""
+        """Do nothing, since a scene's tabs are always in view."""
 
     def _tabs(self) -> dict[str, Callable[[], Tab]]:
         widgets, tabs = self._widgets, super()._tabs()
@@ -150,11 +150,12 @@ class SceneLab(CastLab):
             self._no_odds.value = render("refusal", f"There are no odds yet. {words}", False)
         else:
             lab = self._open_below(odds, self.keeper.own)
-            lab.form.update({"people": case.said["people"]})  # Bystanders come back as they went.
+            # Keep bystanders' aims, for when the cast returns to this scene.
+            lab.form.update({"people": case.said["people"]})
             lab.hand_back_to(lambda scene: self._take_back(scene, lab.keeper.own))
 
     def _take_back(self, scene: Answer, own: bool) -> None:
-        """With its steps, what comes back from the odds is still the same game."""
+        """Take a cast back from the pursuit's lab. If it has steps, it is still the same game."""
         game = self.keeper.game if scene.case.said["steps"] else None
         self._begin(scene, own)
         self.keeper.game = game
@@ -165,7 +166,7 @@ class SceneLab(CastLab):
         self._offer_redo()
 
     def rewind_to(self, steps: int, ending: str) -> None:
-        """For stepping through a simulated fight. `ending` is said after its last step."""
+        """Rewind a simulated fight, to step through it. `ending` is shown after its last step."""
         self._finale = self.played, ending
         self.undo(len(self.played) - steps)
 
@@ -177,12 +178,13 @@ class SceneLab(CastLab):
         return self._scene.blank
 
     def set(self, **changes: Any) -> None:
-        if self.played and "steps" in changes:  # A whole new game, from the same beginning.
+        if self.played and "steps" in changes:  # New steps make a new game from the same set-up.
             self._history.start_afresh()
             self.form.show(self._shown.case.said)
         super().set(**changes)
 
     def _after(self, steps: Sequence[object], limits: Said | None = None) -> Answer:
+        """The scene's answer after these steps, played from its set-up."""
         began = self._shown.case
         table = replace(self._widgets.table, rules=began.table.rules)
         said = began.said | (limits or {}) | {"steps": steps}
@@ -216,7 +218,8 @@ class SceneLab(CastLab):
 
     def restart(self) -> None:
         self._seed += 1
-        # Those only kept an old file's steps true, and a new game has no need of them.
+        # Drop the rulings that only made an old file replay as it was. A new game doesn't need
+        # them.
         chosen, old = self.rulings.chosen.items(), self._as_played.items()
         self.rulings.chosen = {name: value for name, value in chosen if (name, value) not in old}
         self._as_played = {}
@@ -226,13 +229,14 @@ class SceneLab(CastLab):
             self._refresh()
 
     def _changes(self) -> Iterator[tuple[str, Said]]:
+        """The steps that make the scene match the controls, each with its place in the form."""
         now, wanted = self._shown.in_force_now, self.table.rules
         if settings := differences(wanted, now, settings_of(self._scene.game)):
             yield "", {"action": "set-rules", "settings": settings}
         yield from self._scene.edits(self._standing, self.form.value)
 
     def _arrival_redone(self, limits: Said) -> Answer | None:
-        """Filling in someone who has only just joined is part of their joining, and no new step."""
+        """If only the row that has just joined was edited, replace its step and add no new one."""
         *before, last = self.played
         if last.action not in ("add-vehicle", "add-person") or not before:
             return None
@@ -241,12 +245,13 @@ class SceneLab(CastLab):
         without = cast.marked(self._scene.as_it_stands(earlier.stage))
         moves = [move for _, move in self._scene.edits(without, self.form.value)]
         if [move["action"] for move in moves] == [last.action]:
-            with suppress(InputError):  # As a step of its own, it is refused beside its control.
+            # Tried as a step of its own, it gets an error beside its control.
+            with suppress(InputError):
                 return self._after((*before, *moves), limits)
         return None
 
     def _amended(self) -> tuple[Answer, list[InputError]]:
-        """The scene with every change that can be made, and what is wrong with each other one."""
+        """The scene with every change that is allowed, and an error for each that isn't."""
         changes, refused = list(self._changes()), list[InputError]()
         limits = {name: self.form.value[name] for name in self._scene.limits}
         only_rows = changes and all(place for place, _ in changes)
@@ -279,7 +284,7 @@ class SceneLab(CastLab):
         self._show(answer, refused)
 
     def _fill_form(self, said: Said, stage: Any, refused: Sequence[InputError]) -> list[InputError]:
-        """What was refused stays as it was typed. Gives each fault at its place in the form."""
+        """Fill the form, leaving refused values as typed. Returns their errors, by place in it."""
         standing, faults = cast.marked(self._scene.as_it_stands(stage)), []
         shown = standing | {name: said[name] for name in self._scene.limits}
         for error in refused:
@@ -295,7 +300,7 @@ class SceneLab(CastLab):
         while len(self._more_faults) < len(errors) - 1:
             self._more_faults.append(Fault(self._widgets, self.form))
         faults = [self.fault, *self._more_faults]
-        for fault in faults:  # All of them first, since taking one off clears its whole row.
+        for fault in faults:  # Clear them all first, since clearing one clears its whole row.
             fault.show(None)
         for fault, error in zip(faults, errors, strict=False):
             fault.show(error)
@@ -306,12 +311,13 @@ class SceneLab(CastLab):
     def _show(self, answer: Answer, refused: Sequence[InputError] = ()) -> None:
         assert isinstance(answer.asked, SceneQuestion) and answer.scene
         self._history.played, stage = answer.asked.moves, answer.scene.stage
-        # With its dice written in, so that a sweep of it plays the same game as its file.
+        # The steps have their dice written in, so that a sweep plays the same game as the file.
         said = answer.case.said | {"steps": self.played}
         faults = self._fill_form(said, stage, refused)
         self._rules.set_all(stage.rules)
         self._shown = replace(answer, case=replace(answer.case, said=said))
-        self._history.keep()  # First, or a quick reload could lose a step that was on screen.
+        # Save before showing, or a quick reload could lose a step that was on screen.
+        self._history.keep()
         super()._show(self._shown)
         if self._finale and self._finale[0] == self.played:
             self.sentence.value = render("sentence", self._finale[1])

@@ -1,4 +1,4 @@
-"""A lab's study tabs. Their widgets go together when the lab opens another scenario."""
+"""A lab's study tabs. Their widgets are all closed when the lab opens another scenario."""
 
 from collections.abc import Callable
 
@@ -35,7 +35,7 @@ class Bench:
         }
 
     def carry(self, opened: Answer) -> None:
-        """From the next tab that is built, the names of a scenario's vehicles mean those."""
+        """In the tabs built from now on, vehicle names refer to this scenario's vehicles."""
         sides = [side.case.said for side in (opened.pinned, opened) if side]
         self._carried = list(vehicles_in(sides))
 

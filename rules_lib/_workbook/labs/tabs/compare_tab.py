@@ -15,7 +15,7 @@ from rules_lib._workbook.studies.compare import Comparison, comparable
 from rules_lib._workbook.studies.knobs import turned_by_name
 
 _TABS: "WeakKeyDictionary[CompareTab, Answer | None]" = WeakKeyDictionary()
-"""Every lab's tab, with the case that was pinned there, which the others offer."""
+"""Every lab's Compare tab, and the case pinned in it, which the other tabs offer."""
 PIN_TIP = "Another lab that shares a result with this one can then compare with it too"
 
 
@@ -69,7 +69,7 @@ class CompareTab(SharedTab):
         self.configure(pinned=chosen, mode=self.mode.value)
 
     def _configure(self, pinned: Any = None, mode: str = "exactly", **more: Any) -> None:
-        """`pinned` is any answer that shares a result, or what it has that this case hasn't."""
+        """`pinned` is an answer that shares a result, or a dict of changes to this lab's case."""
         if isinstance(pinned, dict):
             pinned = turned_by_name(self._answer, pinned)
         self.pinned, self.mode.value = pinned, mode
@@ -79,7 +79,8 @@ class CompareTab(SharedTab):
     def _work(self) -> None:
         self._offer_pins()
         self._compare(self.pinned or self._answer)
-        if self._sharpening:  # It goes on from where it was, however often the lab's case changes.
+        # The job continues where it was, however often the lab's case changes.
+        if self._sharpening:
             self.progress_bar.run(self._sharpening, self._sharpened, self._compare)
 
     def _sharpened(self, pinned: Answer) -> None:
@@ -93,7 +94,7 @@ class CompareTab(SharedTab):
         self._present(comparison)
 
     def planned(self, answer: Answer) -> Comparison:
-        """What is sent has all of the pinned case's fights."""
+        """The comparison to share. This waits until the pinned case's answer is final."""
         if self._sharpening:
             self._sharpened(finish(self._sharpening))
             self.progress_bar.drop()

@@ -31,7 +31,7 @@ class Details:
         builders: Mapping[str, Callable[[], Tab]],
         unlisted: Collection[str] = (),
     ) -> None:
-        """An `unlisted` tab gets a title only if a file or a program opens it."""
+        """An `unlisted` tab is hidden until a file or a program opens it."""
         self.answer: Answer
         self._widgets, self.builders, self._open = widgets, builders, ""
         self.left: Tab | None = None
@@ -54,7 +54,7 @@ class Details:
         return self.built[title]
 
     def leave_out(self, empty: Collection[str]) -> None:
-        """Offer every listed tab but these. The one that is open stays, under the reader's hand."""
+        """Offer every listed tab but these. The open tab always stays."""
         chosen = self.titles.value
         hidden = {*self._unlisted, *empty} - {chosen}
         if (titles := tuple(t for t in self.builders if t not in hidden)) != self.titles.options:

@@ -20,7 +20,7 @@ def picture(answer: Answer, sentence: str, spec: c.Spec, grounds: Grounds | None
     above = [*(f"<b>{line}</b>" for line in title), *_wrapped(sentence, 110)]
     notes = [fixed, *small_print(answer, grounds), notice(answer, grounds)]
     small = [line for words in notes for line in _wrapped(words, 140)]
-    # All of it goes above the chart, since only the browser knows how far down its labels reach.
+    # The text goes above the chart, since only the browser knows how far down its labels reach.
     top = 70 + LINE * len(above) + SMALL_LINE * len(small)
     layout = spec["layout"]
     height = layout["height"] + top

@@ -15,7 +15,7 @@ class ReviewingTab:
         self.widget = widgets.box("vrw-stack", [self.progress_bar.widget, self.go_on, self.found])
 
     def _show_busy(self, busy: bool) -> None:
-        """What is there is about another case, so it is hidden."""
+        """Hide the contents while busy, since they are about another case."""
         show_if(self.found, not busy)
 
     def _stopped(self) -> None:

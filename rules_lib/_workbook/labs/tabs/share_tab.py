@@ -44,7 +44,7 @@ WITH_LINK = "Export with a link that holds my code"
 
 
 def _out_of_sight(answer: Answer) -> str:
-    """What a file holds that this case doesn't show, for when its reader moves a control."""
+    """A sentence that names the values that are shared though this case doesn't use them."""
     rules, shown = answer.in_force, answer.rulings | answer.house_rules
     fields = answer.asked.fields()
     inputs = dict.fromkeys(fields[name.partition(".")[0]].label for name in answer.case.set_aside)
@@ -78,7 +78,7 @@ def _study_in_view(lab: SharedLab, tab: object) -> Study | None:
 
 
 def to_share(lab: SharedLab, tab: object) -> Answer:
-    """The lab's case with its words and its roll, and with the study in `tab` if that has one."""
+    """The lab's case with its title, notes and roll, and with the study in `tab` if it has one."""
     told = Story.read({"title": lab.told.title, "notes": lab.told.notes})
     answer = lab.current()
     if isinstance(tab, SharedTab):
@@ -149,7 +149,8 @@ class ShareTab:
     def _attempt(self, errand: Callable[[Answer], str]) -> None:
         self.post.value = self.carried.value = ""
         self.message.value = render("notice", "Working…")
-        outcome = render("notice", "Stopped before it was done.")  # As by Interrupt Kernel.
+        # This shows after Interrupt Kernel.
+        outcome = render("notice", "Stopped before it was done.")
         try:
             outcome = render("notice", errand(self._shared()))
         except InputError as error:
@@ -203,7 +204,7 @@ class ShareTab:
         return self._download(answer, ".toml", to_text(answer)) + left_out
 
     def _offers_code(self, answer: Answer) -> bool:
-        """A page travels, so an address on this disk is no use in it."""
+        """Whether an export can link to the rule. That needs a site on the web, not on disk."""
         return answer.is_designers and self._site().lower().startswith("http")
 
     def _export(self, answer: Answer) -> str:

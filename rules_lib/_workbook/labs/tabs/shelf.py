@@ -1,4 +1,4 @@
-"""Opening a scenario: a box that takes it, and a place for its lab."""
+"""Opening a scenario: a box for its file or text, and a slot for its lab."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -19,7 +19,7 @@ from rules_lib.errors import InputError
 
 
 class Shelved(Protocol):
-    """What a shelf needs of a lab."""
+    """What a LabSlot needs of a lab."""
 
     def join(self, book: Book) -> None: ...
     def take_on(self, answer: Answer) -> None: ...
@@ -52,7 +52,7 @@ class Opener:
         self.widget = widgets.box("vrw-stack", [bar, self.progress_bar.widget, self.message])
 
     def load(self, job: Job[Answer]) -> None:
-        """If it takes long to give a first figure, that shows progress and can be stopped."""
+        """Open the job's answer. A slow job shows a progress bar, and can be stopped."""
 
         def taking() -> Job[None]:
             try:
@@ -68,7 +68,7 @@ class Opener:
 
 
 class Shelf:
-    """A place for a lab of whichever question a scenario asks. Each is built once."""
+    """Shows the lab of whichever question a scenario asks. Each question's lab is built once."""
 
     def __init__(self, widgets: Widgets, open_lab: OpenLab) -> None:
         self._widgets, self._open_lab, self.widget = widgets, open_lab, widgets.box("vrw-frame")

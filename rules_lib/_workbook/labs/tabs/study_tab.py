@@ -88,7 +88,7 @@ class StudyTab:
             self.refresh()
 
     def refresh(self) -> None:
-        """A bad setting here is no fault of the lab's own case, so it is reported here."""
+        """Work out the study again. A bad setting is reported in this tab, and not in the lab."""
         self.study = None
         self.progress_bar.drop()
         try:

@@ -33,7 +33,7 @@ from rules_lib.errors import InputError
 
 
 def _as_text(value: Any) -> str:
-    """A vehicle's figures go by its name, since text can't hold them."""
+    """A value as text. A vehicle is given by name, since the box can't hold its figures."""
     if isinstance(value, NamedVehicle | Mapping):
         return str(dict(value)["name"])
     return str(plain_word(value))
@@ -51,7 +51,7 @@ class Axis:
         usual: Callable[[Knob], Any] = usual_values,
         over: str = "Over (1..9, 0..90 by 5, a,b or all)",
     ) -> None:
-        """With words for choosing `nothing`, it is optional."""
+        """If `nothing` is given, the axis is optional, and that is the label for leaving it out."""
         self._tab, self._widgets, self._nothing, self._usual = tab, widgets, nothing, usual
         self.menu = widgets.make(w.Dropdown, "vrw-control", description=label)
         self.values = widgets.make(w.Text, "vrw-control", description=over, continuous_update=False)
@@ -105,7 +105,7 @@ class Axis:
         self._reset()
 
     def vary(self, answer: Answer) -> dict[str, Any]:
-        """The knob's name with its values, as a sweep around that answer takes them."""
+        """The knob's name and its values, in the form that a sweep takes."""
         if not (name := self.menu.value):
             return {}
         knob = knob_named(answer, name)
@@ -121,7 +121,7 @@ class LongTab(SharedTab):
     ) -> None:
         """`carried` are the vehicles that came with their figures, as a link's do.
 
-        Their names mean those vehicles in all of a lab's tabs, whatever the reader's table has.
+        Their names refer to those vehicles in all of a lab's tabs, whatever the reader's table has.
         """
         self.carried = carried
         super().__init__(widgets, to_browser)
@@ -137,7 +137,7 @@ class LongTab(SharedTab):
         )
 
     def _show_so_far(self, sweep: Sweep) -> None:
-        """Its cells, but no sentence, which could only be a guess until the last of them."""
+        """Draw the cells so far. The sentence waits, since it depends on all of them."""
         if len(sweep.cells) == self._drawn or (began := time.monotonic()) < self._draw_at:
             return
         self.plot.draw(sweep.chart(), sweep.progress)
@@ -145,7 +145,7 @@ class LongTab(SharedTab):
         self.sentence.value = self._remarks.value = self.message.value = ""
         self._show_busy(False)
         show_if(self.found, True)
-        # A large sweep is slow to draw, and that may take only a tenth of the time.
+        # A large sweep is slow to draw, so drawing is held to a tenth of the time.
         self._drawn, self._draw_at = len(sweep.cells), began + 10 * (time.monotonic() - began)
 
     def _stopped(self) -> None:

@@ -1,1 +1,1 @@
-"""What every live output is built on: its widgets, its chart, and its line to the page."""
+"""What every lab and editor is built on: its widgets, its chart, and messages to the page."""

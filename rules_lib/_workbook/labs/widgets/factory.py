@@ -22,7 +22,7 @@ def show_if(widget: w.DOMWidget, shown: bool) -> None:
 
 
 def _shared(kind: type[w.Widget]) -> w.Widget:
-    """A layout and a style for each widget would triple what the page loads. See lab.css."""
+    """One instance for all widgets, since one each would triple what the page loads."""
     if kind not in _SHARED or _SHARED[kind].comm is None:
         _SHARED[kind] = kind()
     return _SHARED[kind]
@@ -41,7 +41,7 @@ class Widgets:
         self.on_close: list[Callable[[], None]] = []
 
     def close(self) -> None:
-        """Latest first, so that a box goes before what it holds."""
+        """Close the widgets, latest first, so that a box is closed before its children."""
         while self.on_close:
             self.on_close.pop()()
 
@@ -77,7 +77,7 @@ class Widgets:
         return button
 
     def toggle(self, label: str, action: Callable[[], object]) -> w.ToggleButton:
-        """A line that opens something when it is clicked."""
+        """A toggle that looks like a line of text, and unfolds something."""
         toggle = self.make(w.ToggleButton, "vrw-opens", description=label)
         self.watch(toggle, action)
         return toggle
@@ -95,7 +95,7 @@ class Widgets:
             self._quiet -= 1
 
     def run(self, action: Callable[[], object]) -> None:
-        """Jupyter sends a callback's exception to a log that no reader sees, so show it too."""
+        """Call `action`, and show any error in the lab. Jupyter would only log it."""
         try:
             action()
         except InputError as error:

@@ -13,7 +13,7 @@ from rules_lib.errors import InputError
 
 
 class FramedBox(LiveOutput):
-    """It has a line for messages."""
+    """A live output with one line for notices and errors."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table, self.refuse)

@@ -1,4 +1,4 @@
-"""A lab, an editor or a quiz, which goes when its cell is run again.
+"""The base of labs, editors and quizzes, which are closed when their cell is run again.
 
 Jupyter only clears the output. The widgets would live on, working at every change to the table and
 slowing each reload of the page.
@@ -26,7 +26,7 @@ class LiveOutput(w.Box):  # type: ignore[misc]
         self._widgets = Widgets(table, on_error)
 
     def frame(self, children: Iterable[w.Widget], *classes: str) -> None:
-        # Only now is it a widget, so that the page is sent it once, and after all that it holds.
+        # The Box is initialised only now, so that the page is sent it once, after its children.
         super().__init__(
             list(children), layout=self._widgets.layout, _dom_classes=["vrw", "vrw-lab", *classes]
         )
@@ -34,7 +34,7 @@ class LiveOutput(w.Box):  # type: ignore[misc]
             _cells_of(shell).fresh.add(self)
 
     def follow(self, book: Book, watcher: Watcher) -> None:
-        """Hear of each change to the book's table, until retired."""
+        """Call `watcher` at each change to the book's table, until this output is disposed of."""
         self._widgets.subscribe(book.watchers, watcher)
 
     def retire(self) -> None:
@@ -62,7 +62,7 @@ class Cells:
             old.retire()
 
     def _has_a_name(self, output: LiveOutput) -> bool:
-        """Then the reader's own code may still use it. Names such as `_3` are IPython's."""
+        """Whether one of the reader's variables holds it. Names such as `_3` are IPython's."""
         return any(
             v is output and not name.startswith("_") for name, v in self._shell.user_ns.items()
         )

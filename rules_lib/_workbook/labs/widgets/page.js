@@ -1,11 +1,12 @@
-// What every live output needs of the page. styles.py defines `css` and `mostBytes` above this.
+// The page-wide behaviour that every lab needs. styles.py defines `css` and `mostBytes` above this. Each lab loads this
+// script, so a flag on globalThis makes each listener install only once.
 
 const sheet = (globalThis.vehicleWorkbookSheet ??= document.createElement("style"));
 if (sheet.textContent !== css) document.head.appendChild(sheet).textContent = css;
 
 globalThis.vehicleWorkbookKeys ??= document.addEventListener("focusin", ({ target }) => {
   if (!target.closest?.(".vrw-lab")) return;
-  // A huge paste is cut short as an upload is.
+  // A huge paste is cut short, as an upload is, so that the server doesn't drop the socket.
   if ("maxLength" in target) target.maxLength = mostBytes + 1;
 }) ?? true;
 
@@ -18,10 +19,10 @@ function storage() {
   }
 }
 const remembered = (globalThis.vehicleWorkbookMemory ??= storage() ?? {});
-// Then the reader may be far from where the address points, and expects to stay there.
+// After a reload, the reader may be far from where the address points, and expects to stay there.
 const reloaded = ["reload", "back_forward"].includes(performance.getEntriesByType("navigation")[0]?.type);
 
-// A link to a rule lands on it and marks it. The rule is remembered for a page that loads anew.
+// Scrolls to the rule or cell that a link names, and highlights a rule. The rule is stored for a page that loads anew.
 function land() {
   const rule = remembered.vehicleWorkbookRule ?? new URLSearchParams(location.search).get("rule");
   const cell = document.getElementById(decodeURIComponent(location.hash.slice(1)));
@@ -29,7 +30,7 @@ function land() {
     (found) => (found.closest("details") ?? found).offsetParent && !found.closest(".vrw-lab"),
   );
   if (!rule && (!cell || reloaded)) return;
-  // Labs above it keep moving it as they load, so it is followed until the reader takes over.
+  // Labs above the target move it as they load, so keep scrolling until the reader takes over.
   const timer = setInterval(() => {
     const found = find();
     found?.closest("details")?.setAttribute("open", ""); // A chapter folds each rule's full statement away.
@@ -47,14 +48,14 @@ globalThis.vehicleWorkbookLinks ??= (land(), document.addEventListener("click", 
   const link = target.closest?.("a[class*=vrw-to-]");
   const rule = link?.className.match(/vrw-to-(\S+)/)[1];
   if (!rule) return;
-  // Voilà opens it in a new tab, which has none of this one's storage.
+  // Voilà opens the link in a new tab, which has none of this tab's storage.
   if (document.body.dataset.voila) return void (link.search = `rule=${rule}`);
   for (const marked of document.querySelectorAll("[class*=vrw-is-]")) marked.style.cssText = "";
   remembered.vehicleWorkbookRule = rule;
   land();
 }, true), true);
 
-// The first click has already played a step, and the second would play whatever comes next.
+// Ignore the second click of a double click. The first has played a step, and this would play the next.
 globalThis.vehicleWorkbookClicks ??= document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest?.(".vrw-once")) event.stopImmediatePropagation();
 }, true) ?? true;
@@ -92,14 +93,15 @@ function warning() {
   });
 }
 
-// Looks after the lab that holds `el`. Gives a function that stops.
+// Shows a warning in the lab that holds `el` while its kernel is gone, and handles its uploads. Returns a function that
+// stops this.
 function attend(model, el) {
   // Voilà leaves the socket open when a kernel is shut down, so this is the only sign.
   let shutDown = false;
   const hear = (_, { header }) => (shutDown ||= header.msg_type === "shutdown_reply");
   const messages = model.widget_manager.kernel?.iopubMessage;
   messages?.connect(hear);
-  // Polled, since JupyterLab swaps or drops the kernel object whose signals would tell us.
+  // This polls, since JupyterLab swaps or drops the kernel object whose signals would report a change.
   const timer = setInterval(() => {
     const lab = el.closest(".vrw-lab");
     const shown = lab?.querySelector(":scope > .vrw-cut-off");

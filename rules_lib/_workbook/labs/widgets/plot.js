@@ -4,7 +4,7 @@
 // chart, a page that still lacks it asks the kernel, and every chart shares that one copy.
 
 const RETRY_MS = 4000;
-// Chromium then compiles it on another thread, while the page gets on with Run All.
+// This comment makes Chromium compile the script on another thread, while the page gets on with Run All.
 const COMPILE_AHEAD = "//# allFunctionsCalledOnLoad\n";
 
 const shared = (globalThis.vehicleWorkbook ??= { askedAt: -Infinity });
@@ -70,7 +70,7 @@ async function render({ model, el }) {
     Plotly.react(chart, data, { ...layout, width: el.clientWidth }, config);
   }
 
-  // Once a frame at most, so that a fast drag draws only the latest answer.
+  // Draws at most once a frame, so that a fast drag draws only the latest answer.
   function redraw() {
     if (!queued) requestAnimationFrame(draw);
     queued = true;
@@ -104,14 +104,14 @@ async function render({ model, el }) {
 }
 
 function download(name, blob) {
-  if (shared.handOver) return shared.handOver.download(name, blob); // The site's sandbox.
+  if (shared.handOver) return shared.handOver.download(name, blob); // The site's sandbox can't download by itself.
   const link = Object.assign(document.createElement("a"), { download: name });
   link.href = URL.createObjectURL(blob);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// Once for each model, not each view, so that a lab shown twice doesn't download twice.
+// Runs once for each model, and not for each view, so that a lab that is shown twice doesn't download twice.
 async function initialize({ model }) {
   model.on("msg:custom", (_, buffers) => install(buffers[0]));
   (await feedOf(model)).on("msg:custom", async (errand, buffers) => {
@@ -131,7 +131,7 @@ async function initialize({ model }) {
     } else if (errand.copy && shared.handOver) {
       shared.handOver.copy(errand.copy);
     } else if (errand.copy) {
-      // The text is on the page too, for a browser that keeps its clipboard shut.
+      // The text is on the page too, in case the browser blocks the clipboard.
       await navigator.clipboard?.writeText(errand.copy).catch(() => {});
     }
   });

@@ -32,7 +32,7 @@ class Feed(w.Widget):  # type: ignore[misc]
 
 
 class Plot(anywidget.AnyWidget):
-    """Nothing of its own may change once it is made. See Feed."""
+    """A chart. Its own traits never change once it is made: Feed says why."""
 
     _esm = PAGE_SCRIPT + files(__package__).joinpath("plot.js").read_text("utf-8")
 
@@ -42,8 +42,8 @@ class Plot(anywidget.AnyWidget):
     def __init__(self, **options: Any) -> None:
         self.feed = Feed()
         super().__init__(feed_id=self.feed.model_id, **options)
-        # A request from the page would wait behind the rest of Run All. anywidget holds this until
-        # plot.js is listening, and if it drops it, the page asks.
+        # Send plotly.js unasked, as a request from the page would wait behind the rest of Run All.
+        # anywidget holds the message until plot.js is listening. If it is dropped, the page asks.
         if not Plot._plotly_offered:
             Plot._plotly_offered = True
             self.send({"plotly": True}, [plotly_js()])

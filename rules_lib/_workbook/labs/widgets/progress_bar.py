@@ -1,4 +1,4 @@
-"""A progress bar that does a job in slices, between which the kernel can hear its Stop button."""
+"""A progress bar that runs a job in slices, so that the kernel can handle a click on Stop."""
 
 import asyncio
 import math
@@ -45,9 +45,10 @@ class ProgressBar:
     def run(
         self, job: Job[Any], done: Take, rough: Take | None = None, *, may_be_quick: bool = False
     ) -> None:
-        """In place of any job that is running. `rough` is shown the result as it sharpens.
+        """Run a job in place of any that is running, and call `done` with its result.
 
-        A job that `may_be_quick` gets a whole slice before anything is shown, so it can't flicker.
+        `rough` is called with each estimate on the way. A job that `may_be_quick` gets a whole
+        slice before anything is shown, so that the screen doesn't flicker.
         """
         self._job, self._done, self._rough = job, done, rough
         self._advance(job, FIRST_SECONDS if rough and not may_be_quick else SLICE_SECONDS)

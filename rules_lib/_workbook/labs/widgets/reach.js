@@ -1,10 +1,10 @@
-// What a keyboard and a screen reader need, and ipywidgets has no way to ask for.
+// Adds the ARIA attributes and keyboard behaviour that ipywidgets has no way to ask for.
 
 const SCROLLING = ".vrw :is(.vrw-scrolls, .vrw-across, .vrw-roll, .vrw-notes, pre, .prose table, .outputs > div > div)";
 const CONTROLS = "button, input, select, textarea, summary, a[href], [tabindex='0']";
 const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 
-// Only if it differs, or a screen reader would say it again.
+// Sets only the attributes that differ, or a screen reader would announce them again.
 function give(el, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (el.getAttribute(name) !== String(value)) el.setAttribute(name, value);
@@ -38,11 +38,11 @@ function describeControls() {
   for (const [selector, attributes] of Object.entries(ARIA)) {
     for (const el of document.querySelectorAll(`.vrw-lab :is(${selector})`)) give(el, attributes(el));
   }
-  // That is how ipywidgets writes a missing tooltip.
+  // ipywidgets writes a missing tooltip as "null".
   for (const el of document.querySelectorAll(".vrw-lab [title=null]")) el.removeAttribute("title");
 }
 
-// Safari's Tab key passes over whatever only scrolls.
+// Makes each scrolling box a tab stop, since Safari's Tab key would skip it.
 function stopAtScrolling() {
   const scrolls = (el) => el.scrollWidth > el.clientWidth + 1 || el.scrollHeight > el.clientHeight + 1;
   const found = [...document.querySelectorAll(SCROLLING)].filter((el) => el !== document.activeElement);
@@ -56,7 +56,7 @@ function stopAtScrolling() {
 const nameOf = (el) => `${el.tagName} ${el.ariaLabel ?? (el.labels?.[0] ?? el).textContent}`;
 const usable = (el) => el.isConnected && !el.disabled && el.checkVisibility({ visibilityProperty: true });
 
-// Where the keyboard last was in a lab: the control, and what holds it, from the inside out.
+// The control in a lab that last had the keyboard's focus, and its ancestors from the inside out.
 let keyboardAt;
 
 function noteKeyboard({ target, type }) {
@@ -66,8 +66,8 @@ function noteKeyboard({ target, type }) {
   for (let el = target.parentNode; el.closest?.(".vrw"); el = el.parentNode) keyboardAt.holders.push(el);
 }
 
-// ipywidgets makes a box's controls anew when the box changes, which drops the focus. It goes to
-// the same control, or else to what held it: never to another, which a second Enter would press.
+// ipywidgets rebuilds a box's controls when the box changes, which drops the focus. This gives it to the same control,
+// or else to an ancestor. It never goes to another control, which a second Enter would press.
 function keepFocus() {
   if (!keyboardAt || usable(keyboardAt.control)) return;
   const { control, name, holders } = keyboardAt;

@@ -22,7 +22,8 @@ function isMidScreen(keeper) {
   return top < innerHeight / 2 && innerHeight / 2 < bottom;
 }
 
-// A lab is shorter after a reload, so the same place in the page may be far past its Resume button.
+// After a reload, scrolls back to the scene that was being played. Its lab is shorter then, so the same place in the
+// page may be far past its Resume button.
 function returnToGame() {
   const kind = remembered.vehicleWorkbookGame;
   delete remembered.vehicleWorkbookGame;

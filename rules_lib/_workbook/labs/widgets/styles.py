@@ -25,6 +25,6 @@ const mostBytes = {max(MOST_BYTES, MOST_PAGE_BYTES)};
 
 
 class Styles(anywidget.AnyWidget):
-    """For a box that has no chart to bring them."""
+    """An invisible widget that loads the styles and scripts, for a box that has no chart."""
 
     _esm = PAGE_SCRIPT + "export default { render: ({ model, el }) => attend(model, el) };"

@@ -25,17 +25,17 @@ def file_name(answer: Answer, suffix: str) -> str:
 
 
 class ToBrowser:
-    """Sends everything through a chart, which already has a line to the page.
+    """Sends files and text through a chart's feed, which is already connected to the page.
 
-    Each way of sending gives the words to tell the reader.
+    Each method that sends returns a sentence to show the reader.
     """
 
     carrier: Feed
     current: Callable[[], Answer]
-    """The lab's answer. Refuses if what is on screen is out of date."""
+    """Returns the lab's answer, or raises InputError if that is out of date."""
 
     def _attempt(self, outcome: w.HTML, send: Callable[[Answer], str]) -> None:
-        """`outcome` says what came of it."""
+        """Send something, and show the confirmation or the error in `outcome`."""
         try:
             outcome.value = render("notice", send(self.current()))
         except InputError as error:
@@ -56,7 +56,7 @@ class ToBrowser:
         return DOWNLOADED.format(name)
 
     def link(self, case: str) -> str:
-        """Only in the sandbox. The page outside has the code, and makes the link."""
+        """Ask the page outside the sandbox, which has the code, to make a link to this case."""
         self.carrier.send({"link": case})
         return COPIED
 

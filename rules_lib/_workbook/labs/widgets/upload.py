@@ -11,12 +11,13 @@ def uploader(
     widgets: Widgets, label: str, accept: str, take: Callable[[bytes, str], None]
 ) -> w.FileUpload:
     upload = widgets.make(w.FileUpload, description=label, tooltip=label, accept=accept, icon="")
-    upload.add_class(f"vrw-upload-{upload.model_id}")  # How page.js finds it, to cap the size.
+    # page.js finds the button by this, to cap the size.
+    upload.add_class(f"vrw-upload-{upload.model_id}")
 
     def arrived() -> None:
         files = upload.value
         with widgets.quietly():
-            upload.value = ()  # So that the same file can be chosen again once it is mended.
+            upload.value = ()  # Clearing it lets the same file be chosen again once it is mended.
         for file in files:
             take(bytes(file["content"]), file["name"])
 

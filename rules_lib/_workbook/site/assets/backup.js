@@ -1,4 +1,4 @@
-// One file of everything that the browser keeps.
+// Backing up everything that the browser stores as one file, and restoring it.
 import { change, everything } from "./database.js";
 import { download } from "./elements.js";
 import { restoreEntry } from "./store.js";
@@ -9,7 +9,7 @@ const MOST_MEGABYTES = 200;
 
 export async function downloadBackup() {
   const entries = Object.fromEntries([...(await everything())].filter(([key]) => !/^moved:/.test(key)));
-  const day = new Date().toLocaleDateString("sv"); // Year first.
+  const day = new Date().toLocaleDateString("sv"); // Swedish dates have the year first.
   download(`vehicle-workbook-${day}.json`, JSON.stringify({ kind: KIND, format: FORMAT, entries }, null, 1));
 }
 
@@ -29,7 +29,7 @@ async function entriesIn(file) {
   return Object.entries(backup.entries);
 }
 
-// Gives words for the reader.
+// Returns a sentence that tells the reader what happened.
 export async function restore(file) {
   let entries;
   try {

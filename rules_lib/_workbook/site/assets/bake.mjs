@@ -1,5 +1,5 @@
-// Does one job on a new Pyodide. It reads job.json from its folder, and writes done.json there.
-// baking.py has both.
+// Runs one job of the site's build on a new Pyodide. It reads job.json from its folder, and writes done.json there.
+// baking.py is the other side.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -8,8 +8,8 @@ import { Worker } from "node:worker_threads";
 const require = createRequire(path.join(process.argv[2], "node_modules"));
 const job = JSON.parse(fs.readFileSync("job.json", "utf8"));
 
-// Python can't be stopped from its own thread. This interrupts a cell that has had its share of the
-// processor, which a busy machine doesn't use up.
+// Python can't be stopped from its own thread, so a second thread interrupts a cell that runs too long. It counts
+// processor time, so that a busy machine doesn't fail the build.
 function watchOver(pyodide) {
   const [signal, cellsBegun] = [0, 1].map(() => new Int32Array(new SharedArrayBuffer(4)));
   pyodide.setInterruptBuffer(signal);
@@ -30,7 +30,7 @@ function watchOver(pyodide) {
 async function start() {
   fs.writeFileSync("empty.zip", "");
   return require("pyodide").loadPyodide({
-    env: { PYTHONNODEBUGRANGES: "1" }, // Smaller packs.
+    env: { PYTHONNODEBUGRANGES: "1" }, // This makes the bytecode smaller.
     stdLibURL: path.resolve("empty.zip"),
     stdin: () => null,
     fsInit: async (FS) => {

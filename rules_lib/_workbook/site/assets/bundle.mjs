@@ -6,7 +6,7 @@ import path from "node:path";
 
 const [modules, wheels] = ["node_modules", "wheels"].map((name) => path.join(process.argv[2], name));
 const require = createRequire(modules);
-// A third the size of the whole of plotly.js. own/chart.py lists what it can draw.
+// This build is a third the size of the whole of plotly.js. custom_rules/chart.py lists what it can draw.
 const plotly = require.resolve("plotly.js-cartesian-dist-min");
 const read = (...parts) => fs.readFileSync(path.join(...parts), "utf8");
 
@@ -29,8 +29,8 @@ async function bundle() {
   return new Set(inputs.flatMap((input) => input.match(/^[^(].*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []));
 }
 
-// A page on disk can't read a script's text, and the try page must hand these to its sandbox.
-// See sourceOf in sandbox.js.
+// Wraps a script so that it can hand over its own source in place of running. The try page must pass these to its
+// sandbox, and a page on disk can't read a script's text. See sourceOf in sandbox.js.
 function letBeTaken(name) {
   const takeOrRun = "(run=>document.currentScript.take?document.currentScript.take(run):run())";
   fs.writeFileSync(`out/${name}`, `${takeOrRun}(function(){${read("out", name)}\n})`);

@@ -8,10 +8,10 @@ import { tags } from "@lezer/highlight";
 import { make } from "./elements.js";
 
 const INDENT = "    ";
-const UNTIL_ANOTHER_KEY = 2 ** 31; // Milliseconds. CodeMirror ends a timed leave at the next key.
+const UNTIL_ANOTHER_KEY = 2 ** 31; // In milliseconds. CodeMirror ends a timed tab-focus mode at the next key.
 const KEYS = "Esc, then Tab, to leave";
 
-// Each is at least 4.5 to 1 against the editor, and against a marked line.
+// Each colour has a contrast of at least 4.5 to 1 against the editor, and against a marked line.
 const colours = HighlightStyle.define([
   { tag: [tags.keyword, tags.bool, tags.null], color: "light-dark(#7a1fa2, #d9a7f5)" },
   { tag: [tags.string, tags.escape], color: "light-dark(#0b6125, #8fd99f)" },
@@ -86,7 +86,8 @@ const tabbing = EditorView.domEventObservers({
 
 let editors = 0;
 
-// `onChange` hears the reader's changes, and not those made by setting `text`. Put `dom` in the page.
+// Makes an editor, whose `dom` the caller puts in the page. `onChange` is called for the reader's changes, and not for
+// those made by setting `text`.
 function create({ text = "", label = "Python", readOnly = false, onChange = () => {}, onRun = () => {} }) {
   const keys = make("small", { className: "cm-keys", id: `editor-keys-${++editors}` }, KEYS);
   const run = () => (onRun(), true);

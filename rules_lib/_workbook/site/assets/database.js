@@ -1,4 +1,4 @@
-// The browser's database: changes go in whole and in order, and one that fails waits to go again.
+// Access to IndexedDB. Changes are written atomically and in order, and one that fails is queued to be tried again.
 import { openDB } from "idb";
 
 // One host may serve several sites, so the site's own folder is in the name.
@@ -10,12 +10,12 @@ let line = Promise.resolve();
 let unsaved = 0;
 let retry, wasRead, askedToPersist;
 
-// "changed" when another tab has written, "saved" when this one has, and "unsaved" once for each
-// change that has to wait.
+// The events are "changed" when another tab has written, "saved" when this one has, and "unsaved" once for each change
+// that has to wait.
 export const events = new EventTarget();
 const tell = (what) => events.dispatchEvent(new Event(what));
 
-// Each has a connection of its own, since a browser may drop one that is left open.
+// Each transaction opens its own connection, since a browser may drop one that is left open.
 async function transact(mode, work) {
   const database = await openDB(NAME, 1, { upgrade: (made) => made.createObjectStore("kept") });
   try {
@@ -40,7 +40,7 @@ async function applyAll(changes, store) {
   for (const each of changes) await each(store);
 }
 
-// Each of these gives whether it worked.
+// commit, save, change and remove each resolve to whether the write worked.
 async function commit(changes) {
   try {
     await transact("readwrite", (store) => applyAll(changes, store));
@@ -65,12 +65,13 @@ export const save = () => inTurn(async () => {
 
 // `edit` is given the object store, and may be run more than once.
 export function change(edit) {
-  askedToPersist ??= navigator.storage?.persist().catch(() => false); // Not before: Firefox asks the reader.
+  // This waits for the first change, because Firefox asks the reader for permission.
+  askedToPersist ??= navigator.storage?.persist().catch(() => false);
   waiting.push(edit);
   return save();
 }
 
-// Ahead of whatever is waiting, which may be waiting for this space.
+// Removes entries ahead of the queued changes, which may be waiting for this space.
 export async function remove(keys) {
   await inTurn(() => commit(keys.map((key) => (store) => store.delete(key))));
   return save();
@@ -87,7 +88,7 @@ async function stored() {
   }
 }
 
-// As it will be once all that is waiting has been saved.
+// Every entry, as it will be once the queued changes have been saved.
 export const everything = () => inTurn(async () => {
   const entries = await stored();
   await applyAll([...waiting], {

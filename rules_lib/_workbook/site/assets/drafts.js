@@ -6,13 +6,13 @@ import { ofKind, reviseDraft } from "./store.js";
 
 const panel = document.getElementById("drafts");
 
-// By id, the latest first.
+// The drafts by id, the latest first.
 export const allDrafts = async () => new Map([...ofKind(await everything(), "draft")].sort(([, a], [, b]) => b.when - a.when));
 
-// `page` has `open(id, draft)`, `leave(id)` and `prelude`. Gives a function that shows the list.
+// `page` has `open(id, draft)`, `leave(id)` and `prelude`. Returns a function that redraws the list.
 export function draftList(page) {
   const summary = panel.querySelector("summary");
-  // The button that was pressed is about to go.
+  // Redraws the list and moves the focus, since the button that was pressed is about to go.
   const settle = () => list().then(() => summary.focus());
 
   async function discard(id, draft) {
@@ -24,7 +24,7 @@ export function draftList(page) {
   }
 
   async function open(id) {
-    const draft = (await allDrafts()).get(id); // The list may be a few keys behind.
+    const draft = (await allDrafts()).get(id); // The list may be a few keystrokes behind.
     if (draft) page.open(id, draft);
     panel.open = false;
     summary.focus();

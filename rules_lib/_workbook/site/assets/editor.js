@@ -1,4 +1,4 @@
-// A cell that a designer can change and run. Their text is kept, but only they ever run it.
+// The editor of a chapter's cell. The reader's text is stored, but runs only when they press Run.
 import { events, everything } from "./database.js";
 import { buttons, make, warn } from "./elements.js";
 import { load } from "./python.js";
@@ -23,7 +23,7 @@ class CellEditor {
     this.note = el.querySelector(".editor small");
     [this.run, this.back] = el.querySelectorAll(".editor button");
     this.stop = make("button", { hidden: true, onclick: page.stop }, "Stop");
-    this.back.after(" ", this.stop); // Last, so that no button slides under a second click on it.
+    this.back.after(" ", this.stop); // Stop goes last, so that no button slides under a second click on it.
     this.others = this.note.parentElement.appendChild(make("div"));
     this.box = globalThis.vehicleEditor.create({
       text: last ?? this.books,
@@ -90,7 +90,7 @@ class CellEditor {
     this.others.replaceChildren(...texts.map((text) => this.#other(text)));
   }
 
-  // The words are left out when they are right beneath the editor already.
+  // Marks the line of an error. Its message is left out when that is right beneath the editor already.
   mark({ source, line, words, beneath }) {
     if (source !== this.box.text) return; // Its lines may have moved since it ran.
     this.#markedBy = beneath;
@@ -108,7 +108,8 @@ class CellEditor {
     this.page.markLabs();
   }
 
-  // Python keeps a function that has been renamed, so a later cell may still be using the old one.
+  // Whether a later cell with this source is using other code than the editor shows. Python keeps a function that has
+  // been renamed, so that cell may still be calling the old one.
   isAheadOf(source) {
     const gone = functionsIn(this.books).filter((name) => !functionsIn(this.box.text).includes(name));
     return this.box.text !== this.#inUse || source.match(/\w+/g)?.some((word) => gone.includes(word));
@@ -127,7 +128,7 @@ class CellEditor {
   }
 }
 
-// Then each later cell that uses something which has changed, so that the page is all of a piece.
+// Runs a cell, and then each later cell that uses a name which has changed, so that the page stays consistent.
 async function runFrom(first, cells, editors, ask) {
   const changed = new Set();
   for (const [cell, el] of [...cells].slice([...cells.keys()].indexOf(first))) {
@@ -135,8 +136,8 @@ async function runFrom(first, cells, editors, ask) {
     if (cell !== first && !source.match(/\w+/g)?.some((word) => changed.has(word))) continue;
     // Its code may be what was stopped, so it waits for its own Run.
     if (cell !== first && editors.get(cell)?.isHeldBack) continue;
-    await new Promise((resolve) => setTimeout(resolve)); // For a lab to hear of its new rule.
-    if (cell !== first && el.querySelector(".vrw-follows-code")) continue; // It keeps the case that the reader has set.
+    await new Promise((resolve) => setTimeout(resolve)); // Let a lab pick up its new rule.
+    if (cell !== first && el.querySelector(".vrw-follows-code")) continue; // Such a lab updates itself.
     editors.forEach((editor) => editor.unmarkFor(cell));
     const names = await ask({ kind: "run", cell, source });
     editors.get(cell)?.ran(source, Boolean(names));
@@ -145,7 +146,7 @@ async function runFrom(first, cells, editors, ask) {
   }
 }
 
-// `python` gives the line to the Python that is running now. Gives the editors, by cell.
+// `python` returns the function that sends messages to the running Python. Returns the editors, by cell.
 export async function attachEditors(cells, python, stop) {
   const editable = [...cells].filter(([, el]) => el.querySelector(".editor"));
   if (!editable.length) return new Map();
@@ -170,7 +171,7 @@ export async function attachEditors(cells, python, stop) {
       }
     },
     list() {
-      clearTimeout(pause); // Until the typing stops.
+      clearTimeout(pause); // Wait until the typing stops.
       pause = setTimeout(() => read().then(listAll), 200);
     },
   };

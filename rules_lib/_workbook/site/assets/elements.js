@@ -13,14 +13,14 @@ export const dateAndTime = (seconds) => new Date(seconds * 1000).toLocaleString(
 
 export const download = (name, text) => make("a", { download: name, href: URL.createObjectURL(new Blob([text])) }).click();
 
-// Stop, for a Python that is stuck with no cell running. Gives a function that shows or hides it.
+// A bar with Stop, for a Python that is stuck with no cell running. Returns a function that shows or hides it.
 export function busyBar(stop) {
   const bar = document.body.appendChild(make("div", { id: "busy", role: "status" }));
   const words = () => make("p", {}, "Python is still working.", ...buttons({ Stop: stop }));
   return (isBusy) => bar.replaceChildren(...(isBusy ? [words()] : []));
 }
 
-// One notice on each topic, so that none hides another. Gives a function that removes it.
+// `warn` shows one notice for each topic, so that none hides another. It returns a function that removes the notice.
 const notices = new Map();
 export function warn(topic, words, remedies = {}) {
   const close = () => notices.get(topic).remove();

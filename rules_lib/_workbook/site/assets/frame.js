@@ -9,7 +9,7 @@
     }
   };
   bar.addEventListener("click", ({ target }) => target.closest("a") && closeMenus(null));
-  // Or an open menu would cover whatever the Tab key goes on to.
+  // An open menu would otherwise cover whatever the Tab key moves on to.
   document.addEventListener("focusin", ({ target }) => closeMenus(target));
 
   search.onsubmit = (event) => event.preventDefault();

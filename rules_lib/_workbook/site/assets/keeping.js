@@ -1,4 +1,4 @@
-// Keeps Python's files and the browser's the same, and shows the reader what is kept.
+// Syncs Python's files with the browser's store, and shows the reader what is stored.
 import { downloadBackup, restore } from "./backup.js";
 import { events, everything, remove, save } from "./database.js";
 import { buttons, dateAndTime, download, make, warn } from "./elements.js";
@@ -8,10 +8,10 @@ import * as store from "./store.js";
 const SCENES_SPARED = 5;
 const panel = document.getElementById("kept");
 const hasGames = "hasGames" in document.body.dataset; // A designer's own site has no table or scenes.
-const inPython = new Map(); // Each file's text.
+const inPython = new Map(); // The text of each file, as Python has it.
 const isOfScenes = (name) => name.startsWith("scenes/");
 const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-const setAside = new Set(); // Words for each, until the change is saved.
+const setAside = new Set(); // A message for each file that was set aside, held until the change is saved.
 let ask, withdraw, started;
 let giving = Promise.resolve();
 
@@ -33,7 +33,8 @@ async function give({ first, fromAnotherTab }) {
   if (first && !names.every(isOfScenes)) {
     document.getElementById("status").textContent = "Starting. Until then, this page doesn't follow your table.";
   }
-  // Whatever Python writes until it comes to this message, it writes without having seen these.
+  // Record these as Python's only once it has handled the earlier messages. Until then, it writes without having seen
+  // them.
   ask().then(() => names.forEach((name) => (kept.has(name) ? inPython.set(name, kept.get(name)[1]) : inPython.delete(name))));
   const files = Object.fromEntries(names.map((name) => [name, kept.get(name) ?? null]));
   for (const [name, problem] of Object.entries(await ask({ kind: "files", files }))) {
@@ -128,7 +129,7 @@ export function startKeeping() {
   return moveIn();
 }
 
-// For each new Python. Done once it has the reader's files.
+// Call this for each new Python. It resolves once that Python has the reader's files.
 export function keepFor(asker) {
   ask = asker;
   inPython.clear();

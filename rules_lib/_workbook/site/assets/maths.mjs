@@ -1,4 +1,4 @@
-// Sets the formulas of job.json, and writes done.json. maths.py has both.
+// Typesets the formulas in job.json, and writes done.json. maths.py is the other side.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";

@@ -25,7 +25,8 @@ function labOf(rule, draft) {
   return `book.lab(${rule.name})${hasCase ? `.open_case${inPython(draft.case)}` : ""}`;
 }
 
-// The page has these without an import, and a notebook doesn't. In quotes, d100 is only a die.
+// Adds the games that the code uses to the prelude's import, which the try page doesn't need and a notebook does. In
+// quotes, d100 is only a die.
 function withGames(prelude, code) {
   const used = ["d100", "red"].filter((game) => new RegExp(`(?<![\\w"'.])${game}\\b(?!["'])`).test(code));
   return prelude.replace(/^from rules_lib import .*/m, (line) => [line, ...used].join(", "));

@@ -8,7 +8,7 @@ const PATIENCE_MS = 3000;
 // During an upload, a file may be missing, cut short or of another build. Then this fails, the
 // stored site stays as it was, and the next page tries again.
 async function checked([name, integrity]) {
-  // The browser's own copy of a script is good if it is whole.
+  // The browser's cached copy of a script will do if its hash matches.
   const response = await (integrity
     ? fetch(name, { integrity, cache: "force-cache" }).catch(() => fetch(name, { integrity, cache: "reload" }))
     : fetch(name, { cache: "no-cache" }));

@@ -1,7 +1,7 @@
-// Has the browser keep the whole site, and says when it has. offline.js does the keeping.
+// Registers the service worker, offline.js, and says when the site works offline.
 async function register() {
   const registration = await navigator.serviceWorker.register("offline.js");
-  await registration.update().catch(() => {}); // Which fails if there is no network now.
+  await registration.update().catch(() => {}); // This fails if there is no network now.
   const keeper = registration.installing ?? registration.waiting ?? registration.active;
   keeper.onstatechange = () => keeper.state === "activated" && (document.getElementById("status").textContent = "Works offline");
   keeper.onstatechange();

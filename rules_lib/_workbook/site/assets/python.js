@@ -1,4 +1,4 @@
-// The page's end of the line to Python.
+// Starts Python in a worker, and exchanges messages with it.
 export const scripts = JSON.parse(document.getElementById("scripts").textContent);
 const onDisk = location.protocol === "file:";
 const SILENT_SECONDS = 3;
@@ -9,7 +9,7 @@ export const load = (name) => new Promise((loaded, failed) => {
   document.head.append(script);
 });
 
-// `source` is that of a function. With one, the worker needs no address of its own.
+// Starts the worker from the `source` of a function if that is given, and otherwise from worker.js.
 export function workerFrom(source, hear, fail) {
   if (!globalThis.WebAssembly) throw new Error("This browser has WebAssembly switched off.");
   const address = source ? "data:text/javascript,onmessage=(e)=>(0,eval)(e.data)" : scripts["worker.js"];
@@ -37,8 +37,8 @@ async function startWorker(hear, fail) {
   return worker;
 }
 
-// Python can be stuck with no message waiting, as a lab works on between them. So it is asked.
-// Gives a function that ends the watch.
+// Pings Python every second, since a lab works between messages and can be stuck with none waiting. Returns a function
+// that stops the pings.
 function watch(ask, busy) {
   let silence = 0;
   const heard = () => {
@@ -52,10 +52,10 @@ function watch(ask, busy) {
   return () => (clearInterval(timer), heard());
 }
 
-// Gives a function that sends a message, and promises the reply. `hearers` take Python's own, and
-// `busy`, if there is one, hears when a Python that has started falls silent and when it answers.
-// With no message, the reply says only that Python has finished with all the earlier ones.
-// The function's `stop` ends this Python, whatever it is doing. Nothing more is heard from it.
+// Returns a function that sends a message and promises the reply. With no message, the reply says only that Python has
+// finished with all the earlier ones. The function's `stop` ends this Python, whatever it is doing. `handlers` receive
+// Python's own messages, by kind. The optional `busy` handler is called when Python stops answering, and when it
+// answers again.
 export function connect(hearers, start = startWorker) {
   const waiting = new Map();
   let [sent, stopped] = [0, false];

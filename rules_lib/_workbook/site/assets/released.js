@@ -1,4 +1,4 @@
-// Moves in what the first release kept in localStorage.
+// Migrates what earlier builds of the site kept in localStorage into IndexedDB.
 import { change, NAME } from "./database.js";
 import { merge, putDamaged } from "./store.js";
 
@@ -12,7 +12,7 @@ function oldEntries() {
 }
 
 async function moveOne(store, key, raw) {
-  // A browser that is killed may forget that an entry was removed. It mustn't come in twice.
+  // A browser that is killed may forget that an entry was removed, so a marker stops it from being migrated twice.
   if ((await store.get(`moved:${key}`)) === raw) return;
   await store.put(raw, `moved:${key}`);
   let value;
@@ -28,7 +28,8 @@ async function moveOne(store, key, raw) {
 
 export async function moveIn() {
   const old = new Map(oldEntries());
-  if (!old.has("file:table.toml")) old.delete("basis"); // It says only what that table began as.
+  // The basis only names the site's table that the reader's was made from.
+  if (!old.has("file:table.toml")) old.delete("basis");
   if (!old.size) return;
   const saved = await change(async (store) => {
     for (const [key, raw] of old) await moveOne(store, key, raw);

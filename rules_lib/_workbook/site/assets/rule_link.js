@@ -31,7 +31,7 @@ export async function toFragment(carried) {
 }
 
 async function unpacked(fragment) {
-  // Without what wrapping, quoting in a reply and Markdown's escapes put into it.
+  // Remove what line wrapping, quoting in a reply and Markdown's escapes add to a link.
   const mended = decodeURIComponent(fragment).replace(/[\s>|\\\xad\u200b]/g, "");
   const [, packed] = mended.slice(MARK.length).match(/^([\w.-]*)Z/);
   const binary = atob(packed.replaceAll("-", "+").replace(/[._]/g, "/"));
@@ -39,7 +39,7 @@ async function unpacked(fragment) {
   return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(raw));
 }
 
-// Gives `{ code, case }`, both text, or throws words for the reader.
+// Returns `{ code, case }`, both text, or throws an error with a message for the reader.
 export async function fromFragment(fragment) {
   if (fragment.startsWith("v1.")) throw new Error("This link holds an example and no code. Change try.html to example.html in it.");
   if (!fragment.startsWith(MARK)) throw new Error(fragment.includes(".") ? "This link is from a newer workbook." : DAMAGED);

@@ -1,5 +1,5 @@
-// The page's end of the line to the sandbox. A stranger's code may be at the other end, so each
-// message is checked here, and only numbers, text and bytes get through.
+// Exchanges messages with the sandbox. A stranger's code may be at the other end, so each message is checked here, and
+// only numbers, text and bytes get through.
 import { make } from "./elements.js";
 import { load, scripts } from "./python.js";
 
@@ -8,20 +8,20 @@ const FIRST_PACKS = ["pyodide", "first"];
 const MOST = { height: 30_000, words: 1000, text: 1_000_000, bytes: 50_000_000 };
 const CASE_PATIENCE_MS = 3000;
 
-const style = document.querySelector("head style").textContent; // Before the editor puts its own first.
+const style = document.querySelector("head style").textContent; // Read this before the editor adds its own style.
 
 const isText = (value) => typeof value === "string" && value.length <= MOST.text;
 const words = (value) => (typeof value === "string" ? value.slice(0, MOST.words) : "");
 
-// Loading a script is all that works from a host, offline and from disk. bundle.mjs wraps these
-// so that they hand themselves over unrun.
+// Gets a script's source. Only a script tag works from a host, offline and from disk alike, so bundle.mjs wraps these
+// scripts to hand over their source in place of running.
 const sourceOf = (name) => new Promise((loaded, failed) => document.head.append(make("script", {
   src: scripts[name],
   take: (run) => loaded([name, String(run)]),
   onerror: () => failed(new Error(`${name} couldn't be loaded.`)),
 })));
 
-// Each is loaded once, for every sandbox that this page makes.
+// Caches a download for every sandbox that this page makes. One that fails is tried again.
 function once(work) {
   let result;
   return () => (result ??= work().catch((error) => ((result = undefined), Promise.reject(error))));
@@ -31,14 +31,14 @@ const sources = once(async () => {
   return { ...Object.fromEntries(entries), "worker.js": String(globalThis.vehicleWorker) };
 });
 
-// Each is taken as it comes, since the search box's Python may empty `vehiclePacks`.
+// Each pack is read as soon as it loads, since the search box's Python may empty `vehiclePacks`.
 async function packs(areFirst) {
   const names = Object.keys(scripts).flatMap((name) => name.match(/^pack-(.*)\.js$/)?.[1] ?? []);
   const taken = (name) => load(`pack-${name}.js`).then(() => [name, globalThis.vehiclePacks[name]]);
   return Object.fromEntries(await Promise.all(names.filter((name) => FIRST_PACKS.includes(name) === areFirst).map(taken)));
 }
 const firstPacks = once(() => packs(true));
-// Few rules need these, so they follow once Python has started. The sandbox can't fetch them itself.
+// Few rules need these packs, so they follow once Python has started. The sandbox can't fetch them itself.
 const otherPacks = once(() => packs(false));
 
 export class Sandbox {
@@ -78,7 +78,7 @@ export class Sandbox {
     if (kind === "height" && Number.isFinite(value)) this.#frame.style.height = `${Math.min(value, MOST.height)}px`;
     if (kind === "case" && isText(value)) hearers.case(value);
     if (kind === "case") this.#caseCame(isText(value));
-    // An offer takes the focus, so code can't make one while the reader is elsewhere.
+    // An offer of a link, text or file takes the focus, so code can't make one while the reader is elsewhere.
     if (document.activeElement !== this.#frame) return;
     if ((kind === "link" || kind === "text") && isText(value)) hearers[kind](value);
     if (kind === "file" && isText(name) && value instanceof Blob && value.size <= MOST.bytes) hearers.file(name, value);
@@ -93,7 +93,7 @@ export class Sandbox {
     this.#line.port1.postMessage({ kind: "behind", isBehind });
   }
 
-  // Gives whether the lab has just told its case, or null if Python is too busy to say.
+  // Resolves to whether the lab has just sent its case, or to null if Python is too busy to answer.
   askForCase() {
     this.#line.port1.postMessage({ kind: "case" });
     return new Promise((resolve) => {
@@ -102,7 +102,7 @@ export class Sandbox {
     });
   }
 
-  // Its worker goes with it, whatever that is doing.
+  // Removing the frame ends its worker, whatever that is doing.
   close() {
     this.#line.port1.close();
     this.#frame.remove();

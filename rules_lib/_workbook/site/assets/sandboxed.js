@@ -10,7 +10,7 @@ const tell = (kind, value, name) => port.postMessage({ kind, value, name });
 const failed = ({ why }) => tell("failed", why);
 const places = new Map([...document.querySelectorAll(".outputs")].map((el) => [el.id, el]));
 const shown = document.getElementById("shown");
-const notice = document.getElementById("notice"); // There is none if the page's footer has it.
+const notice = document.getElementById("notice"); // This is null if the page's footer has the notice.
 let worker, pause, packsCame;
 let latest; // The page's last message to try some code, with the case as it is now.
 let [isFetching, hasFetched, runs] = [false, false, 0];
@@ -74,7 +74,7 @@ globalThis.vehicleWorkbook.handOver = {
 let ready = ask({ kind: "case" }).then(() => ask({ kind: "started" }));
 ready.then(() => tell("ready"));
 
-// An import can't wait for a download, so it has failed. The reader sees nothing of that run.
+// An import can't wait for a download, so the run has failed. Hide it, fetch the other packs, and run it again.
 function runAgainWithAllPacks() {
   if (!latest || hasFetched) return;
   isFetching = hasFetched = shown.hidden = true;

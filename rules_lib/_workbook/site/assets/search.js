@@ -10,7 +10,7 @@ const failed = ({ why }) => (status.textContent = `The search isn't working. The
 let own;
 const python = () => globalThis.vehiclePython ?? (own ??= connect({ failed }));
 let loading;
-let waitingFor; // Which Python, since one that Stop has ended never answers.
+let waitingFor; // The Python that was asked. One that Stop has ended never answers.
 
 async function answer(words) {
   await (loading ??= load("sections.js"));

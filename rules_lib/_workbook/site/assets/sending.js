@@ -31,7 +31,7 @@ function showText(title, text, remarks, ...rest) {
 
 export const offerText = (text) => void showText("Text from the lab", text, []);
 
-// Gives a function that copies it.
+// Shows a link and what it holds. Returns a function that copies the link.
 export async function offerLink(carried, ...remarks) {
   let link;
   try {

@@ -23,9 +23,9 @@ function failed({ why }) {
   withdrawFailure = warn("python", `Python ${what}, so the labs can't be changed. The page still reads. The reason: ${why}`, remedies);
 }
 
-// Starts a Python, and runs the book's own code in it. Gives whether that worked.
+// Starts a Python, and runs the book's own code in it. Resolves to whether that worked.
 async function goLive() {
-  let showing = Promise.resolve(); // One at a time, so that two changes to a cell can't cross.
+  let showing = Promise.resolve(); // Outputs are shown one at a time, so that two changes to a cell stay in order.
   const show = ({ cell, outputs }) => showOutputs(cells.get(cell).querySelector(".outputs"), outputs, manager);
   const toWidgets = (message, buffers) => manager.then((made) => made.hear(message, buffers), () => {});
   const python = (ask = connect({
@@ -47,7 +47,7 @@ async function goLive() {
   return body.dataset.python !== "failed";
 }
 
-// As after a reload, the reader's code waits for Run. Unlike a reload, it needs nothing to be saved.
+// Ends Python and starts another. The reader's edited code then waits for Run, as it does after a reload.
 async function stop() {
   if (body.dataset.python === "starting") return;
   withdrawFailure?.();

@@ -49,7 +49,7 @@ async function soundEntry(store, key) {
   await store.delete(key);
 }
 
-// `seen` is the text that the writer knows it is replacing.
+// `seen` is the text that the writer expects to replace. Any other text that is there is set aside.
 async function putFile(store, name, value, seen, why) {
   const [, there] = (await soundEntry(store, `file:${name}`)) ?? [];
   if (![undefined, seen, value?.[1]].includes(there)) await putAside(store, name, there, why, true);
@@ -71,7 +71,7 @@ async function mergeDraft(store, id, draft) {
   else if (there.code !== draft.code) await putBeside(store, id, draft);
 }
 
-// An entry from elsewhere. `why` is said of a file that it takes the place of.
+// Merges an entry from a backup or from localStorage. `why` explains the setting aside of any file that it replaces.
 export async function merge(store, key, value, why) {
   const [kind, name] = split(key);
   if (!isSound(key, value)) await putDamaged(store, key, value);
@@ -81,7 +81,7 @@ export async function merge(store, key, value, why) {
   else if (!(await soundEntry(store, key))) await store.put(value, key);
 }
 
-// A backup's entry. What is here stays in use.
+// Restores one entry of a backup. Whatever this browser already has stays in use.
 export async function restoreEntry(store, key, value) {
   const [kind, name] = split(key);
   const there = isSound(key, value) && (await soundEntry(store, key));
@@ -101,7 +101,7 @@ export function keepFile(name, text, seen) {
 
 export const keepVersions = (cell, revise) => change((store) => putVersions(store, cell, revise));
 
-// `seen` is the code that the writer knows it is replacing.
+// `seen` is the code that the writer expects to replace. Any other code that is there becomes a draft of its own.
 export const keepDraft = (id, draft, seen) => change(async (store) => {
   const there = await soundEntry(store, `draft:${id}`);
   if (there && ![seen, draft.code].includes(there.code)) await putBeside(store, id, there);

@@ -19,10 +19,10 @@ const el = (id) => document.getElementById(id);
 const say = (words) => (el("doing").textContent = words);
 const { prelude, starter: starters } = JSON.parse(el("starting-points").textContent);
 
-// What is in the editor: `code`, `case`, `fromLink`, and an `id` once it has been changed.
-// `cameWith` is the code that the case was opened with, until a lab has told the case anew.
+// `open` is what is in the editor: `code`, `case`, `fromLink`, and an `id` once it has been changed. Its `cameWith` is
+// the code that the case was opened with, until a lab has sent a new case.
 let open, editor, sandbox;
-// Of this sandbox: the code that it last ran, and whether that was more than a starter.
+// `ran` is the code that this sandbox last ran, and `isUsed` is whether it has run anything but a starter.
 let ran, isUsed, isRunning, isBusy;
 // Whether the reader pressed Run, and how far down the result its answer ends.
 let wasPressed, answerEnds;
@@ -117,7 +117,7 @@ function stop() {
   started();
 }
 
-// Gives whether `open` now has the case that is on screen.
+// Asks the lab for its case. Resolves to whether `open` now has the case that is on screen.
 const catchUp = async () => ran !== undefined && !isRunning && sandbox.askForCase();
 
 async function notebook() {
@@ -141,7 +141,8 @@ function describe() {
   for (const [n, button] of [...el("starters").children].entries()) button.ariaCurrent = (!open.id && open.starter === n) || null;
 }
 
-// A reload comes back to it. The address stops being a link that no longer says what is here.
+// Stores what is open in the history, for a reload. It also drops any link from the address, as that is now out of
+// date.
 const remember = (state) => history.replaceState(state, "", location.href.split("#")[0]);
 
 function changed(code) {
@@ -159,7 +160,7 @@ function show(saved) {
   // Code that has run may still be running, and mustn't see any other.
   if (ran !== undefined && (isUsed || isRunning || isBusy || next.starter === undefined)) closeSandbox();
   ran = undefined;
-  // A new editor, so that Undo can't bring one draft's text into another.
+  // Each draft gets a new editor, so that Undo can't bring one draft's text into another.
   editor = globalThis.vehicleEditor.create({ text: next.code, label: "Your rule, in Python", onChange: changed, onRun: run });
   open = { case: "", fromLink: false, ...next, code: editor.text, cameWith: next.code };
   el("code").replaceChildren(editor.dom);

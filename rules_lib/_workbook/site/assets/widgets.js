@@ -19,7 +19,7 @@ class AnyView extends base.DOMWidgetView {
   }
 }
 
-// One of a notebook's outputs, as showOutputs takes it.
+// Converts an output in a notebook's format to the form that showOutputs takes.
 function shownAs({ text, data = {} }) {
   const widget = data["application/vnd.jupyter.widget-view+json"]?.model_id;
   const html = data["text/html"] ?? make("pre", { className: "printed" }, text ?? data["text/plain"] ?? "").outerHTML;
@@ -80,7 +80,7 @@ class Manager extends ManagerBase {
     comm.made = this.handle_comm_open(comm, message);
   }
 
-  // Gives a function that removes it.
+  // Shows a widget, and returns a function that removes it.
   async show(id, place) {
     const view = await this.create_view(await this.get_model(id));
     Widget.attach(view.luminoWidget, place);
@@ -88,7 +88,7 @@ class Manager extends ManagerBase {
   }
 }
 
-// A chart of the page as it was built, drawn by the same code as a live one.
+// Draws a chart that was stored in the page by the build, with the same code as a live one.
 function drawStill(el) {
   const feed = { get: (name) => el.dataset[name], on() {}, off() {} };
   return plot.render({ el, model: { get: () => ({}), widget_manager: { kernel, get_model: () => feed } } });

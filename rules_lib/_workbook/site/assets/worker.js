@@ -22,7 +22,7 @@ async function opened(name, scripts) {
   return new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers });
 }
 
-// An import can't wait for a promise.
+// Fetches a pack synchronously, since an import can't wait for a promise.
 function packed(name, scripts, sandboxed) {
   if (given[name]) return given[name];
   if (sandboxed) return send({ kind: "lacking" }), "";
@@ -36,7 +36,7 @@ function packed(name, scripts, sandboxed) {
   }
 }
 
-// packs.py has the layout.
+// Writes a pack's files into Python's file system. packs.py describes the layout.
 function unpack(FS, bytes) {
   let at = bytes.indexOf(10) + 1;
   for (const [path, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
@@ -45,7 +45,8 @@ function unpack(FS, bytes) {
   }
 }
 
-// Python polls this for signals. It raises SIGINT once the time is up, and again every so often.
+// Returns a function that sets a deadline. Python polls `signals`, which gives SIGINT once the deadline has passed, and
+// again every 250 ms.
 function alarmIn(pyodide) {
   let due = 0;
   const signals = {
@@ -59,7 +60,7 @@ function alarmIn(pyodide) {
   };
 }
 
-// For lines that no cell shows. A flood of them would stall the page, which keeps the console.
+// Logs the output that no cell shows, up to a limit, since a flood of lines would stall the page.
 function logTo(log) {
   let lines = 0;
   return (line) => ++lines <= MOST_LOGGED && log(line.slice(0, 2000));
