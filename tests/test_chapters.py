@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import ROOT, cells, each_chapter, run_cells, visible
+from helpers import CHAPTERS, ROOT, cells, each_chapter, run_cells, visible, words_of
 
 from rules_lib import InputError, Table, Workbook
 from rules_lib._workbook.studies.what_matters import what_matters
@@ -35,6 +35,43 @@ def test_prose(path):
     assert len(prose.split()) <= 1500
     for link in re.findall(r"\]\(([^)#]+)", prose):
         assert (path.parent / link).exists()
+
+
+@pytest.mark.parametrize("path", CHAPTERS[1:8], ids=lambda path: path.stem)
+def test_no_other_output_comes_between_the_card_and_the_first_lab(path):
+    code = [cell.source for cell in cells(path, "code")]
+    (card,) = (place for place, source in enumerate(code) if source.startswith("book.card("))
+    assert code[card + 1].startswith("book.lab(")
+
+
+def in_view(shown):
+    """The words that a reader sees before opening anything."""
+    return words_of(re.sub(r"(?s)(?<=</summary>).*?</details>", "", shown.html()))
+
+
+def test_a_rule_is_stated_on_request_and_its_origin_is_always_in_view():
+    stated = Workbook().rules("R9", "whiplash", "ram_rolls")
+    assert in_view(stated) == (
+        "In full: Ramming (written) What Whiplash does (core) One roll or two (assumed)"
+    )
+    assert "each side takes 6d6 damage" in words_of(stated.html())
+    assert in_view(Workbook().recap("ramming")) == "The main rules again, from the card"
+
+
+@pytest.mark.parametrize(("name", "roll"), [("always_fails_from", 96), ("always_succeeds_to", 5)])
+def test_a_roll_that_never_comes_is_called_never(name, roll):
+    assert "In force: never." in repr(Workbook().rules(name))
+    assert f"In force: {roll}." in repr(Workbook(Table().with_rulings({name: roll})).rules(name))
+
+    lab = Workbook().lab("vehicle-test")
+    lab.rulings.show(lab.answer)
+    control = lab.rulings.controls[name].widget
+    (menu,) = control.children
+    assert menu.label == "never"
+    menu.label = "a roll of…"
+    assert getattr(lab.answer.in_force, name) == roll
+    menu.label = "never"
+    assert lab.answer.in_force == Table().rules
 
 
 @each_chapter

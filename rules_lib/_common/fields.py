@@ -119,9 +119,17 @@ class Number(Field):
 
 @dataclass(frozen=True, eq=False)
 class Whole(Number):
+    _: KW_ONLY
+    never: int | None = None
+    """The value that turns a rule off, such as 101 on a d100. Readers see it as "never"."""
+
     @property
     def allowed(self) -> str:
-        return f"a whole number from {number(self.low)} to {number(self.high)}"
+        off = "" if self.never is None else f", where {self.never} means never"
+        return f"a whole number from {number(self.low)} to {number(self.high)}{off}"
+
+    def describe(self, value: Any) -> str:
+        return "never" if self.never is not None and value == self.never else as_typed(value)
 
     def schema(self) -> CoreSchema:
         return core_schema.int_schema(ge=int(self.low), le=int(self.high))

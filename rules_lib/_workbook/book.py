@@ -12,8 +12,8 @@ from rules_lib._common.names import find
 from rules_lib._common.phrases import count
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.registry import Named
-from rules_lib._workbook.catalogue import look_up
-from rules_lib._workbook.display.rule_text import Source, Statements, Steps
+from rules_lib._workbook.catalogue import kind_of_change, look_up
+from rules_lib._workbook.display.rule_text import FoldedStatements, Source, Steps
 from rules_lib._workbook.display.shown import Shown
 from rules_lib._workbook.files.chapters import TABLE_VARIABLE
 from rules_lib._workbook.files.kept_table import KeptTable
@@ -83,8 +83,8 @@ class Book(KeptTable, Shown):
             note = words and f"In this example only. {words}."
         return Steps(roll.steps, roll.in_force, note=note)
 
-    def rules(self, *ids: str) -> Statements:
-        return Statements([*map(look_up, ids)], self.table.rules)
+    def rules(self, *ids: str) -> FoldedStatements:
+        return FoldedStatements([*map(look_up, ids)], self.table.rules)
 
     def card(self, topic: str) -> Card:
         """A chapter's rules in order, with the numbers in force."""
@@ -108,9 +108,8 @@ class Book(KeptTable, Shown):
     def __repr__(self) -> str:
         table = self._table
         parts = [
-            f"{table.rules.in_words(name)} ({kind})."
-            for kind, names in (("ruling", RULINGS), ("house rule", NUMBERS))
-            for name in table.changed(names)
+            f"{table.rules.in_words(name)} ({kind_of_change(name)})."
+            for name in table.changed(RULINGS | NUMBERS)
         ]
         if table.own_vehicles:
             parts.append(f"It has {count(len(table.own_vehicles), 'vehicle')} of its own.")

@@ -18,3 +18,13 @@ CATALOGUE: dict[str, Rule] = {
 
 def look_up(rule_id: str) -> Rule:
     return CATALOGUE[find(rule_id, CATALOGUE, "rule", "rule")]
+
+
+def kind_of_change(setting: str) -> str:
+    """What readers call a change to a setting: "ruling" or "house rule".
+
+    A ruling settles something that the source leaves open. A change to a written number or a core
+    rule is a house rule, even though files list the core rules under `rulings`.
+    """
+    rule = CATALOGUE.get(setting)
+    return "ruling" if rule and rule.origin == "assumed" else "house rule"

@@ -36,10 +36,10 @@ class Rulings(Record):
         int, Whole("Points under the Target for each further Hit", 1, slider=(5, 25))
     ] = 10
     always_succeeds_to: Annotated[
-        int, Whole("Rolls always succeed up to (0 for none)", 0, 100, slider=(0, 10))
+        int, Whole("Automatic success up to", 0, 100, slider=(0, 10), never=0, start=5)
     ] = 0
     always_fails_from: Annotated[
-        int, Whole("Rolls always fail from (101 for none)", 1, 101, slider=(91, 101))
+        int, Whole("Automatic failure from", 1, 101, slider=(91, 101), never=101, start=96)
     ] = 101
     doubles_hits: Annotated[int, Whole("Extra Hits for doubles", 0, 100, slider=(0, 3))] = 0
     bonus_rerolls: Annotated[

@@ -11,6 +11,8 @@ from rules_lib.dice.rule import Rule, Step
 
 @dataclass(frozen=True, repr=False)
 class Steps(Shown, Sequence[Step]):
+    """Numbered lines of working, each with the rules that it follows."""
+
     template = "steps"
 
     steps: Sequence[Step]
@@ -39,14 +41,12 @@ class Steps(Shown, Sequence[Step]):
 
 @dataclass(frozen=True, repr=False)
 class Statements(Shown):
+    """Some rules in full, each with its origin and its place in the source."""
+
     template = "statements"
 
     rules: Sequence[Rule]
     in_force: Record
-
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, list[str]]]:
-        """Which rules these are, so that the index can tell where each is taught."""
-        return {}, {"rules": [rule.id for rule in self.rules]}
 
     def __repr__(self) -> str:
         return "\n".join(
@@ -56,14 +56,26 @@ class Statements(Shown):
         )
 
 
+class FoldedStatements(Statements):
+    """Statements as a chapter shows them: the titles and origins in view, the rest on request."""
+
+    template = "folded_statements"
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, list[str]]]:
+        """Put the rules' ids in the output's metadata, from which the index is built."""
+        return {}, {"rules": [rule.id for rule in self.rules]}
+
+
 @dataclass(frozen=True, repr=False)
 class Source(Shown):
+    """A function's source code."""
+
     template = "source"
 
     text: str
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        """As Markdown, which a notebook colours to suit its theme."""
+        """Give the code as Markdown, which a notebook colours to suit its theme."""
         return {"text/markdown": f"```python\n{self.text}```"}
 
     def _repr_html_(self) -> None:  # type: ignore[override]

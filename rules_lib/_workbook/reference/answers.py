@@ -1,7 +1,5 @@
 """The figures picked out of a table, in words."""
 
-import re
-
 from rules_lib._workbook.reference.marks import Words
 from rules_lib._workbook.reference.quantities import Quantity
 from rules_lib._workbook.reference.tables import Figures
@@ -11,18 +9,19 @@ MOST_ROWS, MOST_COLUMNS = 4, 5
 _AROUND = {
     "Name": ("", ""),
     "Skill": ("", ""),
-    "d6": ("", ""),
+    "Damage": ("", ""),
+    "Attacks a turn": ("attacks a turn: ", ""),
     "HP": ("", " HP"),
-    "mph": ("", " mph"),
+    "Top mph": ("", " mph"),
     "km/h": ("", " km/h"),
     "Seats": ("seats ", ""),
-    "Thick": ("", " HP if thick"),
-    "Thin": ("", " HP if thin"),
+    "HP if thick": ("", " HP if thick"),
+    "HP if thin": ("", " HP if thin"),
     "Checks": ("", " to checks"),
-    "Most ×": ("at most × ", ""),
-    "Target Speed": ("a target of ", ""),
+    "Highest multiplier": ("at most × ", ""),
+    "Target Speed (band)": ("a target of ", ""),
 }
-"""What goes before and after a column's figure, if not just its heading before."""
+"""The words before and after a figure, by its column. Any other figure follows its heading."""
 
 
 def _figure(figures: Figures, row: int, column: int) -> Words:
@@ -30,13 +29,11 @@ def _figure(figures: Figures, row: int, column: int) -> Words:
     before, after = _AROUND.get(heading, (f"{heading} ", ""))
     if figures.headings[0] == "Handling":  # The one table that runs across.
         before, after = "", f" for Handling {heading}"
-    elif heading.isdigit():
+    elif heading in figures.ranges:
         if text == "–":
             return [("out of range", False)]
         least = max((top + 1 for top in RANGES_M if top < int(heading)), default=0)
         before, after = "DV ", f" at {least}–{heading} m"
-    elif heading == "d6":
-        text = re.sub(r"\d+", r"\g<0>d6", text)
     return [(before, False), ("0" if text == "–" else text, changed), (after, False)]
 
 

@@ -15,7 +15,10 @@ from rules_lib.dice.rule import Rule
 
 
 class Outline(NamedTuple):
-    """Rules by id. A ruling that ends in ? is left out while it is at its default."""
+    """The ids of the rules on a chapter's card and in its recap, in order.
+
+    An id that ends in ? is a ruling that is left out while it is at its default.
+    """
 
     title: str
     card: str
@@ -25,9 +28,9 @@ class Outline(NamedTuple):
 OUTLINES = {
     "handling": Outline(
         "A Vehicle Test",
-        "D1 D2 D3 D4 d100_success always_succeeds_to? always_fails_from? hits doubles_hits? D6 D5 "
+        "D1 D2 D3 D4 d100_success always_succeeds_to? always_fails_from? hits doubles_hits? D5 D6 "
         "bonus_hits bonus_rerolls?",
-        "D1 D2 D4 d100_success hits D6 D5",
+        "D1 D2 D4 d100_success hits D5 D6",
     ),
     "speed-bands": Outline("Speed", "D7 D8 braking between-bands", "D7 D8 braking"),
     "terrain-and-crew": Outline(
@@ -40,14 +43,14 @@ OUTLINES = {
     ),
     "driving": Outline(
         "Driving",
-        "move R1 R2 drive_on_start initiative initiative_ties? R3 R4 two_hands R5 R6 R7 ties "
+        "move R1 R2 drive_on_start initiative initiative_ties? R3 R4 two_hands R6 R5 R7 ties "
         "criticals wounds moto R8 R17",
         "move R1 R2 R4 R5 R7 ties R8",
     ),
     "ramming": Outline(
         "A ram",
-        "R12 R9 ram_rolls ram_armor R10 whiplash R11 R13 wreck_stops upgrades cover",
-        "R12 R9 R10 whiplash R11 ram_rolls ram_armor wreck_stops",
+        "R9 R12 ram_rolls ram_armor R10 whiplash R11 R13 wreck_stops upgrades cover",
+        "R9 R12 R10 whiplash R11 ram_rolls ram_armor wreck_stops",
     ),
     "shooting": Outline(
         "Shooting at a vehicle",
@@ -56,13 +59,15 @@ OUTLINES = {
         "R14 R16 autofire armor-piercing R15 dodging-shots critical_damage",
     ),
 }
-OPEN = ("D5", "D7", "D16", "R7")
+TABLE_IN_VIEW = ("D5", "D7", "D16", "R7")
 """The rules whose tables a card shows."""
-FOLDED = ("R17", "weapons", "cover")
-"""Too long to read in passing, so a chapter opens them on request."""
+TABLE_FOLDED = ("R17", "weapons", "cover")
+"""The rules whose tables are too long to read in passing, so a card opens them on request."""
 
 
 class Line(NamedTuple):
+    """One rule on a card, in brief."""
+
     rule: Rule
     standing: str
     words: Words
@@ -70,7 +75,7 @@ class Line(NamedTuple):
 
     @property
     def folded(self) -> bool:
-        return self.rule.id in FOLDED
+        return self.rule.id in TABLE_FOLDED
 
     @property
     def changed(self) -> bool:
@@ -79,7 +84,7 @@ class Line(NamedTuple):
 
 def _line(rule: Rule, table: Table, with_table: bool) -> Line:
     words = marked(rule.in_brief(table.rules), rule.in_brief(Table().rules))
-    if with_table and rule.id in (*OPEN, *FOLDED):
+    if with_table and rule.id in (*TABLE_IN_VIEW, *TABLE_FOLDED):
         figures = Figures.of(rule, table)
         return Line(rule, figures.standing, words, figures)
     return Line(rule, rule.standing(table.rules), words)
@@ -87,6 +92,8 @@ def _line(rule: Rule, table: Table, with_table: bool) -> Line:
 
 @dataclass(frozen=True, repr=False)
 class Card(Shown):
+    """A rules card or, if it has no title, a recap. A recap repeats the card, so it is folded."""
+
     template = "card"
 
     title: str
@@ -94,6 +101,7 @@ class Card(Shown):
 
     @classmethod
     def of(cls, topic: str, table: Table, recap: bool = False, but: Iterable[Rule] = ()) -> "Card":
+        """The card for a chapter's `topic`, without the rules in `but`."""
         outline, lines = OUTLINES[find(topic, OUTLINES, "topic", "topic")], []
         for name in (outline.recap if recap else outline.card).split():
             rule = CATALOGUE[name.rstrip("?")]

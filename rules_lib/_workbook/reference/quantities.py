@@ -22,8 +22,8 @@ _SPEED = re.compile(
     rf"{_NUMBER} ?(km/?p?h|kph|mph|(?:miles|km|kilomet(?:re|er)s) (?:per|an) hour)\b"
 )
 _RATINGS = ("one", "two", "three", "four", "five")
-_BEFORE_RANGES = 2
-"""The columns of a weapon's name and damage."""
+_BEFORE_RANGES = 3
+"""How many columns come before the ranges, in both tables of weapons."""
 
 
 class Quantity(NamedTuple):

@@ -13,6 +13,9 @@ from rules_lib.d100.narration.speed import limits_label
 from rules_lib.d100.tables.vehicles import TYPES
 from rules_lib.dice.rule import Rule
 
+RANGE_HEADINGS = [str(metres) for metres in red.RANGES_M]
+"""The last columns of a table of weapons."""
+
 
 def _handling(table: Table) -> DataTable:
     dice = [f"d{sides}" for sides in table.rules.handling_dice]
@@ -32,7 +35,7 @@ def _descents(table: Table) -> DataTable:
         "Streamlined or dense fall",
     )
     return DataTable(
-        ["Descent", "Target Speed"],
+        ["Descent", "Target Speed (band)"],
         [
             ("Lighter than air", f"{rules.buoyant_target}, changed by wind"),
             ("Autorotation", " to ".join(map(str, rules.autorotation_targets))),
@@ -54,14 +57,9 @@ def _maneuvers(table: Table) -> DataTable:
 
 def _vehicles(table: Table) -> DataTable:
     listed = [v for v in table.vehicles if isinstance(v, red.Vehicle)]
-    columns = [
-        "Vehicle",
-        "HP",
-        "Seats",
-        "MOVE",
-        "mph",
-        *(["SP"] if any(v.sp for v in listed) else []),
-    ]
+    columns = ["Vehicle", "HP", "Seats", "MOVE", "Top mph"]
+    if any(v.sp for v in listed):
+        columns.append("SP")
     rows = [(v.name, v.hp, v.seats, v.move, v.mph, v.sp or None)[: len(columns)] for v in listed]
     return DataTable(columns, rows)
 
@@ -85,11 +83,12 @@ def _dvs(weapon: red.Weapon) -> list[int | None]:
 def _weapons(table: Table) -> DataTable:
     bursts = [red.WEAPONS[name].burst for name in ("smg", "assault-rifle")]
     return DataTable(
-        ["DV up to (m)", "d6", *map(str, red.RANGES_M)],
+        ["Weapon", "Damage", "Attacks a turn", *RANGE_HEADINGS],
         [
             (
                 w.label.removesuffix(" weapon").replace("Assault rifle on", "Rifle on"),
-                f"{w.d6}, twice" if w.attacks > 1 else str(w.d6),
+                f"{w.d6}d6",
+                w.attacks,
                 *_dvs(w),
             )
             for w in (*red.WEAPONS.values(), *filter(None, bursts))
@@ -100,13 +99,13 @@ def _weapons(table: Table) -> DataTable:
 def _autofire(table: Table) -> DataTable:
     bursts = {w.label: w.burst for w in red.WEAPONS.values() if w.burst}
     return DataTable(
-        ["DV up to (m)", "Most ×", *map(str, red.RANGES_M)],
-        [(label, burst.most_multiplier, *_dvs(burst)) for label, burst in bursts.items()],
+        ["Weapon", "Damage", "Highest multiplier", *RANGE_HEADINGS],
+        [(label, f"{b.d6}d6", b.most_multiplier, *_dvs(b)) for label, b in bursts.items()],
     )
 
 
 def _glass(table: Table) -> DataTable:
-    labels = ("Ordinary", "Bulletproof", "Bulletproof, twice")
+    labels = ("Ordinary", "Bulletproof", "Bulletproof, upgraded twice")
     return DataTable(["Window", "HP"], zip(labels, red.GLASS_HP.values(), strict=True))
 
 
@@ -127,7 +126,7 @@ def _cover(table: Table) -> DataTable:
         (thick.label.removeprefix("Thick ").capitalize(), thick.hp, thin.hp)
         for thick, thin in pairs
     ]
-    return DataTable(["Cover HP", "Thick", "Thin"], rows)
+    return DataTable(["Material", "HP if thick", "HP if thin"], rows)
 
 
 TABLES: dict[str, Callable[[Table], DataTable]] = {
@@ -164,9 +163,9 @@ class Figures:
     answers: Sequence[Words] = ()
     """The picked figures in words, since a narrow screen may not reach their cells."""
     assumes: Sequence[Rule] = ()
-    """What it took to pick them."""
+    """The assumptions that picking those figures rests on."""
     more: int = 0
-    """Rows that are left off."""
+    """How many rows are left off a long table."""
 
     @classmethod
     def of(cls, rule: Rule, table: Table) -> "Figures":
@@ -180,9 +179,15 @@ class Figures:
     def changed(self) -> bool:
         return any(is_changed(cell) for row in self.rows for cell in row)
 
+    @property
+    def ranges(self) -> list[str]:
+        """The headings that are ranges in metres. They share one more heading, above them."""
+        return RANGE_HEADINGS if RANGE_HEADINGS[-1] in self.headings else []
+
     def is_picked(self, row: int, column: int) -> bool:
         """A column asked about by itself is picked in every row."""
         return column in self.picked_columns and (row in self.picked_rows or not self.picked_rows)
 
     def __str__(self) -> str:
-        return repr(DataTable(self.headings, [[*map(plain, row)] for row in self.rows]))
+        headings = [f"DV to {h} m" if h in self.ranges else h for h in self.headings]
+        return repr(DataTable(headings, [[*map(plain, row)] for row in self.rows]))

@@ -14,8 +14,8 @@ def _bonus_hits(rules: Rulings) -> str:
         hits = ", ".join(map(str, rules.bonus_hits))
         return f"Handling die faces 1 to 12 give {hits} Bonus Hits."
     return {
-        "per-four": "The Handling die gives 1 Bonus Hit per full 4.",
-        "four-plus": "The Handling die gives 1 Bonus Hit on 4 or more.",
+        "per-four": "The Handling die gives 1 Bonus Hit for each full 4 points that it shows.",
+        "four-plus": "The Handling die gives 1 Bonus Hit if it shows 4 or more.",
         "half": "The Handling die gives half its face in Bonus Hits, rounded down.",
     }[rules.bonus_hits]
 
@@ -40,7 +40,10 @@ HITS = _rule(
     "The vehicle text doesn't say how many Hits a success gives.",
     why="Counting the margin rewards both a good roll and a good operator.",
     brief=lambda r: {
-        "margin": f"A success has 1 Hit, and 1 more for each full {r.hits_per} under the Target.",
+        "margin": (
+            f"A success has 1 Hit, plus 1 for each full {r.hits_per} points rolled under the "
+            "Target."
+        ),
         "tens-digit": "A success has as many Hits as the d100 roll has tens, and at least 1.",
         "flat": "A success has 1 Hit.",
     }[r.hits],
@@ -86,16 +89,18 @@ DOUBLES = _rule(
     "doubles_hits",
     "Doubles",
     "Vehicle Tests",
-    "Some d100 games give extra Hits to a success that shows 11, 22 and so on to 99, or 100.",
+    "Some d100 games give extra Hits to a success that shows 11, 22 and so on to 99, or 100. "
+    "This ruling is how many.",
     why="The vehicle text mentions no special rolls.",
-    brief=lambda r: f"A success on doubles gains {count(r.doubles_hits, 'Hit')}.",
+    brief=lambda r: f"Succeeding on doubles (11, 22…) adds {count(r.doubles_hits, 'Hit')}.",
     asked_as="doubles; Is 22 or 33 special?",
 )
 BONUS_REROLLS = _rule(
     "bonus_rerolls",
     "A Handling die that rolls again",
     "Handling",
-    "In some games a die on its top face is rolled again. Each face then gives its own Bonus Hits.",
+    "In some games a die on its top face is rolled again. Each face then gives its own Bonus Hits. "
+    "This ruling is how many times it may roll again.",
     why="The vehicle text gives one die, and doesn't roll it again.",
     brief=lambda r: (
         f"A Handling die's top face rolls again, up to {count(r.bonus_rerolls, 'time')}."
@@ -144,7 +149,7 @@ AUTOROTATION = _rule(
     "The text gives autorotation a range of bands, and doesn't say how to choose.",
     why="The aircraft settles as soon as it is inside the range.",
     brief=lambda r: {
-        "nearest": "Autorotation settles at its nearer target band.",
+        "nearest": "Autorotation settles at whichever target band is nearer the Current Speed.",
         2: "Autorotation settles at its lower target band.",
         3: "Autorotation settles at its higher target band.",
     }[r.autorotation],
@@ -154,7 +159,8 @@ ROUND_SECONDS = _rule(
     "round_seconds",
     "Seconds in a round",
     "Uncontrolled Vehicles",
-    "The vehicle text doesn't say how many seconds a round lasts. Heights and distances need it.",
+    "Heights and distances need the length of a round, which the vehicle text doesn't give. We "
+    "take it to be this many seconds.",
     why="Six seconds is a common length for a round.",
     asked_as="How long is a d100 round?",
 )
@@ -178,7 +184,8 @@ SINK_BUOYANT = _rule(
     "sink_buoyant_mps",
     "Sink of an airship",
     "Uncontrolled Vehicles",
-    "While its envelope holds, an airship loses height at this rate. Its band is sideways drift.",
+    "An airship's band is only its sideways drift. While its envelope holds, it sinks this many "
+    "metres a second.",
     why="Wind should carry a balloon along, not push it down.",
     asked_as="How quickly does a balloon or airship come down?",
 )
@@ -190,8 +197,8 @@ RECOVERY_PER_BAND = _rule(
     "Target by this much for each band.",
     why="Speed matters, and a good pilot still has a chance at the top of the ladder.",
     brief=lambda r: (
-        f"A Test to regain control is at {signed(r.recovery_per_band)} for each band of Current "
-        "Speed."
+        f"A Test to regain control has a {signed(r.recovery_per_band)} modifier for each band of "
+        "Current Speed."
     ),
     asked_as="How hard is it to regain control at speed?",
 )
@@ -211,7 +218,7 @@ BETWEEN_BANDS = _rule(
     "A speed in the gap between two bands belongs to the higher one. One mph is 1.609344 km/h, "
     "with no rounding.",
     why="The table lists whole km/h only, and such a speed has passed the lower band's limit.",
-    brief="A speed between two bands is in the higher one.",
+    brief="A speed in the gap between two bands' limits counts as the higher band.",
     asked_as="mph; How do I convert miles an hour?",
 )
 OVER_LISTED = _rule(
@@ -252,9 +259,8 @@ TRAITS_STACK = _rule(
     "traits-stack",
     "How Traits combine",
     "Terrain and Conditions",
-    "A Trait leaves bonuses alone. Several can shift one penalty, no further than zero, "
-    "and one that "
-    "ignores the penalty beats any shift.",
+    "A Trait leaves bonuses alone. Several can shift one penalty, no further than zero, and one "
+    "that ignores the penalty beats any shift.",
     why="The text has Traits change penalties, never grant bonuses.",
     asked_as="Do two Traits stack?; Can a Trait give a bonus?",
 )
@@ -313,9 +319,9 @@ SCENE_ROUND = _rule(
     "Uncontrolled Vehicles",
     "A vehicle changes speed once a round, and gets one try a round at regaining control. A new "
     "operator must make that Test. An aircraft under control holds its height, and one that "
-    "loses its lift is Uncontrolled. A condition applies to everyone, bar Traits. Unless "
-    "the set-up "
-    "says otherwise, Crew fills operator, navigator, engineer, gunner and commander in that order.",
+    "loses its lift is Uncontrolled. A condition applies to everyone, bar Traits. Unless the "
+    "set-up says otherwise, Crew fills operator, navigator, engineer, gunner and commander in "
+    "that order.",
     why="The order of play belongs to rules that aren't available.",
     asked_as="Can I change speed twice in a round?",
 )

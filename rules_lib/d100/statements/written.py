@@ -26,8 +26,8 @@ OPERATING_SKILL = _rule(
     "The vehicle picks the Skill. Ordinary ground vehicles, tracked ones included, use Driving, a "
     "Core Skill. Anything on or under water uses Boating. Aircraft, VTOLs, walkers and other "
     "machines with specialized controls use Piloting. Those two are Expertise Skills.",
-    brief="The Skill is Driving (Core) for ground vehicles, tracked ones too, Boating (Expertise) "
-    "for watercraft, and Piloting (Expertise) for aircraft, VTOLs and walkers.",
+    brief="Ground vehicles, even tracked, use the Driving Skill. Watercraft use Boating. Aircraft, "
+    "VTOLs and walkers use Piloting. Boating and Piloting are Expertise Skills.",
     asked_as="Driving; Boating; Piloting; Expertise Skill; Which skill for a tank, submarine or "
     "mech?",
 )
@@ -37,8 +37,8 @@ UNFAMILIAR_CONTROLS = _rule(
     "Operating Skills",
     "The GM may let you try controls that are new to you but close to ones you know, usually at a "
     "penalty. A very specialized vehicle may be of little use without its Expertise Skill.",
-    brief="The GM may allow controls like those you know, usually at a penalty. Specialized "
-    "vehicles may need their Expertise Skill.",
+    brief="The GM may let you try unfamiliar but similar controls, usually at a penalty. "
+    "Specialized vehicles may need their Expertise Skill.",
     asked_as="control scheme; Can I fly something that I'm not trained for?; "
     "Can I drive untrained?",
 )
@@ -49,9 +49,9 @@ VEHICLE_TEST = _rule(
     "The Test is normally Agility + Instinct + the operating Skill, though the GM may call for "
     "other Attributes. One roll normally covers a whole maneuver, hazard or hard stretch. Succeed, "
     "and Hits measure how well. Fail, and the consequence set for the Test happens.",
-    brief="A Vehicle Test is normally Agility + Instinct + Skill, once for a maneuver, hazard or "
-    "hard stretch. The GM may swap Attributes. Hits measure success, and failure brings its set "
-    "consequence.",
+    brief="A Vehicle Test is normally Agility + Instinct + Skill, rolled once per maneuver, hazard "
+    "or hard stretch. The GM may swap Attributes. Hits measure success. Failure brings the "
+    "consequence set for it.",
     asked_as="Test; Attributes; Agility; Instinct; What do I roll?; What happens if I fail a Test?",
 )
 HANDLING_DIE = _rule(
@@ -63,7 +63,7 @@ HANDLING_DIE = _rule(
         "Its Bonus Hits count only when the d100 has already succeeded. It can't rescue a failure."
     ),
     numbers=("handling_dice",),
-    brief="The Handling die adds Bonus Hits only if the d100 succeeds.",
+    brief="A vehicle's Handling die adds Bonus Hits, but only if the d100 succeeds.",
     asked_as="Handling; Bonus Die; Does Handling make success more likely?; "
     "Does a better car help?",
 )
@@ -87,8 +87,8 @@ SPEED_BANDS = _rule(
         "stray outside its band for a moment when there is reason to."
     ),
     numbers=("band_limits",),
-    brief="Speed is one of nine bands. They are benchmarks, which a vehicle may briefly pass or"
-    " fall below.",
+    brief="Speed is one of nine bands. Their limits are only benchmarks, which a vehicle may "
+    "briefly pass or fall below.",
     asked_as="band; km/h; Idle; Subsonic; How fast is this band?; What band is my speed?",
 )
 ACCELERATION = _rule(
@@ -97,12 +97,11 @@ ACCELERATION = _rule(
     "Speed Bands",
     "A vehicle normally can't pass the band listed as its Speed. In a Surface Chase it also has a "
     "Current Speed, which can rise by no more than its Acceleration in one round.",
-    brief="Listed Speed is the highest band that a vehicle normally reaches. In a Surface "
-    "Chase, its Current Speed rises by at most its Acceleration each round. The chase "
-    "rules themselves aren't available.",
+    brief="Listed Speed is the highest band that a vehicle normally reaches, and Current Speed is "
+    "the band that it is in now. In a Surface Chase, Acceleration is the most bands that it can "
+    "gain in a round. The chase rules themselves aren't available.",
     asked_as="listed Speed; Current Speed; Acceleration; Surface Chase; top speed; "
-    "How quickly can I"
-    " speed up?; Where are the chase rules?",
+    "How quickly can I speed up?; Where are the chase rules?",
 )
 CONDITIONS = _rule(
     "D9",
@@ -112,10 +111,10 @@ CONDITIONS = _rule(
     "difference. Penalties add up only if they are different problems. Two causes of the same "
     "problem don't stack.",
     brief="The GM sets a Test's modifier for ground, weather, traffic or visibility that matters. "
-    "Add modifiers together only if they are for separate problems.",
+    "Add modifiers together only if they are for separate problems, such as poor sight and poor "
+    "grip.",
     asked_as="modifier; weather; visibility; Do fog and darkness stack?; "
-    "Do penalties for rain, ice "
-    "and mud add up?",
+    "Do penalties for rain, ice and mud add up?",
 )
 TRAITS = _rule(
     "D10",
@@ -137,8 +136,7 @@ CREW = _rule(
     brief="Crew is the fewest people who can run a vehicle normally. A short crew may take "
     "penalties or lose systems. A passenger counts only while working a required position.",
     asked_as="short crew; Can I run it alone?; Do passengers count as crew?; "
-    "How many people does it"
-    " need?",
+    "How many people does it need?",
 )
 POSITIONS = _rule(
     "D12",
@@ -171,8 +169,7 @@ UNCONTROLLED = _rule(
     brief="A moving vehicle is Uncontrolled if nobody conscious operates it, its operator can't"
     " act, or a rule says so.",
     asked_as="Uncontrolled; What if the driver is knocked out, stunned or dead?; "
-    "What if the driver "
-    "or pilot dies?",
+    "What if the driver or pilot dies?",
 )
 COASTING = _rule(
     "D15",
@@ -211,11 +208,11 @@ DESCENT_TARGET = _rule(
         "glide_minimum",
         "fall_targets",
     ),
-    brief="An Uncontrolled aircraft heads for its descent's target Speed. A glide needs working "
-    "wings. Autorotation needs an intact rotor and a design for it. Otherwise it falls.",
+    brief="An Uncontrolled aircraft heads for a target Speed, set by how it descends. A glide "
+    "needs working wings. Autorotation (descending on an unpowered rotor) needs an intact rotor "
+    "and a craft built for it. Otherwise it falls.",
     asked_as="target Speed; glide; autorotation; fall; What if the plane loses a wing?; "
-    "What happens"
-    " when a helicopter loses its engine?",
+    "What happens when a helicopter loses its engine?",
 )
 DESCENT = _rule(
     "D17",

@@ -34,7 +34,7 @@ RAM_ARMOR = _rule(
     "all SP is ignored, even what a pedestrian wears.",
     why="Armor reduces damage unless a rule says that it doesn't.",
     brief=lambda r: (
-        "In a ram, each side subtracts its SP from the damage."
+        "In a ram, each side subtracts its SP (armor) from the damage."
         if r.ram_armor
         else "In a ram, all armor is ignored."
     ),
@@ -165,10 +165,9 @@ ONE_LINE = _rule(
     "Everyone on one line",
     "Ordinary driving",
     "A scene puts everyone on one line, so a range is just a gap. Boarding and melee need a gap of "
-    "2 m or less. A vehicle has one MOVE a round, whoever drives it, and that is apart "
-    "from anyone's "
-    "own. It counts as moving from when it moves until it is stopped, shut off or left idle for a "
-    "turn.",
+    "2 m or less. A vehicle has one MOVE a round, whoever drives it, and that is apart from "
+    "anyone's own. It counts as moving from when it moves until it is stopped, shut off or left "
+    "idle for a turn.",
     why="It is enough for a pursuit, and the GM can set any gap.",
     asked_as="How close must I be to board or strike?",
 )
@@ -178,8 +177,7 @@ DELIBERATE_RAM = _rule(
     "Ramming",
     "Ramming on purpose takes only the movement needed to get there, and can be done once a turn. "
     "Someone clinging to a vehicle counts as being aboard in a crash. A scene doesn't "
-    "keep cover on "
-    "its line, so the GM says whether what is left is still in the way.",
+    "keep cover on its line, so the GM says whether what is left is still in the way.",
     why="The ramming rule names no Action and no roll to hit.",
     asked_as="Does ramming take an Action or a roll to hit?",
 )

@@ -29,7 +29,7 @@ CRITICALS = _rule(
     "On a natural 10, roll one more d10 and add it. On a natural 1, keep the 1, roll one more d10 "
     "and subtract it. The extra die never triggers another.",
     brief=lambda r: (
-        "A check's natural 10 adds a d10. A 1 subtracts a d10."
+        "A check's natural 10 adds another d10. A 1 subtracts a d10."
         if r.criticals
         else "A check's natural 10 or 1 is nothing special."
     ),
@@ -63,7 +63,9 @@ TWO_HANDS = _rule(
     "Pistols and SMGs take one hand. Shotguns, rifles, bows and launchers take two, so a driver "
     "who fires one without being jacked in has let go of the wheel.",
     brief=lambda r: (
-        f"Shotguns, rifles, bows and launchers take {'both hands' if r.two_hands else 'one hand'}."
+        "Firing two-handed (shotgun, rifle, bow, launcher) "
+        + ("is" if r.two_hands else "isn't")
+        + " letting go of the wheel."
     ),
     asked_as="two-handed; Can the driver fire a rifle or shotgun?",
 )
@@ -72,7 +74,7 @@ MOTO = _rule(
     "A Nomad's Moto",
     "Ordinary driving",
     "A Nomad's rank in Moto is added to every check to drive or pilot.",
-    brief="Nomads add Moto to driving checks.",
+    brief="Nomads add Moto ranks to driving checks.",
     asked_as="Moto; Does a Nomad get a bonus?",
 )
 MOVE = _rule(
@@ -81,7 +83,7 @@ MOVE = _rule(
     "Boarding and starting",
     "On your turn you have one Action and one Move Action. Each point of MOVE is 2 m in a turn. A "
     "round lasts about 3 seconds.",
-    brief="A turn is one Action and one Move Action (2 m per MOVE).",
+    brief="A turn is one Action and one Move Action (MOVE × 2 metres).",
     asked_as="MOVE; Move Action; How far can I drive in a turn?; How long is a RED round?",
 )
 WOUNDS = _rule(
@@ -90,7 +92,7 @@ WOUNDS = _rule(
     "Ordinary driving",
     "Below half your HP (round the half up), checks are at −2. Below 1 HP they are at −4 instead. "
     "Initiative is not affected.",
-    brief="Below half your own HP, your checks take −2. Below 1 HP, −4 instead.",
+    brief="Below half your own HP, checks take −2. Below 1 HP, −4.",
     asked_as="seriously wounded; mortally wounded; Do wounds affect my driving?",
 )
 ARMOR = _rule(
@@ -109,8 +111,8 @@ WHIPLASH_INJURY = _rule(
     "Ramming",
     "Whiplash deals 5 damage that armor doesn't stop, and raises the base death save penalty by 1. "
     "People inside a vehicle take only that, never the ram's dice.",
-    brief="Whiplash is 5 damage through any armor, and +1 to the base death save penalty. A ram "
-    "does nothing else to occupants.",
+    brief="Whiplash is 5 damage that ignores armor, and +1 to the base death save penalty. People "
+    "inside take no other damage from a ram.",
     asked_as="Whiplash; death save; Do passengers take the 6d6?; Do occupants take the ram damage?",
 )
 AIMED_ATTACK = _rule(
@@ -119,7 +121,7 @@ AIMED_ATTACK = _rule(
     "Shooting at vehicles",
     "An aimed attack is a single attack, however fast the weapon is. Launchers hit an area, so "
     "they can't be aimed at a weak spot.",
-    brief="Aiming allows only one attack. Launchers can't aim.",
+    brief="Aiming allows one attack. Launchers and autofire can't aim.",
     asked_as="rate of fire; Can I aim twice with a pistol?; Can I aim a rocket or grenade?",
 )
 DODGING_SHOTS = _rule(
@@ -137,8 +139,8 @@ BULLETPROOF_GLASS = _rule(
     "Shooting at vehicles",
     "Each bulletproof window is cover with 15 HP, or 30 if the upgrade is taken twice. Damage "
     "beyond what cover has left is lost, unless it comes from an explosive.",
-    brief="Bulletproof windows have 15 HP (30 if upgraded twice). Excess damage is lost, "
-    "explosives aside.",
+    brief="Bulletproof windows have 15 HP (30 if upgraded twice). Only an explosive's damage "
+    "carries through.",
     asked_as="How many HP does a bulletproof window have?",
 )
 BLAST = _rule(
@@ -149,7 +151,7 @@ BLAST = _rule(
     "whole roll.",
     brief=lambda r: (
         "An explosive that destroys cover deals "
-        f"{'its whole roll' if r.blast == 'full' else 'the excess'} to anyone behind."
+        f"{'full damage' if r.blast == 'full' else 'the excess'} to anyone behind."
     ),
     asked_as="explosion; Does a grenade or rocket go through a window?",
 )
@@ -162,7 +164,7 @@ CRITICAL_DAMAGE = _rule(
     "and aren't multiplied in a burst. A window that stops the shot stops them too. Which injury "
     "it is stays with the GM and the rulebook.",
     brief=lambda r: (
-        "Two sixes on an attack's damage cost a person "
+        "Two sixes on the damage dice cost a person "
         f"{'5 more HP, ignoring armor' if r.critical_damage else 'nothing more'}."
     ),
     asked_as="critical damage; bonus damage; What if I roll two sixes when I shoot someone?",
@@ -173,7 +175,8 @@ ARMOR_PIERCING = _rule(
     "Shooting at vehicles",
     "When armor-piercing ammunition gets through, the SP drops by 2, not 1. The damage still "
     "faces all of the SP. Grenades and rockets are armor-piercing as standard.",
-    brief="Damage through armor wears 1 off SP, or 2 if armor-piercing, like grenades and rockets.",
+    brief="Penetrating damage wears SP down by 1, or 2 if armor-piercing, like grenades and "
+    "rockets.",
     asked_as="AP ammunition; How much SP does a grenade take off?",
 )
 AUTOFIRE = _rule(
@@ -183,8 +186,8 @@ AUTOFIRE = _rule(
     "An SMG or an assault rifle can fire one burst a turn, with its own skill and DVs. It can't be "
     "aimed. Multiply 2d6 by the points that you beat the DV by, up to 3 for an SMG and 4 for the "
     "rifle. Then take off the armor.",
-    brief="Autofire deals 2d6 × the points over the DV (SMGs at most 3, assault rifles 4), before "
-    "armor. It can't aim.",
+    brief="Autofire deals 2d6 × your margin over the DV (at most ×3 for SMGs, ×4 for assault "
+    "rifles), before armor.",
     asked_as="burst; full auto; Can an SMG get through an armored chassis?",
 )
 UPGRADES = _rule(
@@ -194,8 +197,8 @@ UPGRADES = _rule(
     "A heavy chassis adds 20 HP, and fits anything but a bike, jetski or gyrocopter. A combat plow "
     "fits land and sea vehicles other than bikes and jetskis. Ram with the plow first, and you "
     "take no damage and nobody with you gets Whiplash.",
-    brief="A heavy chassis adds 20 HP. With a combat plow, a frontal ram leaves your vehicle and "
-    "its people unhurt.",
+    brief="Upgrades: a heavy chassis adds 20 HP to a vehicle. With a combat plow, a frontal ram "
+    "leaves your vehicle and its people unhurt.",
     asked_as="heavy chassis; combat plow; Can I ram without taking damage?",
 )
 WEAPONS = _rule(
@@ -203,8 +206,7 @@ WEAPONS = _rule(
     "Weapons and ranges",
     "Shooting at vehicles",
     "Attacking takes your Action, which buys one attack or two, by weapon. Each weapon has its "
-    "damage dice, and a ranged one has a DV for each "
-    "range that it can reach.",
+    "damage dice, and a ranged one has a DV for each range that it can reach.",
     brief="Weapon damage and range DVs.",
     asked_as="pistol; SMG; shotgun; rifle; bow; launcher; melee; How far does my gun reach?",
 )

@@ -14,7 +14,7 @@ BOARDING = _rule(
     "Getting in and out",
     "Boarding and starting",
     "Climbing in costs your Action. Climbing out only costs movement.",
-    brief="Boarding a vehicle is an Action. Leaving is movement.",
+    brief="Getting aboard is an Action. Leaving is movement.",
     asked_as="boarding; Is getting in or out of a car an Action?; Can I jump out of a moving car?",
 )
 STARTING = _rule(
@@ -24,7 +24,7 @@ STARTING = _rule(
     "It takes one Action to start a vehicle and one to shut it off, so nobody gets in and "
     "away in one turn. A driver with Interface Plugs can jack in as part of that Action, and then "
     "needs no hands to drive.",
-    brief="Starting an engine (and jacking in Interface Plugs) is an Action. So is shutting off.",
+    brief="Starting an engine (plus jacking in Interface Plugs) or shutting it off is an Action.",
     asked_as="Interface Plugs; jack in; ignition; Can I jump in and drive off in one turn?",
 )
 RUNNING = _rule(
@@ -33,7 +33,7 @@ RUNNING = _rule(
     "Boarding and starting",
     "As the engine starts, the driver jumps to the top of the Initiative Queue. They use the "
     "vehicle's MOVE, untouched by any penalty to their own, and they can't Run.",
-    brief="A running vehicle's driver leads Initiative, uses its MOVE without personal penalties, "
+    brief="A running vehicle's driver acts first, uses its MOVE without personal penalties, "
     "and can't Run.",
     asked_as="Initiative Queue; Run; Does the driver go first?; Does a leg injury slow my car?",
 )
@@ -43,7 +43,7 @@ HAND_ON_WHEEL = _rule(
     "Boarding and starting",
     "A driver who isn't jacked in must keep one hand on the wheel. If they let go, control is lost "
     "when their next turn begins.",
-    brief="Let go of the wheel without plugs, and control is lost as your next turn starts.",
+    brief="Without plugs, letting go of the wheel loses control as your next turn starts.",
     asked_as="hands-free; Can I take my hands off the wheel?; Can I use a two-handed gun while "
     "driving?",
 )
@@ -58,8 +58,8 @@ ORDINARY_DRIVING = _rule(
     ),
     numbers=("driving_threshold", "driving_dv"),
     brief=lambda r: (
-        f"With REF + skill of {r.driving_threshold + 1} or more, just drive. Otherwise each turn's "
-        f"Action is a DV {r.driving_dv} driving check."
+        f"With REF + skill of {r.driving_threshold + 1} or more, drive without checks. Otherwise "
+        f"each turn's Action is a DV {r.driving_dv} driving check."
     ),
     asked_as="REF; Can I shoot while driving?; Do I need to roll just to drive?",
 )
@@ -69,7 +69,7 @@ VEHICLE_SKILLS = _rule(
     "Ordinary driving",
     "Land, air and sea each have their own skill: Drive Land Vehicle, Pilot Air Vehicle and Pilot "
     "Sea Vehicle.",
-    brief="A driving check is REF + d10 + Drive Land, Pilot Air or Pilot Sea Vehicle.",
+    brief="A driving check is REF + d10 + skill (Drive Land, Pilot Air or Pilot Sea Vehicle).",
     asked_as="Drive Land Vehicle; Pilot Air Vehicle; Pilot Sea Vehicle; Which skill flies an AV?",
 )
 MANEUVERS = _rule(
@@ -106,11 +106,11 @@ LOSING_CONTROL = _rule(
 )
 
 
-def _ram_damage(r: Rules, both: str, unit: str = "") -> str:
+def _ram_damage(r: Rules, both: str) -> str:
     dealt, taken = ram_formulas(r)
     if ram_sides_alike(r):
-        return f"{both} {dealt}{unit}."
-    return f"it takes {dealt}{unit}. Your vehicle takes {taken}."
+        return f"{both} {dealt} damage."
+    return f"it takes {dealt} damage. Your vehicle takes {taken}."
 
 
 def _ram_names(r: Rules) -> str:
@@ -125,7 +125,7 @@ RAMMING = _rule(
     "Ramming",
     lambda r: (
         "Drive into anything that has HP, be it a person, cover or a vehicle, and "
-        + _ram_damage(r, "each side takes", " damage")
+        + _ram_damage(r, "each side takes")
         + (
             f"{_ram_names(r)} Neither a count of dice nor the damage goes below 0."
             if has_ram_formula(r)
@@ -134,13 +134,12 @@ RAMMING = _rule(
     ),
     numbers=("ram_dice", "ram_dealt", "ram_taken"),
     brief=lambda r: (
-        "Drive into a person, cover or a vehicle that has HP, and "
+        "Ram a person, cover or a vehicle that has HP, and "
         + _ram_damage(r, "both it and your vehicle take")
         + _ram_names(r)
     ),
     asked_as="ram; collision; How much damage does a crash do?; "
-    "Does speed matter when I run someone"
-    " over?",
+    "Does speed matter when I run someone over?",
 )
 WHIPLASH = _rule(
     "R10",
@@ -172,7 +171,7 @@ DODGING = _rule(
     numbers=("dodge_dv",),
     brief=lambda r: (
         f"A pedestrian dodges a vehicle with DEX + Evasion + d10 against DV {r.dodge_dv}. On a "
-        "success nobody is hurt, and they may jump on."
+        "success nobody is hurt, and they may jump onto the vehicle."
     ),
     asked_as="Evasion; Can I dodge a car?; Can I jump onto a passing car?",
 )
@@ -182,7 +181,7 @@ WRECKS = _rule(
     "Shooting at vehicles",
     "A vehicle works down to its last HP. At 0 it is a wreck, which neither runs nor gives cover. "
     "A wreck can be repaired.",
-    brief="A vehicle runs until 0 HP. Then it's a repairable wreck, and no cover.",
+    brief="At 0 HP a vehicle becomes a repairable wreck, which gives no cover.",
     asked_as="SDP; wreck; repair; Can I fix my car?; What happens to a car at 0 HP?; Can I hide "
     "behind a wreck?; Does it explode?",
 )
@@ -201,7 +200,7 @@ GLASS = _rule(
     "Shooting at vehicles",
     "Ordinary windows stop nothing: they have no HP and aren't cover. Bulletproof ones are an "
     "upgrade that Nomads can get.",
-    brief="Ordinary windows give no cover. Bulletproof glass is a Nomad upgrade.",
+    brief="Ordinary windows give no cover. Nomads can get bulletproof ones.",
     asked_as="windshield; Can I shoot the driver through the window?; Do I get cover in a car?",
 )
 WEAK_SPOTS = _rule(
@@ -217,9 +216,9 @@ WEAK_SPOTS = _rule(
     numbers=("weak_spot_penalty", "weak_spot_multiplier", "melee_dv"),
     brief=lambda r: (
         "Aiming at a tire, engine or fuel tank takes your whole Action, at "
-        f"{signed(r.weak_spot_penalty)}: damage × {r.weak_spot_multiplier} after armor. In melee "
-        f"it's automatic on a stationary vehicle, otherwise DV {r.melee_dv} at "
-        f"{signed(r.weak_spot_penalty)}."
+        f"{signed(r.weak_spot_penalty)} to hit, for damage × {r.weak_spot_multiplier} after armor. "
+        "Aimed melee always hits a stationary vehicle, and otherwise is "
+        f"DV {r.melee_dv} at {signed(r.weak_spot_penalty)}."
     ),
     asked_as="called shot; aimed shot; Can I shoot out the tires, engine or gas tank?; Is damage "
     "doubled before or after armor?",
@@ -229,6 +228,6 @@ VEHICLES = _rule(
     "The vehicle table",
     "Shooting at vehicles",
     "Eleven vehicles are listed, each with HP, seats, a Combat MOVE and a top speed in mph.",
-    brief="The vehicle table.",
+    brief="Vehicle statistics.",
     asked_as="Combat MOVE; seats; stats; How many HP does a car or bike have?; How fast is an AV?",
 )

@@ -9,7 +9,7 @@ from rules_lib import Table, Workbook, red
 from rules_lib._workbook.catalogue import CATALOGUE
 from rules_lib._workbook.exports.sheet import sheet
 from rules_lib._workbook.reference.marks import plain
-from rules_lib._workbook.table import RULINGS, settings_of, split_settings
+from rules_lib._workbook.table import NUMBERS, RULINGS, settings_of, split_settings
 
 TOPICS = (
     "handling",
@@ -62,7 +62,9 @@ def card(topic, table=None):
 
 def rows(markup):
     found = re.findall(r"(?s)<tr>(.*?)</tr>", markup)
-    return [[words_of(cell) for cell in re.findall(r"<t[dh]>(.*?)</t[dh]>", row)] for row in found]
+    return [
+        [words_of(cell) for cell in re.findall(r"<t[dh][^>]*>(.*?)</t[dh]>", row)] for row in found
+    ]
 
 
 def marked(markup):
@@ -80,7 +82,7 @@ def test_a_chapter_has_its_card_before_any_lab_and_its_recap_after(path, topic):
     assert (calls[0], calls[-1]) == (("card", topic), ("recap", topic))
 
 
-@pytest.mark.parametrize("changed", [(), ("initiative_ties", "drive_on_start"), RULINGS])
+@pytest.mark.parametrize("changed", [(), ("initiative_ties", "drive_on_start", "blast"), RULINGS])
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_card_is_short_and_gives_each_lines_origin(topic, changed):
     shown = card(topic, with_others(*changed))
@@ -144,6 +146,36 @@ def test_a_card_marks_what_the_table_changed_and_nothing_else(topic, numbers, ch
     assert shown.count("(house rule)") == len(numbers)
 
 
+@pytest.mark.parametrize(
+    ("topic", "changed", "line"),
+    [
+        ("handling", (), "1 Bonus Hit for each full 4 points that it shows."),
+        ("handling", (), "plus 1 for each full 10 points rolled under the Target."),
+        ("driving", (), "(shotgun, rifle, bow, launcher) is letting go of the wheel. (core)"),
+        ("driving", ("two_hands",), "isn't* letting go of the wheel. (house rule)"),
+        ("ramming", (), "take 6d6 damage."),
+        ("shooting", (), "at −8 to hit,"),
+    ],
+)
+def test_a_line_says_what_its_figures_count(topic, changed, line):
+    assert line in repr(Workbook(with_others(*changed)).card(topic))
+
+
+def test_each_column_of_the_weapon_table_is_headed_by_what_it_holds():
+    headings, ranges, _, heavy_pistol, *_ = rows(card("shooting"))
+    assert headings == ["Weapon", "Damage", "Attacks a turn", "DV at a range of up to (metres)"]
+    assert ranges == ["6", "12", "25", "50", "100", "200", "400", "800"]
+    assert " ".join(heavy_pistol) == "Heavy pistol 3d6 2 13 15 20 25 30 30 – –"
+    assert re.search(r"Attacks a turn +DV to 6 m +DV to 12 m", repr(Workbook().card("shooting")))
+
+
+@pytest.mark.parametrize("name", [*RULINGS, *NUMBERS])
+def test_the_banner_and_the_cards_agree_on_what_is_a_house_rule(name):
+    book = Workbook(with_others(name))
+    on_a_card = any("(house rule)" in repr(book.card(topic)) for topic in TOPICS)
+    assert ("(house rule)" in repr(book), "(ruling)" in repr(book)) == (on_a_card, not on_a_card)
+
+
 def test_no_line_leans_on_the_one_before():
     leaning = re.compile(r"(That|This|Those|Such|It|They|Then|Otherwise|Once it)\b")
     for table in (Table(), with_others(*RULINGS)):
@@ -168,7 +200,7 @@ def test_a_changed_ruling_has_one_mark_in_a_line(name):
 def test_a_card_in_plain_text_has_its_headings_and_explains_its_mark():
     printed = repr(Workbook(with_others("ram_rolls")).card("ramming"))
     assert "- In a ram, each side rolls its own damage*. (assumed)" in printed
-    assert re.search(r"Cover HP +Thick +Thin\n +Steel +50 +25", printed)
+    assert re.search(r"Material +HP if thick +HP if thin\n +Steel +50 +25", printed)
     assert printed.endswith("* Changed at your table.")
     assert "*" not in repr(Workbook().card("ramming"))
 

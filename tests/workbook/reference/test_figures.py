@@ -20,6 +20,7 @@ ASKED = [
     ("pistol at 300 m", "weapons", f"{PISTOLS}: out of range"),
     ("sniper at 1,000 m", "weapons", "Off the table: 1,000 m"),
     ("heavy smg damage", "weapons", "Heavy SMG: 3d6"),
+    ("heavy pistol attacks", "weapons", "Heavy pistol: 3d6; attacks a turn: 2"),
     ("rifle burst at 30m", "autofire", "Assault rifle: DV 20 at 26–50 m"),
     ("how many fit in an AV-4", "R17", "AV-4: seats 6"),
     ("av9 seats", "R17", "AV-9: seats 2"),

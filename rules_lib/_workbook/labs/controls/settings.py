@@ -20,6 +20,7 @@ from rules_lib._workbook.table import (
 )
 from rules_lib.red.formulas import EXAMPLE, NAMES, RamFormula
 
+CORE_NOTE = "Changing a core rule makes a house rule."
 FORMULA_HINTS = {
     "ram_dealt": [("It takes the place of “d6 in a ram”. For example", EXAMPLE), *NAMES.items()],
     "ram_taken": [("Left blank", "the same as the damage to what is hit")],
@@ -71,10 +72,13 @@ class SettingsPanel:
         return self._widgets.box("vrw-grid")
 
     @cached_property
+    def _heading(self) -> w.HTML:
+        return self._widgets.html()
+
+    @cached_property
     def widget(self) -> w.Box:
-        """Most are never opened, and each widget slows Run All."""
-        title = self._widgets.html(value=render("label", self._title))
-        return self._widgets.box(f"vrw-stack {self._css}", [title, self._grid])
+        """Built on first use, as most panels are never opened and each widget slows Run All."""
+        return self._widgets.box(f"vrw-stack {self._css}", [self._heading, self._grid])
 
     def _entered(self, name: str, value: Any) -> None:
         self.chosen[name] = value
@@ -91,8 +95,12 @@ class SettingsPanel:
         return single_control(self._widgets, labelled, value, entered)
 
     def offer(self, names: Iterable[str], rules: Rules) -> None:
-        shown = []
-        for name in dict.fromkeys(names):
+        """Show a control for each of the named settings, and no others."""
+        shown, names = [], dict.fromkeys(names)
+        has_core = any(name in RULINGS and CATALOGUE[name].origin == "core" for name in names)
+        title = f"{self._title.rstrip('.')}. {CORE_NOTE}" if has_core else self._title
+        self._heading.value = render("label", title)
+        for name in names:
             value = getattr(rules, name)
             if name not in self.controls:
                 self.controls[name] = self._control(name, value)

@@ -1,6 +1,7 @@
 """A control for each kind of single input."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -215,7 +216,7 @@ class Revealing(Control):
     def _moved(self, position: Any) -> None:
         opened = position == self._open
         self._reveal(opened)
-        self._changed(self._value if opened else position or None)
+        self._changed(self._value if opened else None if position is False else position)
 
     def _entered(self, value: Any) -> None:
         self._value = value
@@ -245,7 +246,18 @@ def simple_control(widgets: Widgets, field: Field, value: Any, changed: Changed)
     return Plain(widgets, field, value, changed)
 
 
+def _never_or_a_roll(field: Whole) -> Choice:
+    """A menu for a number that can be "never", since a slider could only show its code."""
+    low, high = field.slider or (field.low, field.high)
+    rolls = (low + (low == field.never), high - (high == field.never))
+    return Choice(
+        field.label, {field.never: "never"}, replace(field, label="a roll of", slider=rolls)
+    )
+
+
 def single_control(widgets: Widgets, field: Field, value: Any, changed: Changed) -> Control:
+    if isinstance(field, Whole) and field.never is not None:
+        field = _never_or_a_roll(field)
     reveals = field.switch or (isinstance(field, Choice) and field.other)
     return (Revealing if reveals else simple_control)(widgets, field, value, changed)
 
