@@ -10,11 +10,12 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import rules_lib
 from rules_lib import Table, load
 from rules_lib._workbook.command.cli import main
 from rules_lib._workbook.files.table_file import load_table
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -55,10 +56,37 @@ def test_file_examples(block):
     assert load(path).results if "question =" in block else load_table(path) != Table()
 
 
-def test_links_lead_somewhere():
-    for page in PAGES:
-        for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / link).exists(), (page.name, link)
+def anchors(page):
+    """The anchor that GitHub gives to each heading of a page."""
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """Each file of this repository that a page links to or shows, with the link's anchor."""
+    for link in re.findall(r'(?:\]\(|src=")([^)"]+)', page.read_text("utf-8")):
+        if not link.startswith("https://"):
+            path, _, anchor = link.partition("#")
+            yield (page.parent / path).resolve() if path else page, anchor
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda p: p.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in links(page):
+        assert target.exists()
+        if anchor and target.suffix == ".md":
+            assert anchor in anchors(target), target.name
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES[1:]) <= {target for target, _ in links(PAGES[0])}
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    in_code = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
+    for package in (rules_lib, rules_lib.dice, rules_lib.d100, rules_lib.red):
+        assert set(package.__all__) <= in_code
 
 
 def test_generated_pages_are_current():
