@@ -26,6 +26,9 @@ QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Routing requests through Playwright would also block them, but it turns off the HTTP cache.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
 ]
 # anywidget logs an error if its code takes two seconds to load, as it may on a busy machine. It is
 # given longer, except where a test sets `window.hurry`.
@@ -102,18 +105,16 @@ class Reader:
     def __init__(self, browser, server, width=1366, height=900):
         self.server, self.errors, self.outside = server, [], []
         self.context = browser.new_context(viewport={"width": width, "height": height})
-        self.context.route(
-            lambda url: url.startswith("http") and not url.startswith(server.url), self._block
-        )
+        self.context.on("request", self._check)
         self.context.add_init_script(PATIENT_ANYWIDGET)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
 
-    def _block(self, route):
-        self.outside.append(route.request.url)
-        route.abort()
+    def _check(self, request):
+        if request.url.startswith("http") and not request.url.startswith(self.server.url):
+            self.outside.append(request.url)
 
     @property
     def notebook(self):
