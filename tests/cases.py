@@ -5,7 +5,7 @@ import contextlib
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from rules_lib import InputError, Table
+from rules_lib import InputError, Table, ask
 from rules_lib._common.fields import (
     Changes,
     Choice,
@@ -20,7 +20,7 @@ from rules_lib._common.fields import (
 from rules_lib._workbook.answers.vehicle_input import VehicleInput
 from rules_lib._workbook.scenes.red.sheets import Character, SceneVehicle
 from rules_lib._workbook.table import NUMBERS, RULINGS
-from rules_lib._workbook.topics import answer_case, question_named
+from rules_lib._workbook.topics import question_named
 from rules_lib._workbook.topics.collisions.workshop.formulas import Formulas
 from rules_lib.red.formulas import RamFormula
 
@@ -104,16 +104,14 @@ def moves(draw, answer):
 
 def after(answer, move, seed):
     steps = [*answer.asked.moves, move]
-    return answer_case(
-        answer.question, dict(answer.asked) | {"steps": steps}, Table(answer.in_force), seed=seed
-    )
+    inputs = dict(answer.asked) | {"steps": steps}
+    return ask(answer.question, table=Table(answer.in_force), seed=seed, **inputs)
 
 
 @st.composite
 def scenes(draw, question):
-    answer = answer_case(
-        question, question_named(question).example, Table().with_rulings(draw(rulings()))
-    )
+    table = Table().with_rulings(draw(rulings()))
+    answer = ask(question, table=table, **question_named(question).example)
     for seed in range(draw(st.integers(0, 12))):
         with contextlib.suppress(InputError):
             answer = after(answer, draw(moves(answer)), seed)
@@ -151,8 +149,7 @@ def answers(draw, question, most=None):
                 chosen[name][:cap] if isinstance(chosen[name], list) else min(chosen[name], cap)
             )
     try:
-        return answer_case(
-            question, chosen, Table().with_settings(draw(rulings()), draw(house_rules()))
-        )
+        table = Table().with_settings(draw(rulings()), draw(house_rules()))
+        return ask(question, table=table, **chosen)
     except InputError:
         assume(False)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import CHAPTERS, ROOT, cells, each_chapter, run_cells, visible, words_of
+from helpers import CHAPTERS, ROOT, cells, each_chapter, run_cells, words_of
 
 from rules_lib import InputError, Table, Workbook
 from rules_lib._workbook.studies.what_matters import what_matters
@@ -72,33 +72,6 @@ def test_a_roll_that_never_comes_is_called_never(name, roll):
     assert getattr(lab.answer.in_force, name) == roll
     menu.label = "never"
     assert lab.answer.in_force == Table().rules
-
-
-@each_chapter
-def test_every_lab_opens_on_a_good_case(path, monkeypatch):
-    opened, build = [], Workbook.lab
-    monkeypatch.setattr(Workbook, "lab", lambda *a, **k: opened.append(build(*a, **k)))
-    monkeypatch.chdir(path.parent)
-    run_cells(cells(path, "code"))
-    assert [lab.message.value for lab in opened] == [""] * len(opened)
-    assert opened or "reference" in path.name
-    for lab in opened:
-        reach_every_input(lab)
-
-
-def reach_every_input(lab):
-    """Only what is in view is built at first, and opening the rest changes nothing."""
-    if "Set-up" in lab.details.builders:
-        return
-    form, before = lab.form, (lab.answer, dict(lab.form.value), list(lab.form.shown))
-    if form.shown != [*form.applying]:
-        assert form.applying.keys() - form.controls.keys()
-        assert lab.all_inputs.widget in visible(lab)
-        lab.all_inputs.widget.value = True
-        assert {form.controls[name].widget for name in form.applying} <= {*visible(lab)}
-        assert not lab._fixed.value.strip()
-        lab.all_inputs.widget.value = False
-    assert (lab.answer, form.value, form.shown) == before
 
 
 def test_nbval_notices_a_changed_rule(tmp_path):

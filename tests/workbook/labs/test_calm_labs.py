@@ -1,5 +1,6 @@
 """What a new player meets in a lab: dice, rulings, downloads, and no word meant for a file."""
 
+import html
 import json
 import re
 import tomllib
@@ -202,13 +203,18 @@ def raw_keys(part):
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
-def test_no_tab_of_a_lab_shows_a_key(question):
+def test_every_tab_of_a_lab_works_and_shows_no_key(question):
     rulings = {"ram_armor": False, "hits_per": 5}
     lab = Workbook().lab(question, **FEW.get(question, {}), rulings=rulings)
     lab.basis.value = lab.more.value = True
     for title in lab.details.titles.options:
         lab.open_tab(title)
+        assert lab.message.value == ""
         assert raw_keys(lab) == set(), title
+        if hasattr(page := lab.details.current, "study"):
+            assert page.study, page.message.value
+            assert page.study.sentence in html.unescape(page.sentence.value)
+            assert page.study.figure().data
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,7 @@ def test_typed_dice_are_replayed_as_the_case_changes():
 
 def test_a_changed_core_ruling_shows_as_a_house_rule():
     lab = Workbook().lab("driving")
-    lab.open_tab("Rules used")
+    lab.basis.value = True
     lab.rulings.controls["ties"].widget.value = "meet"
     assert "(house rule)" in lab._statements.value
     assert lab.basis.description == "Rests on 1 assumption and 1 house rule"

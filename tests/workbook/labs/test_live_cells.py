@@ -2,18 +2,16 @@
 
 import os
 
+import nbclient
 import nbformat
 import pytest
 from browser import Reader, jupyterlab
-from helpers import ROOT, cells, each_chapter, run_cells, text_of
+from helpers import ROOT, cells
 from house_table import HOUSE_TABLE
 from jupyter_client.manager import start_new_kernel
 from playwright.sync_api import expect
 
 from rules_lib import Workbook
-from rules_lib._workbook.files.table_file import table_from_text
-from rules_lib._workbook.labs.editors.table_keeper import RELOAD
-from rules_lib._workbook.labs.widgets.live_output import LiveOutput
 
 OPEN = "from rules_lib import Workbook\nbook = Workbook.open()\nbook"
 DICE = "book.table.rules.ram_dice"
@@ -157,46 +155,26 @@ def test_a_chapter_follows_what_another_saves(notebook, folder):
         notebook.hear()
 
 
-def live_parts(path, table, monkeypatch):
-    book, parts, make = Workbook(table), [], LiveOutput.frame
-    with monkeypatch.context() as patch:
-        patch.setattr(Workbook, "open", lambda: book)
-        patch.setattr(LiveOutput, "frame", lambda *given: parts.append(given[0]) or make(*given))
-        run_cells(cells(path, "code"))
-    return book, parts
-
-
-def words(part):
-    return text_of(part).replace(RELOAD, "").split()  # Only Voilà shows that.
-
-
-@each_chapter
-def test_every_lab_equals_a_reload(path, monkeypatch):
-    monkeypatch.chdir(path.parent)
-    table = table_from_text(HOUSE_TABLE, "")
-    book, parts = live_parts(path, None, monkeypatch)
-    book.use(table)
-    _, fresh = live_parts(path, table, monkeypatch)
-    assert [*map(words, parts)] == [*map(words, fresh)]
-
-
 def content(output):
     if "data" in output:
         return output.data.get("text/html") or output.data["text/plain"]
     return output.text if output.name == "stdout" else ""  # The other reports progress.
 
 
+def text_in(code_cells):
+    return ["".join(map(content, cell.outputs)) for cell in code_cells]
+
+
 def saved_text(reader, name):
     """What each cell shows in JupyterLab, by way of the file that it saves."""
     with reader.page.expect_response(lambda r: r.request.method == "PUT" and name in r.url):
         reader.page.keyboard.press("Control+s")
-    saved = nbformat.read(reader.server.folder / name, 4).cells[:-1]
-    return ["".join(map(content, cell.outputs)) for cell in saved]
+    return text_in(nbformat.read(reader.server.folder / name, 4).cells[:-1])
 
 
 @pytest.fixture
 def reader(browser, tmp_path, monkeypatch):
-    """The shared server's chapters never load a table.toml."""
+    """Unlike those of other tests, this server's chapters load a table.toml."""
     monkeypatch.delenv("VEHICLE_WORKBOOK_TABLE")
     with jupyterlab(tmp_path) as server:
         reader = Reader(browser, server)
@@ -213,13 +191,17 @@ def test_a_book_that_loads_no_file_keeps_what_it_saved(tmp_path, monkeypatch):
 
 
 def test_every_text_in_jupyterlab_equals_a_reload(reader):
-    """In one notebook and without the labs, which are compared above, to spare 24 kernels."""
+    """One notebook has every chapter's cells but the labs, which test_chapter_labs.py compares.
+
+    The reload is a run of that notebook on a new kernel, which needs no browser.
+    """
     chapters = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
     sources = [
         cell.source if cell.execution_count else cell.source.partition("book.")[0]
         for path in chapters
         for cell in cells(path, "code")
     ]
+    sources = [source for source in sources if source.strip()]
     adopt = "book.lab('driving', rulings={'ties': 'meet'})"
     made = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, [*sources, adopt])])
     made.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
@@ -233,12 +215,7 @@ def test_every_text_in_jupyterlab_equals_a_reload(reader):
     lab.get_by_role("button", name="Make it the table's").click()
     expect(lab).to_contain_text("now your table's rule", timeout=120_000)
     followed = saved_text(reader, "all.ipynb")
-    reader.server.stop_kernels()
-    reader.page.goto("about:blank")
-    nbformat.write(made, reader.server.folder / "again.ipynb")
-    reader.open("again.ipynb")
-    reader.run_all()
-    lab.wait_for()
-    assert followed == saved_text(reader, "again.ipynb")
+    made.cells.pop()
+    assert followed == text_in(nbclient.execute(made, cwd=reader.server.folder).cells)
     example = next(n for n, source in enumerate(sources) if "modifier=4, turns=10" in source)
     assert before[example] != followed[example]

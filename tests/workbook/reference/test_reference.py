@@ -1,10 +1,9 @@
 import re
 
 import nbformat
-from helpers import CHAPTERS, cells, each_chapter, run_cells
+from helpers import cells, each_chapter
 
 from rules_lib import Workbook
-from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.catalogue import CATALOGUE
 from rules_lib._workbook.reference.index import entries
 
@@ -12,18 +11,6 @@ from rules_lib._workbook.reference.index import entries
 def test_every_rule_is_in_the_index():
     assert [entry.rule.id for entry in entries() if entry.heading] == list(CATALOGUE)
     assert all(rule.asked_as for rule in CATALOGUE.values())
-
-
-def test_every_rule_is_exercised_by_a_chapter(monkeypatch):
-    """Stating it isn't enough: an answer that some cell works out must rely on it."""
-    answers, build = [], Answer.__init__
-    monkeypatch.setattr(
-        Answer, "__init__", lambda self, *a, **k: answers.append(self) or build(self, *a, **k)
-    )
-    for path in CHAPTERS:
-        monkeypatch.chdir(path.parent)
-        run_cells(cells(path, "code"))
-    assert set(CATALOGUE) - {rule.id for answer in answers for rule in answer.rules} == set()
 
 
 @each_chapter

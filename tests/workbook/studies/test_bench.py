@@ -1,14 +1,13 @@
 """Sweep, compare, solve, ranking the rulings, and house rules."""
 
 import csv
-import html
 import io
 import itertools
 from types import SimpleNamespace
 
 import pytest
 from cases import answers
-from helpers import FEW, RAM, command, written
+from helpers import RAM, command, written
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -182,18 +181,6 @@ def test_a_house_rule_acts_is_marked_and_travels(question, house, result, expect
     assert "(house rule)" not in example(question).html()
     save(answer, tmp_path / "house.toml")
     assert load(tmp_path / "house.toml").results == answer.results
-
-
-@pytest.mark.parametrize("question", QUESTIONS)
-def test_every_tab_works_in_every_lab(question):
-    lab = Workbook().lab(question, **FEW.get(question, {}))
-    for title in lab.details.titles.options:
-        page = lab.details.open(title)
-        assert lab.message.value == ""
-        if hasattr(page, "study"):
-            assert page.study, page.message.value
-            assert page.study.sentence in html.unescape(page.sentence.value)
-            assert page.study.figure().data
 
 
 @pytest.mark.parametrize("question", QUESTIONS)
