@@ -10,7 +10,6 @@ from rules_lib._workbook.files.chapters import shipped
 from rules_lib._workbook.files.disk import check_free
 from rules_lib._workbook.host import NAME_FILE
 from rules_lib._workbook.site import output, packs, pages, published
-from rules_lib._workbook.site.addresses import moved_pages
 from rules_lib._workbook.site.baking import Pyodide
 from rules_lib._workbook.site.cache import Cache
 from rules_lib._workbook.site.prose import Typesetter
@@ -79,7 +78,7 @@ def _made(source: Source, table: Table, report: Report) -> tuple[dict[str, bytes
 def build_site(folder: Path, source: Source, table: Table, force: bool, report: Report) -> None:
     """Nothing is written until all of it has been made."""
     chapters = map(source.page_of, source.chapters)
-    for name in (*chapters, *pages.ON_EVERY_SITE, *moved_pages(source.chapters)):
+    for name in (*chapters, *pages.ON_EVERY_SITE):
         check_free(folder / name, force)
     try:
         files, listing = _made(source, table, report)
