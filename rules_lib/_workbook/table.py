@@ -130,6 +130,12 @@ class Table:
             old: The table before the change. Only vehicles that came from it are replaced, each by
                 this table's vehicle of the same name.
             inputs: A vehicle, or dicts and tuples that hold vehicles at any depth.
+
+        >>> from rules_lib import red
+        >>> van, tougher = (red.Vehicle(name="Van", hp=hp, seats=3, move=15) for hp in (60, 70))
+        >>> old = Table().with_vehicles([van])
+        >>> old.with_vehicles([tougher]).following(old, van).hp
+        70
         """
         if isinstance(inputs, NamedVehicle):
             namesakes = (vehicle for vehicle in self.vehicles if vehicle.key == inputs.key)

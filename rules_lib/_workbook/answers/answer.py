@@ -326,7 +326,12 @@ class Answer(Charted):
         return odds_table(every, tails, self.view) if self.view else self.table
 
     def tables(self, most: int) -> str:
-        """Return `summary` and the first `most` rows of `labelled`, as HTML."""
+        """Return `summary` and the first `most` rows of `labelled`, as HTML.
+
+        >>> from rules_lib import ask
+        >>> "and 8 more rows" in ask("driving", ref=5, skill=3, turns=10).tables(2)
+        True
+        """
         summary = self.summary
         return (summary.html() if summary.rows else "") + self.labelled.head(most)
 
@@ -359,6 +364,9 @@ class Answer(Charted):
         """Raise an InputError if a designer's rule has changed since it gave this answer.
 
         A sweep or an export calls this first, so that all of its cases come from one rule.
+
+        >>> from rules_lib import ask
+        >>> ask("coasting", current=4).check_current()
         """
         if self.version != self.asked.version():
             problem = "uses something that has changed since this answer was given. Ask it again."
@@ -476,6 +484,11 @@ class Answer(Charted):
         """Like `replay`, but `rolled` may stop short, as it does while someone is typing.
 
         Returns the steps that those dice settle, and the next roll if one is still needed.
+
+        >>> from rules_lib import ask
+        >>> steps, missing = ask("driving", ref=5, skill=3, turns=2).replay_so_far([7])
+        >>> len(steps), missing.wanted
+        (1, '1d10 for turn 2: a total from 1 to 10')
         """
         replayed = replay(self.play, rolled)
         try:
@@ -496,7 +509,12 @@ class Answer(Charted):
             return Steps([*(s[0] for s in settled), *replayed.notes], self.in_force), missing
 
     def chart(self, sample: Sample | None = None) -> Spec:
-        """Return the chart as a plotly dict, with the rolls in `sample` drawn over it."""
+        """Return the chart as a plotly dict, with a lab's rolls in `sample` drawn over it.
+
+        >>> from rules_lib import ask
+        >>> ask("coasting", current=4).chart()["data"][0]["y"]
+        [4, 3, 2, 1, 0]
+        """
         sample = sample or Sample()
         if self._shows_rounds:
             return rounds_chart(self.working.tracked, sample)
@@ -508,7 +526,12 @@ class Answer(Charted):
         return under_rolls(odds_chart(every, mode), sample)
 
     def written_results(self) -> list[tuple[str, str, str]]:
-        """Return each result's label, its name, and its value in words."""
+        """Return each result's label, its name, and its value in words.
+
+        >>> from rules_lib import ask
+        >>> ask("driving", ref=5, skill=3).written_results()[1]
+        ('Chance to keep control throughout', 'p_keep_control', '80%')
+        """
         rows = []
         for name, value in self.results.items():
             items = [writer(name)(v) for v in (value if isinstance(value, list) else [value])]
@@ -518,12 +541,22 @@ class Answer(Charted):
         return rows
 
     def written_rulings(self) -> list[tuple[Rule, str]]:
-        """Return each ruling that the answer relies on, with its value in words."""
+        """Return each ruling that the answer relies on, with its value in words.
+
+        >>> from rules_lib import ask
+        >>> [words for rule, words in ask("coasting", current=4).written_rulings()]
+        ['Seconds in a round: 6']
+        """
         rules = self.in_force
         return [(r, (r.settled or rules).in_words(r.id)) for r in self.rules if r.is_ruling(rules)]
 
     def written_house_rules(self) -> list[str]:
-        """Return each house rule that the answer relies on, in words."""
+        """Return each house rule that the answer relies on, in words.
+
+        >>> from rules_lib import ask
+        >>> ask("driving", ref=5, skill=3, house_rules={"driving_dv": 12}).written_house_rules()
+        ['DV of ordinary driving: 12']
+        """
         return [self.in_force.in_words(name) for name in self.house_rules]
 
     def __repr__(self) -> str:

@@ -208,12 +208,11 @@ def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
         each = ((name, small_print(side)) for name, side in grounds.worked.items())
         return [f"{name}. {' '.join(said)}" for name, said in each if said]
     rules, said = grounds.standings, grounds.rulings
+    sampled = [] if grounds.exact else ["the figures are from a sample"]
     groups = {
         "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
         "Also assumed": [r.title for r in rules if r.origin == "assumed" and r not in said],
-        "Each ± or range is a 95% margin": []
-        if grounds.exact
-        else ["the figures are from a sample"],
+        "Each ± or range is a 95% margin": sampled,
         "Draft": [r.title for r in rules if r.origin == "draft"],
     }
     return [*grounds.remarks, *_sentences(groups)]

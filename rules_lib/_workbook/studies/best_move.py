@@ -27,7 +27,7 @@ from rules_lib._workbook.scenes.red.stage import Person, Stage
 from rules_lib._workbook.studies.race import Candidate, Race
 from rules_lib._workbook.studies.study import Study
 from rules_lib._workbook.topics.at_the_table.red_encounter import Fights
-from rules_lib._workbook.topics.at_the_table.red_scene import EscapeM, RedScene, Rounds
+from rules_lib._workbook.topics.at_the_table.red_scene import EscapeM, RedScene, Rounds, rounds_left
 from rules_lib.errors import InputError
 
 TURNS_A_FIGHT = 90
@@ -108,7 +108,7 @@ class BestMove(Study):
         self._limits = Limits.read(
             {
                 "escape_m": scene.escape_m if escape_m is None else escape_m,
-                "rounds": scene.rounds_left(stage) if rounds is None else rounds,
+                "rounds": rounds_left(scene.rounds, stage) if rounds is None else rounds,
                 "fights": fights,
             }
         )

@@ -61,11 +61,8 @@ def _difference(name: str, before: Any, after: Any) -> str:
     change = number(moved, places)
     if change == "0":
         return "slightly up" if rose else "slightly down"
-    return (
-        ("+" if rose and not change.startswith("0 ") else "")
-        + change
-        + (" points" if chance else "")
-    )
+    sign = "+" if rose and not change.startswith("0 ") else ""
+    return f"{sign}{change}{' points' if chance else ''}"
 
 
 def _changes(pinned: Answer, now: Answer, longest: float = 60) -> Iterator[str]:

@@ -99,17 +99,8 @@ def _goals(answer: Answer, given: Any, solved: Knob) -> Iterator[Goal]:
         words = listing(f"“{knob.label}” is {knob.describe(value)}" for knob, value in case)
         when = tuple((knob.path, value) for knob, value in case)
         label = label_of(answer, result)
-        yield Goal(
-            result,
-            label,
-            bound,
-            at_least,
-            when,
-            words and f" when {words}",
-            key_suffix and f" when {key_suffix}",
-            knobs,
-            plan,
-        )
+        words, key_suffix = (text and f" when {text}" for text in (words, key_suffix))
+        yield Goal(result, label, bound, at_least, when, words, key_suffix, knobs, plan)
 
 
 def meets(cell: Cell, goals: Sequence[Goal]) -> bool:

@@ -49,7 +49,7 @@ def series(
     cells: Sequence[Cell | None],
     knobs: Sequence[Knob],
     result: str,
-    index: int = 0,
+    index: int,
 ) -> c.Spec:
     color = c.SERIES[index]
     trace = c.line(c.text(name), places, [height(cell, result) for cell in cells], color) | {

@@ -11,7 +11,7 @@ from rules_lib import questions
 
 FUNCTIONS = [
     *("ask", "question", "sweep", "solve", "compare", "rank_rulings", "what_matters"),
-    *("best_move", "exercise", "damage_table", "save_page", "Table"),
+    *("best_move", "exercise", "closing_band", "damage_table", "save_page", "Table"),
 ]
 
 

@@ -13,13 +13,12 @@ from rules_lib import red
 from rules_lib._common.phrases import capital
 from rules_lib._workbook.scenes.red import ACTIONS, RedStep
 from rules_lib._workbook.scenes.red.plans import Piece, in_the_fight, plan_of
-from rules_lib._workbook.scenes.red.pursuit import USUAL_ANSWERS
+from rules_lib._workbook.scenes.red.pursuit import USUAL_ANSWERS, try_step
 from rules_lib._workbook.scenes.red.stage import Person, Ride, Stage
 from rules_lib._workbook.scenes.red.turns import on_the_line
 from rules_lib.dice.throws import Faces, Reading, SeededDice, Throw, UnusualThrow
 from rules_lib.errors import InputError
 from rules_lib.red.boarding import in_reach
-from rules_lib.red.formulas import BadFormula
 
 
 class Leg(NamedTuple):
@@ -77,16 +76,13 @@ def _after(stage: Stage, legs: Legs, face: int = 1) -> Stage | None:
     """Return the state of play after some steps, or None if the scene refuses one."""
     stage, dice = deepcopy(stage), PassingDice(face)
     stage.narrated = False
-    try:
-        for _, step in legs:
-            ACTIONS[step.action].do(stage, step, dice)
-            while prompt := stage.prompt:
-                answer = USUAL_ANSWERS.get(prompt.kind, "sit-still")
-                ACTIONS[answer].do(stage, RedStep.model_construct(action=answer), dice)
-    except BadFormula:
-        raise
-    except InputError:
-        return None
+    for _, step in legs:
+        if not try_step(stage, step, dice):
+            return None
+        while prompt := stage.prompt:
+            answer = RedStep.model_construct(action=USUAL_ANSWERS.get(prompt.kind, "sit-still"))
+            if not try_step(stage, answer, dice):
+                return None
     return stage
 
 

@@ -21,6 +21,7 @@ from rules_lib._workbook.scenes.red.plans import (
 )
 from rules_lib._workbook.scenes.red.stage import Person, Ride, Stage
 from rules_lib._workbook.scenes.red.turns import everything
+from rules_lib.dice.throws import Dice
 from rules_lib.errors import InputError
 from rules_lib.red.formulas import BadFormula
 
@@ -40,6 +41,17 @@ def _shot(target: str, weak_spot: bool, autofire: bool) -> RedStep:
 
 
 _END_TURN = _step("end-turn")
+
+
+def try_step(stage: Stage, move: RedStep, dice: Dice) -> bool:
+    """Play one step, and return whether the scene allowed it. A broken formula still raises."""
+    try:
+        ACTIONS[move.action].do(stage, move, dice)
+    except BadFormula:
+        raise
+    except InputError:
+        return False
+    return True
 
 
 def _dodging_helps(attack: red.Attack, dodge_base: int, rules: red.Rules) -> bool:
@@ -141,15 +153,10 @@ class Pursuit:
         return self._round_ends() if self.stage.round > self.rounds else None
 
     def _do(self, move: RedStep) -> bool:
-        """Play one step, and return whether the scene allowed it."""
-        try:
-            ACTIONS[move.action].do(self.stage, move, self._dice)
-        except BadFormula:
-            raise
-        except InputError:
-            return False
-        self.steps.append((move, len(self._dice.rolled)))
-        return True
+        """Play and record one step, if the scene allows it."""
+        if allowed := try_step(self.stage, move, self._dice):
+            self.steps.append((move, len(self._dice.rolled)))
+        return allowed
 
     def _answer_prompts(self) -> None:
         while prompt := self.stage.prompt:

@@ -176,9 +176,6 @@ class RedScene(SceneQuestion[Stage]):
     rounds: Rounds = 20
     steps: Annotated[tuple[RedStep, ...], Rows("Steps", RedStep, "step", MOST_STEPS)] = ()
 
-    def rounds_left(self, stage: Stage) -> int:
-        return rounds_left(self.rounds, stage)
-
     def left_out(self, rules: red.Rules) -> list[str]:
         return left_out.of_a_fight(rules)
 
