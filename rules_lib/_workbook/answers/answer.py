@@ -569,10 +569,9 @@ class Answer(Charted):
         lines += [self.advice]
         lines += [f"Left out: {'; '.join(self.left_out)}."] if self.left_out else []
         lines += ["Rules: " + "; ".join(rule.citation(rules) for rule in self.rules)]
-        lines += [
-            f"Ruling {rule.id} ({rule.standing(rules)}). {text}"
-            for rule, text in self.written_rulings()
-        ]
+        for rule, text in self.written_rulings():
+            noun = "Ruling" if rule.origin == "assumed" else "Rule"
+            lines += [f"{noun} {rule.id} ({rule.standing(rules)}). {text}"]
         lines += [f"House rule. {text}" for text in self.written_house_rules()]
         return "\n".join(filter(None, lines))
 

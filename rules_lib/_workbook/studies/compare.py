@@ -9,7 +9,7 @@ from rules_lib._common.names import find, quoted
 from rules_lib._common.phrases import UNLIMITED, Estimate, listing, number
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.small_print import Grounds, fixed_inputs
-from rules_lib._workbook.catalogue import CATALOGUE
+from rules_lib._workbook.catalogue import kind_of_change
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.display.data_table import DataTable, writer
 from rules_lib._workbook.display.distributions import (
@@ -22,7 +22,6 @@ from rules_lib._workbook.display.distributions import (
     worth_drawing,
 )
 from rules_lib._workbook.studies.study import Study, result_named, with_results_of
-from rules_lib._workbook.table import NUMBERS
 from rules_lib.dice.distribution import Distribution
 from rules_lib.errors import InputError
 
@@ -80,7 +79,7 @@ def _changes(pinned: Answer, now: Answer, longest: float = 60) -> Iterator[str]:
         field = now.in_force.fields()[name]
         old, new = (field.describe(getattr(a.in_force, name)) for a in (pinned, now))
         if old != new:
-            house = name in NUMBERS or CATALOGUE[name].origin == "core"
+            house = kind_of_change(name) == "house rule"
             yield f"{field.label} ({old} → {new}{', a house rule' if house else ''})"
 
 

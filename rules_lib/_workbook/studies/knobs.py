@@ -14,6 +14,7 @@ from rules_lib._workbook.answers.answer import Answer, answering
 from rules_lib._workbook.answers.case import Case, Path
 from rules_lib._workbook.answers.job import Job, finish
 from rules_lib._workbook.answers.vehicle_input import VehicleInput
+from rules_lib._workbook.catalogue import kind_of_change
 from rules_lib._workbook.table import NUMBERS, RULINGS, Table
 from rules_lib.errors import InputError
 
@@ -75,11 +76,10 @@ def _parts(knob: Knob) -> Iterator[Knob]:
 
 
 def _top_level_knobs(answer: Answer) -> dict[str, Knob]:
-    inputs = _parts(Knob((), Field(""), "", answer.asked))
+    inputs, rules = _parts(Knob((), Field(""), "", answer.asked)), answer.in_force
     settings = (
-        Knob((name,), field, f"{field.label} ({kind})", getattr(answer.in_force, name))
-        for kind, fields in (("ruling", RULINGS), ("house rule", NUMBERS))
-        for name, field in fields.items()
+        Knob((name,), field, f"{field.label} ({kind_of_change(name)})", getattr(rules, name))
+        for name, field in (RULINGS | NUMBERS).items()
         if name not in answer.asked.fields()
     )
     return {knob.name: knob for knob in (*inputs, *settings)}

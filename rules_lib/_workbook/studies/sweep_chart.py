@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from rules_lib._common.fields import Number
+from rules_lib._common.fields import Number, Whole
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.display.data_table import writer
 from rules_lib._workbook.studies.knobs import Cell, Knob
@@ -24,7 +24,10 @@ def placed(knob: Knob, values: list[Any]) -> tuple[list[Any], c.Spec]:
     if isinstance(knob.field, Number):
         whole = len(values) <= 16 and all(isinstance(value, int) for value in values)
         even = len({b - a for a, b in pairwise(values)}) <= 1
-        return values, c.axis(title) | ({"tickvals": values} if whole and even else {})
+        ticks: c.Spec = {"tickvals": values} if whole and even else {}
+        if ticks and isinstance(knob.field, Whole) and knob.field.never in values:
+            ticks["ticktext"] = [knob.describe(value) for value in values]
+        return values, c.axis(title) | ticks
     return list(range(len(values))), c.name_axis(
         title, [c.text(knob.describe(v)[:26]) for v in values]
     )

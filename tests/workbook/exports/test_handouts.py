@@ -81,7 +81,7 @@ def test_each_example_takes_the_named_controls_that_it_has(tmp_path):
     save_page(things, tmp_path / "page.html", controls=["Ram-Dice", "REF", "ties", "ref"])
     assert labels((tmp_path / "page.html").read_text("utf-8")) == [
         ["d6 in a ram (house rule)"],
-        ["REF", "A check must (ruling)"],
+        ["REF", "A check must (house rule)"],
         ["Vehicle"],
         [],
     ]

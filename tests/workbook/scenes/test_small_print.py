@@ -10,5 +10,5 @@ def test_only_the_rulings_that_were_read():
     answer = load(ROOT / "notebooks" / "examples" / "08-the-muddy-track.toml")
     said = " ".join(small_print(answer))
     # Its Tests read this one, though no step cites it. It has no airship.
-    assert "Rolls always fail from" in said and "An airship's sink" not in said
+    assert "Automatic failure from" in said and "An airship's sink" not in said
     assert "sink_buoyant_mps" in answer.rulings  # Its lab and its file still have them all.

@@ -246,3 +246,9 @@ def test_a_long_sweep_reports_progress_and_an_estimate(tmp_path, monkeypatch):
             "Swept 1 of 21 cells. About 2 min to go. Interrupt to stop.",
             "Swept 3 of 21 cells. About 1.8 min to go. Interrupt to stop.",
         ]
+
+
+def test_a_sweeps_axis_says_never_for_the_value_that_turns_a_rule_off():
+    answer = ask("vehicle-test", agility=20, instinct=15, skill=20, handling=3)
+    axis = sweep(answer, {"always_fails_from": "99..101"}).chart()["layout"]["xaxis"]
+    assert axis["ticktext"] == ["99", "100", "never"]
