@@ -58,11 +58,6 @@ def question_named(name: object) -> type[Question]:
     return _question_in(QUESTIONS[find(name, QUESTIONS, "question", "question")])
 
 
-def answer_case(question: object, inputs: Any, table: Table, **story: Any) -> Answer:
-    """Like `ask`, with the inputs as one mapping, which may come from an untrusted file."""
-    return answer_to(Case.read(question_named(question), inputs, table), **story)
-
-
 def ask(
     question: Named,
     /,
