@@ -17,6 +17,7 @@ BANDS = range(len(BAND_NAMES))
 
 
 def a_band(name: str, band: int) -> int:
+    """Check that the argument called `name` is a Speed Band, and return it."""
     return whole(name, band, 0, BANDS[-1])
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from rules_lib.dice.throws import SLACK, from_the_smaller_side
 from rules_lib.red.attacks import Attack
-from rules_lib.red.odds.attrition import Chances, Damaging, damaging, kept_possible
+from rules_lib.red.odds.attrition import Chances, Damaging, damaging, without_underflow
 from rules_lib.red.odds.shooting import damage_rolls, hit_chance
 from rules_lib.red.rules import Rules
 from rules_lib.red.shooting import attack_blow
@@ -46,7 +46,7 @@ def _before(after: Chances, blows: Sequence[Damaging]) -> Chances:
             past_a_wreck = np.full(len(hp_lost) - 1, row[0])
             hit = np.convolve(np.concatenate([past_a_wreck, row]), hp_lost, "valid")
             before[fate, sp, 1:] = (1 - chance) * after[fate, sp, 1:] + chance * hit[1:]
-    return kept_possible(before)
+    return without_underflow(before)
 
 
 @lru_cache(maxsize=4)

@@ -33,7 +33,7 @@ class Damaging(NamedTuple):
     sp_after: int
 
 
-def kept_possible(chances: Chances) -> Chances:
+def without_underflow(chances: Chances) -> Chances:
     """Raise tiny chances to ALMOST_NEVER, in place, so that none underflows to "impossible"."""
     return np.maximum(chances, ALMOST_NEVER, out=chances, where=chances > 0)
 
@@ -72,7 +72,7 @@ def wear(rule: BlowRule, rolls: Mapping[int, int], hp: int, sp: int, blows: int)
         if not blow.chance:
             break
         after = np.convolve(damage, blow.hp_lost)
-        damage = kept_possible(after[:hp])
+        damage = without_underflow(after[:hp])
         next_damages.append(blow.chance)
         wrecked.append(wrecked[-1] + after[hp:].sum())
         running.append(damage.sum())
@@ -97,7 +97,7 @@ def _blows_so_far(worn: Wear, p_lands: Chances | float) -> Iterator[Chances]:
         moved = counts * advances
         counts = counts * stays
         counts[..., 1:] += moved[..., :-1]
-        yield kept_possible(counts)
+        yield without_underflow(counts)
 
 
 def fates(worn: Wear, p_lands: float, attempts: int) -> Fates:
