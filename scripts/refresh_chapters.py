@@ -28,10 +28,10 @@ def refresh(path: Path) -> None:
         resources={"metadata": {"path": str(path.parent)}},
     ).execute()
     for cell in notebook.cells:
-        if "outputs" in cell:  # Progress reports, which depend on the machine's speed.
+        if "outputs" in cell:  # Drop progress reports, which depend on the machine's speed.
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
         live = [WIDGET in output.get("data", {}) for output in cell.get("outputs", [])]
-        # On the cell, where the index still finds them after a reader clears the outputs.
+        # Keep the ids of the stated rules on the cell, where they survive clearing the outputs.
         cell.metadata.pop("rules", None)
         for output in cell.get("outputs", []):
             if stated := output.get("metadata", {}).pop("rules", None):

@@ -31,19 +31,19 @@ class Field:
     label: str
     _: KW_ONLY
     when: Callable[[Mapping[str, Any]], bool] | None = None
-    """Whether it applies, given it and the inputs before it. If not, it is hidden and not used."""
+    """Given the inputs so far, whether this one applies. If not, it is hidden and not used."""
     under: Callable[[Any], bool] | None = None
     """Like `when`, but given the rules in force."""
     switch: str = ""
-    """Makes it optional, and labels the checkbox that turns it on."""
+    """The label of a checkbox that turns the input on. Giving one makes the input optional."""
     unset: str = ""
-    """A word that a file can give to say what leaving it out means."""
+    """A word that a file can give in place of leaving the input out, such as "own"."""
     start: Any = None
-    """Where its control starts, if there is no value to show."""
+    """The value that the input's control starts on, if the input has none yet."""
     usual: Callable[[Mapping[str, Any]], Any] | None = None
-    """Makes it optional. Unsaid, it follows the inputs before it, as SP follows the vehicle."""
+    """Works out a default from the earlier inputs, as SP follows from the vehicle."""
     ceiling: Callable[[Mapping[str, Any]], int] | None = None
-    """When another input moves this below the value, the value goes back to being unsaid."""
+    """Works out an upper limit from the other inputs. A value that it drops below is cleared."""
 
     @property
     def allowed(self) -> str:
@@ -73,7 +73,7 @@ class Field:
         try:
             return self.parse(value)
         except InputError:
-            raise  # It already says which part is wrong.
+            raise  # An InputError already says which part is wrong.
         except (ValueError, OverflowError):
             problem = f"{quoted(value)} is not allowed.{self.hint(value)} Give {self.allowed}."
             raise ValueError(problem) from None
@@ -91,11 +91,11 @@ class Number(Field):
     """The part of the range that a lab offers, if not all of it."""
     step: float = 1
     above: bool = False
-    """`low` itself is not allowed."""
+    """Whether the value must be above `low`, and not equal to it."""
     landmarks: Callable[[Mapping[str, Any], Any], Iterable[float]] | None = None
-    """Where a rule changes, and a table's usual figures, given the inputs beside it and the rules.
+    """Given the other inputs and the rules, the values that an exported page must not skip.
 
-    An exported page never skips these.
+    They are the values at which a rule changes, and the usual figures from the game's tables.
     """
 
     @property
@@ -213,7 +213,7 @@ class Mention(Text):
 
 
 def _spelling(value: object) -> str:
-    """A minus sign is no hyphen: −2 must not pass for 2."""
+    """The form in which choices are compared. A negative number keeps its sign, so −2 isn't 2."""
     is_word = isinstance(value, str) and not re.fullmatch(r"-[\d.]+", value)
     return fold(value) if is_word else quoted(value).strip("'")
 
@@ -254,7 +254,7 @@ class Choice(Field):
 
 @dataclass(frozen=True, eq=False)
 class Figures(Field):
-    """One record. `start` is what its controls open on."""
+    """An input that is a whole record, such as a weapon. `start` is what its controls open on."""
 
     model: type[Any]
 
@@ -273,7 +273,7 @@ class Figures(Field):
 
 @dataclass(frozen=True, eq=False)
 class Changes(Field):
-    """Some of a record's inputs."""
+    """An input that gives new values for some of a record's fields."""
 
     model: type[Any]
 

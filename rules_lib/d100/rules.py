@@ -119,9 +119,14 @@ class Numbers(Record):
 
 
 class Rules(Numbers, Rulings):
-    """Everything that a function takes as its `rules`."""
+    """Every value that a d100 rule reads. A `Table` has one as its `rules`."""
 
     def consistent(self) -> Self:
+        """Return these rules, or raise an InputError if two settings contradict each other.
+
+        >>> Rules(always_succeeds_to=5).consistent()
+        Rules(always_succeeds_to=5)
+        """
         if self.always_succeeds_to >= self.always_fails_from:
             raise InputError(
                 "always_succeeds_to",

@@ -9,6 +9,8 @@ from rules_lib.red.formulas import RamFormula
 
 
 class Rulings(Record):
+    """The core rules that a table can change, and what the summary leaves open (assumed)."""
+
     ties: Annotated[
         str, Choice("A check must", {"beat": "beat the DV", "meet": "meet or beat the DV"})
     ] = "beat"
@@ -44,8 +46,8 @@ def _dv(label: str) -> Whole:
     return Whole(label, slider=(5, 25))
 
 
-def _at_the_driver(inputs: Mapping[str, Any], _: object) -> list[int]:
-    """The thresholds at which a case's driver just has to check, and just doesn't."""
+def _thresholds_for_driver(inputs: Mapping[str, Any], _: object) -> list[int]:
+    """The lowest threshold at which this driver must check, and the highest at which not."""
     if not {"ref", "skill"} <= inputs.keys():
         return []
     rating = inputs["ref"] + inputs["skill"]
@@ -53,8 +55,13 @@ def _at_the_driver(inputs: Mapping[str, Any], _: object) -> list[int]:
 
 
 class Numbers(Record):
+    """The figures that the summary gives (written). Changing one makes a house rule."""
+
     driving_threshold: Annotated[
-        int, Whole("Highest REF + skill that must check", slider=(0, 20), landmarks=_at_the_driver)
+        int,
+        Whole(
+            "Highest REF + skill that must check", slider=(0, 20), landmarks=_thresholds_for_driver
+        ),
     ] = 9
     driving_dv: Annotated[int, _dv("DV of ordinary driving")] = 10
     swerve_dv: Annotated[int, _dv("DV of a swerve")] = 13
@@ -81,9 +88,10 @@ DEFAULT = Rules.model_construct()
 """The rules as written, under the workbook's default rulings."""
 
 
-# These aren't properties, as the engine sees which settings a designer's rule reads only by name.
+# These are functions and not properties of Rules, because the engine finds the settings that a rule
+# uses by looking for their names in its code.
 def ram_formulas(rules: Rules) -> tuple[str, str]:
-    """The damage to what is hit, and to the rammer."""
+    """The formulas for the damage to what is hit, and for the damage to the rammer."""
     dealt = rules.ram_dealt or f"{rules.ram_dice}d6"
     return dealt, rules.ram_taken or dealt
 

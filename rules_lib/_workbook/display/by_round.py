@@ -14,8 +14,8 @@ from rules_lib.dice.distribution import Distribution
 
 BY_ROUND = "by-round"
 ROUNDS = ""
-"""The name on the mark that holds a play's rounds. No result can have it."""
-MOST_PANELS, MOST_POINTS, MOST_PLAYS, UNSEEN = 5, 80, 20, 0.005
+"""The name under which a `Sample` counts a play's rounds. It is blank, as no result's name is."""
+MOST_PANELS, MOST_POINTS, MOST_PLAYS, NEGLIGIBLE_SHARE = 5, 80, 20, 0.005
 PANEL, LAST_PANEL, GAP = 130, 70, 22
 SPREADS = (
     ("Middle 80%", 0.1, "rgba(86,180,233,0.25)"),
@@ -23,13 +23,13 @@ SPREADS = (
 )
 Tracks = Mapping[str, Sequence[Distribution]]
 ByNumber = Mapping[int, Distribution]
-"""Only the rounds that are drawn, and that have the value."""
+"""A tracked value's odds by round, for the rounds that are drawn and that have the value."""
 Heights = Sequence[Mapping[int, float]]
 """Where each rolled play is drawn in each round. The latest is the last."""
 
 
 def as_text(value: Any) -> str:
-    """A value among texts, which may be a number in some rounds."""
+    """Write a tracked value that is text in some rounds and may be a number in others."""
     return value if isinstance(value, str) else in_full(value)
 
 
@@ -63,9 +63,9 @@ def _plays(sample: c.Sample) -> list[tuple[list[dict[str, Any]], int]]:
     return [([dict(each) for each in mark[1]], counts[mark]) for mark in marks]
 
 
-def _rolled(heights: Heights) -> list[c.Spec]:
+def _rolled_paths(heights: Heights) -> list[c.Spec]:
     def path(name: str, plays: Heights, **more: Any) -> c.Spec:
-        # A None between two plays lifts the pen.
+        # Plotly leaves a gap at None, which keeps one play's line apart from the next.
         points = [point for play in plays for point in (*play.items(), (None, None))]
         return c.line(name, [x for x, _ in points], [y for _, y in points], c.INK, **more)
 
@@ -79,7 +79,7 @@ def _rolled(heights: Heights) -> list[c.Spec]:
     return [*earlier, path("Your last roll", heights[-1:], **bold)] if heights else []
 
 
-def _spread(rounds: ByNumber, played: Heights) -> list[c.Spec]:
+def _quantile_bands(rounds: ByNumber, played: Heights) -> list[c.Spec]:
     places, traces = list(rounds), []
     for name, tail, color in SPREADS:
         low, high = ([odds.quantile(q) for odds in rounds.values()] for q in (tail, 1 - tail))
@@ -89,11 +89,13 @@ def _spread(rounds: ByNumber, played: Heights) -> list[c.Spec]:
     middle = [odds.quantile(0.5) for odds in rounds.values()]
     words = [f"Round {now}: median {in_full(m)}" for now, m in zip(places, middle, strict=True)]
     median = c.line("Median", places, middle, hoverinfo="text", hovertext=words)
-    return [*traces, median, *_rolled(played)]
+    return [*traces, median, *_rolled_paths(played)]
 
 
-def _shares(rounds: ByNumber, played: Sequence[Mapping[int, Any]], used: int) -> list[c.Spec]:
-    """`used` is how many colours the panels above have taken."""
+def _stacked_chances(
+    rounds: ByNumber, played: Sequence[Mapping[int, Any]], used: int
+) -> list[c.Spec]:
+    """Stacked bars for a text or a switch. `used` is how many colours earlier panels took."""
     if not rounds:
         return []
     first = next(iter(rounds.values()))
@@ -127,11 +129,11 @@ def _shares(rounds: ByNumber, played: Sequence[Mapping[int, Any]], used: int) ->
         }
         for play in played
     ]
-    return [*traces, *(trace | {"hoverinfo": "skip"} for trace in _rolled(heights))]
+    return [*traces, *(trace | {"hoverinfo": "skip"} for trace in _rolled_paths(heights))]
 
 
 def _still_going(tracks: Tracks, places: Sequence[int], sample: c.Sample) -> list[c.Spec]:
-    """Names that aren't all tracked in the same plays get a line each."""
+    """The share of plays that reach each round: one set of bars, or a line for each name."""
     shares = {
         name: [rounds[now - 1].applies if now <= len(rounds) else 0.0 for now in places]
         for name, rounds in tracks.items()
@@ -154,8 +156,8 @@ def rounds_chart(tracks: Tracks, sample: c.Sample) -> c.Spec:
     tracks = {name: tracks[name] for name in list(tracks)[:MOST_PANELS]}
     every = [(now, odds) for rounds in tracks.values() for now, odds in enumerate(rounds, 1)]
     plays = [play for play, _ in _plays(sample)[-MOST_PLAYS:]]
-    # A loop with no last round has a tail far longer than anything that can be seen.
-    least = UNSEEN * max(odds.applies for _, odds in every)
+    # A loop with no last round has a long tail of tiny chances, which isn't drawn.
+    least = NEGLIGIBLE_SHARE * max(odds.applies for _, odds in every)
     last = max([now for now, odds in every if odds.applies >= least] + list(map(len, plays)))
     step = math.ceil(last / MOST_POINTS)
     places = range(1, last + 1, step)
@@ -168,9 +170,9 @@ def rounds_chart(tracks: Tracks, sample: c.Sample) -> c.Spec:
         ]
         title = row_name(rounds[0].label)
         if rounds[0].kind == "number":
-            panels.append((_spread(drawn, played), c.axis(title), PANEL))
+            panels.append((_quantile_bands(drawn, played), c.axis(title), PANEL))
         else:
-            panels.append((_shares(drawn, played, colors), c.chance_axis(title), PANEL))
+            panels.append((_stacked_chances(drawn, played, colors), c.chance_axis(title), PANEL))
             colors += sum(trace["type"] == "bar" for trace in panels[-1][0])
     going = c.chance_axis("Still going", dtick=0.5)
     panels.append((_still_going(tracks, places, sample), going, LAST_PANEL))

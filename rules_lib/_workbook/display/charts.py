@@ -24,13 +24,13 @@ INK, PAPER = "#212121", "#fffffe"
 SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY)
 MOST_LABELS = 12
 SNUG = {"l": 10, "r": 12, "t": 6, "b": 6}
-ROOM_FOR_CHANCES = {"l": 59, "r": 14, "t": 40, "b": 43}
-"""What such a chart's margins grow to. Plotly draws it a second time if they have to."""
+CHANCE_MARGINS = {"l": 59, "r": 14, "t": 40, "b": 43}
+"""Margins that fit an axis of chances. Plotly draws a chart twice if it has to widen them."""
 
 
 @dataclass
 class Sample:
-    """The rolls so far: how many, and how often each mark came up."""
+    """The rolls so far: how many, and how often each mark (an outcome that is charted) came up."""
 
     rolls: int = 0
     counts: Counter[Hashable] = field(default_factory=Counter)
@@ -52,7 +52,7 @@ def plotly_js() -> bytes:
 
 
 def under_rolls(spec: Spec, sample: Sample) -> Spec:
-    """The rolls land where the bars' labels are. Hovering and the table still give those."""
+    """Hide the bars' labels once there are rolls, whose markers would be drawn over them."""
     for trace in spec["data"]:
         if sample.rolls and trace.get("textposition") == "outside":
             trace["textposition"] = "none"
@@ -60,7 +60,7 @@ def under_rolls(spec: Spec, sample: Sample) -> Spec:
 
 
 def text(words: str) -> str:
-    """A user's words, safe from plotly's own markup."""
+    """Escape a user's words, so that plotly doesn't take them for markup."""
     return html.escape(words, quote=False)
 
 
@@ -86,7 +86,7 @@ def figure(traces: Iterable[Spec], height: int = 330, **layout: Any) -> Spec:
         "dragmode": False,
     }
     if layout.get("yaxis", {}).get("tickformat") == ".0%":
-        base["margin"] = ROOM_FOR_CHANCES
+        base["margin"] = CHANCE_MARGINS
     data = list(traces)
     if any(trace.get("constraintext") == "outside" for trace in data):
         # On a phone, a label that is wider than its bar would run into the next one.
@@ -98,7 +98,7 @@ def axis(title: str, low: float | None = None, high: float | None = None, **more
     return {
         "title": {"text": title, "standoff": 6},
         "automargin": True,
-        # Or plotly measures every label at each redraw, and hides one that is near the edge.
+        # Otherwise plotly measures every label at each redraw, and hides one that is near the edge.
         "ticklabeloverflow": "allow",
         "fixedrange": True,
         "zeroline": False,
@@ -119,7 +119,7 @@ def chance_axis(title: str = "Chance", top: float = 1, **more: Any) -> Spec:
 
 
 def name_axis(title: str, names: Sequence[str], **more: Any) -> Spec:
-    """Names at 0, 1, 2…, so that two things of the same name still get a place each."""
+    """An axis with names at 0, 1, 2…, so that two things of the same name get a place each."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": list(names), "showgrid": False}
     return axis(title, -0.6, len(names) - 0.4, **(ticks | more))
 
@@ -203,7 +203,7 @@ def rolled(
     sideways: bool = False,
     **more: Any,
 ) -> list[Spec]:
-    """The share of rolls at each mark, to lie over the exact odds. Past `top`, an arrow."""
+    """Markers for the share of rolls at each mark. A share above `top` is drawn as an arrow."""
     if not sample.rolls:
         return []
     if len(marks) > MOST_LABELS:

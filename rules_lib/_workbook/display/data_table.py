@@ -22,7 +22,7 @@ Column = str | tuple[str, Callable[[Any], str]]
 
 def simple(value: Any) -> Any:
     """`value` in the types that JSON has."""
-    if isinstance(value, (float, int, str)):  # Most are, and asking about Fraction is slow.
+    if isinstance(value, (float, int, str)):  # Checked first, as checking for Fraction is slow.
         return value
     if isinstance(value, list | tuple):
         return [simple(item) for item in value]
@@ -38,16 +38,18 @@ def write(value: Any) -> str:
 
 
 def writer(result: str) -> Callable[[Any], str]:
+    """The function that writes the result of this name: as a percentage, if it is a chance."""
     return percent if result.startswith("p_") or result == "margin" else write
 
 
 def as_markdown(text: str) -> str:
-    """One line that no Markdown can take for formatting, maths or a link."""
+    """Escape text into one line that Markdown can't take for formatting, maths or a link."""
     marks = r"([\\`*_\[\]<>#|~$&]|^[-+=]|(?<=^\d)\.(?= )|:(?=//))"
     return re.sub(marks, r"\\\1", " ".join(text.split()))
 
 
 def plain_word(value: Any) -> Any:
+    """Spell True and False as a file does, and leave any other value alone."""
     return str(value).lower() if isinstance(value, bool) else value
 
 
@@ -62,7 +64,7 @@ class DataTable(Shown):
     template = "table"
 
     def __init__(self, columns: Sequence[Column], rows: Rows | Callable[[], Rows]) -> None:
-        """Given a function, it makes no rows until they are wanted."""
+        """`rows` may be a function, which is then called only when the rows are first needed."""
         self.columns = columns
         pairs = [(c, write) if isinstance(c, str) else c for c in columns]
         self.headings = [heading for heading, _ in pairs]

@@ -20,11 +20,11 @@ QUANTILES = {
     "90th percentile": 0.9,
 }
 MOST_NUMBERS, MOST_BARS, MOST_ROWS = 3, 300, 12
-UNSEEN_TAIL, GAP, ROW_NAME_WIDTH = 1e-5, 65, 14
+NEGLIGIBLE_TAIL, GAP, ROW_NAME_WIDTH = 1e-5, 65, 14
 Panel = tuple[list[c.Spec], c.Spec, c.Spec, int]
-"""Its traces, the axis across, the axis up, and its height."""
+"""One panel of a chart: its traces, its x axis, its y axis and its height."""
 Rolled = tuple[Distribution, Mapping[Any, int]]
-"""With how often each value has come up in the reader's rolls."""
+"""A distribution, and how often each of its values has come up in the reader's rolls."""
 
 
 def chance_of(odds: Distribution, mode: str) -> Callable[[Any], float]:
@@ -61,9 +61,9 @@ def summary_table(every: Iterable[Distribution]) -> DataTable:
 
 
 def odds_table(every: Iterable[Distribution], tails: Sequence[str], view: str = "") -> DataTable:
-    """`tails` are the modes that get a column beside each value's own chance.
+    """A row for each value, with its chance and a cumulative column for each mode in `tails`.
 
-    Texts with no order of their own have those only if the reader has chosen such a `view`.
+    Texts that have no order get those columns only if the reader's `view` is a cumulative one.
     """
 
     def has_tails(odds: Distribution) -> bool:
@@ -83,8 +83,8 @@ def odds_table(every: Iterable[Distribution], tails: Sequence[str], view: str = 
 
 
 def worth_drawing(odds: Distribution) -> list[Any]:
-    """Exploding dice have a tail far longer than anything that can be seen."""
-    return [value for value in odds if odds.at_least(value) > UNSEEN_TAIL]
+    """The values to draw, without the long tail of tiny chances that exploding dice have."""
+    return [value for value in odds if odds.at_least(value) > NEGLIGIBLE_TAIL]
 
 
 def bar_width(values: Sequence[float]) -> float:
@@ -99,8 +99,8 @@ def value_axis(title: str, values: Sequence[float]) -> c.Spec:
     return across | {"dtick": width} if whole and high - low <= 16 else across
 
 
-def _as_seen(odds: Distribution, counts: Mapping[Any, int], mode: str) -> c.Sample:
-    """The rolls, counted as the mode counts."""
+def _rolls_in_mode(odds: Distribution, counts: Mapping[Any, int], mode: str) -> c.Sample:
+    """The reader's rolls, counted cumulatively if the mode is at least or at most."""
     order = [*odds] if odds.kind == "text" else sorted({*odds, *counts})
     order = order[::-1] if mode == "at-least" else order
     found = [counts.get(value, 0) for value in order]
@@ -114,14 +114,14 @@ def _number_panel(odds: Distribution, counts: Mapping[Any, int], mode: str) -> P
     lead, top = "" if mode == "exactly" else f"{MODES[mode]} ", max(chances) or 1
     hover = [f"{lead}{number(v, 4)}: {percent(p)}" for v, p in zip(values, chances, strict=True)]
     bars = c.chance_bars("", values, chances, width=0.8 * bar_width(values)) | {"hovertext": hover}
-    rolled = c.rolled(_as_seen(odds, counts, mode), values, values, top * 1.2)
+    rolled = c.rolled(_rolls_in_mode(odds, counts, mode), values, values, top * 1.2)
     title = lead.strip() or "Chance"
     up = c.chance_axis(title, min(top * 1.15, 1.05)) | {"tickformat": ".2~p"}
     return [bars, *rolled], value_axis(titled(odds), values), up, 130
 
 
 def row_name(words: str) -> str:
-    """In short lines, since every panel loses the width of the longest, even on a phone."""
+    """Wrap a row's label into short lines, since the widest label narrows every panel."""
     return "<br>".join(
         f"{c.text(line)} "
         for line in textwrap.wrap(words, ROW_NAME_WIDTH, max_lines=4, placeholder="…")
@@ -140,7 +140,9 @@ def _chance_panel(others: Sequence[Rolled], mode: str) -> Panel:
         lead = "" if how == "exactly" else f"{MODES[how].lower()} "
         places = range(len(names), len(names) + len(values))
         once = {"showlegend": not rolled}
-        rolled += [t | once for t in c.rolled(_as_seen(odds, counts, how), places, values, 1, True)]
+        rolled += [
+            t | once for t in c.rolled(_rolls_in_mode(odds, counts, how), places, values, 1, True)
+        ]
         chances += map(chance_of(odds, how), values)
         said = [titled(odds) + ("" if odds.kind == "flag" else f": {lead}{v}") for v in values]
         names += map(row_name, said)

@@ -22,7 +22,7 @@ def environment(package: str, folder: str) -> Environment:
 
 
 def _macros() -> Template:
-    """Compiling them is a sixth of a chapter's imports, so Jinja keeps that in its own cache."""
+    """Load the macros through Jinja's cache, as compiling them is a sixth of the import time."""
     plain = environment("rules_lib._workbook.display", "")
     with suppress(Exception):  # A full disk or a damaged cache must only cost time.
         return plain.overlay(bytecode_cache=FileSystemBytecodeCache()).get_template("macros.html")

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 _MARKS = re.compile(r"[*_`\[]|^ *(?:[-+]|\d+[.)]) ", re.MULTILINE)
 MOST_MARKS = 1_000
-"""More take the parser too long."""
+"""Notes with more Markdown marks than this are shown as typed, as parsing them takes too long."""
 _TIMES = re.compile(r"(?<=[\d)])\*(?=[\d(]|d\d)")
 _SAFE = re.compile(r"(?:https?://|mailto:)\S+", re.IGNORECASE)
 _LINK = Markup('<a href="{}" target="_blank" rel="noopener noreferrer">{}</a>')
@@ -24,7 +24,7 @@ def _markdown(is_prose: bool) -> Callable[[str], Any]:
             return str(_LINK.format(url, Markup(text or "link"))) if _SAFE.fullmatch(url) else text
 
         def image(self, text: str, url: str, title: str | None = None) -> str:
-            """Fetching it would tell its host who is reading."""
+            """Show an image as a link, since fetching it would tell its host who is reading."""
             return self.link(text, url)
 
         def heading(self, text: str, level: int, **attrs: Any) -> str:
@@ -45,13 +45,13 @@ def _is_marked(notes: str) -> bool:
 
 
 def _html(text: str, is_prose: bool) -> Markup:
-    # In 2d6*2 + 1d4*3 they are times signs. A private character keeps them from the parser.
+    # The stars in 2d6*2 + 1d4*3 aren't emphasis, so a private-use character stands in for them.
     html = _markdown(is_prose)(_TIMES.sub("\ue000", text))
     return Markup(html.replace("\ue000", "*"))
 
 
 def prose_html(text: str) -> Markup:
-    """As notes are, but with headings and tables, and with its lines run together."""
+    """Render a handout's text. Unlike notes, it has headings and tables, and its lines join up."""
     return _html(text, is_prose=True)
 
 
@@ -62,7 +62,7 @@ def notes_html(notes: str) -> Markup:
 
 
 def notes_words(notes: str) -> str:
-    """For a place that has room for one plain line."""
+    """The notes without their Markdown, for a place that has room for one plain line."""
     if not _is_marked(notes):
         return notes
     return Markup(str(notes_html(notes)).replace("<li>", "• ")).striptags()

@@ -18,7 +18,7 @@ class Section(NamedTuple):
 
     @property
     def shades(self) -> dict[str, str]:
-        """By a cell's text. With too many to tell apart, none has a colour."""
+        """A colour for each text in the cells, or none at all if there are too many texts."""
         rows = self.table.rows if self.table else []
         texts = sorted({cell for row in rows for cell in row[1:] if cell})
         return dict(zip(texts, SHADES, strict=False)) if len(texts) <= len(SHADES) else {}
@@ -28,7 +28,7 @@ class Sections(Shown):
     template = "sections"
 
     def __init__(self, parts: Mapping[str, Sequence[Section]]) -> None:
-        """`parts` are by heading, which may be empty."""
+        """`parts` holds the sections under each heading. A heading may be blank."""
         self.parts = parts
 
     def _text(self, heading: str, words: Callable[[str], str], table: Callable[..., str]) -> str:
@@ -47,7 +47,7 @@ class Sections(Shown):
 
 
 class TableInSections(DataTable):
-    """A long table, which shows itself as what can be learnt from it."""
+    """A long table that is displayed as a summary in sections. Its rows are still there as data."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""What lets a value display itself in a notebook."""
+"""Base classes for values that display themselves in a notebook."""
 
 from typing import TYPE_CHECKING, ClassVar
 
@@ -9,12 +9,18 @@ if TYPE_CHECKING:
 
 
 class Shown:
-    """Shows as HTML, with its `repr` as the plain-text form."""
+    """A value that displays as HTML, with its `repr` as the plain-text form."""
 
     template: ClassVar[str]
-    """Its macro in macros.html."""
+    """The name of the macro in macros.html that renders the value."""
 
     def html(self) -> str:
+        """The HTML that a notebook displays, without its style sheet.
+
+        >>> from rules_lib import Workbook
+        >>> Workbook().html()  # doctest: +ELLIPSIS
+        '<div class="vrw-rule">Ready, ...</div>'
+        """
         from rules_lib._workbook.display.html import render  # The command line never needs Jinja.
 
         return render(self.template, self)
@@ -27,10 +33,16 @@ class Shown:
 
 class Charted(Shown):
     def chart(self) -> Spec:
+        """The chart, as a dict of plotly's `data` and `layout`."""
         raise NotImplementedError
 
     def figure(self) -> "Figure":
-        """The chart, as a plotly figure."""
+        """The chart, as a plotly figure.
+
+        >>> from rules_lib import ask
+        >>> type(ask("coasting", current=3).figure()).__name__
+        'Figure'
+        """
         from plotly.graph_objects import Figure  # The command line never needs it.
 
         return Figure(self.chart())

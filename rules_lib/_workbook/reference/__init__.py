@@ -1,1 +1,1 @@
-"""The index of rules, made from the catalogue and the chapters."""
+"""The rules cards, the index and the search, made from the catalogue and the chapters."""

@@ -18,13 +18,13 @@ from rules_lib.dice.rule import Rule
 class Entry(NamedTuple):
     rule: Rule
     chapter: str = ""
-    """Empty until a chapter states the rule."""
+    """The chapter's file name, or blank if no chapter states the rule."""
     heading: str = ""
     cell_id: str = ""
 
     @property
     def link(self) -> str:
-        """To the cell that states it. page.js then finds the rule in that cell, and marks it."""
+        """A link to the cell that states the rule. page.js then unfolds the rule and marks it."""
         return f"{self.chapter}#cell-id={self.cell_id}"
 
     @property
@@ -38,7 +38,7 @@ class Entry(NamedTuple):
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    """Every rule, at the first section that states it. Chapter 0 only samples."""
+    """Every rule, at the first section that states it. Chapter 0's examples don't count."""
     taught: dict[str, tuple[str, str, str]] = {}
     for name, cells in list(chapters().items())[1:]:
         section = ""

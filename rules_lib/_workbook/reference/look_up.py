@@ -15,15 +15,15 @@ from rules_lib._workbook.table import Table
 from rules_lib.dice.rule import Rule
 
 MOST_ROWS = 20
-_ASKED = read("asked_tables")
+_TABLE_WORDS = read("asked_tables")
 
 
 def _meanings(text: str) -> set[str]:
     return set(map(meaning, text.split()))
 
 
-_ASKING = _meanings(_ASKED["asking"])
-_WEAK = {*_ASKED["weak"].split(), *FILLER}
+_GENERAL_WORDS = _meanings(_TABLE_WORDS["asking"])
+_WEAK_WORDS = {*_TABLE_WORDS["weak"].split(), *FILLER}
 
 
 class LookedUp(NamedTuple):
@@ -32,8 +32,8 @@ class LookedUp(NamedTuple):
     """The share of the question that the table accounts for, or 0 if it asks for no figure."""
 
 
-class _Named(NamedTuple):
-    """How well a question names a row. The better compares higher."""
+class _Match(NamedTuple):
+    """How well a question names a row. A better match compares as greater."""
 
     strength: float = 0
     is_whole: bool = False
@@ -42,17 +42,17 @@ class _Named(NamedTuple):
 
 
 def _split(text: str) -> list[str]:
-    """Words, with "AV4" the same as "AV-4", and "70mph" as "70 mph"."""
+    """Split text into words, so that "AV4" is the same as "AV-4", and "70mph" as "70 mph"."""
     return all_words(re.sub(r"(?<=[^\W\d]{2})(?=\d)|(?<=\d)(?=[^\W\d]{2})", " ", text))
 
 
 @lru_cache(maxsize=8192)
-def _likeness(said: str, word: str) -> float:
-    if stem(said) == stem("vehicle"):  # It means "car" to the search, but names no row.
+def _similarity(said: str, word: str) -> float:
+    if stem(said) == stem("vehicle"):  # A synonym of "car" elsewhere, but it names no row.
         return 0
     if stem(said) == stem(word):
         return 1
-    endings = [ending for ending in _ASKED["endings"].split() if word.endswith(ending)]
+    endings = [ending for ending in _TABLE_WORDS["endings"].split() if word.endswith(ending)]
     if stem(said) in map(stem, endings):
         return 0.7
     # "Speedboat" means "boat", but doesn't name every boat.
@@ -60,36 +60,38 @@ def _likeness(said: str, word: str) -> float:
     return 0.5 if not is_own_name and meaning(said) in map(meaning, [word, *endings]) else 0
 
 
-def _named(name: str, said: Sequence[str]) -> _Named:
+def _match(name: str, said: Sequence[str]) -> _Match:
     words = _split(re.sub(r" \(.+\)$", "", name))
     # "Jet ski" is "jetski".
     spellings = [(each,) for each in said] + [p for p in pairwise(said) if "".join(p) in words]
     matched = {}
     for word in words:
-        likeness, used = max(((_likeness("".join(s), word), s) for s in spellings), default=(0, ()))
+        likeness, used = max(
+            ((_similarity("".join(s), word), s) for s in spellings), default=(0, ())
+        )
         if likeness:
             matched[word] = likeness, used
     is_whole = matched.keys() == set(words)
-    if not matched or (not is_whole and all(w in _WEAK or w.isdigit() for w in matched)):
-        return _Named()
+    if not matched or (not is_whole and all(w in _WEAK_WORDS or w.isdigit() for w in matched)):
+        return _Match()
     strength = sum(likeness for likeness, _ in matched.values())
     is_in_order = f" {' '.join(words)} " in f" {' '.join(said)} "
     naming = frozenset(word for _, used in matched.values() for word in used)
-    return _Named(strength, is_whole, is_in_order, naming)
+    return _Match(strength, is_whole, is_in_order, naming)
 
 
-def _rows(names: Iterable[Sequence[str]], said: Sequence[str]) -> dict[int, _Named]:
-    """The rows that are named best. Part of a row's own name will do, but not of its others."""
+def _rows(names: Iterable[Sequence[str]], said: Sequence[str]) -> dict[int, _Match]:
+    """The best-matching rows. A row's own name may match in part, but an alias only in full."""
     named = []
     for own, *others in names:
-        whole = (each for each in (_named(name, said) for name in others) if each.is_whole)
-        named.append(max([_named(own, said), *whole]))
+        whole = (each for each in (_match(name, said) for name in others) if each.is_whole)
+        named.append(max([_match(own, said), *whole]))
     best = max((each[:3] for each in named), default=None)
     return {row: each for row, each in enumerate(named) if each.strength and each[:3] == best}
 
 
 def _shortened(figures: Figures) -> Figures:
-    """A garage can hold thousands, so the picked rows are kept first."""
+    """Cut a table to MOST_ROWS, keeping the picked rows. A garage can hold thousands."""
     by_need = sorted(range(len(figures.rows)), key=lambda row: row not in figures.picked_rows)
     kept = sorted(by_need[:MOST_ROWS])
     return replace(
@@ -100,7 +102,8 @@ def _shortened(figures: Figures) -> Figures:
     )
 
 
-def _is_closed(rule: Rule, wording: Mapping[str, Any], words: str) -> bool:
+def _is_ruled_out(rule: Rule, wording: Mapping[str, Any], words: str) -> bool:
+    """Whether the question names the other game, or fails the table's `needs` or `unless`."""
     said = set(map(meaning, _split(words)))
     needs, unless = (_meanings(wording.get(key, "")) for key in ("needs", "unless"))
     unless.add(meaning("d100" if rule.game == "RED" else "red"))
@@ -108,9 +111,10 @@ def _is_closed(rule: Rule, wording: Mapping[str, Any], words: str) -> bool:
 
 
 def look_up(words: str, rule: Rule, table: Table) -> LookedUp:
-    figures, wording = Figures.of(rule, table), _ASKED["tables"][rule.id]
+    """A rule's table, with the rows and columns that the question `words` asks for picked."""
+    figures, wording = Figures.of(rule, table), _TABLE_WORDS["tables"][rule.id]
     words = words.casefold()
-    if _is_closed(rule, wording, words):
+    if _is_ruled_out(rule, wording, words):
         return LookedUp(_shortened(figures), 0)
     quantity = QUANTITIES[rule.id](words, table) if rule.id in QUANTITIES else None
     said = _split(words.replace(quantity.said, " ") if quantity else words)
@@ -135,7 +139,7 @@ def look_up(words: str, rule: Rule, table: Table) -> LookedUp:
     holds = _meanings(wording.get("holds", ""))
     about = _meanings(wording.get("about", "")).union(holds, *cues.values())
     explained = len(in_names) + bool(quantity) + len(rest & about)
-    unexplained = len(rest - about - _ASKING)
+    unexplained = len(rest - about - _GENERAL_WORDS)
     is_only_a_name = rest <= about | _meanings("stat") and any(
         each.is_whole for each in named.values()
     )

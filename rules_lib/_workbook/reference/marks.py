@@ -8,10 +8,11 @@ Words = list[tuple[str, bool]]
 LEGEND = "* Changed at your table."
 _WORD = re.compile(r"[−+]?\w+(?:[-'’,.]\w+)*")
 _MOST_BETWEEN = 3
-"""Two changes with no more words than this between them are one phrase."""
+"""Two changes with no more words than this between them are marked as one phrase."""
 
 
 def marked(now: str, usual: str) -> Words:
+    """Split `now` into pieces, and mark those in which it differs from `usual`."""
     words = [*_WORD.finditer(now)]
     matcher = SequenceMatcher(None, _WORD.findall(usual), [w[0] for w in words], autojunk=False)
     phrases: list[tuple[int, int]] = []
@@ -37,4 +38,5 @@ def is_changed(words: Words) -> bool:
 
 
 def plain(words: Words) -> str:
+    """The words as plain text, with a star after each changed phrase."""
     return "".join(f"{text}*" if changed else text for text, changed in words)

@@ -28,10 +28,10 @@ _BEFORE_RANGES = 3
 
 class Quantity(NamedTuple):
     said: str
-    """The words that gave it."""
+    """The words of the question that gave the quantity."""
     row: int | None = None
     column: int | None = None
-    """With neither, it is off the table."""
+    """A quantity that has neither a row nor a column is beyond the table's range."""
     assumes: tuple[Rule, ...] = ()
 
 

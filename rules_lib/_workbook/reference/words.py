@@ -32,5 +32,5 @@ def key_words(text: str) -> list[str]:
 
 
 def meaning(word: str) -> str:
-    """The same for a word's forms and its synonyms."""
+    """A stem that is the same for all of a word's forms and synonyms."""
     return _SAME.get(stem(word), stem(word))

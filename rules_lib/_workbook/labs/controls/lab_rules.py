@@ -21,10 +21,11 @@ class LabRules:
         return self._widgets.table.with_settings(self.rulings.chosen, self.house_rules.chosen)
 
     def hold(self) -> None:
-        """What is set now stays when the table changes."""
+        """Keep the lab's present settings even when the table changes the same ones."""
         self._held = self.rulings.chosen | self.house_rules.chosen
 
     def let_go(self) -> None:
+        """Undo `hold`, and forget which settings the reader changed by hand."""
         self._held = {}
         self.rulings.by_hand, self.house_rules.by_hand = set(), set()
 
@@ -39,7 +40,7 @@ class LabRules:
         return meant or {name: v for name, v in differing.items() if v != Rules.defaults()[name]}
 
     def set(self, rulings: Mapping[str, Any] | None, house_rules: Mapping[str, Any] | None) -> None:
-        """If any is refused, none is set."""
+        """Set these in the lab. If any of them is refused, none is set."""
         rules = self._widgets.table.with_settings(rulings, house_rules).rules
         for panel, settings, known in (
             (self.rulings, rulings, RULINGS),
@@ -48,7 +49,7 @@ class LabRules:
             panel.update({name: getattr(rules, name) for name in respell(settings or {}, known)})
 
     def set_all(self, rules: Rules) -> None:
-        """Only those that differ from the table's count as set here."""
+        """Give the lab exactly these rules. Those that match the table's go on following it."""
         own = split_settings(differences(rules, self._widgets.table.rules, rules.fields()))
         with self._widgets.quietly():
             for panel, chosen in zip((self.rulings, self.house_rules), own, strict=True):
@@ -60,7 +61,7 @@ class LabRules:
         self._changed()
 
     def give_way_to(self, table: Table) -> None:
-        """What the new table changes wins over what was set here, unless that is held."""
+        """Drop each of the lab's settings that the new table changes, unless `hold` kept it."""
         for name in differences(table.rules, self._widgets.table.rules, table.rules.fields()):
             for chosen in (self.rulings.chosen, self.house_rules.chosen):
                 if name not in self._held or chosen.get(name) != self._held[name]:

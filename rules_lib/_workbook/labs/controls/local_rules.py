@@ -11,12 +11,7 @@ from rules_lib._workbook.display.html import render
 from rules_lib._workbook.labs.controls.clash import clash_buttons
 from rules_lib._workbook.labs.controls.lab_rules import LabRules
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
-from rules_lib._workbook.table import (
-    Rules,
-    differences,
-    settings_of,
-    split_settings,
-)
+from rules_lib._workbook.table import Rules, differences, settings_of, split_settings
 from rules_lib.dice.rule import Game
 from rules_lib.errors import InputError
 
@@ -28,7 +23,7 @@ def _listed(rules: Rules, names: Iterable[str]) -> str:
 
 
 class LocalRules:
-    """It offers to make them the table's, or to go back."""
+    """Lists a lab's own settings, with buttons to give them to the table or to drop them."""
 
     def __init__(self, widgets: Widgets, lab_rules: LabRules) -> None:
         self._widgets, self._lab_rules = widgets, lab_rules
@@ -40,7 +35,7 @@ class LocalRules:
     def _parts(self) -> list[w.Widget]:
         widgets = self._widgets
         self.words = widgets.html()
-        # After a first click, either may be under the pointer with other rules to act on.
+        # vrw-once ignores a double click's second half, which might act on other rules by then.
         self.adopt = widgets.button(ADOPT, self._adopt, "vrw-primary vrw-once")
         self.revert = widgets.button(
             "Use the table's", self._lab_rules.back_to_the_table, "vrw-once"
@@ -66,20 +61,20 @@ class LocalRules:
         assert book
         try:
             book.change(ADOPT, book.table.with_settings(*split_settings(self._offered)))
-        except InputError as error:  # The lab's own answer still stands, so it is said here.
+        except InputError as error:  # Shown here, since the lab's own answer is still valid.
             self.words.value = render("refusal", in_words(error), False) + self._notice
         else:
-            self._save_by(book.save)
+            self._try_saving(book.save)
 
     @cached_property
-    def _settlers(self) -> w.Box:
+    def _clash_bar(self) -> w.Box:
         return self._widgets.box("vrw-bar", clash_buttons(self._widgets, self._settle))
 
     def _settle(self, settle: Callable[[], None]) -> None:
-        if self._save_by(settle):
+        if self._try_saving(settle):
             self.words.value = render("notice", "Saved. Undo in chapter 9 brings back the other.")
 
-    def _save_by(self, save: Callable[[], None]) -> bool:
+    def _try_saving(self, save: Callable[[], None]) -> bool:
         assert self._widgets.book
         try:
             save()
@@ -88,7 +83,7 @@ class LocalRules:
             self.words.value = render("refusal", words, False)
             self.widget.children = [
                 self.words,
-                *([self._settlers] if self._widgets.book.clash else []),
+                *([self._clash_bar] if self._widgets.book.clash else []),
             ]
             return False
         self.words.value = render("adopted") + self._notice

@@ -12,12 +12,7 @@ from rules_lib._workbook.catalogue import CATALOGUE
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.labs.controls.single import Changed, Control, Plain, single_control
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
-from rules_lib._workbook.table import (
-    NUMBERS,
-    RULINGS,
-    Rules,
-    settings_of,
-)
+from rules_lib._workbook.table import NUMBERS, RULINGS, Rules, settings_of
 from rules_lib.red.formulas import EXAMPLE, NAMES, RamFormula
 
 CORE_NOTE = "Changing a core rule makes a house rule."
@@ -28,7 +23,7 @@ FORMULA_HINTS = {
 
 
 class FormulaBox(Control):
-    """A refused formula stays in its box, with what is wrong beneath it."""
+    """A text box for a formula. One that is refused stays in it, with the reason beneath."""
 
     def __init__(
         self,
@@ -61,9 +56,9 @@ class SettingsPanel:
     def __init__(self, widgets: Widgets, title: str, css: str, changed: Callable[[], None]) -> None:
         self._widgets, self._changed = widgets, changed
         self.chosen: dict[str, Any] = {}
-        """Only what was set here. The rest comes from the table."""
+        """The settings that were given in this panel. The rest come from the table."""
         self.by_hand: set[str] = set()
-        """Those whose controls the reader has used, as against what the lab opened with."""
+        """The settings that the reader changed, as against those that the lab opened with."""
         self.controls: dict[str, Control] = {}
         self._title, self._css = title, css
 
@@ -122,7 +117,7 @@ class RulingsPanel(SettingsPanel):
 
     def show(self, answer: Answer) -> None:
         names = list(answer.rulings)
-        if answer.scene:  # The next step may use any of them.
+        if answer.scene:  # A scene's next step may use any of its game's rulings.
             names = [name for name in settings_of(answer.asked.game) if name in RULINGS]
         self.offer(names, answer.in_force_now)
         show_if(self.widget, bool(names))

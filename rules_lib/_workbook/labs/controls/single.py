@@ -112,7 +112,7 @@ class Menu(Control):
 
 
 class NameMenu(Menu):
-    """Someone or something in a scene. The scene's form says who there is to choose from."""
+    """A menu of the people or vehicles in a scene. The scene's form supplies the names."""
 
     def __init__(self, widgets: Widgets, field: Mention, value: str, changed: Changed) -> None:
         self._blank = [(field.nobody, "")] if field.nobody else []
@@ -135,7 +135,7 @@ class NameMenu(Menu):
 
 
 class VehicleMenu(Menu):
-    """The table's vehicles, and the one in use even if the table doesn't have it."""
+    """A menu of the table's vehicles, and of the one in use even if the table doesn't have it."""
 
     def __init__(self, widgets: Widgets, field: VehicleInput, value: Any, changed: Changed) -> None:
         self._widgets, self._field = widgets, field
@@ -143,7 +143,7 @@ class VehicleMenu(Menu):
         widgets.on_table.append(lambda: widgets.run(lambda: self._follow_table(changed)))
 
     def _follow_table(self, changed: Changed) -> None:
-        """A vehicle that has been replaced by one of its name is followed to its new figures."""
+        """If the table has replaced the chosen vehicle with one of the same name, choose that."""
         old = self.widget.value
         new = (
             self._field.choices(self._widgets.table).get(old.id, old)

@@ -21,6 +21,8 @@ class ScenarioBox(FramedBox):
 
 
 class Gallery(ScenarioBox):
+    """A menu of the worked examples, over a lab that shows the chosen one."""
+
     def __init__(self, book: Book) -> None:
         super().__init__(book)
         widgets = self._widgets

@@ -44,7 +44,7 @@ class Card:
         self._pose()
 
     def follow(self) -> None:
-        """Under new rules, the same numbers may have another answer."""
+        """Pose the exercise again under the table's new rules, and mark any reply again."""
         before, self.problem = (
             self.problem,
             pose(self._exercise, self._variant, self._widgets.table),

@@ -27,7 +27,7 @@ class Search(FramedBox):
     def _look(self) -> None:
         words, html = self.words.value.strip(), ""
         if words:
-            from rules_lib._workbook.reference.search import search  # Only this chapter needs it.
+            from rules_lib._workbook.reference.search import search  # Loaded only for a search.
 
             html = search(words, self._book.table, self.game.value or None)._repr_html_()
         shown = {"output_type": "display_data", "data": {"text/html": html}, "metadata": {}}
