@@ -10,7 +10,7 @@ from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 
 from rules_lib._workbook.command import serving
-from rules_lib._workbook.command.second_visit import Chapters
+from rules_lib._workbook.command.dead_labs import ChapterManager
 from rules_lib._workbook.files.chapters import first_chapter
 
 # Voilà's extension serves pictures without the token, and the shim brings in more config.
@@ -43,7 +43,7 @@ def serve(folder: Path, extra: Sequence[str]) -> None:
     config = Config()
     config.ServerApp.ip = serving.LOOPBACK
     config.ServerApp.root_dir = str(folder)
-    config.ServerApp.contents_manager_class = Chapters
+    config.ServerApp.contents_manager_class = ChapterManager
     config.ServerApp.tornado_settings = serving.TORNADO_SETTINGS
     # In a container root is often the only user, and Jupyter would refuse to start.
     config.ServerApp.allow_root = True

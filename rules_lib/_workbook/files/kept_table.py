@@ -56,7 +56,11 @@ class KeptTable:
         return self._merged().in_words("in this chapter", f"in {self.path.name}")
 
     def text(self) -> str:
-        """The file's text, which is empty if there is no file."""
+        """The text of table.toml, which is empty if there is no such file.
+
+        >>> KeptTable(path=Path("no-such-table.toml")).text()
+        ''
+        """
         return read_table(self.path)[0] if self.path.exists() else ""
 
     def save(self) -> None:
@@ -81,7 +85,22 @@ class KeptTable:
             raise InputError("", problem, str(self.path))
 
     def settle(self, label: str, *, mine: bool) -> None:
-        """Resolve conflicts for this chapter or for the file. Undo can restore the other side."""
+        """Resolve the conflicts between this chapter and the file, and save.
+
+        Args:
+            label: What the Undo button, which restores the other side, calls this change.
+            mine: True to keep this chapter's values, and False to keep the file's.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     book = KeptTable(path=Path(folder, "table.toml"))
+        ...     book.use(Table().with_house_rules({"ram_dice": 7}))
+        ...     _ = book.path.write_text("format = 3\\nhouse_rules.ram_dice = 8")
+        ...     book._take_in(read_table(book.path)[1])
+        ...     book.settle("Keep the file's", mine=False)
+        >>> book.table.rules.ram_dice
+        8
+        """
         ours, theirs, _ = self._merged()
         kept, dropped = (ours, theirs) if mine else (theirs, ours)
         self._note(label, dropped, kept)
@@ -96,9 +115,16 @@ class KeptTable:
             undo.add_change(undo.changes_file(self.path), label, *texts)
 
     def change(self, label: str, table: Table) -> None:
-        """Switch to another table, and record the change for Undo.
+        """Switch to another `table`, and record that for Undo under a `label`.
 
         If the record can't be written, the change is made only if it loses nothing that a user set.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     book = KeptTable(path=Path(folder, "table.toml"))
+        ...     book.change("Seven dice", Table().with_house_rules({"ram_dice": 7}))
+        >>> book.table.rules.ram_dice
+        7
         """
         stock, new = contents(Table()), contents(table)
         try:
@@ -109,7 +135,15 @@ class KeptTable:
         self.use(table)
 
     def change_to_file(self, label: str, text: str) -> None:
-        """Switch to another table.toml, comments and all, and record the change for Undo."""
+        """As `change`, with its `label`, but to the `text` of a table.toml, comments and all.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     book = KeptTable(path=Path(folder, "table.toml"))
+        ...     book.change_to_file("Open a file", "format = 3\\nhouse_rules.ram_dice = 7")
+        >>> book.table.rules.ram_dice
+        7
+        """
         table = table_from_text(text, self.path)
         text = table_text(table, text)  # This is the text as it will be saved, in today's format.
         self._note(label, self._table, table, text)
@@ -117,11 +151,25 @@ class KeptTable:
         self.use(table)
 
     def last_change(self) -> undo.Change | None:
+        """The latest change that can be undone, in this chapter or any other, or None.
+
+        >>> print(KeptTable(path=Path("no-such-table.toml")).last_change())
+        None
+        """
         changes = reversed(undo.read_changes(undo.changes_file(self.path)))
         return next((change for change in changes if change.id not in self._undone), None)
 
     def undo(self, change: undo.Change) -> None:
-        """Reverse a change. Whatever else has changed since then stays."""
+        """Reverse a `change` from `last_change`. Whatever else has changed since then stays.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     book = KeptTable(path=Path(folder, "table.toml"))
+        ...     book.change("Seven dice", Table().with_house_rules({"ram_dice": 7}))
+        ...     book.undo(book.last_change())
+        >>> book.table.rules.ram_dice
+        6
+        """
         name = undo.changes_file(self.path)
         before, after = table_from_text(change.before, name), table_from_text(change.after, name)
         _, table, clashes = merge(contents(after), self._table, before)

@@ -33,7 +33,7 @@ class Column(NamedTuple):
     loose: bool = False
 
     @property
-    def doubt(self) -> int:
+    def vagueness(self) -> int:
         """How vague the heading is. Of two columns for one figure, the less vague is read."""
         if fold(self.heading) == self.figure:
             return 0
@@ -59,7 +59,7 @@ def _matches(row: list[str], kind: type[NamedVehicle]) -> int:
     return len({_column(cell, kind).figure for cell in row if cell} - {""})
 
 
-def likeness(row: list[str]) -> int:
+def count_headings(row: list[str]) -> int:
     """How many of one game's figures a row has headings for."""
     return max(_matches(row, kind) for kind in KINDS)
 
@@ -69,7 +69,7 @@ def _missing(row: list[str], kind: type[NamedVehicle]) -> list[str]:
     return [name for name in NEEDED[kind] if name not in present]
 
 
-def lack(row: list[str]) -> str:
+def headings_problem(row: list[str]) -> str:
     """Why a row isn't a vehicle list's headings, in words. It is empty if the row is."""
     kind = min(KINDS, key=lambda kind: (len(_missing(row, kind)), -_matches(row, kind)))
     if not (missing := _missing(row, kind)):
@@ -91,9 +91,9 @@ class Columns:
         self._separator, self._remarks = separator, remarks
         self._columns = [_column(heading, self.kind) for heading in headings]
         self._at: dict[str, int] = {}
-        for index, column in sorted(enumerate(self._columns), key=lambda pair: pair[1].doubt):
+        for index, column in sorted(enumerate(self._columns), key=lambda pair: pair[1].vagueness):
             if column.figure and (first := self._at.setdefault(column.figure, index)) != index:
-                if self._columns[first].doubt == column.doubt:
+                if self._columns[first].vagueness == column.vagueness:
                     raise InputError(where, f"has two columns for {column.figure}. Keep one.")
                 self._columns[index] = Column(column.heading)
         self._fields = self.kind.fields()

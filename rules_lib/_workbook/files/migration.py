@@ -75,7 +75,7 @@ def _with_totals(case: Case, story: dict[str, Any]) -> Job[Answer]:
     return answering(case, **story)
 
 
-def as_it_was_rolled(case: Case, saved: dict[str, Any], story: dict[str, Any]) -> Job[Answer]:
+def answering_as_saved(case: Case, saved: dict[str, Any], story: dict[str, Any]) -> Job[Answer]:
     """Answer the case. Before format 3, each number in `dice` was a total, and never a face."""
     if saved["format"] >= 3 or not (story.get("dice") or case.said.get("steps")):
         return (yield from answering(case, **story))

@@ -99,7 +99,7 @@ def _case(question: object, values: dict[str, Any], rough: bool, **telling: Any)
     case = Case.read(question_named(question), inputs, table, values.get("plays"))
     with within("set_aside"):
         case = case.with_set_aside(values.get("set_aside", {}))
-    job = migration.as_it_was_rolled(migration.migrated(case, values), values, telling)
+    job = migration.answering_as_saved(migration.migrated(case, values), values, telling)
     return roughly(job) if rough else job
 
 
@@ -256,14 +256,14 @@ def shareable(thing: Answer | Study) -> Answer:
     return thing.answer
 
 
-def filed_settings(answer: Answer) -> dict[str, Any]:
+def settings_to_save(answer: Answer) -> dict[str, Any]:
     """The changed settings that a file holds: all its game's, as a control may bring any in."""
     return answer.case.table.changed(settings_of(answer.asked.game))
 
 
 def _case_values(answer: Answer, spelled_out: Iterable[str]) -> dict[str, Any]:
     settings = {name: plain(getattr(answer.in_force, name)) for name in spelled_out}
-    rulings, house_rules = split_settings(settings | filed_settings(answer))
+    rulings, house_rules = split_settings(settings | settings_to_save(answer))
     values = {
         "plays": answer.case.plays,
         "inputs": restated(answer.asked, answer.case.said),

@@ -115,7 +115,7 @@ def _markdown_row(line: str) -> list[str]:
     return [re.sub(r"\\([^\w\s])", r"\1", cell) for cell in bare]
 
 
-def _text(text: str, likeness: Callable[[list[str]], int], most_rows: int) -> Sheet:
+def _text(text: str, count_headings: Callable[[list[str]], int], most_rows: int) -> Sheet:
     """Split text into cells, by the separator that gives the most recognised headings."""
 
     def split(separator: str, strict: bool) -> Iterator[list[str]]:
@@ -127,7 +127,8 @@ def _text(text: str, likeness: Callable[[list[str]], int], most_rows: int) -> Sh
     numbers = count(1)
     try:
         best = max(
-            ",;\t|", key=lambda s: max(map(likeness, islice(split(s, False), TOP_ROWS)), default=0)
+            ",;\t|",
+            key=lambda s: max(map(count_headings, islice(split(s, False), TOP_ROWS)), default=0),
         )
         rows = (row for row, _ in zip(split(best, True), numbers, strict=False))
         return Sheet(_filled(rows, most_rows), separator=best)
@@ -138,7 +139,7 @@ def _text(text: str, likeness: Callable[[list[str]], int], most_rows: int) -> Sh
 
 
 def sheets(
-    raw: bytes, likeness: Callable[[list[str]], int], most_rows: int, remarks: Remarks
+    raw: bytes, count_headings: Callable[[list[str]], int], most_rows: int, remarks: Remarks
 ) -> list[Sheet]:
     """A file's visible sheets. `count_headings` scores how much a row looks like headings."""
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
@@ -166,4 +167,4 @@ def sheets(
         if re.match(opening, text[:2000]):
             remedy = "Put the vehicles in a spreadsheet, one to a row, and save it as CSV or xlsx."
             raise InputError("", f"is {kind}, and not a vehicle list. {remedy}")
-    return [_text(text, likeness, most_rows)]
+    return [_text(text, count_headings, most_rows)]

@@ -160,11 +160,3 @@ def table_text(table: Table, like: str = "") -> str:
     if (saved.rules, set(saved.own_vehicles)) != (table.rules, set(table.own_vehicles)):
         raise InputError("", "can't be edited as it is laid out, so it wasn't changed.")
     return text
-
-
-def save_table(table: Table, path: Path, *, replace: bool = False) -> None:
-    """A file that is already there is edited."""
-    disk.check_free(path, replace)
-    with disk.naming_file(path):
-        text = table_text(table, read_table(path)[0] if path.exists() else "")
-    disk.write_whole(path, text, replace)

@@ -12,7 +12,13 @@ from rules_lib._common.names import fold
 from rules_lib._common.vehicle import NamedVehicle
 from rules_lib._workbook.display.data_table import DataTable
 from rules_lib._workbook.files.disk import MEGABYTE, check_size, naming_file, read_bytes
-from rules_lib._workbook.files.list_columns import KINDS, NEEDED, Columns, lack, likeness
+from rules_lib._workbook.files.list_columns import (
+    KINDS,
+    NEEDED,
+    Columns,
+    count_headings,
+    headings_problem,
+)
 from rules_lib._workbook.files.list_words import type_named
 from rules_lib._workbook.files.remarks import Remarks, excerpt
 from rules_lib._workbook.files.spreadsheets import Rows, Sheet, decimal, sheets
@@ -59,13 +65,13 @@ def _blocks(rows: Rows) -> Iterator[tuple[int, list[str], Rows]]:
         if headings and not body and not numbers:
             # Headings can take two rows, such as Speed over Combat and Narrative.
             stacked = [low or high for high, low in zip_longest(headings, row, fillvalue="")]
-            known = all(likeness([cell]) for cell in row if cell)
-            if not lack(stacked) and (lack(headings) or known):
-                headings = stacked if lack(row) else row
+            known = all(count_headings([cell]) for cell in row if cell)
+            if not headings_problem(stacked) and (headings_problem(headings) or known):
+                headings = stacked if headings_problem(row) else row
                 continue
         # Name alone is enough to start a table of something else, such as weapons.
         enough = 4 if numbers else 1 if row[0].lower() == "name" and not _is_lone(row) else 2
-        if (numbers < 3 or not headings) and likeness(row) >= enough:
+        if (numbers < 3 or not headings) and count_headings(row) >= enough:
             yield number, headings, body
             number, headings, body = at, row, []
         else:
@@ -88,13 +94,13 @@ class _Reader:
 
     def read(self, sheet: Sheet) -> None:
         blocks, self._heading = list(_blocks(sheet.rows)), ""
-        has_list = any(headings and not lack(headings) for _, headings, _ in blocks)
+        has_list = any(headings and not headings_problem(headings) for _, headings, _ in blocks)
         for number, headings, body in blocks:
             where = sheet.place(number)
-            if headings and (lacking := lack(headings)):
-                self.near_misses.append(InputError(where, f"{lacking}."))
+            if headings and (problem := headings_problem(headings)):
+                self.near_misses.append(InputError(where, f"{problem}."))
                 last = body[-1][0] if body else number
-                self.remarks.add(f"Skipped {where} to row {last}, a table that {lacking}")
+                self.remarks.add(f"Skipped {where} to row {last}, a table that {problem}")
                 self._heading = ""
                 self._skip_titles()
                 # The title of the next table comes at the foot of this one.
@@ -196,7 +202,7 @@ def vehicles_from_bytes(raw: bytes, name: object) -> VehicleList:
     reader = _Reader()
     with naming_file(name):
         check_size(raw, MOST_BYTES)
-        found = sheets(raw, likeness, MOST_ROWS, reader.remarks)
+        found = sheets(raw, count_headings, MOST_ROWS, reader.remarks)
         about_the_file = reader.remarks.sentences()
         for sheet in found:
             reader.read(sheet)

@@ -11,7 +11,7 @@ from urllib.parse import quote, urljoin
 from markupsafe import Markup, escape
 
 from rules_lib._workbook.files.link import PAGE, TRY_PAGE
-from rules_lib._workbook.labs.widgets.styles import REACH
+from rules_lib._workbook.labs.widgets.styles import ACCESSIBILITY
 
 FIRST_PAGE, PICTURE = "index.html", "preview.png"
 MOST_LETTERS = 200
@@ -107,7 +107,7 @@ class Frame:
         self.chapters = [page for name, page in self.pages.items() if name not in DESCRIPTIONS]
         self.title = self.chapters[0].title
         # This script is in the page itself, so that the keyboard works before anything loads.
-        self.reach = Markup(REACH)
+        self.accessibility = Markup(ACCESSIBILITY)
 
     def beside(self, name: str, step: int) -> Page | None:
         """The chapter before or after this page."""

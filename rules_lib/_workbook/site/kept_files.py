@@ -36,7 +36,7 @@ class Keep(Protocol):
 
 
 @contextmanager
-def _noting(problems: dict[str, str], name: str) -> Iterator[None]:
+def _collecting_errors(problems: dict[str, str], name: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, OSError, OverflowError) as error:
@@ -69,7 +69,7 @@ class KeptFiles:
         self._book = Workbook.open()
         disk.WATCHERS.append(self._written)
 
-    def _is_the_readers(self, path: Path) -> bool:
+    def _may_be_stored(self, path: Path) -> bool:
         """Whether the store may write this file. A backup may be a stranger's.
 
         So it may neither add code that could be imported, nor replace one of the site's files.
@@ -81,25 +81,25 @@ class KeptFiles:
         if path == TABLE.resolve():
             self._book.remark = ""  # The saved table is now based on today's site.
             self._keep(KEPT, None if text == sites_table() else to_keep(text))
-        elif self._is_the_readers(path):
+        elif self._may_be_stored(path):
             self._keep(path.relative_to(Path.cwd()).as_posix(), text)
 
     def take(self, files: Files) -> dict[str, str]:
         """Write the store's files into Python's folder. Returns the error for each bad one."""
         problems: dict[str, str] = {}
         for name in files.keys() - {KEPT, TABLE.name, "basis"}:
-            with _noting(problems, name):
-                if not self._is_the_readers(Path(name).resolve()):
+            with _collecting_errors(problems, name):
+                if not self._may_be_stored(Path(name).resolve()):
                     raise InputError("", "isn't a file that this site keeps for a reader.")
                 _write(Path(name), files[name])
         if KEPT in files:
             text, self._book.remark = sites_table(), ""
             if kept := files[KEPT]:
-                with _noting(problems, KEPT):
+                with _collecting_errors(problems, KEPT):
                     text, self._book.remark = from_kept(kept[1])
             _write(TABLE, (0, text))
         if whole := files.get(TABLE.name):
-            with _noting(problems, TABLE.name):
+            with _collecting_errors(problems, TABLE.name):
                 self._convert(whole[1], (files.get("basis") or (0, ""))[1])
         if not problems.keys() & {KEPT, UNDO.name}:  # A damaged one must be set aside first.
             self._merge_backups(problems)
@@ -110,7 +110,7 @@ class KeptFiles:
     def _merge_backups(self, problems: dict[str, str]) -> None:
         for name, merge in ((UNDO.name, _merge_changes), (KEPT, self._merge_table)):
             for path in sorted(FROM_BACKUP.glob(f"*/{name}")):
-                with _noting(problems, path.as_posix()):
+                with _collecting_errors(problems, path.as_posix()):
                     text = path.read_text("utf-8")
                     path.unlink()
                     merge(text)

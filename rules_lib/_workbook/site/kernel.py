@@ -11,16 +11,16 @@ import comm
 from rules_lib._workbook.files import chapters
 from rules_lib._workbook.host import worker
 from rules_lib._workbook.site.outputs import let_outputs_capture, output_of
-from rules_lib._workbook.site.shell import Shell, stand_in
+from rules_lib._workbook.site.shell import Shell, install_stand_ins
 
 
 def _post(kind: str, buffers: Any = None, **values: object) -> None:
     # This can be imported only once the kernel is set up.
-    from rules_lib._workbook.site.red_watch import WATCH
+    from rules_lib._workbook.site.red_notice import RED_NOTICE
 
     text = json.dumps({"kind": kind, **values})
     worker().post(text, *map(bytes, buffers or ()))
-    WATCH.see(output=text)
+    RED_NOTICE.see(output=text)
 
 
 class Comm(comm.base_comm.BaseComm):
@@ -40,7 +40,7 @@ class Kernel:
         os.environ |= {"JUPYTER_WIDGETS_ECHO": "0", "PYDANTIC_DISABLE_PLUGINS": "1"}
         comm.create_comm = Comm
         self.shell = Shell(self.show, partial(_post, "mistake"))
-        stand_in(self.shell)
+        install_stand_ins(self.shell)
         let_outputs_capture(self.shell)
         from rules_lib._workbook.labs.widgets.plot import Plot
 
@@ -53,7 +53,7 @@ class Kernel:
     def show(self, cell: str, outputs: list[object]) -> None:
         _post("outputs", cell=cell, outputs=[*map(output_of, outputs)])
 
-    def hear(self, text: str, *buffers: Any) -> str:
+    def receive(self, text: str, *buffers: Any) -> str:
         """Act on one of the page's messages, and return the reply."""
         message = json.loads(text)
         reply: object = None
@@ -61,9 +61,9 @@ class Kernel:
             case "files":
                 reply = self._files.take(message["files"])
             case "run":
-                from rules_lib._workbook.site.red_watch import WATCH
+                from rules_lib._workbook.site.red_notice import RED_NOTICE
 
-                WATCH.see(code=message["source"])
+                RED_NOTICE.see(code=message["source"])
                 reply = self.shell.run(message["cell"], message["source"])
             case "comm_msg":
                 if found := comm.get_comm_manager().comms.get(message["id"]):
@@ -77,9 +77,9 @@ class Kernel:
                 table = Workbook.open().table
                 reply = search_site(message["words"], message["sections"], table)
             case "try" | "case":
-                from rules_lib._workbook.site.tried_code import tried_in
+                from rules_lib._workbook.site.tried_code import tried_code_for
 
-                reply = tried_in(self.shell, _post).hear(message)
+                reply = tried_code_for(self.shell, _post).receive(message)
             case "started":
                 gc.freeze()
                 gc.enable()

@@ -20,7 +20,7 @@ XZ = b"\xfd7zXZ"
 
 
 @contextmanager
-def _off_the_clock() -> Iterator[None]:
+def _time_limit_paused() -> Iterator[None]:
     """Pause the time limit, so that a slow download isn't taken for an endless loop in a rule."""
     due, began = worker().alarm(0), time.time()
     try:
@@ -38,7 +38,7 @@ def _fetch(pack: str) -> None:
     worker().unpack(lzma.decompress(raw) if raw.startswith(XZ) else zlib.decompress(raw, wbits=31))
 
 
-class Later:
+class PackFinder:
     """An import hook that fetches and unpacks the pack that holds a module."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Later:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if not (pack := self._packs.get(name)):
             return None
-        with _off_the_clock():
+        with _time_limit_paused():
             _fetch(pack)
         self._packs = {module: other for module, other in self._packs.items() if other != pack}
         importlib.invalidate_caches()
@@ -57,4 +57,4 @@ class Later:
 
 def install() -> None:
     # It goes before PathFinder, which would take a half-filled folder for an empty package.
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), Later())
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), PackFinder())

@@ -8,7 +8,7 @@ from rules_lib._workbook.labs.live_book.workbook import Workbook
 from rules_lib._workbook.labs.study_aids.gallery import ScenarioBox
 
 
-class Linked(ScenarioBox):
+class LinkedExample(ScenarioBox):
     def __init__(self) -> None:
         super().__init__(Workbook.open())
         self._remark = self._widgets.html()

@@ -33,7 +33,7 @@ LINKED = [
     ChapterCell(
         "example",
         True,
-        "from rules_lib._workbook.site.linked import Linked\nLinked()",
+        "from rules_lib._workbook.site.linked import LinkedExample\nLinkedExample()",
         ["opens-the-link"],
         [],
     ),

@@ -49,7 +49,7 @@ def _options(picture: Image.Image, content: bytes) -> dict[str, Any]:
     return {"format": picture.format} | special.get(picture.format, {})
 
 
-def _saved_again(picture: Image.Image, content: bytes) -> bytes:
+def _encoded_again(picture: Image.Image, content: bytes) -> bytes:
     options, frames = _options(picture, content), []
     # A phone's JPEG may hold further frames, such as a depth map, which no browser shows.
     for each in [picture] if options["format"] == "JPEG" else ImageSequence.Iterator(picture):
@@ -67,13 +67,13 @@ def _saved_again(picture: Image.Image, content: bytes) -> bytes:
     return saved.getvalue()
 
 
-def bare_raster(content: bytes) -> bytes | None:
+def stripped_raster(content: bytes) -> bytes | None:
     """The picture with only its pixels, colours and orientation, or None if it isn't in FORMATS."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", Image.DecompressionBombWarning)
             with Image.open(io.BytesIO(content), formats=FORMATS) as picture:
-                return _saved_again(picture, content)
+                return _encoded_again(picture, content)
     except UnidentifiedImageError:
         return None
     except Exception as error:  # Pillow has no one exception for a damaged picture.
@@ -99,28 +99,28 @@ def _prune(node: Any) -> int:
     return len(attributes) + len(children) + sum(map(_prune, node.childNodes))
 
 
-def bare_svg(content: bytes) -> bytes:
+def stripped_svg(content: bytes) -> bytes:
     """An SVG without its metadata, or that of any picture inside it."""
     try:
         document = minidom.parseString(content)
-        return with_bare_pictures(document.toxml("utf-8") if _prune(document) else content)
+        return with_stripped_pictures(document.toxml("utf-8") if _prune(document) else content)
     except (ExpatError, RecursionError, LookupError) as error:
         raise _unreadable(error) from None
 
 
-def _bare_address(found: re.Match[bytes]) -> bytes:
+def _stripped_address(found: re.Match[bytes]) -> bytes:
     bare = None
     with suppress(binascii.Error):
         content = base64.b64decode(re.sub(rb"&#1[03];", b"", found[2]) + b"==")
-        bare = bare_svg(content) if b"svg" in found[1].lower() else bare_raster(content)
+        bare = stripped_svg(content) if b"svg" in found[1].lower() else stripped_raster(content)
     if bare is None:
         raise _unreadable("a data: address holds no picture of a known kind")
     return found[1] + base64.b64encode(bare)
 
 
-def with_bare_pictures(text: bytes) -> bytes:
+def with_stripped_pictures(text: bytes) -> bytes:
     """The text, with the metadata taken out of each picture that it holds in a `data:` address."""
-    return _DATA_ADDRESS.sub(_bare_address, text)
+    return _DATA_ADDRESS.sub(_stripped_address, text)
 
 
 def has_located_photo(document: bytes) -> bool:

@@ -15,7 +15,7 @@ from rules_lib._common.names import fold
 from rules_lib._common.vehicle import NamedVehicle
 from rules_lib._workbook.files import table_file, vehicle_list
 from rules_lib._workbook.files.disk import check_size
-from rules_lib._workbook.files.list_columns import likeness
+from rules_lib._workbook.files.list_columns import count_headings
 from rules_lib._workbook.files.remarks import Remarks, excerpt
 from rules_lib._workbook.files.spreadsheets import sheets
 from rules_lib._workbook.site.pictures import has_located_photo
@@ -24,12 +24,12 @@ from rules_lib.errors import InputError
 LEAST_HEADINGS = 3
 """A row with this many of a vehicle's headings starts a vehicle list, though a flawed one."""
 _LIKE_A_TABLE = re.compile(r"""(?im)^[ \t\["']*(red|d100).?vehicles?[ "']*[]=]""")
-_UNCHECKED = "It can't be checked for notes on its vehicles. Mend it, or stop using it."
+_CANT_CHECK = "It can't be checked for notes on its vehicles. Mend it, or stop using it."
 
 
 def _are_headings(row: Iterable[str]) -> bool:
     """Whether a row is a vehicle list's headings. "Type" is too common to count."""
-    return likeness([cell for cell in row if fold(cell) != "type"]) >= LEAST_HEADINGS
+    return count_headings([cell for cell in row if fold(cell) != "type"]) >= LEAST_HEADINGS
 
 
 def _has_notes(name: object, notes: object) -> InputError:
@@ -51,7 +51,7 @@ def _check_list(name: str, content: bytes) -> None:
     try:
         found = vehicle_list.vehicles_from_bytes(content, name)
     except InputError as error:
-        remedy = f"{_UNCHECKED} If it lists something else, give it other headings."
+        remedy = f"{_CANT_CHECK} If it lists something else, give it other headings."
         raise InputError(error.field, f"{error.problem}\n{remedy}") from None
     _check_vehicles(found.vehicles)
     if skipped := [remark for remark in found.remarks if remark.startswith("Skipped")]:
@@ -75,7 +75,7 @@ def _check_table(name: str, content: bytes) -> None:
     try:
         table_file.table_from_bytes(content, name)
     except InputError as error:
-        raise InputError(error.field, f"{error.problem}\n{_UNCHECKED}") from None
+        raise InputError(error.field, f"{error.problem}\n{_CANT_CHECK}") from None
 
 
 def check_text(name: str, content: bytes, text: str) -> None:
@@ -90,7 +90,7 @@ def check_text(name: str, content: bytes, text: str) -> None:
         else:
             return _check_values(values)
     if name.lower().endswith(".toml"):
-        raise InputError("", f"isn't valid TOML: {fault}.\n{_UNCHECKED}")
+        raise InputError("", f"isn't valid TOML: {fault}.\n{_CANT_CHECK}")
     # Split roughly, so that a list is recognised even if the loader can't split it.
     if any(_are_headings(re.split(r"[,;\t|]", line)) for line in text.splitlines()):
         _check_list(name, content)
@@ -114,7 +114,7 @@ def _hidden_in(part: bytes, title: str) -> Iterator[str]:
         element.clear()
 
 
-def _out_of_sight(content: bytes) -> Iterator[str]:
+def _hidden_content(content: bytes) -> Iterator[str]:
     """What a spreadsheet holds that its owner doesn't see on opening it."""
     import openpyxl  # This is slow to load, and most files are text.
 
@@ -132,8 +132,8 @@ def check_spreadsheet(name: str, content: bytes) -> None:
     """Check an xlsx file. It is loaded first, so that the loader's limits cover every check."""
     try:
         check_size(content, vehicle_list.MOST_BYTES)
-        found = sheets(content, likeness, vehicle_list.MOST_ROWS, Remarks())
-        hidden = next(_out_of_sight(content), "")
+        found = sheets(content, count_headings, vehicle_list.MOST_ROWS, Remarks())
+        hidden = next(_hidden_content(content), "")
     except (InputError, ElementTree.ParseError, zipfile.BadZipFile) as error:
         remedy = "It can't be checked for what it hides. Save what readers need as CSV."
         raise InputError("", f"{error}\n{remedy}") from None

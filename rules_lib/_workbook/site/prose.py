@@ -19,7 +19,7 @@ from rules_lib._workbook.site.cache import Cache
 from rules_lib._workbook.site.markdown import FORMULA, parsed
 from rules_lib._workbook.site.output import hashed
 from rules_lib._workbook.site.public_copy import public_copy
-from rules_lib._workbook.site.remedies import in_cell
+from rules_lib._workbook.site.remedies import error_in_cell
 from rules_lib._workbook.site.runtime import ASSETS, Runtime
 from rules_lib._workbook.site.source import Source
 from rules_lib.errors import InputError
@@ -43,7 +43,9 @@ class Prose:
 def _refusal(chapter: str, cell: ChapterCell, near: str, problem: str) -> InputError:
     lines = enumerate(cell.source.splitlines(), 1)
     near = unquote(near).strip().partition("\n")[0]
-    return in_cell(chapter, cell, next((n for n, s in lines if near in unquote(s)), None), problem)
+    return error_in_cell(
+        chapter, cell, next((n for n, s in lines if near in unquote(s)), None), problem
+    )
 
 
 class Typesetter:

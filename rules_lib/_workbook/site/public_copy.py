@@ -30,18 +30,18 @@ def _checked(name: str, content: bytes) -> bytes:
         return content
     is_wide = content.startswith(_WIDE_MARKS)
     if b"\0" in content and not is_wide:
-        if bare := pictures.bare_raster(content):
+        if bare := pictures.stripped_raster(content):
             return bare
         raise InputError("", UNKNOWN)
     text = content.decode("utf-16" if is_wide else "utf-8-sig", "replace")
     if suffix == ".svg" or _SVG.match(text):
-        return pictures.bare_svg(content)
+        return pictures.stripped_svg(content)
     if suffix != ".py":  # A function's parameters can look like a list's headings.
         private_notes.check_text(name, content, text)
-    return pictures.with_bare_pictures(content)
+    return pictures.with_stripped_pictures(content)
 
 
-def _stopping(name: str, error: InputError) -> InputError:
+def _build_error(name: str, error: InputError) -> InputError:
     return InputError(error.field, f"{error.problem}\nNothing was written.", name)
 
 
@@ -50,12 +50,12 @@ def public_copy(name: str, content: bytes) -> bytes:
     try:
         return _checked(name, content)
     except InputError as error:
-        raise _stopping(name, error) from None
+        raise _build_error(name, error) from None
 
 
 def public_text(chapter: str, text: str) -> str:
     """A cell's code, or what it shows, as the site may hold it."""
     try:
-        return pictures.with_bare_pictures(text.encode()).decode()
+        return pictures.with_stripped_pictures(text.encode()).decode()
     except InputError as error:
-        raise _stopping(f"A picture in {chapter}", error) from None
+        raise _build_error(f"A picture in {chapter}", error) from None

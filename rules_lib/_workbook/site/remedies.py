@@ -41,7 +41,7 @@ def _remedy(source: Source, code: str, kind: str, words: str, about: str) -> str
     return "Mend the cell. Restart Kernel and Run All Cells, in JupyterLab, runs it as a site does."
 
 
-def in_cell(chapter: str, cell: ChapterCell, line: int | None, *sentences: str) -> InputError:
+def error_in_cell(chapter: str, cell: ChapterCell, line: int | None, *sentences: str) -> InputError:
     """An error that names a chapter's cell, and quotes its line."""
     lines = cell.source.strip("\n").splitlines() if line is None else cell.source.splitlines()
     shown = "".join(lines[(line or 1) - 1 :][:1]).strip()
@@ -57,4 +57,4 @@ def stopped(
     (failed,) = (each for each in source.chapters[chapter] if each.id == cell)
     code = "".join(failed.source.splitlines()[(line or 1) - 1 :][:1])
     remedy = _remedy(source, code, kind, words, about)
-    return in_cell(chapter, failed, line, re.sub(r"\ALine \d+: ", "", words), remedy)
+    return error_in_cell(chapter, failed, line, re.sub(r"\ALine \d+: ", "", words), remedy)

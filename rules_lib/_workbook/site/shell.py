@@ -66,23 +66,23 @@ class Area:
         self.empty()
 
 
-class NoKeyboard(io.TextIOBase):
+class NoInput(io.TextIOBase):
     read = readline = refuse_input
 
 
 class Events:
     def __init__(self) -> None:
-        self._hearers: dict[str, list[Callable[..., None]]] = defaultdict(list)
+        self._listeners: dict[str, list[Callable[..., None]]] = defaultdict(list)
 
-    def register(self, event: str, hearer: Callable[..., None]) -> None:
-        self._hearers[event].append(hearer)
+    def register(self, event: str, listener: Callable[..., None]) -> None:
+        self._listeners[event].append(listener)
 
-    def unregister(self, event: str, hearer: Callable[..., None]) -> None:
-        self._hearers[event].remove(hearer)
+    def unregister(self, event: str, listener: Callable[..., None]) -> None:
+        self._listeners[event].remove(listener)
 
     def trigger(self, event: str, *given: object) -> None:
-        for hearer in list(self._hearers[event]):
-            hearer(*given)
+        for listener in list(self._listeners[event]):
+            listener(*given)
 
 
 class Shell:
@@ -181,8 +181,8 @@ def _module(name: str, **values: object) -> None:
     vars(sys.modules[name]).update(values)
 
 
-def stand_in(shell: Shell) -> None:
-    sys.stdin = NoKeyboard()
+def install_stand_ins(shell: Shell) -> None:
+    sys.stdin = NoInput()
     for name in ("IPython", "IPython.core", "IPython.core.getipython"):
         _module(name, get_ipython=lambda: shell)
     _module("IPython.core.interactiveshell", InteractiveShell=Shell)

@@ -18,7 +18,7 @@ from rules_lib._workbook.labs.live_book.live_cells import Notice
 from rules_lib._workbook.labs.live_book.workbook import Workbook
 from rules_lib._workbook.labs.opening import open_lab
 from rules_lib._workbook.labs.question_lab.custom_lab import CustomLab
-from rules_lib._workbook.site.red_watch import WATCH
+from rules_lib._workbook.site.red_notice import RED_NOTICE
 from rules_lib._workbook.site.shell import Shell
 from rules_lib.errors import InputError
 
@@ -44,7 +44,7 @@ def _defaults_in(code: str, rule: str) -> Values:
     return defaults
 
 
-def _less_old_defaults(values: Values, came_with: str, rule: type[Question]) -> Values:
+def _without_old_defaults(values: Values, came_with: str, rule: type[Question]) -> Values:
     """Drop the inputs that only repeat a default which the code has since changed.
 
     An earlier release wrote every input into a link or a draft, even those that nobody set.
@@ -67,7 +67,7 @@ class TriedCode:
         self._result: object = None
         shell.events.register("post_run_cell", lambda run: setattr(self, "_result", run.result))
 
-    def hear(self, message: Values) -> str | None:
+    def receive(self, message: Values) -> str | None:
         """Run the code if asked to, and return the lab's case if its answer is up to date."""
         if message["kind"] == "try":
             self._progress_due = time.monotonic() + PROGRESS_SECONDS
@@ -91,8 +91,8 @@ class TriedCode:
     def _run(self, prelude: str, code: str, case: str, came_with: str) -> None:
         """Nothing is left of the last run, so code that works here works at the end of a link."""
         shell = self._shell
-        WATCH.start_afresh()
-        WATCH.see(code=code)
+        RED_NOTICE.start_afresh()
+        RED_NOTICE.see(code=code)
         if self._lab:
             self._lab.retire()
         self._lab, self._has_no_rule = None, False
@@ -124,7 +124,7 @@ class TriedCode:
             lab = CustomLab(self._rule_for(values), Workbook.open().table, open_lab)
         self._lab, rule = lab, lab.question
         if values.get("question") == rule.known_as():
-            lab.open_case(toml_file.dump(_less_old_defaults(values, came_with, rule)))
+            lab.open_case(toml_file.dump(_without_old_defaults(values, came_with, rule)))
         if lab is not result:
             self._shell.display(lab)
 
@@ -139,4 +139,4 @@ class TriedCode:
         self._shell.display(Notice(words))
 
 
-tried_in = cache(TriedCode)
+tried_code_for = cache(TriedCode)

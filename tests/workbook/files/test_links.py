@@ -13,7 +13,7 @@ from rules_lib import InputError, Table, Workbook, load, question
 from rules_lib._workbook.answers.job import finish
 from rules_lib._workbook.files.link import to_link
 from rules_lib._workbook.files.scenario import opening_link
-from rules_lib._workbook.files.table_file import load_table, save_table
+from rules_lib._workbook.files.table_file import load_table, table_text
 
 LINKS, SITE = ROOT / "tests" / "links", "https://example.org/rules/"
 
@@ -115,7 +115,9 @@ def test_a_link_is_never_unpacked_past_the_limit():
 )
 def test_the_table_names_its_site_and_keeps_it(tmp_path, typed):
     path = written(tmp_path, f'format = 1\nSite = "{typed}"\n')
-    save_table(load_table(path).with_house_rules({"ram_dice": 7}), path, replace=True)
+    path.write_text(
+        table_text(load_table(path).with_house_rules({"ram_dice": 7}), path.read_text())
+    )
     assert f'Site = "{typed}"' in path.read_text()
     assert load_table(path).site == SITE
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from rules_lib import InputError, Table
+from rules_lib import InputError, Table, Workbook
 from rules_lib._workbook.files.disk import write_whole
-from rules_lib._workbook.files.table_file import load_table, save_table
+from rules_lib._workbook.files.table_file import load_table
 from rules_lib._workbook.files.toml_file import FORMAT
 from rules_lib.red.tables.vehicles import Vehicle
 
@@ -60,8 +60,10 @@ def path(tmp_path):
 
 def saved(path, text, change):
     path.write_bytes(text.encode())
-    table = change(load_table(path))
-    save_table(table, path, replace=True)
+    book = Workbook(path=path)
+    book._take_in(load_table(path))
+    book.use(table := change(book.table))
+    book.save()
     again = load_table(path)
     assert (again.rules, set(again.vehicles)) == (table.rules, set(table.vehicles))
     return path.read_bytes().decode()
@@ -123,7 +125,7 @@ def test_two_vehicles_of_one_name_are_refused(path):
 def test_a_file_that_cant_be_read_isnt_replaced(path):
     path.write_text("format = 1\n[rulings")
     with pytest.raises(InputError, match="isn't valid TOML"):
-        save_table(Table(), path, replace=True)
+        Workbook(path=path).save()
     assert path.read_text() == "format = 1\n[rulings"
 
 
@@ -140,7 +142,7 @@ def test_a_read_only_file_or_a_folder_is_refused(path, tmp_path):
     path.write_text(KEPT)
     path.chmod(0o444)
     with pytest.raises(InputError, match="is read-only"):
-        save_table(Table(), path, replace=True)
+        Workbook(path=path).save()
     with pytest.raises(InputError, match="isn't a file"):
         write_whole(tmp_path, "new", True)
     assert (path.read_text(), list(tmp_path.iterdir())) == (KEPT, [path])
@@ -153,5 +155,5 @@ def test_a_failed_write_leaves_the_old_file(path, tmp_path, monkeypatch):
     path.write_text(KEPT)
     monkeypatch.setattr("os.fsync", full)
     with pytest.raises(InputError, match="No space"):
-        save_table(Table(), path, replace=True)
+        Workbook(path=path).save()
     assert (path.read_text(), list(tmp_path.iterdir())) == (KEPT, [path])

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules_lib import InputError, Table, Workbook, ask, load, read_vehicles, save, sweep
-from rules_lib._workbook.files.table_file import load_table, save_table
+from rules_lib._workbook.files.table_file import load_table, table_text
 from rules_lib._workbook.files.vehicle_list import vehicles_from_bytes
 from rules_lib.red.tables.vehicles import STOCK
 
@@ -282,7 +282,7 @@ def test_what_needs_a_missing_figure_refuses(question, inputs, message):
 
 def test_a_vehicle_without_type_or_mph_answers_the_rest_and_travels(tmp_path):
     (mule,) = read(BARE)
-    save_table(Table().with_vehicles([mule]), tmp_path / "table.toml")
+    (tmp_path / "table.toml").write_text(table_text(Table().with_vehicles([mule])))
     table = load_table(tmp_path / "table.toml")
     assert table.own_vehicles == [mule]
     for question, inputs in (

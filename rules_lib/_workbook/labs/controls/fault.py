@@ -7,7 +7,7 @@ from rules_lib._workbook.labs.widgets.factory import Widgets
 from rules_lib.errors import InputError
 
 
-class Fault:
+class ErrorLabel:
     def __init__(self, widgets: Widgets, form: Form) -> None:
         self.widget, self._form = widgets.html("vrw-fault"), form
         self._marked: Form | None = None

@@ -10,7 +10,7 @@ from rules_lib.dice.rule import OpenStep, OtherReading, Step
 from rules_lib.dice.throws import Rolled, as_text
 
 
-class Rereading:
+class OtherReadings:
     def __init__(self, widgets: Widgets, play: Callable[[tuple[Rolled, ...]], None]) -> None:
         self._widgets, self._play = widgets, play
         self._rolled: Sequence[Rolled] = ()

@@ -9,7 +9,7 @@ from rules_lib._common.phrases import capital, count, percent
 from rules_lib._workbook.answers.answer import Answer, Story
 from rules_lib._workbook.display.charts import Sample
 from rules_lib._workbook.display.html import render
-from rules_lib._workbook.labs.controls.rereading import Rereading
+from rules_lib._workbook.labs.controls.rereading import OtherReadings
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
 from rules_lib.dice.throws import RecordedDice, Rolled, SeededDice, as_text, not_dice
 from rules_lib.dice.typed import example_for
@@ -37,7 +37,7 @@ class Roller:
         )
         widgets.watch(self.typed, self._replay)
         self.steps = widgets.html("vrw-roll")
-        self.rereading = Rereading(widgets, self._type)
+        self.rereading = OtherReadings(widgets, self._type)
         bar = widgets.box("vrw-bar", [*self.buttons, self.typed])
         self.widget = widgets.box("vrw-stack", [bar, self.steps, self.rereading.widget])
 

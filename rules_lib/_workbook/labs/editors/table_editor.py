@@ -18,7 +18,7 @@ from rules_lib.red import rules as red
 
 SECTIONS: dict[str, type[Record]] = {
     "RED house rules": red.Numbers,
-    "RED rulings": red.Rulings,
+    "RED rulings and core rules": red.Rulings,
     "d100 house rules": d100.Numbers,
     "d100 rulings": d100.Rulings,
 }

@@ -36,7 +36,7 @@ class TableKeeper:
         self._last: Change | None = None
         widgets.book = book
         self.undo = widgets.button("Undo", self._undo)
-        self._settlers = clash_buttons(widgets, self._save_by)
+        self._clash_buttons = clash_buttons(widgets, self._save_by)
         if ON_SITE:  # The site saves the table at every change.
             plot, self._to_browser = widgets.make(Plot, "vrw-hidden"), ToBrowser()
             self._to_browser.carrier = plot.feed
@@ -49,7 +49,7 @@ class TableKeeper:
         else:
             keeping = [widgets.button(label, self._save, "vrw-primary")]
         self._first_table, self._in_voila = book.table, widgets.html("vrw-in-voila")
-        self.bar: list[w.Widget] = [*keeping, *self._settlers, self._in_voila]
+        self.bar: list[w.Widget] = [*keeping, *self._clash_buttons, self._in_voila]
         self.follow()
 
     def follow(self) -> None:
@@ -61,7 +61,7 @@ class TableKeeper:
             self._last = self._book.last_change()
         self.undo.description = f"Undo “{self._last.label}”" if self._last else "Undo"
         show_if(self.undo, bool(self._last))
-        for button in self._settlers:
+        for button in self._clash_buttons:
             show_if(button, bool(self._book.clash))
 
     def _save(self) -> None:

@@ -61,14 +61,16 @@ class Cell:
     inputs: dict[str, Any]
     sources: dict[str, "Cell"]
     """For each input that may depend on the table, the cell that assigned it."""
-    gave: dict[str, Any]
+    assigned: dict[str, Any]
     """The values that the cell left in the reader's variables."""
-    gives: dict[str, Any] | None
+    would_assign: dict[str, Any] | None
     """What the cell would assign under the table as it is now, or None if that isn't known."""
     repeatable: bool
 
-    def is_behind(self, name: str) -> bool:
-        return self.gives is None or not _same(self.gave[name], self.gives.get(name))
+    def is_stale(self, name: str) -> bool:
+        return self.would_assign is None or not _same(
+            self.assigned[name], self.would_assign.get(name)
+        )
 
 
 class LiveCells:
@@ -76,7 +78,7 @@ class LiveCells:
         self._shell = shell
         self._cells: list[Cell] = []
         self._by_id: dict[str, Cell] = {}
-        self._givers: dict[str, Cell] = {}
+        self._assigned_by: dict[str, Cell] = {}
         self._updating = False
         self._begin(None)
         shell.events.register("pre_run_cell", self._begin)
@@ -93,7 +95,7 @@ class LiveCells:
     def _forget(self, cell_id: str) -> None:
         if old := self._by_id.pop(cell_id, None):
             old.parent = None
-        needed = {*self._by_id.values(), *self._givers.values()}
+        needed = {*self._by_id.values(), *self._assigned_by.values()}
         for cell in reversed(self._cells):
             if cell in needed:
                 needed.update(cell.sources.values())
@@ -106,26 +108,30 @@ class LiveCells:
         code, names = CellCode(run.info.raw_cell), self._shell.user_ns
         known = before | {name: names[name] for name in code.defined & names.keys()}
         inputs = {name: known[name] for name in code.needed & known.keys()}
-        sources = {name: self._givers[name] for name in inputs.keys() & self._givers.keys()}
-        gave = {
+        sources = {
+            name: self._assigned_by[name] for name in inputs.keys() & self._assigned_by.keys()
+        }
+        assigned = {
             name: copied(names[name])
             for name in code.names & names.keys()
             if name not in inputs or not _same(inputs[name], names[name])
         }
-        for name in {*gave, *code.defined}:
-            self._givers.pop(name, None)
+        for name in {*assigned, *code.defined}:
+            self._assigned_by.pop(name, None)
         if not (self._reads or sources):
             return
         quick = time.process_time() - self._started < MOST_SECONDS
         repeatable = quick and code.is_harmless(inputs)
         parent = self._shell.get_parent()
-        cell = Cell(code, parent, dict(self._reads), inputs, sources, gave, gave, repeatable)
+        cell = Cell(
+            code, parent, dict(self._reads), inputs, sources, assigned, assigned, repeatable
+        )
         self._cells.append(cell)
         self._by_id[run.info.cell_id] = cell
-        self._givers |= {name: cell for name, value in gave.items() if _is_result(value)}
-        if behind := sorted(name for name, source in sources.items() if source.is_behind(name)):
+        self._assigned_by |= {name: cell for name, value in assigned.items() if _is_result(value)}
+        if behind := sorted(name for name, source in sources.items() if source.is_stale(name)):
             cell.repeatable = False  # The reader may mean to compare the old with the new.
-            self._give_up(
+            self._mark_stale(
                 cell,
                 f"Out of date: {', '.join(behind)} came from a cell that ran before the table "
                 "changed. Run that cell again, and then this one.",
@@ -160,26 +166,26 @@ class LiveCells:
             self._updating = False
 
     def _update(self, cell: Cell) -> None:
-        if cell.gives is None:
+        if cell.would_assign is None:
             return
-        if any(name not in (source.gives or ()) for name, source in cell.sources.items()):
-            return self._give_up(cell, OUT_OF_DATE)
-        given = {name: (source.gives or {})[name] for name, source in cell.sources.items()}
+        if any(name not in (source.would_assign or ()) for name, source in cell.sources.items()):
+            return self._mark_stale(cell, OUT_OF_DATE)
+        given = {name: (source.would_assign or {})[name] for name, source in cell.sources.items()}
         same_inputs = all(_same(cell.inputs[name], value) for name, value in given.items())
         if same_inputs and all(look() == seen for look, seen in cell.reads.items()):
             return
         if not cell.repeatable:
-            return self._give_up(cell, OUT_OF_DATE)
+            return self._mark_stale(cell, OUT_OF_DATE)
         cell.inputs |= given
-        self._repeat(cell)
+        self._run_again(cell)
 
-    def _give_up(self, cell: Cell, words: str) -> None:
-        cell.gives = None
+    def _mark_stale(self, cell: Cell, words: str) -> None:
+        cell.would_assign = None
         if cell.parent:
             with self._beneath(cell.parent):
                 display(Notice(words))
 
-    def _repeat(self, cell: Cell) -> None:
+    def _run_again(self, cell: Cell) -> None:
         assert cell.code.tree
         shown: list[object] = []
         names = {name: copied(value) for name, value in cell.inputs.items()}
@@ -196,9 +202,11 @@ class LiveCells:
                 with redirect_stdout(printed), redirect_stderr(Printout()):
                     names["display"] = show
                     value = evaluate(cell.code.tree, "<cell>", names)
-                cell.gives = {name: names[name] for name in cell.gave.keys() & names.keys()}
+                cell.would_assign = {
+                    name: names[name] for name in cell.assigned.keys() & names.keys()
+                }
             except Exception as error:
-                value, cell.gives = Notice(f"Under this table, the cell stops: {error}"), {}
+                value, cell.would_assign = Notice(f"Under this table, the cell stops: {error}"), {}
             show(*([] if value is None else [value]))
             if cell.parent:
                 self._replace(cell.parent, shown)

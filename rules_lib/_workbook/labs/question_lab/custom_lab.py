@@ -81,14 +81,14 @@ class CustomLab(Lab):
         self.plays_menu = PlaysMenu(self._widgets, self._refresh)
         return [self.remark, *super()._outputs(), self._playing, self.plays_menu.widget]
 
-    def _show_at_a_glance(self, answer: Answer) -> None:
+    def _show_summary(self, answer: Answer) -> None:
         if isinstance(answer.working, DesignersWorking) and answer.working.strategy:
             self.play_it = self.play_it or PlayIt(self._widgets, self._seed)
             self.play_it.show(answer)
             self._playing.children = [self.play_it.widget]
         else:
             self._playing.children = []
-        super()._show_at_a_glance(answer)
+        super()._show_summary(answer)
 
     def _enable_play(self, enabled: bool) -> None:
         super()._enable_play(enabled)
@@ -213,7 +213,7 @@ class CustomLab(Lab):
         values = toml_file.parse(scenario, KEYS)
         refusals: list[InputError] = []
         given = values.get("inputs", {})
-        inputs = self.opens_on
+        inputs = self.opening_inputs
         if isinstance(given, dict):
             inputs |= self._suitable(given, refusals)
             values["inputs"] = plain(inputs)
@@ -249,7 +249,7 @@ class CustomLab(Lab):
         finally:
             self._waits = True
         return to_text(
-            as_filed(shared), in_code=self.opens_on, settings_in_code=self.opening_settings
+            as_filed(shared), in_code=self.opening_inputs, settings_in_code=self.opening_settings
         )
 
     def take_on(self, answer: Answer) -> None:
@@ -298,12 +298,12 @@ class CustomLab(Lab):
         # The warning goes up first, so that the figure is never shown without it.
         self.remark.value = render("notice", ROUGH)
         self.add_class("vrw-rough")
-        self._show_at_a_glance(replace(answer, is_rough=True))
+        self._show_summary(replace(answer, is_rough=True))
         self.plays_menu.reveal()
 
     def _show(self, answer: Answer) -> None:
         self._whole = answer
-        self._show_at_a_glance(answer)
+        self._show_summary(answer)
         self.remark.value = answer.advice and render("notice", answer.advice)
         self.remove_class("vrw-rough")
         if not answer.exact:

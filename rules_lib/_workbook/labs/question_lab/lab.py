@@ -16,19 +16,19 @@ from rules_lib._workbook.display.html import render
 from rules_lib._workbook.display.rule_text import Statements
 from rules_lib._workbook.inputs.d100 import FromVehicle
 from rules_lib._workbook.labs.controls.all_inputs import AllInputs
-from rules_lib._workbook.labs.controls.fault import Fault
+from rules_lib._workbook.labs.controls.fault import ErrorLabel
 from rules_lib._workbook.labs.controls.form import Form
 from rules_lib._workbook.labs.controls.from_vehicle import FromVehicleMenu
 from rules_lib._workbook.labs.controls.lab_rules import LabRules
 from rules_lib._workbook.labs.controls.local_rules import LocalRules
 from rules_lib._workbook.labs.controls.roller import Roller
 from rules_lib._workbook.labs.controls.views import ViewSwitch
-from rules_lib._workbook.labs.tabs.bench import Bench
-from rules_lib._workbook.labs.tabs.details import Details, Tab, TextTab
+from rules_lib._workbook.labs.tabs.details import Tab, TabBar, TextTab
 from rules_lib._workbook.labs.tabs.document_tab import DocumentTab
 from rules_lib._workbook.labs.tabs.share_tab import ShareTab
 from rules_lib._workbook.labs.tabs.shelf import OpenLab
 from rules_lib._workbook.labs.tabs.study_tab import StudyTab
+from rules_lib._workbook.labs.tabs.study_tabs import StudyTabs
 from rules_lib._workbook.labs.widgets.factory import show_if
 from rules_lib._workbook.labs.widgets.live_output import LiveOutput
 from rules_lib._workbook.labs.widgets.plot import Plot
@@ -72,11 +72,11 @@ class Lab(LiveOutput):
         self.told = Story.model_construct()
         example = self._example()
         self.form = self.form_type(widgets, model, example, lambda _: self._refresh(), offered)
-        self.fault = Fault(widgets, self.form)
+        self.fault = ErrorLabel(widgets, self.form)
         self._fixed = widgets.html()
         self.all_inputs: AllInputs | None = None
         if offered is not None and self.form_type is Form:  # A cast has its Set-up tab.
-            self.all_inputs = AllInputs(widgets, self.form, self._name_the_rest)
+            self.all_inputs = AllInputs(widgets, self.form, self._list_fixed_inputs)
         beneath = [self._fixed, *([self.all_inputs.widget] if self.all_inputs else [])]
         self.from_vehicle: FromVehicleMenu | None = None
         self._rules = LabRules(widgets, self._refresh)
@@ -84,9 +84,9 @@ class Lab(LiveOutput):
         self.roller = Roller(widgets, Story.read({"seed": seed}).seed, self._draw)
         self.to_browser = ToBrowser()
         self.to_browser.current = self.current
-        self._bench = Bench(widgets, self._refuse, self.to_browser)
+        self._study_tabs = StudyTabs(widgets, self._refuse, self.to_browser)
         self.local_rules = LocalRules(widgets, self._rules)
-        self.details = Details(widgets, self._tabs(), self.unlisted_tabs)
+        self.details = TabBar(widgets, self._tabs(), self.unlisted_tabs)
         self.message = widgets.html("vrw-message")
         self.sentence = widgets.html("vrw-answer")
         self.plot = widgets.make(Plot, "vrw-plot")
@@ -129,7 +129,7 @@ class Lab(LiveOutput):
         return Case.read(model, model.example, Table()).said
 
     @property
-    def opens_on(self) -> Said:
+    def opening_inputs(self) -> Said:
         """The inputs as the code has them, before anyone moves a control."""
         return self._example() | self._given
 
@@ -181,7 +181,7 @@ class Lab(LiveOutput):
                 else {}
             ),
             "House rules": lambda: self.house_rules,
-            **self._bench.builders,
+            **self._study_tabs.builders,
             "Share": lambda: ShareTab(widgets, self, self._open_lab),
         }
 
@@ -192,7 +192,7 @@ class Lab(LiveOutput):
         empty = [] if has_numbers else ["House rules"]
         if not (has_numbers or answer.rulings or answer.asked.fields()):
             # With nothing to vary, only two versions of its code can be compared.
-            empty += self._bench.builders.keys() - {"Compare"}
+            empty += self._study_tabs.builders.keys() - {"Compare"}
         return empty
 
     @property
@@ -296,11 +296,11 @@ class Lab(LiveOutput):
         self._rules.let_go()
         self.tell(Story.model_construct(title=answer.title, notes=answer.notes))
         rulings, numbers = split_settings(dict(answer.in_force))
-        self._offer_everything()
+        self._show_all_inputs()
         self.roller.put(answer)
         # The last case's sweep or comparison must not be shared under this one's title.
         self._forget_studies()
-        self._bench.carry(answer)
+        self._study_tabs.carry(answer)
         self.form.show(self._opening(answer))
         self.set(rulings=rulings, house_rules=numbers)
         if answer.sweep:
@@ -313,12 +313,12 @@ class Lab(LiveOutput):
     def _forget_studies(self) -> None:
         self.details.forget(StudyTab)
         self.more.value = bool(self.details.titles.value)
-        self._bench.clear(self._widgets.table)
+        self._study_tabs.clear(self._widgets.table)
 
     def _opening(self, answer: Answer) -> Said:
         return answer.case.said
 
-    def _offer_everything(self) -> None:
+    def _show_all_inputs(self) -> None:
         if self.all_inputs:
             self.all_inputs.keep_in_view(self._question.fields())
 
@@ -343,10 +343,10 @@ class Lab(LiveOutput):
         self._show(answer_to(case, insisted))
 
     def _show(self, answer: Answer) -> None:
-        self._show_at_a_glance(answer)
+        self._show_summary(answer)
         self.details.show(answer)
 
-    def _show_at_a_glance(self, answer: Answer) -> None:
+    def _show_summary(self, answer: Answer) -> None:
         """Update everything but the tabs."""
         self._shown = self.details.answer = answer
         self.roller.show(answer)
@@ -367,9 +367,9 @@ class Lab(LiveOutput):
             self.from_vehicle.follow()
         if self.all_inputs:
             self.all_inputs.follow()
-        self._name_the_rest()
+        self._list_fixed_inputs()
 
-    def _name_the_rest(self) -> None:
+    def _list_fixed_inputs(self) -> None:
         if hasattr(self, "_shown"):
             self._fixed.value = render("fixed", self._without_controls(self._shown))
 

@@ -15,7 +15,7 @@ from rules_lib._workbook.answers.question import Question
 from rules_lib._workbook.files.undo import Removal
 from rules_lib._workbook.labs.controls.form import Form, RowList
 from rules_lib._workbook.labs.controls.single import Control, NameMenu
-from rules_lib._workbook.labs.scenes.cast_list import KEPT_AS, CastList
+from rules_lib._workbook.labs.scenes.cast_list import CAST_QUESTIONS, CastList
 from rules_lib._workbook.labs.widgets.factory import Widgets
 from rules_lib._workbook.scenes import cast
 from rules_lib._workbook.scenes.newcomers import Party, joined
@@ -27,7 +27,7 @@ SEATS = {"vehicles": ("driver", "people"), "people": ("aboard", "vehicles")}
 """For each list, the input that names a row of the other list, and that other list's name."""
 
 
-def _returned(said: Said, name: str, removal: Removal) -> Said:
+def _with_row_restored(said: Said, name: str, removal: Removal) -> Said:
     """The cast with a removed row put back, and reseated wherever nobody has taken its seat."""
     mention, other = SEATS[name]
     index = min(removal.index, len(said[name]))
@@ -56,9 +56,9 @@ class CastForm(Form):
         assert issubclass(self._model, Question)
         return self._model.game
 
-    def sheet(self, name: str) -> type[Record]:
+    def row_model(self, name: str) -> type[Record]:
         """The model for a new row. It is a scene's row, where people fire by default."""
-        rows = question_named(KEPT_AS[self.game][0]).fields()[name]
+        rows = question_named(CAST_QUESTIONS[self.game][0]).fields()[name]
         assert isinstance(rows, Rows) and isinstance(rows.item, type)
         return rows.item
 
@@ -67,7 +67,7 @@ class CastForm(Form):
             return CastList(self._widgets, field, value, partial(self._entered, name), self, name)
         return super()._control(name, field, value)
 
-    def welcome(self, party: Party) -> None:
+    def add_party(self, party: Party) -> None:
         if self.in_play and (vehicles := self.value["vehicles"]):
             # Newcomers start at the rear, since the chase has moved on from their saved position.
             rear = {"position_m": min(vehicle["position_m"] for vehicle in vehicles)}
@@ -77,7 +77,7 @@ class CastForm(Form):
         self._recast(joined(self.value, party))
 
     def copy(self, party: Party) -> None:
-        self.welcome(self.in_play.unharmed(party) if self.in_play else party)
+        self.add_party(self.in_play.unharmed(party) if self.in_play else party)
 
     def _entered(self, name: str, value: Any) -> None:
         if name not in cast.LISTS:
@@ -104,7 +104,7 @@ class CastForm(Form):
         if self.in_play:
             row = removal.row | dict.fromkeys(removal.row.keys() & {"driver"}, "")
             removal = replace(removal, index=len(self.value[name]), row=row, named_by=())
-        return self._recast(_returned(self.value, name, removal))
+        return self._recast(_with_row_restored(self.value, name, removal))
 
     def _arrange(self) -> None:
         self.value = cast.marked(self.value)

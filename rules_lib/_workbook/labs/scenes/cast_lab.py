@@ -44,7 +44,7 @@ class CastLab(Lab):
         self.shelf = Shelf(widgets, self._open_lab)
         return [self.keeper.widget]
 
-    def _offer_everything(self) -> None:
+    def _show_all_inputs(self) -> None:
         """Do nothing, since the Set-up tab already has every input."""
 
     @property
@@ -80,12 +80,12 @@ class CastLab(Lab):
     def hand_back_to(self, scene: Callable[[Answer], None]) -> None:
         self.hand_back = scene
 
-    def rest(self) -> None:
+    def stop_work(self) -> None:
         """Stop any work in progress, as the lab is now hidden."""
 
     def _close_below(self) -> None:
         for lab in self.shelf.widget.children:
-            lab.rest()
+            lab.stop_work()
         self.shelf.widget.children = []
 
     def _open_below(self, answer: Answer, own: bool) -> "CastLab":

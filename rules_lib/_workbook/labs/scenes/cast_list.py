@@ -24,7 +24,7 @@ from rules_lib.dice.rule import Game
 from rules_lib.errors import InputError
 
 OURS = "these are our own, and not from the game"
-KEPT_AS: dict[Game, tuple[str, ...]] = {
+CAST_QUESTIONS: dict[Game, tuple[str, ...]] = {
     "RED": ("red-scene", "red-encounter"),
     "d100": ("d100-scene",),
 }
@@ -37,8 +37,8 @@ class Cast(Protocol):
 
     @property
     def game(self) -> Game: ...
-    def sheet(self, name: str) -> type[Record]: ...
-    def welcome(self, party: Party) -> None: ...
+    def row_model(self, name: str) -> type[Record]: ...
+    def add_party(self, party: Party) -> None: ...
     def copy(self, party: Party) -> None: ...
 
 
@@ -86,7 +86,7 @@ class CastList(RowList):
         """Offer the people or vehicles of every saved scene and cast, except the one `in_use`."""
         self._sources: dict[str, Party] = {}
         seen = set()
-        for kept in kept_scenes.summaries(self._folder, KEPT_AS[self._cast.game], in_use):
+        for kept in kept_scenes.summaries(self._folder, CAST_QUESTIONS[self._cast.game], in_use):
             for words, party in _parties(kept, self._name):
                 if (figures := _figures(party)) not in seen:
                     seen.add(figures)
@@ -113,7 +113,7 @@ class CastList(RowList):
             partial(self._entered, index),
             place=self._place,
             main=MAIN[self._cast.game][self._name],
-            usual=self._cast.sheet(self._name).defaults(),
+            usual=self._cast.row_model(self._name).defaults(),
             copy=partial(self._copy, index),
         )
 
@@ -140,11 +140,11 @@ class CastList(RowList):
     def _add_party(self, party: Party, table: Table) -> None:
         try:
             vehicles, people = (
-                tuple(said_in(self._cast.sheet(name).read(row, table)) for row in rows)
+                tuple(said_in(self._cast.row_model(name).read(row, table)) for row in rows)
                 for name, rows in party._asdict().items()
             )
         except InputError as error:
             self._message.value = render("refusal", f"That can't be added. {error}", False)
         else:
             self._message.value = ""
-            self._cast.welcome(Party(vehicles, people))
+            self._cast.add_party(Party(vehicles, people))

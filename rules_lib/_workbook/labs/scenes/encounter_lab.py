@@ -18,7 +18,7 @@ from rules_lib._workbook.display.html import render
 from rules_lib._workbook.labs.controls.single import Control, offer, single_control
 from rules_lib._workbook.labs.scenes.cast_form import PursuitForm, SetUpTab
 from rules_lib._workbook.labs.scenes.cast_lab import CastLab, first_answer
-from rules_lib._workbook.labs.scenes.handing_over import as_pursuit, as_scene, without_play
+from rules_lib._workbook.labs.scenes.conversion import as_pursuit, as_scene, without_play
 from rules_lib._workbook.labs.scenes.scene_lab import SceneLab
 from rules_lib._workbook.labs.tabs.details import Tab
 from rules_lib._workbook.labs.widgets.factory import show_if
@@ -93,7 +93,7 @@ class EncounterLab(CastLab):
 
         return {"Set-up": set_up} | super()._tabs()
 
-    def rest(self) -> None:
+    def stop_work(self) -> None:
         self.progress_bar.drop()
 
     def hand_back_to(self, scene: Callable[[Answer], None]) -> None:
@@ -134,15 +134,15 @@ class EncounterLab(CastLab):
         self._no_fight.value = ""
         if not self._playing:
             self._close_below()
-        self.progress_bar.run(answering(self._case(), insisted), self._show, self._show_at_a_glance)
+        self.progress_bar.run(answering(self._case(), insisted), self._show, self._show_summary)
         self._history.keep()
 
     def _turn(self, path: Path, value: Any) -> None:
         self.form.show(replace(self._case(), said=self.form.value).changed({path: value}).said)
         self._refresh()
 
-    def _show_at_a_glance(self, answer: Answer) -> None:
-        super()._show_at_a_glance(answer)
+    def _show_summary(self, answer: Answer) -> None:
+        super()._show_summary(answer)
         shown = []
         for name in self._paths or self._question.dials:
             with suppress(InputError), self._widgets.quietly():  # The input's row may be gone.

@@ -18,7 +18,7 @@ class History:
         self.undone: tuple[SceneStep, ...] = ()
         """The undone steps, in the order that Redo plays them."""
         self._untouched: object = None
-        self._before_undo: object = None
+        self._game_before_undo: object = None
         self._restarted: tuple[str | None, tuple[SceneStep, ...]] = None, ()
         """The game before the last Restart, and its steps. Redoing those continues that game."""
         self._words = Story.model_construct()
@@ -31,7 +31,7 @@ class History:
 
     def take_back(self, steps: int) -> tuple[SceneStep, ...]:
         """Move steps to the redo stack, and return those that are left."""
-        kept, self._before_undo = max(0, len(self.played) - steps), self._game()
+        kept, self._game_before_undo = max(0, len(self.played) - steps), self._game()
         self.undone = (*self.played[kept:], *self.undone)
         return self.played[:kept]
 
@@ -60,15 +60,15 @@ class History:
 
     def keep(self) -> None:
         """Save the scene, if it has been touched."""
-        if self._before_undo not in (None, self._game()):
+        if self._game_before_undo not in (None, self._game()):
             # Play has branched after an Undo, so the old branch keeps the old file.
-            self._before_undo = None
+            self._game_before_undo = None
             self._keeper.start_afresh(self._keeper.game)
         game, steps = self._restarted
         if self.played and not self._keeper.game and steps == (*self.played, *self.undone):
             self._keeper.game = game
         if not self.undone:
-            self._before_undo = None
+            self._game_before_undo = None
         if self._keeper.file or self._untouched not in (None, self._state()):
             answer, told = self._shown()
             with suppress(InputError):  # The Share tab says what is wrong with a title.

@@ -18,13 +18,13 @@ from rules_lib._workbook.answers.case import Case, Path, Said
 from rules_lib._workbook.answers.labels import in_words
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.display.rule_text import Statements
-from rules_lib._workbook.labs.controls.fault import Fault
-from rules_lib._workbook.labs.controls.rereading import Rereading
+from rules_lib._workbook.labs.controls.fault import ErrorLabel
+from rules_lib._workbook.labs.controls.rereading import OtherReadings
 from rules_lib._workbook.labs.scenes.action_panel import ActionPanel
 from rules_lib._workbook.labs.scenes.best_move_panel import BestMovePanel, MoveGuide
 from rules_lib._workbook.labs.scenes.cast_form import SetUpTab
 from rules_lib._workbook.labs.scenes.cast_lab import CastLab, first_answer
-from rules_lib._workbook.labs.scenes.handing_over import as_pursuit
+from rules_lib._workbook.labs.scenes.conversion import as_pursuit
 from rules_lib._workbook.labs.tabs.details import Tab, TextTab
 from rules_lib._workbook.labs.widgets.factory import show_if
 from rules_lib._workbook.scenes import cast
@@ -47,8 +47,8 @@ class SceneLab(CastLab):
     def __init__(self, *given: Any, seed: int | None = None, **options: Any) -> None:
         self._seed = secrets.randbits(32) if seed is None else seed
         self._as_played: Mapping[str, object] = {}
-        self._finale: tuple[Sequence[SceneStep], str] | None = None
-        self._more_faults: list[Fault] = []
+        self._ending: tuple[Sequence[SceneStep], str] | None = None
+        self._more_faults: list[ErrorLabel] = []
         options["controls"] = ()
         super().__init__(*given, seed=self._seed, **options)
         self.add_class("vrw-scene")
@@ -89,7 +89,7 @@ class SceneLab(CastLab):
     def _outputs(self) -> list[w.Widget]:
         self.board = self._widgets.html("vrw-picture")
         show_if(self.plot, False)  # The hidden chart still carries downloads to the page.
-        self.rereading = Rereading(self._widgets, self._reread)
+        self.rereading = OtherReadings(self._widgets, self._reread)
         return [self.board, self.plot, self._caveats, self.rereading.widget]
 
     def _beneath(self) -> list[w.Widget]:
@@ -141,7 +141,7 @@ class SceneLab(CastLab):
     def _ask_the_odds(self) -> None:
         try:
             case = self.current().case
-            notes = "" if self._finale else self.told.notes
+            notes = "" if self._ending else self.told.notes
             odds = first_answer(
                 as_pursuit(case.said, case.table), title=self.told.title, notes=notes
             )
@@ -161,13 +161,13 @@ class SceneLab(CastLab):
         self.keeper.game = game
 
     def _begin(self, answer: Answer, own: bool, undone: Sequence[SceneStep] = ()) -> None:
-        self._as_played, self._finale = answer.case.as_played, None
+        self._as_played, self._ending = answer.case.as_played, None
         super()._begin(answer, own, undone)
         self._offer_redo()
 
     def rewind_to(self, steps: int, ending: str) -> None:
         """Rewind a simulated fight, to step through it. `ending` is shown after its last step."""
-        self._finale = self.played, ending
+        self._ending = self.played, ending
         self.undo(len(self.played) - steps)
 
     def _opening(self, answer: Answer) -> Said:
@@ -235,7 +235,7 @@ class SceneLab(CastLab):
             yield "", {"action": "set-rules", "settings": settings}
         yield from self._scene.edits(self._standing, self.form.value)
 
-    def _arrival_redone(self, limits: Said) -> Answer | None:
+    def _rewrite_last_arrival(self, limits: Said) -> Answer | None:
         """If only the row that has just joined was edited, replace its step and add no new one."""
         *before, last = self.played
         if last.action not in ("add-vehicle", "add-person") or not before:
@@ -250,12 +250,12 @@ class SceneLab(CastLab):
                 return self._after((*before, *moves), limits)
         return None
 
-    def _amended(self) -> tuple[Answer, list[InputError]]:
+    def _with_changes(self) -> tuple[Answer, list[InputError]]:
         """The scene with every change that is allowed, and an error for each that isn't."""
         changes, refused = list(self._changes()), list[InputError]()
         limits = {name: self.form.value[name] for name in self._scene.limits}
         only_rows = changes and all(place for place, _ in changes)
-        if only_rows and (answer := self._arrival_redone(limits)):
+        if only_rows and (answer := self._rewrite_last_arrival(limits)):
             return answer, refused
         while True:
             try:
@@ -274,7 +274,7 @@ class SceneLab(CastLab):
 
     def _refresh(self, insisted: Collection[Path] = ()) -> None:
         if self.played:
-            answer, refused = self._amended()
+            answer, refused = self._with_changes()
         else:
             answer, refused = answer_to(self._case(), insisted, seed=self._seed), []
         if (undone := self._history.undone) and answer.scene:
@@ -298,7 +298,7 @@ class SceneLab(CastLab):
 
     def _show_faults(self, errors: Sequence[InputError]) -> None:
         while len(self._more_faults) < len(errors) - 1:
-            self._more_faults.append(Fault(self._widgets, self.form))
+            self._more_faults.append(ErrorLabel(self._widgets, self.form))
         faults = [self.fault, *self._more_faults]
         for fault in faults:  # Clear them all first, since clearing one clears its whole row.
             fault.show(None)
@@ -319,8 +319,8 @@ class SceneLab(CastLab):
         # Save before showing, or a quick reload could lose a step that was on screen.
         self._history.keep()
         super()._show(self._shown)
-        if self._finale and self._finale[0] == self.played:
-            self.sentence.value = render("sentence", self._finale[1])
+        if self._ending and self._ending[0] == self.played:
+            self.sentence.value = render("sentence", self._ending[1])
         self._close_below()
         self._no_odds.value = ""
         self.panel.show(stage)

@@ -25,7 +25,7 @@ class CompareTab(SharedTab):
     def _controls(self) -> list[w.Widget]:
         widgets = self._widgets
         self.pinned: Answer | None = None
-        self._sharpening: Job[Answer] | None = None
+        self._refining: Job[Answer] | None = None
         self.pin = widgets.button("Pin this case", self._pin, "vrw-primary", PIN_TIP)
         self.elsewhere = widgets.make(w.Dropdown, "vrw-control", description="Pinned elsewhere")
         self._offered: list[Answer] = []
@@ -46,7 +46,7 @@ class CompareTab(SharedTab):
     def _pin(self) -> None:
         whole = self._to_browser.current() if self._answer.is_rough else self._answer
         _TABS[self] = self.pinned = whole
-        self._sharpening = None
+        self._refining = None
         self.refresh()
         for tab in list(_TABS):
             if hasattr(tab, "_answer"):
@@ -74,17 +74,17 @@ class CompareTab(SharedTab):
             pinned = turned_by_name(self._answer, pinned)
         self.pinned, self.mode.value = pinned, mode
         is_rough = isinstance(pinned, Answer) and pinned.is_rough
-        self._sharpening = answering(pinned.case) if is_rough else None
+        self._refining = answering(pinned.case) if is_rough else None
 
     def _work(self) -> None:
         self._offer_pins()
         self._compare(self.pinned or self._answer)
         # The job continues where it was, however often the lab's case changes.
-        if self._sharpening:
-            self.progress_bar.run(self._sharpening, self._sharpened, self._compare)
+        if self._refining:
+            self.progress_bar.run(self._refining, self._refined, self._compare)
 
-    def _sharpened(self, pinned: Answer) -> None:
-        self._sharpening = None
+    def _refined(self, pinned: Answer) -> None:
+        self._refining = None
         self._compare(pinned)
 
     def _compare(self, pinned: Answer) -> None:
@@ -95,7 +95,7 @@ class CompareTab(SharedTab):
 
     def planned(self, answer: Answer) -> Comparison:
         """The comparison to share. This waits until the pinned case's answer is final."""
-        if self._sharpening:
-            self._sharpened(finish(self._sharpening))
+        if self._refining:
+            self._refined(finish(self._refining))
             self.progress_bar.drop()
         return Comparison(self.pinned or answer, answer, self.mode.value)

@@ -24,7 +24,7 @@ class TextTab:
         self.widget.value = self._write(answer)
 
 
-class Details:
+class TabBar:
     def __init__(
         self,
         widgets: Widgets,

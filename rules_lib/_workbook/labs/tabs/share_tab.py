@@ -16,7 +16,7 @@ from rules_lib._workbook.files.post import MOST_CHARACTERS, as_post
 from rules_lib._workbook.files.scenario import (
     TOO_LONG,
     as_filed,
-    filed_settings,
+    settings_to_save,
     shareable,
     study_of,
     to_text,
@@ -24,7 +24,7 @@ from rules_lib._workbook.files.scenario import (
 from rules_lib._workbook.host import ON_SITE, SANDBOXED, worker
 from rules_lib._workbook.labs.controls.roller import Roller
 from rules_lib._workbook.labs.controls.single import offer
-from rules_lib._workbook.labs.tabs.details import Details
+from rules_lib._workbook.labs.tabs.details import TabBar
 from rules_lib._workbook.labs.tabs.picture import picture
 from rules_lib._workbook.labs.tabs.shelf import Opener, OpenLab, Shelf
 from rules_lib._workbook.labs.tabs.study_tab import SharedTab
@@ -43,12 +43,12 @@ NO_SITE = (
 WITH_LINK = "Export with a link that holds my code"
 
 
-def _out_of_sight(answer: Answer) -> str:
+def _unused_values(answer: Answer) -> str:
     """A sentence that names the values that are shared though this case doesn't use them."""
     rules, shown = answer.in_force, answer.rulings | answer.house_rules
     fields = answer.asked.fields()
     inputs = dict.fromkeys(fields[name.partition(".")[0]].label for name in answer.case.set_aside)
-    settings = [rules.in_words(name) for name in filed_settings(answer) if name not in shown]
+    settings = [rules.in_words(name) for name in settings_to_save(answer) if name not in shown]
     held = "; ".join([*inputs, *settings])
     return held and f"Also sent, though this case doesn't use it: {held}."
 
@@ -57,14 +57,14 @@ class SharedLab(Protocol):
     """What the tab needs of the lab that it is under."""
 
     told: Story
-    details: Details
+    details: TabBar
     roller: Roller
     to_browser: ToBrowser
 
     @property
     def answer(self) -> Answer: ...
     @property
-    def opens_on(self) -> Said: ...
+    def opening_inputs(self) -> Said: ...
     @property
     def opening_settings(self) -> dict[str, Any]: ...
     def current(self) -> Answer: ...
@@ -98,8 +98,8 @@ class ShareTab:
         for box in (self.title, self.notes):
             widgets.watch(box, self._retell)
         self.buttons = {
-            label: widgets.button(label, partial(self._attempt, errand), "vrw-primary", tip)
-            for label, errand, tip in (
+            label: widgets.button(label, partial(self._attempt, action), "vrw-primary", tip)
+            for label, action, tip in (
                 ("Copy link", self._link, "A link that opens this in a browser"),
                 ("Save", self._save, "A scenario file, to open again"),
                 ("Export", self._export, "A page that anyone can read and explore"),
@@ -139,20 +139,20 @@ class ShareTab:
             self.title.value, self.notes.value = self._lab.told.title, self._lab.told.notes
         show_if(self.what, len(options) > 1)
         show_if(self.with_link, self._offers_code(answer))
-        also = _out_of_sight(answer)
+        also = _unused_values(answer)
         self._also.value = also and render("notice", also)
         self.message.value = self.post.value = self.carried.value = ""
 
     def _retell(self) -> None:
         self._lab.tell(Story.model_construct(title=self.title.value, notes=self.notes.value))
 
-    def _attempt(self, errand: Callable[[Answer], str]) -> None:
+    def _attempt(self, action: Callable[[Answer], str]) -> None:
         self.post.value = self.carried.value = ""
         self.message.value = render("notice", "Working…")
         # This shows after Interrupt Kernel.
         outcome = render("notice", "Stopped before it was done.")
         try:
-            outcome = render("notice", errand(self._shared()))
+            outcome = render("notice", action(self._shared()))
         except InputError as error:
             outcome = render("refusal", in_words(error), False)
         finally:
@@ -185,7 +185,9 @@ class ShareTab:
     def _link(self, answer: Answer) -> str:
         if SANDBOXED and answer.is_designers:
             lab = self._lab
-            case = to_text(answer, in_code=lab.opens_on, settings_in_code=lab.opening_settings)
+            case = to_text(
+                answer, in_code=lab.opening_inputs, settings_in_code=lab.opening_settings
+            )
             return lab.to_browser.link(case)
         if not (site := self._site()):
             raise InputError("", NO_SITE)

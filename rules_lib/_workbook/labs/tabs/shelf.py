@@ -18,7 +18,7 @@ from rules_lib._workbook.table import Table
 from rules_lib.errors import InputError
 
 
-class Shelved(Protocol):
+class OpenableLab(Protocol):
     """What a LabSlot needs of a lab."""
 
     def join(self, book: Book) -> None: ...
@@ -27,7 +27,7 @@ class Shelved(Protocol):
     def retire(self) -> None: ...
 
 
-OpenLab = Callable[[Named, Table], Shelved]
+OpenLab = Callable[[Named, Table], OpenableLab]
 """Makes the right kind of lab for a question."""
 
 
@@ -72,9 +72,9 @@ class Shelf:
 
     def __init__(self, widgets: Widgets, open_lab: OpenLab) -> None:
         self._widgets, self._open_lab, self.widget = widgets, open_lab, widgets.box("vrw-frame")
-        self._labs: dict[Named, Shelved] = {}
+        self._labs: dict[Named, OpenableLab] = {}
 
-    def open(self, answer: Answer) -> Shelved:
+    def open(self, answer: Answer) -> OpenableLab:
         model = answer.case.question
         if model not in self._labs:
             self._labs[model] = self._open_lab(model, self._widgets.table)

@@ -7,7 +7,7 @@ import ipywidgets as w
 
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.labs.tabs.study_tab import choose_result, offer_results
-from rules_lib._workbook.labs.tabs.sweep_tab import Axis, LongTab
+from rules_lib._workbook.labs.tabs.sweep_tab import Axis, SweepingTab
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
 from rules_lib._workbook.studies.solution import Solution
 from rules_lib._workbook.studies.solve import plan_solution
@@ -59,7 +59,7 @@ class GoalRow:
         return {"result": self.result.value, relation: bound, "when": self.when.vary(answer)}
 
 
-class SolveTab(LongTab):
+class SolveTab(SweepingTab):
     noun = "solution"
 
     def _controls(self) -> list[w.Widget]:

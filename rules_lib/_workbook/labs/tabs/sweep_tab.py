@@ -44,7 +44,7 @@ class Axis:
 
     def __init__(
         self,
-        tab: "LongTab",
+        tab: "SweepingTab",
         widgets: Widgets,
         label: str,
         nothing: str = "",
@@ -115,7 +115,7 @@ class Axis:
         return {name: self._values}
 
 
-class LongTab(SharedTab):
+class SweepingTab(SharedTab):
     def __init__(
         self, widgets: Widgets, to_browser: ToBrowser, carried: list[NamedVehicle]
     ) -> None:
@@ -154,7 +154,7 @@ class LongTab(SharedTab):
         super()._stopped()
 
 
-class SweepTab(LongTab):
+class SweepTab(SweepingTab):
     noun = "sweep"
 
     def _controls(self) -> list[w.Widget]:

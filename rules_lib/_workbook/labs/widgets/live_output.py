@@ -58,10 +58,10 @@ class Cells:
         old = self._shown.pop(run.info.cell_id, None)
         if isinstance(run.result, LiveOutput) and run.result in self.fresh:
             self._shown[run.info.cell_id] = run.result
-        if old and not self._has_a_name(old):
+        if old and not self._is_in_a_variable(old):
             old.retire()
 
-    def _has_a_name(self, output: LiveOutput) -> bool:
+    def _is_in_a_variable(self, output: LiveOutput) -> bool:
         """Whether one of the reader's variables holds it. Names such as `_3` are IPython's."""
         return any(
             v is output and not name.startswith("_") for name, v in self._shell.user_ns.items()

@@ -23,7 +23,7 @@ const remembered = (globalThis.vehicleWorkbookMemory ??= storage() ?? {});
 const reloaded = ["reload", "back_forward"].includes(performance.getEntriesByType("navigation")[0]?.type);
 
 // Scrolls to the rule or cell that a link names, and highlights a rule. The rule is stored for a page that loads anew.
-function land() {
+function scrollToLinked() {
   const rule = remembered.vehicleWorkbookRule ?? new URLSearchParams(location.search).get("rule");
   const cell = document.getElementById(decodeURIComponent(location.hash.slice(1)));
   const find = () => [...document.getElementsByClassName(`vrw-is-${rule}`)].find(
@@ -44,7 +44,7 @@ function land() {
   setTimeout(stop, 15_000);
 }
 
-globalThis.vehicleWorkbookLinks ??= (land(), document.addEventListener("click", ({ target }) => {
+globalThis.vehicleWorkbookLinks ??= (scrollToLinked(), document.addEventListener("click", ({ target }) => {
   const link = target.closest?.("a[class*=vrw-to-]");
   const rule = link?.className.match(/vrw-to-(\S+)/)[1];
   if (!rule) return;
@@ -52,7 +52,7 @@ globalThis.vehicleWorkbookLinks ??= (land(), document.addEventListener("click", 
   if (document.body.dataset.voila) return void (link.search = `rule=${rule}`);
   for (const marked of document.querySelectorAll("[class*=vrw-is-]")) marked.style.cssText = "";
   remembered.vehicleWorkbookRule = rule;
-  land();
+  scrollToLinked();
 }, true), true);
 
 // Ignore the second click of a double click. The first has played a step, and this would play the next.
@@ -98,9 +98,9 @@ function warning() {
 function attend(model, el) {
   // Voilà leaves the socket open when a kernel is shut down, so this is the only sign.
   let shutDown = false;
-  const hear = (_, { header }) => (shutDown ||= header.msg_type === "shutdown_reply");
+  const receive = (_, { header }) => (shutDown ||= header.msg_type === "shutdown_reply");
   const messages = model.widget_manager.kernel?.iopubMessage;
-  messages?.connect(hear);
+  messages?.connect(receive);
   // This polls, since JupyterLab swaps or drops the kernel object whose signals would report a change.
   const timer = setInterval(() => {
     const lab = el.closest(".vrw-lab");
@@ -120,7 +120,7 @@ function attend(model, el) {
   document.addEventListener("click", clicked, { capture: true, signal: listening.signal });
   return () => {
     clearInterval(timer);
-    messages?.disconnect(hear);
+    messages?.disconnect(receive);
     listening.abort();
   };
 }

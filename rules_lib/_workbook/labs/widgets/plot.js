@@ -114,25 +114,25 @@ function download(name, blob) {
 // Runs once for each model, and not for each view, so that a lab that is shown twice doesn't download twice.
 async function initialize({ model }) {
   model.on("msg:custom", (_, buffers) => install(buffers[0]));
-  (await feedOf(model)).on("msg:custom", async (errand, buffers) => {
-    if (errand.plotly) {
+  (await feedOf(model)).on("msg:custom", async (request, buffers) => {
+    if (request.plotly) {
       install(buffers[0]);
-    } else if (errand.picture) {
-      const { data, layout } = errand.picture;
+    } else if (request.picture) {
+      const { data, layout } = request.picture;
       const Plotly = await shared.plotly;
       const size = { width: layout.width, height: layout.height, scale: 2 };
       const url = await Plotly.toImage({ data, layout, config: { typesetMath: false } }, size);
       const bytes = Uint8Array.from(atob(url.split(",")[1]), (char) => char.charCodeAt(0));
-      download(errand.download, new Blob([bytes], { type: "image/png" }));
-    } else if (errand.download) {
-      download(errand.download, new Blob([buffers[0]], { type: "application/octet-stream" }));
-    } else if (errand.link) {
-      shared.handOver.link(errand.link);
-    } else if (errand.copy && shared.handOver) {
-      shared.handOver.copy(errand.copy);
-    } else if (errand.copy) {
+      download(request.download, new Blob([bytes], { type: "image/png" }));
+    } else if (request.download) {
+      download(request.download, new Blob([buffers[0]], { type: "application/octet-stream" }));
+    } else if (request.link) {
+      shared.handOver.link(request.link);
+    } else if (request.copy && shared.handOver) {
+      shared.handOver.copy(request.copy);
+    } else if (request.copy) {
       // The text is on the page too, in case the browser blocks the clipboard.
-      await navigator.clipboard?.writeText(errand.copy).catch(() => {});
+      await navigator.clipboard?.writeText(request.copy).catch(() => {});
     }
   });
 }

@@ -14,13 +14,13 @@ from rules_lib._workbook.files.scenario import MOST_PAGE_BYTES
 from rules_lib._workbook.files.vehicle_list import MOST_BYTES
 
 SHEET = PAGE_STYLE + files(__package__).joinpath("lab.css").read_text("utf-8")
-REACH = files(__package__).joinpath("reach.js").read_text("utf-8")
+ACCESSIBILITY = files(__package__).joinpath("accessibility.js").read_text("utf-8")
 PAGE_SCRIPT = f"""
 const css = {json.dumps(SHEET)};
 const mostBytes = {max(MOST_BYTES, MOST_PAGE_BYTES)};
 {files(__package__).joinpath("page.js").read_text("utf-8")}
 {files(__package__).joinpath("reveal.js").read_text("utf-8")}
-{REACH}
+{ACCESSIBILITY}
 """
 
 

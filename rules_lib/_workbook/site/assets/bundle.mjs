@@ -31,7 +31,7 @@ async function bundle() {
 
 // Wraps a script so that it can hand over its own source in place of running. The try page must pass these to its
 // sandbox, and a page on disk can't read a script's text. See sourceOf in sandbox.js.
-function letBeTaken(name) {
+function wrapForSandbox(name) {
   const takeOrRun = "(run=>document.currentScript.take?document.currentScript.take(run):run())";
   fs.writeFileSync(`out/${name}`, `${takeOrRun}(function(){${read("out", name)}\n})`);
 }
@@ -59,7 +59,7 @@ try {
   const bundled = await bundle();
   fs.writeFileSync("out/licences.txt", licences(bundled));
   fs.copyFileSync(plotly, "out/plotly.min.js");
-  ["sandboxed.js", "widgets.js", "plotly.min.js"].forEach(letBeTaken);
+  ["sandboxed.js", "widgets.js", "plotly.min.js"].forEach(wrapForSandbox);
 } catch (error) {
   console.error(error.message);
   process.exit(1);

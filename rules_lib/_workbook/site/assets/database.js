@@ -6,7 +6,7 @@ export const NAME = `vehicle-workbook:${new URL(".", location).pathname}`;
 const RETRY_MS = 5000;
 const otherTabs = new BroadcastChannel(NAME);
 const waiting = [];
-let line = Promise.resolve();
+let queue = Promise.resolve();
 let unsaved = 0;
 let retry, wasRead, askedToPersist;
 
@@ -30,9 +30,9 @@ async function transact(mode, work) {
   }
 }
 
-function inTurn(work) {
-  const result = line.then(work);
-  line = result.catch(() => {});
+function enqueue(work) {
+  const result = queue.then(work);
+  queue = result.catch(() => {});
   return result;
 }
 
@@ -51,7 +51,7 @@ async function commit(changes) {
   return true;
 }
 
-export const save = () => inTurn(async () => {
+export const save = () => enqueue(async () => {
   const changes = [...waiting];
   if (!changes.length) return true;
   clearTimeout(retry);
@@ -73,7 +73,7 @@ export function change(edit) {
 
 // Removes entries ahead of the queued changes, which may be waiting for this space.
 export async function remove(keys) {
-  await inTurn(() => commit(keys.map((key) => (store) => store.delete(key))));
+  await enqueue(() => commit(keys.map((key) => (store) => store.delete(key))));
   return save();
 }
 
@@ -89,7 +89,7 @@ async function stored() {
 }
 
 // Every entry, as it will be once the queued changes have been saved.
-export const everything = () => inTurn(async () => {
+export const everything = () => enqueue(async () => {
   const entries = await stored();
   await applyAll([...waiting], {
     get: (key) => entries.get(key),

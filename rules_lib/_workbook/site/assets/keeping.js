@@ -2,7 +2,7 @@
 import { downloadBackup, restore } from "./backup.js";
 import { events, everything, remove, save } from "./database.js";
 import { buttons, dateAndTime, download, make, warn } from "./elements.js";
-import { moveIn } from "./released.js";
+import { migrateLocalStorage } from "./migration.js";
 import * as store from "./store.js";
 
 const SCENES_SPARED = 5;
@@ -12,8 +12,8 @@ const inPython = new Map(); // The text of each file, as Python has it.
 const isOfScenes = (name) => name.startsWith("scenes/");
 const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 const setAside = new Set(); // A message for each file that was set aside, held until the change is saved.
-let ask, withdraw, started;
-let giving = Promise.resolve();
+let ask, closeWarning, started;
+let sending = Promise.resolve();
 
 export function keep({ name, text, aside }) {
   if (aside) return void store.keepAside(name, text, aside);
@@ -22,9 +22,9 @@ export function keep({ name, text, aside }) {
   else inPython.set(name, text);
 }
 
-async function give({ first, fromAnotherTab }) {
+async function sendFiles({ first, fromAnotherTab }) {
   const before = new Map(inPython);
-  const kept = store.ofKind(await store.soundEntries(), "file");
+  const kept = store.ofKind(await store.validEntries(), "file");
   const names = [...new Set([...kept.keys(), ...before.keys()])]
     .filter((name) => kept.get(name)?.[1] !== before.get(name) && before.get(name) === inPython.get(name))
     // The tab that restored a backup merges it, or else the next page to open. Two would do it twice.
@@ -46,8 +46,8 @@ async function give({ first, fromAnotherTab }) {
 
 function follow(how = {}) {
   if (!ask) return;
-  const given = giving.then(() => give(how));
-  giving = given.catch(() => {});
+  const given = sending.then(() => sendFiles(how));
+  sending = given.catch(() => {});
   return given;
 }
 
@@ -87,7 +87,7 @@ function showPanel() {
 }
 
 function saved() {
-  withdraw?.();
+  closeWarning?.();
   list();
   if (!setAside.size) return;
   const [first, ...more] = setAside;
@@ -117,7 +117,7 @@ export function startKeeping() {
   events.addEventListener("changed", () => (follow({ fromAnotherTab: true }), list()));
   events.addEventListener("saved", saved);
   events.addEventListener("unsaved", () => {
-    withdraw = warn("unsaved", "This browser's storage is full or switched off, so your last change isn't saved. " +
+    closeWarning = warn("unsaved", "This browser's storage is full or switched off, so your last change isn't saved. " +
       "It will be as soon as there is room, if this page stays open.", {
       "Try again": save,
       "Download a backup": downloadBackup,
@@ -126,7 +126,7 @@ export function startKeeping() {
   });
   events.addEventListener("aside", ({ detail }) => setAside.add(detail));
   attachPanel();
-  return moveIn();
+  return migrateLocalStorage();
 }
 
 // Call this for each new Python. It resolves once that Python has the reader's files.
@@ -134,6 +134,6 @@ export function keepFor(asker) {
   ask = asker;
   inPython.clear();
   started ??= startKeeping();
-  giving = started.then(() => give({ first: true }));
-  return giving;
+  sending = started.then(() => sendFiles({ first: true }));
+  return sending;
 }

@@ -10,11 +10,11 @@ export const load = (name) => new Promise((loaded, failed) => {
 });
 
 // Starts the worker from the `source` of a function if that is given, and otherwise from worker.js.
-export function workerFrom(source, hear, fail) {
+export function workerFrom(source, receive, fail) {
   if (!globalThis.WebAssembly) throw new Error("This browser has WebAssembly switched off.");
   const address = source ? "data:text/javascript,onmessage=(e)=>(0,eval)(e.data)" : scripts["worker.js"];
   const worker = new Worker(address, { type: "module" });
-  worker.onmessage = hear;
+  worker.onmessage = receive;
   worker.onerror = ({ message }) => fail(message ?? "worker.js couldn't be loaded.");
   if (source) worker.postMessage(`(${source})()`);
   return worker;
@@ -22,9 +22,9 @@ export function workerFrom(source, hear, fail) {
 
 // A page on disk may load scripts, but can't fetch or start a worker from a file. So there, it
 // loads the worker and the packs itself, and hands them over.
-async function startWorker(hear, fail) {
+async function startWorker(receive, fail) {
   if (onDisk) await load("worker.js");
-  const worker = workerFrom(onDisk && globalThis.vehicleWorker, hear, fail);
+  const worker = workerFrom(onDisk && globalThis.vehicleWorker, receive, fail);
   const handOver = async (names) => {
     await Promise.all(names.map(load));
     worker.postMessage({ packs: globalThis.vehiclePacks });
@@ -56,20 +56,20 @@ function watch(ask, busy) {
 // finished with all the earlier ones. The function's `stop` ends this Python, whatever it is doing. `handlers` receive
 // Python's own messages, by kind. The optional `busy` handler is called when Python stops answering, and when it
 // answers again.
-export function connect(hearers, start = startWorker) {
+export function connect(handlers, start = startWorker) {
   const waiting = new Map();
   let [sent, stopped] = [0, false];
   let endWatch;
-  const hear = ({ data: { number, text, buffers } }) => {
+  const receive = ({ data: { number, text, buffers } }) => {
     if (stopped) return;
     const message = JSON.parse(text);
-    if (!number) return hearers[message.kind]?.(message, buffers);
-    if (hearers.busy) endWatch ??= watch(ask, hearers.busy);
+    if (!number) return handlers[message.kind]?.(message, buffers);
+    if (handlers.busy) endWatch ??= watch(ask, handlers.busy);
     waiting.get(number)(message);
     waiting.delete(number);
   };
-  const worker = start(hear, (why) => hearers.failed({ why }));
-  worker.catch(({ message }) => hearers.failed({ why: message }));
+  const worker = start(receive, (why) => handlers.failed({ why }));
+  worker.catch(({ message }) => handlers.failed({ why: message }));
   const ask = (message, buffers = []) => new Promise((replied) => {
     const number = ++sent;
     waiting.set(number, replied);

@@ -44,44 +44,44 @@ const otherPacks = once(() => packs(false));
 export class Sandbox {
   #frame = document.getElementById("sandbox").content.firstElementChild.cloneNode();
   #line = new MessageChannel();
-  #hearers;
+  #handlers;
   #caseCame = () => {};
   #pythonStarted;
 
-  // `hearers` are ready, ran, answer, progress, fetching, busy, failed, mistake, case, link, text and file.
-  constructor(place, hearers) {
-    this.#hearers = hearers;
-    this.#line.port1.onmessage = ({ data }) => this.#hear(data ?? {});
+  // `handlers` are ready, ran, answer, progress, fetching, busy, failed, mistake, case, link, text and file.
+  constructor(place, handlers) {
+    this.#handlers = handlers;
+    this.#line.port1.onmessage = ({ data }) => this.#receive(data ?? {});
     const loaded = new Promise((resolve) => (this.#frame.onload = resolve));
     place.replaceChildren(this.#frame);
-    this.#start(loaded).catch(({ message }) => this.#frame.isConnected && hearers.failed(message));
+    this.#start(loaded).catch(({ message }) => this.#frame.isConnected && handlers.failed(message));
   }
 
   async #start(loaded) {
     const [sourceTexts, first] = await Promise.all([sources(), firstPacks(), loaded]);
-    this.#frame.onload = () => this.#hearers.failed("The code tried to open another page.");
+    this.#frame.onload = () => this.#handlers.failed("The code tried to open another page.");
     this.#frame.contentWindow?.postMessage({ scripts: sourceTexts, style, packs: first }, "*", [this.#line.port2]);
     await new Promise((resolve) => (this.#pythonStarted = resolve));
     this.#line.port1.postMessage({ kind: "packs", packs: await otherPacks() });
   }
 
-  #hear({ kind, value, name }) {
-    const hearers = this.#hearers;
+  #receive({ kind, value, name }) {
+    const handlers = this.#handlers;
     if (kind === "ready") this.#pythonStarted();
-    if (kind === "ready" || kind === "fetching") hearers[kind]();
-    if (kind === "ran") hearers.ran(value === true);
-    if (kind === "answer" && Number.isFinite(value)) hearers.answer(value);
-    if (kind === "progress" && Number.isFinite(value)) hearers.progress(value, words(name));
-    if (kind === "busy") hearers.busy(value === true);
-    if (kind === "failed") hearers.failed(words(value));
-    if (kind === "mistake" && Number.isInteger(value)) hearers.mistake({ line: value, words: words(name) });
+    if (kind === "ready" || kind === "fetching") handlers[kind]();
+    if (kind === "ran") handlers.ran(value === true);
+    if (kind === "answer" && Number.isFinite(value)) handlers.answer(value);
+    if (kind === "progress" && Number.isFinite(value)) handlers.progress(value, words(name));
+    if (kind === "busy") handlers.busy(value === true);
+    if (kind === "failed") handlers.failed(words(value));
+    if (kind === "mistake" && Number.isInteger(value)) handlers.mistake({ line: value, words: words(name) });
     if (kind === "height" && Number.isFinite(value)) this.#frame.style.height = `${Math.min(value, MOST.height)}px`;
-    if (kind === "case" && isText(value)) hearers.case(value);
+    if (kind === "case" && isText(value)) handlers.case(value);
     if (kind === "case") this.#caseCame(isText(value));
     // An offer of a link, text or file takes the focus, so code can't make one while the reader is elsewhere.
     if (document.activeElement !== this.#frame) return;
-    if ((kind === "link" || kind === "text") && isText(value)) hearers[kind](value);
-    if (kind === "file" && isText(name) && value instanceof Blob && value.size <= MOST.bytes) hearers.file(name, value);
+    if ((kind === "link" || kind === "text") && isText(value)) handlers[kind](value);
+    if (kind === "file" && isText(name) && value instanceof Blob && value.size <= MOST.bytes) handlers.file(name, value);
   }
 
   run(prelude, { code, case: itsCase, cameWith }) {

@@ -17,8 +17,8 @@ let [isFetching, hasFetched, runs] = [false, false, 0];
 const allPacks = new Promise((resolve) => (packsCame = resolve));
 let showing = Promise.resolve();
 
-async function startWorker(hear, fail) {
-  worker = workerFrom(scripts["worker.js"], hear, fail);
+async function startWorker(receive, fail) {
+  worker = workerFrom(scripts["worker.js"], receive, fail);
   worker.postMessage({ packs });
   worker.postMessage({ scripts: {}, address: "", fragment: "", sandboxed: true });
   return worker;
@@ -37,7 +37,7 @@ function tellCaseSoon() {
 }
 
 function toWidgets(message, buffers) {
-  manager.hear(message, buffers);
+  manager.receive(message, buffers);
   tellCaseSoon();
 }
 

@@ -11,7 +11,7 @@ const cells = new Map([...document.querySelectorAll(".cell[data-source]")].map((
 const status = document.getElementById("status");
 const showBusy = busyBar(stop);
 const widgetsLoaded = load("widgets.js");
-let ask, withdrawFailure;
+let ask, closeFailure;
 let editors = new Map();
 
 function failed({ why }) {
@@ -20,14 +20,14 @@ function failed({ why }) {
   body.dataset.python = "failed";
   status.textContent = "";
   for (const note of document.querySelectorAll(".starting")) note.textContent = "Not live: Python isn't running";
-  withdrawFailure = warn("python", `Python ${what}, so the labs can't be changed. The page still reads. The reason: ${why}`, remedies);
+  closeFailure = warn("python", `Python ${what}, so the labs can't be changed. The page still reads. The reason: ${why}`, remedies);
 }
 
 // Starts a Python, and runs the book's own code in it. Resolves to whether that worked.
 async function goLive() {
   let showing = Promise.resolve(); // Outputs are shown one at a time, so that two changes to a cell stay in order.
   const show = ({ cell, outputs }) => showOutputs(cells.get(cell).querySelector(".outputs"), outputs, manager);
-  const toWidgets = (message, buffers) => manager.then((made) => made.hear(message, buffers), () => {});
+  const toWidgets = (message, buffers) => manager.then((made) => made.receive(message, buffers), () => {});
   const python = (ask = connect({
     comm_open: toWidgets,
     comm_msg: toWidgets,
@@ -50,7 +50,7 @@ async function goLive() {
 // Ends Python and starts another. The reader's edited code then waits for Run, as it does after a reload.
 async function stop() {
   if (body.dataset.python === "starting") return;
-  withdrawFailure?.();
+  closeFailure?.();
   const before = status.textContent;
   ask.stop();
   body.dataset.python = "starting";

@@ -16,19 +16,19 @@ const SHAPES = new Map(Object.entries({
   edit: (value) => Array.isArray(value) && value.every((text) => text === null || isText(text)),
   draft: (value) => [value?.code, value?.case].every(isText) && Number.isFinite(value.when),
   aside: (value) => [value?.name, value?.text, value?.why].every(isText) && (!value.usable || isFileName(value.name)),
-  moved: isText, // See released.js.
+  moved: isText, // See migration.js.
 }));
 const DAMAGED = "It was damaged.";
 const TABLES_FILES = ["my-table.json", "table.undo.json"];
 export const FROM_BACKUP = "from-backup/"; // As in kept_files.py.
 
-function isSound(key, value) {
+function isValid(key, value) {
   const [kind, name] = split(key);
   return SHAPES.get(kind)?.(value, name);
 }
 
 export const ofKind = (entries, kind) => new Map([...entries]
-  .filter(([key, value]) => split(key)[0] === kind && isSound(key, value))
+  .filter(([key, value]) => split(key)[0] === kind && isValid(key, value))
   .map(([key, value]) => [split(key)[1], value]));
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -42,22 +42,22 @@ function putAside(store, name, text, why, usable = false) {
 export const putDamaged = (store, key, value) =>
   putAside(store, split(key)[1], isText(value) ? value : JSON.stringify(value) ?? "", DAMAGED);
 
-async function soundEntry(store, key) {
+async function validEntry(store, key) {
   const value = await store.get(key);
-  if (value === undefined || isSound(key, value)) return value;
+  if (value === undefined || isValid(key, value)) return value;
   await putDamaged(store, key, value);
   await store.delete(key);
 }
 
 // `seen` is the text that the writer expects to replace. Any other text that is there is set aside.
 async function putFile(store, name, value, seen, why) {
-  const [, there] = (await soundEntry(store, `file:${name}`)) ?? [];
+  const [, there] = (await validEntry(store, `file:${name}`)) ?? [];
   if (![undefined, seen, value?.[1]].includes(there)) await putAside(store, name, there, why, true);
   await (value ? store.put(value, `file:${name}`) : store.delete(`file:${name}`));
 }
 
 async function putVersions(store, cell, revise) {
-  const versions = [...new Set(revise((await soundEntry(store, `edit:${cell}`)) ?? []))];
+  const versions = [...new Set(revise((await validEntry(store, `edit:${cell}`)) ?? []))];
   await (versions.some(isText) ? store.put(versions, `edit:${cell}`) : store.delete(`edit:${cell}`));
 }
 
@@ -66,7 +66,7 @@ async function putVersions(store, cell, revise) {
 const putBeside = (store, id, draft) => store.put(draft, `draft:${id}-${draft.when}`);
 
 async function mergeDraft(store, id, draft) {
-  const there = await soundEntry(store, `draft:${id}`);
+  const there = await validEntry(store, `draft:${id}`);
   if (!there || (there.code === draft.code && there.deleted)) await store.put(draft, `draft:${id}`);
   else if (there.code !== draft.code) await putBeside(store, id, draft);
 }
@@ -74,17 +74,17 @@ async function mergeDraft(store, id, draft) {
 // Merges an entry from a backup or from localStorage. `why` explains the setting aside of any file that it replaces.
 export async function merge(store, key, value, why) {
   const [kind, name] = split(key);
-  if (!isSound(key, value)) await putDamaged(store, key, value);
+  if (!isValid(key, value)) await putDamaged(store, key, value);
   else if (kind === "file") await putFile(store, name, value, undefined, why);
   else if (kind === "edit") await putVersions(store, name, (versions) => [...value, ...versions]);
   else if (kind === "draft") await mergeDraft(store, name, value);
-  else if (!(await soundEntry(store, key))) await store.put(value, key);
+  else if (!(await validEntry(store, key))) await store.put(value, key);
 }
 
 // Restores one entry of a backup. Whatever this browser already has stays in use.
 export async function restoreEntry(store, key, value) {
   const [kind, name] = split(key);
-  const there = isSound(key, value) && (await soundEntry(store, key));
+  const there = isValid(key, value) && (await validEntry(store, key));
   if (there && kind === "edit") await putVersions(store, name, (versions) => [...versions, ...value]);
   else if (!there || kind !== "file") await merge(store, key, value);
   else if (there[1] === value[1]) return;
@@ -103,18 +103,18 @@ export const keepVersions = (cell, revise) => change((store) => putVersions(stor
 
 // `seen` is the code that the writer expects to replace. Any other code that is there becomes a draft of its own.
 export const keepDraft = (id, draft, seen) => change(async (store) => {
-  const there = await soundEntry(store, `draft:${id}`);
+  const there = await validEntry(store, `draft:${id}`);
   if (there && ![seen, draft.code].includes(there.code)) await putBeside(store, id, there);
   await store.put({ ...draft, when: now() }, `draft:${id}`);
 });
 
 export const reviseDraft = (id, changes) => change(async (store) => {
-  const there = await soundEntry(store, `draft:${id}`);
+  const there = await validEntry(store, `draft:${id}`);
   if (there) await store.put({ ...there, ...changes }, `draft:${id}`);
 });
 
 export const setAside = (name, text, problem) => change(async (store) => {
-  if ((await soundEntry(store, `file:${name}`))?.[1] !== text) return; // Another tab got there first.
+  if ((await validEntry(store, `file:${name}`))?.[1] !== text) return; // Another tab got there first.
   await putAside(store, name, text, `It can't be read: ${problem}`);
   await store.delete(`file:${name}`);
 });
@@ -124,10 +124,10 @@ export const putBack = (id, { name, text }) => change(async (store) => {
   await store.delete(`aside:${id}`);
 });
 
-export async function soundEntries() {
+export async function validEntries() {
   const entries = await everything();
   for (const [key, value] of entries) {
-    if (!isSound(key, value)) change((store) => soundEntry(store, key));
+    if (!isValid(key, value)) change((store) => validEntry(store, key));
   }
   return entries;
 }

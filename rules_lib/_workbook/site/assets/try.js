@@ -59,7 +59,7 @@ function bringIntoView(mistake) {
   if (hidden > 0) scrollBy(0, hidden + 16);
 }
 
-const hearers = {
+const handlers = {
   ready() {
     document.body.dataset.python = "ready";
     if (isRunning) say("Running…");
@@ -94,7 +94,7 @@ const hearers = {
   text: offerText,
   file: (name, blob) => offerFile(name, blob, open.fromLink),
 };
-const started = () => (sandbox ??= new Sandbox(el("result"), hearers));
+const started = () => (sandbox ??= new Sandbox(el("result"), handlers));
 
 async function run({ isUnasked } = {}) {
   const wanted = open;
@@ -182,16 +182,16 @@ function openDraft(id, draft) {
   remember({ draft: id });
 }
 
-let withdraw;
+let closeWarning;
 async function openLink() {
   const fragment = location.hash.slice(1);
   if (!isLink(fragment)) return false;
-  withdraw?.();
+  closeWarning?.();
   try {
     show({ ...(await fromFragment(fragment)), fromLink: true });
     return true;
   } catch ({ message }) {
-    withdraw = warn("link", message);
+    closeWarning = warn("link", message);
     return false;
   }
 }

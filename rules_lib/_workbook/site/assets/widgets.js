@@ -58,7 +58,7 @@ class Manager extends ManagerBase {
     return CLASSES[name];
   }
 
-  hear({ kind, id, data, metadata }, buffers) {
+  receive({ kind, id, data, metadata }, buffers) {
     const message = { content: { data }, metadata, buffers: buffers.map((bytes) => new DataView(bytes.buffer)) };
     if (kind !== "comm_open") {
       // A model only listens once it has been made, which takes a moment.
@@ -68,8 +68,8 @@ class Manager extends ManagerBase {
     }
     const comm = {
       comm_id: id,
-      on_msg: (hearer) => (comm.comm_msg = hearer),
-      on_close: (hearer) => (comm.comm_close = hearer),
+      on_msg: (handler) => (comm.comm_msg = handler),
+      on_close: (handler) => (comm.comm_close = handler),
       // A widget holds back its next change until it hears that Python is idle.
       send: (data, callbacks, _, sent) => {
         const idle = () => callbacks?.iopub?.status?.({ content: { execution_state: "idle" } });

@@ -4,27 +4,27 @@ import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
 const realFetch = fetch.bind(globalThis);
 const MOST_LOGGED = 500;
-const given = {};
+const packTexts = {};
 const inScript = (text) => text.slice(text.indexOf('"') + 1, -1);
 const send = (message) => postMessage({ text: JSON.stringify(message) });
 const fail = (error) => send({ kind: "failed", why: String(error.message ?? error).trim().split("\n").pop() });
 
 async function opened(name, scripts) {
-  if (!given[name]) {
+  if (!packTexts[name]) {
     const response = await realFetch(scripts[`pack-${name}.js`]);
     if (!response.ok) throw new Error(`pack-${name}.js is missing from the site.`);
-    given[name] = inScript(await response.text());
+    packTexts[name] = inScript(await response.text());
   }
-  const bytes = Uint8Array.fromBase64?.(given[name]);
-  const { body } = bytes ? new Response(bytes) : await realFetch(`data:;base64,${given[name]}`);
-  delete given[name];
+  const bytes = Uint8Array.fromBase64?.(packTexts[name]);
+  const { body } = bytes ? new Response(bytes) : await realFetch(`data:;base64,${packTexts[name]}`);
+  delete packTexts[name];
   const headers = { "Content-Type": "application/wasm" };
   return new Response(body.pipeThrough(new DecompressionStream("gzip")), { headers });
 }
 
 // Fetches a pack synchronously, since an import can't wait for a promise.
 function packed(name, scripts, sandboxed) {
-  if (given[name]) return given[name];
+  if (packTexts[name]) return packTexts[name];
   if (sandboxed) return send({ kind: "lacking" }), "";
   try {
     const request = new XMLHttpRequest();
@@ -94,15 +94,15 @@ async function start({ scripts, address, fragment, sandboxed = false }) {
     from rules_lib._workbook.site import lazy_imports
     lazy_imports.install()
     from rules_lib._workbook.site.kernel import Kernel
-    Kernel().hear`);
+    Kernel().receive`);
 }
 
-let hear;
+let receive;
 onmessage = async ({ data }) => {
   try {
-    if (data.packs) return Object.assign(given, data.packs);
-    if (data.scripts) return await (hear = start(data));
-    const python = await hear;
+    if (data.packs) return Object.assign(packTexts, data.packs);
+    if (data.scripts) return await (receive = start(data));
+    const python = await receive;
     const reply = data.text ? python(data.text, ...data.buffers) : "null";
     postMessage({ number: data.number, text: reply });
   } catch (error) {

@@ -18,7 +18,7 @@ from rules_lib._workbook.table import Table
 from rules_lib.errors import InputError
 
 
-class Bench:
+class StudyTabs:
     def __init__(
         self, labs_widgets: Widgets, on_error: Callable[[InputError], None], to_browser: ToBrowser
     ) -> None:

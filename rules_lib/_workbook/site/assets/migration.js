@@ -11,7 +11,7 @@ function oldEntries() {
   }
 }
 
-async function moveOne(store, key, raw) {
+async function migrateEntry(store, key, raw) {
   // A browser that is killed may forget that an entry was removed, so a marker stops it from being migrated twice.
   if ((await store.get(`moved:${key}`)) === raw) return;
   await store.put(raw, `moved:${key}`);
@@ -26,13 +26,13 @@ async function moveOne(store, key, raw) {
   return merge(store, key, key.startsWith("edit:") ? [value] : value, why);
 }
 
-export async function moveIn() {
+export async function migrateLocalStorage() {
   const old = new Map(oldEntries());
   // The basis only names the site's table that the reader's was made from.
   if (!old.has("file:table.toml")) old.delete("basis");
   if (!old.size) return;
   const saved = await change(async (store) => {
-    for (const [key, raw] of old) await moveOne(store, key, raw);
+    for (const [key, raw] of old) await migrateEntry(store, key, raw);
   });
   for (const [key, raw] of saved ? oldEntries() : []) {
     if (old.get(key) === raw) localStorage.removeItem(`${NAME}:${key}`);

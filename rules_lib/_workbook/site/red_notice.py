@@ -8,7 +8,7 @@ from rules_lib._workbook.exports.notice import FOOTNOTE, games_in_code, games_in
 from rules_lib._workbook.host import worker
 
 
-class RedWatch:
+class RedNotice:
     has_told = False
 
     def see(self, *, output: str = "", code: str = "") -> None:
@@ -25,4 +25,4 @@ class RedWatch:
         GAMES_ASKED.clear()
 
 
-WATCH = RedWatch()
+RED_NOTICE = RedNotice()

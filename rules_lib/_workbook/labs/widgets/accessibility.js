@@ -5,7 +5,7 @@ const CONTROLS = "button, input, select, textarea, summary, a[href], [tabindex='
 const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 
 // Sets only the attributes that differ, or a screen reader would announce them again.
-function give(el, attributes) {
+function setAttributes(el, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (el.getAttribute(name) !== String(value)) el.setAttribute(name, value);
   }
@@ -36,7 +36,7 @@ const ARIA = {
 
 function describeControls() {
   for (const [selector, attributes] of Object.entries(ARIA)) {
-    for (const el of document.querySelectorAll(`.vrw-lab :is(${selector})`)) give(el, attributes(el));
+    for (const el of document.querySelectorAll(`.vrw-lab :is(${selector})`)) setAttributes(el, attributes(el));
   }
   // ipywidgets writes a missing tooltip as "null".
   for (const el of document.querySelectorAll(".vrw-lab [title=null]")) el.removeAttribute("title");
@@ -48,7 +48,7 @@ function stopAtScrolling() {
   const found = [...document.querySelectorAll(SCROLLING)].filter((el) => el !== document.activeElement);
   const stops = new Set(found.filter((el) => scrolls(el) && getComputedStyle(el).overflow !== "visible"));
   for (const el of found) {
-    if (stops.has(el)) give(el, { tabindex: 0 });
+    if (stops.has(el)) setAttributes(el, { tabindex: 0 });
     else el.removeAttribute("tabindex");
   }
 }

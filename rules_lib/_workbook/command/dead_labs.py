@@ -15,10 +15,10 @@ ASLEEP = "This lab is asleep. To wake it, choose Run ▸ Run All Cells."
 PATIENCE_SECONDS = 3
 
 
-class Chapters(AsyncLargeFileManager):
+class ChapterManager(AsyncLargeFileManager):
     """Jupyter's contents manager, which here replaces each dead lab with a line of advice."""
 
-    async def _living(self: Any, path: str) -> set[str] | None:
+    async def _live_widgets(self: Any, path: str) -> set[str] | None:
         """The ids of the widgets in a notebook's kernel, or None if it is too busy to answer."""
         sessions = await self.parent.session_manager.list_sessions()
         kernels = [each["kernel"] for each in sessions if each["path"] == path.strip("/")]
@@ -44,7 +44,7 @@ class Chapters(AsyncLargeFileManager):
             for place, output in enumerate(cell.get("outputs", ()))
             if WIDGET in output.get("data", ())
         ]
-        if labs and (living := await self._living(path)) is not None:
+        if labs and (living := await self._live_widgets(path)) is not None:
             for outputs, place, widget in labs:
                 if widget not in living:
                     outputs[place] = new_output("display_data", {"text/markdown": f"*{ASLEEP}*"})
