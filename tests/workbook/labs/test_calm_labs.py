@@ -222,7 +222,11 @@ def test_every_tab_of_a_lab_works_and_shows_no_key(question):
     [
         ("ram", {"target_hp": -1}, "Target's HP: "),
         ("ram", {"house_rules": {"ram_dice": 0}}, "d6 in a ram: "),
-        ("vehicle-test", {"rulings": {"always_succeeds_to": 99, "always_fails_from": 50}}, "Rolls"),
+        (
+            "vehicle-test",
+            {"rulings": {"always_succeeds_to": 99, "always_fails_from": 50}},
+            "Automatic success",
+        ),
     ],
 )
 def test_an_error_names_the_label_on_screen(question, inputs, label):
