@@ -2,6 +2,7 @@
 
 import inspect
 import pydoc
+import re
 import subprocess
 import sys
 
@@ -122,3 +123,53 @@ def test_each_public_function_states_its_origin_and_needs_no_rules(game):
         rules = inspect.signature(function).parameters.get("rules")
         assert rules is None or rules.default is game.DEFAULT, function
         assert f"`{function.__name__}" in manual
+
+
+def public_callables():
+    """Each function and class in a package's `__all__`, and each public method of such a class."""
+    for package in (rules_lib, rules_lib.d100, rules_lib.red, rules_lib.dice, questions):
+        for name in package.__all__:
+            thing = getattr(package, name)
+            if callable(thing):
+                yield f"{package.__name__}.{name}", thing
+            for method, value in inspect.getmembers(thing) if inspect.isclass(thing) else ():
+                is_ours = inspect.isroutine(value) and "rules_lib" in str(inspect.getmodule(value))
+                if is_ours and not method.startswith("_"):
+                    yield f"{package.__name__}.{name}.{method}", value
+
+
+def faults_in_help(thing):
+    text = inspect.getdoc(thing) or ""
+    if not text or text.startswith(f"{thing.__name__}("):  # A dataclass makes up one like that.
+        yield "has no docstring"
+    parameters = {} if thing is rules_lib.dice.Dice else inspect.signature(thing).parameters
+    for name, parameter in parameters.items():
+        if len(re.sub(r"\w+\.", "", str(parameter))) > 120:
+            yield f"has a long default or type for {name}"
+    if inspect.isclass(thing):
+        return
+    words, _, example = text.partition(">>>")
+    if not example:
+        yield "has no example"
+    for name in parameters.keys() - {"self"}:
+        if not re.search(rf"`\**{name}[`=]|^ *\**(\w+, )*{name}(, \w+)*:", words, re.MULTILINE):
+            yield f"doesn't explain {name}"
+
+
+def test_help_on_anything_public_is_short_and_has_its_arguments_and_an_example():
+    public = dict(public_callables())
+    assert {"rules_lib.red.check_chance", "rules_lib.dice.SeededDice.choose"} <= public.keys()
+    faults = [f"{name} {fault}" for name, f in public.items() for fault in faults_in_help(f)]
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("game", [rules_lib.d100, rules_lib.red], ids=["d100", "red"])
+def test_help_on_a_game_leaves_out_pydantic_and_the_default_rules(game):
+    game.Rules()  # Pydantic gives a class its signature on first use.
+    text = pydoc.render_doc(game, renderer=pydoc.plaintext)
+    assert "Rules = Rules())" in text
+    assert "model_dump" not in text and "Annotated[" not in text
+
+
+def test_rules_print_only_what_differs_from_the_defaults():
+    assert repr(rules_lib.red.Rules(ties="meet", ram_dice=6)) == "Rules(ties='meet')"
