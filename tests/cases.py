@@ -1,6 +1,7 @@
 """Hypothesis strategies made from each question's own description of its inputs."""
 
 import contextlib
+from functools import cache
 
 from hypothesis import assume
 from hypothesis import strategies as st
@@ -24,9 +25,21 @@ from rules_lib._workbook.topics import question_named
 from rules_lib._workbook.topics.collisions.workshop.formulas import Formulas
 from rules_lib.red.formulas import RamFormula
 
+_STRATEGIES = {}
+
 
 def values(field, wild=False):
-    """Values within a lab's sliders or, if wild, anywhere within the limits."""
+    """Values within a lab's sliders or, if wild, anywhere within the limits.
+
+    Making a strategy takes longer than drawing from it, so each is kept. A field may not be
+    hashable, so the key is its id, and the field is kept too, so that its id isn't used again.
+    """
+    if (key := (id(field), wild)) not in _STRATEGIES:
+        _STRATEGIES[key] = _new_strategy(field, wild), field
+    return _STRATEGIES[key][0]
+
+
+def _new_strategy(field, wild):
     if isinstance(field, Number):
         low, high = (field.low, field.high) if wild or not field.slider else field.slider
         if isinstance(field, Whole):
@@ -72,10 +85,12 @@ def inputs(draw, model, wild=False):
     return chosen
 
 
+@cache
 def rulings(wild=False):
     return st.fixed_dictionaries({}, optional={n: values(f, wild) for n, f in RULINGS.items()})
 
 
+@cache
 def house_rules(wild=False):
     some = st.lists(st.sampled_from(list(NUMBERS)), max_size=4, unique=True)
     return some.flatmap(
