@@ -12,6 +12,8 @@ CHECK = """async (options) => {
     nodes.slice(0, 5).map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
 }"""
 
+AFFECTED_BY_THEME_OR_WIDTH = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+
 
 @cache
 def _axe():
@@ -24,8 +26,11 @@ def faults(page, **options):
     return page.evaluate(CHECK, options)
 
 
-def faults_when_dark_and_wide(page):
-    """The page is left that way."""
+def faults_of_appearance(page):
+    """For markup that is checked under every rule in another theme, or at another width."""
+    return faults(page, runOnly=AFFECTED_BY_THEME_OR_WIDTH)
+
+
+def make_dark_and_wide(page):
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 1366, "height": 900})
-    return faults(page)

@@ -36,6 +36,21 @@ PATIENT_ANYWIDGET = f"""{{
   const timeout = AbortSignal.timeout.bind(AbortSignal);
   AbortSignal.timeout = (ms) => timeout(ms === 2000 && !window.hurry ? {PATIENCE_MS} : ms);
 }}"""
+# page.js looks for the rule that a link names for 15 seconds, and a busy machine may need longer.
+PATIENT_LINKS = f"""{{
+  const later = setTimeout;
+  window.setTimeout = (job, ms, ...rest) => later(job, ms === 15_000 ? {PATIENCE_MS} : ms, ...rest);
+}}"""
+# Nearly every test has a new page, which is closed before V8's optimising compiler for
+# WebAssembly has earned back the time that it takes.
+FOR_SHORT_LIVED_PAGES = ["--js-flags=--liftoff-only --wasm-lazy-validation"]
+OPEN_NOTEBOOK = """async (path) => {
+  await jupyterapp.commands.execute("docmanager:open", { path });
+}"""
+# Not by JupyterLab's own command, which would ask whether to save a notebook that has changed.
+CLOSE_NOTEBOOKS = """() => {
+  for (const tab of [...jupyterapp.shell.widgets("main")]) if (tab.context) tab.dispose();
+}"""
 expect.set_options(timeout=30_000)
 
 
@@ -44,10 +59,16 @@ def find_chromium():
     return next(filter(None, (shutil.which(name) for name in names if name)), None)
 
 
+def find_headless_shell():
+    """Chromium's engine without its toolbars, which are slow to start for each new window."""
+    return None if os.environ.get("CHROMIUM") else shutil.which("chromium-headless-shell")
+
+
 @contextmanager
-def chromium():
+def chromium(program=None, flags=()):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        program = program or find_chromium()
+        browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
         yield browser
         browser.close()
 
@@ -100,13 +121,13 @@ def jupyterlab(home, *words, env=None, program=("-m", "rules_lib")):
 
 
 class Reader:
-    """Someone at a browser tab. Notes script errors, and blocks and notes outside requests."""
+    """Someone at a browser tab. Notes script errors, and requests to any other server."""
 
     def __init__(self, browser, server, width=1366, height=900):
         self.server, self.errors, self.outside = server, [], []
         self.context = browser.new_context(viewport={"width": width, "height": height})
         self.context.on("request", self._check)
-        self.context.add_init_script(PATIENT_ANYWIDGET)
+        self.context.add_init_script(PATIENT_ANYWIDGET + PATIENT_LINKS)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -131,8 +152,21 @@ class Reader:
         return self.notebook.locator(".vrw-lab:has(> .vrw-columns)")
 
     def open(self, chapter):
+        """In the JupyterLab that is already loaded, if scripts can reach it. Loading is slow."""
+        if not self.page.evaluate("'jupyterapp' in window"):
+            return self.load(chapter)
+        self.page.evaluate(OPEN_NOTEBOOK, chapter)
+        self.wait_for_kernel(chapter)
+
+    def load(self, chapter):
+        """Load JupyterLab afresh, with the chapter open."""
         self.page.goto(f"{self.server.url}/lab/tree/{chapter}?token={self.server.token}&reset")
         self.wait_for_kernel(chapter)
+
+    def close_notebooks(self):
+        """Leaves JupyterLab loaded. Its page config must have `exposeAppInBrowser`."""
+        self.page.evaluate(CLOSE_NOTEBOOKS)
+        self.server.stop_kernels()
 
     def wait_for_kernel(self, chapter):
         """JupyterLab drops a Run All that comes before the notebook has its kernel."""

@@ -26,6 +26,12 @@ def cells(path, kind):
     return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == kind]
 
 
+def excerpt(chapter, *phrases):
+    """The source of a chapter's first code cell, and of the first cell that has each phrase."""
+    sources = [cell.source for cell in cells(ROOT / "notebooks" / chapter, "code")]
+    return [sources[0], *(next(s for s in sources if phrase in s) for phrase in phrases)]
+
+
 def run_cells(code):
     """Gives the names that they leave. As in a kernel, the engine can read their source."""
     source, names = "\n".join(cell.source for cell in code), {}

@@ -4,7 +4,7 @@ import urllib.error
 import urllib.request
 
 import pytest
-from accessible import faults, faults_when_dark_and_wide
+from accessible import faults, faults_of_appearance, make_dark_and_wide
 from browser import PATIENCE_MS, Reader, jupyterlab
 from helpers import NASTY, nasty_answer
 from playwright.sync_api import expect
@@ -67,13 +67,15 @@ def test_a_scene_exports_as_a_replay(page, tmp_path):
     expect(page.locator(".vrw-sentence")).to_have_text(example.sentence)
     expect(page.locator("[data-part=steps]")).to_contain_text("It is a wreck")
     expect(page.locator(".vrw-board")).to_contain_text("wreck")
-    assert faults_when_dark_and_wide(page) == []
+    make_dark_and_wide(page)
+    assert faults(page) == []
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_sheet_can_be_read_by_anyone(page, tmp_path, game):
     show(page, sheet(game, Table()), tmp_path)
-    assert faults_when_dark_and_wide(page) == []
+    make_dark_and_wide(page)
+    assert faults_of_appearance(page) == []
 
 
 def test_a_strangers_text_stays_text(page, tmp_path):

@@ -6,10 +6,37 @@ import urllib.request
 
 import pytest
 from browser import PATIENCE_MS, PICTURE, TOOLS, Reader, jupyterlab, write_notebook
-from helpers import NASTY, cells, each_chapter, nasty_answer
+from helpers import NASTY, cells, each_chapter, excerpt, nasty_answer
 from playwright.sync_api import expect
 
 from rules_lib import load, save
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    (settings := home / "config" / "labconfig").mkdir(parents=True)
+    (settings / "page_config.json").write_text('{"exposeAppInBrowser": true}')
+    with jupyterlab(home) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def shared_reader(browser, server):
+    """The tests share one page, since JupyterLab is slow to load. Each has its own kernel."""
+    reader = Reader(browser, server)
+    yield reader
+    reader.close()
+
+
+@pytest.fixture
+def reader(shared_reader):
+    shared_reader.errors.clear()
+    shared_reader.outside.clear()
+    yield shared_reader
+    problems = [*shared_reader.errors, *shared_reader.outside]
+    shared_reader.close_notebooks()
+    assert problems == []
 
 
 def labs_in(cell):
@@ -65,9 +92,8 @@ def test_a_chapter_runs_and_responds(reader, path):
 
 
 def test_typing_rolling_and_guessing(reader):
-    reader.open("02_speed_bands.ipynb")
-    reader.run_all()
-    reader.wait_for_charts(4)
+    scratch_notebook(reader, *excerpt("02_speed_bands.ipynb", "book.lab(", "book.guess("))
+    reader.wait_for_charts(1)
     ladder = reader.labs.first
     for typed, shown in (("20.5", "20.5 km/h (12.7 mph) is band 2"), ("-3", "-3 is not allowed")):
         ladder.locator("input[type=number]").fill(typed)
@@ -79,8 +105,22 @@ def test_typing_rolling_and_guessing(reader):
     expect(guess).to_contain_text("Right.")
 
 
+def test_reading_a_total_as_two_sixes_is_one_click(reader):
+    scratch_notebook(
+        reader, *excerpt("07_shooting_at_vehicles.ipynb", "ganger =", "**ganger, turns=6")
+    )
+    reader.wait_for_charts(1)
+    lab = reader.labs.filter(has_text="45.8%")
+    expect(lab).to_contain_text("Left out: the effects of Critical Injuries")
+    lab.get_by_label("Or your own dice").fill("7 19")
+    lab.get_by_label("Or your own dice").press("Enter")
+    lab.get_by_role("button", name="The 19 had two sixes").click()
+    expect(lab).to_contain_text("They are at 27 HP")
+    expect(lab.get_by_label("Or your own dice")).to_have_value("7 6+6+3+2+2")
+
+
 def test_the_charts_come_back(reader):
-    reader.open("00_start_here.ipynb")
+    reader.load("00_start_here.ipynb")
     count = sum(
         labs_in(cell) for cell in cells(reader.server.folder / "00_start_here.ipynb", "code")
     )
@@ -95,7 +135,7 @@ def test_the_charts_come_back(reader):
     works()
     reader.menu("File", "Save Notebook")
     expect(reader.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
-    reader.open("00_start_here.ipynb")
+    reader.load("00_start_here.ipynb")
     works()
     for again in ("Run Selected Cell and Do not Advance", "Run All Cells"):
         reader.notebook.locator(".cm-content", has_text="book.lab(").first.click()
@@ -235,7 +275,7 @@ def test_a_double_click_plays_one_step(reader):
 
 
 def test_a_chapters_text_follows_a_ruling_that_is_made_the_tables(reader):
-    lab_with_armor = "book.lab('ram', sp=13, tab={'Rules used': {}})"
+    lab_with_armor = "lab = book.lab('ram', sp=13); lab.basis.value = True; lab"
     scratch_notebook(
         reader, "book", "book.card('ramming')", lab_with_armor, "book.recap('ramming')"
     )
@@ -346,6 +386,7 @@ BUSY_MOMENT = """() => {
 
 @pytest.mark.parametrize("first_on_the_page", [True, False])
 def test_a_chart_that_was_slow_to_load_still_follows_its_lab(reader, first_on_the_page):
+    reader.page.goto("about:blank")  # The shared page has already loaded a chart's code.
     scratch_notebook(reader, "" if first_on_the_page else "book.lab('coasting')")
     reader.wait_for_charts(0 if first_on_the_page else 1)
     reader.page.evaluate(BUSY_MOMENT)
@@ -362,6 +403,7 @@ def test_a_chart_that_was_slow_to_load_still_follows_its_lab(reader, first_on_th
         press(lab, "Save")
     assert load(download.value.path()).inputs["speed"] == 51
     reader.errors[:] = [e for e in reader.errors if "[anywidget] Failed to initialize" not in e]
+    reader.page.evaluate("window.hurry = false")
 
 
 def test_running_a_chapter_again_leaves_no_widgets_behind(reader):

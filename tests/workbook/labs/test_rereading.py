@@ -2,7 +2,6 @@
 
 import pytest
 from helpers import ROOT, click, text_of
-from playwright.sync_api import expect
 
 from rules_lib import Workbook, ask, load, save
 
@@ -59,16 +58,3 @@ def test_a_seeded_scene_is_saved_with_its_faces(tmp_path):
         assert "is read as" not in log
         pairs += "has two sixes" in log
     assert pairs
-
-
-def test_the_other_reading_is_one_click_in_a_browser(reader):
-    reader.open("07_shooting_at_vehicles.ipynb")
-    reader.run_all()
-    reader.wait_for_charts(8)
-    lab = reader.labs.filter(has_text="45.8%")
-    expect(lab).to_contain_text("Left out: the effects of Critical Injuries")
-    lab.get_by_label("Or your own dice").fill("7 19")
-    lab.get_by_label("Or your own dice").press("Enter")
-    lab.get_by_role("button", name="The 19 had two sixes").click()
-    expect(lab).to_contain_text("They are at 27 HP")
-    expect(lab.get_by_label("Or your own dice")).to_have_value("7 6+6+3+2+2")

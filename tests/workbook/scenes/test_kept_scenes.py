@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from browser import Reader, jupyterlab
-from helpers import click, text_of, visible
+from browser import Reader, jupyterlab, write_notebook
+from helpers import click, excerpt, text_of, visible
 from playwright.sync_api import expect
 
 from rules_lib import Workbook, load
@@ -307,9 +307,12 @@ def test_no_scene_is_too_old_to_be_listed(monkeypatch):
 def test_a_scene_outlasts_the_server(browser, tmp_path):
     def sitting(server):
         reader = Reader(browser, server)
-        reader.open("08_at_the_table.ipynb")
+        write_notebook(
+            server.folder / "scene.ipynb", *excerpt("08_at_the_table.ipynb", "book.lab(")
+        )
+        reader.open("scene.ipynb")
         reader.run_all()
-        reader.wait_for_charts(3)
+        reader.wait_for_charts(1)
         return reader, reader.labs.first
 
     with jupyterlab(tmp_path) as server:

@@ -6,16 +6,31 @@ from filelock import FileLock
 from helpers import command
 from visitor import Visitor, hosted
 
+from rules_lib._workbook.site import cache
+
 
 @pytest.fixture(scope="session")
-def site(browser, tmp_path_factory, worker_id):
-    """Built once for all processes, by the product's own command. Or take one that is built."""
-    if os.environ.get("VEHICLE_WORKBOOK_SITE"):
-        return Path(os.environ["VEHICLE_WORKBOOK_SITE"])
-    shared = tmp_path_factory.getbasetemp()
-    folder = (shared if worker_id == "master" else shared.parent) / "host" / "our rules"
-    folder.parent.mkdir(exist_ok=True)
-    with FileLock(folder.parent / "building"):
+def shared_folder(tmp_path_factory, worker_id):
+    """A temporary folder that is the same for every worker."""
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
+
+
+@pytest.fixture(scope="session")
+def site(browser, shared_folder):
+    """Built once for all workers, by the product's own command. Or take one that is built.
+
+    This is the one build that starts from an empty cache. Later builds share what it leaves there.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(cache.VARIABLE, str(shared_folder / "build-cache"))
+        yield Path(os.environ.get("VEHICLE_WORKBOOK_SITE") or built_in(shared_folder / "host"))
+
+
+def built_in(parent):
+    parent.mkdir(exist_ok=True)
+    folder = parent / "our rules"
+    with FileLock(parent / "building"):
         if not (folder / "index.html").exists():
             built = command("site", folder)
             if "needs Node.js" in built.output or "needs the network" in built.output:
@@ -26,11 +41,14 @@ def site(browser, tmp_path_factory, worker_id):
 
 @pytest.fixture
 def visit(browser):
-    """The test fails on any script error, and on any request to another address."""
+    """The test fails on any script error, and on any request to another address.
+
+    The service worker fetches the whole site, so a test that needs it passes "allow".
+    """
     visitors = []
 
-    def make(url, **options):
-        visitors.append(Visitor(browser, url, **options))
+    def make(url, service_workers="block", **options):
+        visitors.append(Visitor(browser, url, service_workers=service_workers, **options))
         return visitors[-1]
 
     yield make

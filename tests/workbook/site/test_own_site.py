@@ -1,4 +1,4 @@
-"""A designer's own folder as a site. Builds are dear, so each test checks much of one."""
+"""A designer's own folder as a site. Builds are slow, so each test checks much of one."""
 
 import base64
 import gzip
@@ -11,14 +11,17 @@ import pytest
 from helpers import command
 from photos import PLACE, photo
 from playwright.sync_api import expect
-from trying import Trier
+from try_page import TryPage
 from visitor import hosted, press, type_in
 
 from rules_lib import ask
 from rules_lib._workbook.files.chapters import TABLE_VARIABLE, originals
 from rules_lib._workbook.files.link import to_link
 from rules_lib._workbook.files.scenario import to_text
-from rules_lib._workbook.site import baking, cache, remedies
+from rules_lib._workbook.site import baking, remedies
+
+# Building our own site fills the cache that these builds start from.
+pytestmark = pytest.mark.usefixtures("site")
 
 SECRET = "The butler did it"
 OURS = r"Talsorian|Cyberpunk|\bRED\b|d100|[Dd]esigner.{1,5}s own|own rule|scenes|your table"
@@ -70,20 +73,10 @@ def fill(folder, files):
         (folder / name).write_text(text, "utf-8")
 
 
-@pytest.fixture(scope="module", autouse=True)
-def empty_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(cache.VARIABLE, str(tmp_path_factory.mktemp("cache")))
-        yield
-
-
 def build(folder, *options):
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv(TABLE_VARIABLE, raising=False)
-        built = command("site", folder / "public", "--from", folder, *options)
-    if "needs Node.js" in built.output or "needs the network" in built.output:
-        pytest.skip(built.output)
-    return built
+        return command("site", folder / "public", "--from", folder, *options)
 
 
 def everything_in(site):
@@ -95,7 +88,7 @@ def everything_in(site):
 
 
 @pytest.fixture(scope="module")
-def game(browser, tmp_path_factory):
+def game(site, tmp_path_factory):
     """The folder, with its site inside it, and what the build said."""
     folder = tmp_path_factory.mktemp("own") / "game"
     command("new", folder)
@@ -164,7 +157,7 @@ def test_it_publishes_what_the_chapters_use_and_says_so(game):
 
 def test_its_pages_are_live(game, visit):
     with hosted(game[0] / "public") as host:
-        visitor = visit(host.url)
+        visitor = visit(host.url, service_workers="allow")
         page = visitor.page
         page.on("dialog", lambda _: visitor.errors.append("A chapter's text ran as a script."))
         visitor.open("index.html")
@@ -193,14 +186,14 @@ def test_the_notice_comes_only_with_red(game, visit):
         )
         expect(visitor.page.locator("footer")).to_contain_text("R. Talsorian Games")
         visitor.open("try.html")
-        trier = Trier(visitor)
-        trier.wait()
-        expect(trier.lab.locator(".vrw-game")).to_have_text("Lantern and Key")
-        trier.run("print(len(red.Vehicle.stock()))")
-        expect(trier.shown).to_contain_text("R. Talsorian Games")
-        trier.run("red = [1, 6]\nprint('Sixes:', red.count(6))")
-        expect(trier.shown).to_contain_text("Sixes: 1")
-        for part in (trier.shown, body):
+        try_page = TryPage(visitor)
+        try_page.wait()
+        expect(try_page.lab.locator(".vrw-game")).to_have_text("Lantern and Key")
+        try_page.run("print(len(red.Vehicle.stock()))")
+        expect(try_page.shown).to_contain_text("R. Talsorian Games")
+        try_page.run("red = [1, 6]\nprint('Sixes:', red.count(6))")
+        expect(try_page.shown).to_contain_text("Sixes: 1")
+        for part in (try_page.shown, body):
             expect(part).not_to_contain_text("Talsorian")
 
 
@@ -301,7 +294,7 @@ display(more, log)"""
 
 
 @pytest.fixture(scope="module")
-def album(browser, tmp_path_factory):
+def album(site, tmp_path_factory):
     """A site with a photo in it by every way that there is, and with an author's own widgets."""
     folder = tmp_path_factory.mktemp("album")
     for name in ("shown.jpeg", "linked.jpg", "read.jpg"):

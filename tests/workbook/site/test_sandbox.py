@@ -11,9 +11,10 @@ from contextlib import suppress
 
 import other_browsers
 import pytest
+from browser import QUIET, find_chromium
 from other_browsers import eventually
 from playwright.sync_api import expect
-from trying import Trier, fixture_link
+from try_page import TryPage, fixture_link
 from visitor import IN_DATABASE, Visitor, hosted
 
 from rules_lib._workbook.files.link import Carried, carried_by, to_code_link
@@ -96,45 +97,54 @@ def without_guards(site, folder):
     return folder
 
 
+@pytest.fixture
+def full_chromium(browser):
+    """The headless shell isolates sites differently from the Chromium that readers have."""
+    with browser.browser_type.launch(executable_path=find_chromium(), args=QUIET) as running:
+        yield running
+
+
 @pytest.mark.parametrize("guarded", [True, False], ids=["guarded", "unguarded"])
-def test_a_rule_that_tries_the_storage_and_the_network(browser, site, listener, tmp_path, guarded):
+def test_a_rule_that_tries_the_storage_and_the_network(
+    full_chromium, site, listener, tmp_path, guarded
+):
     with hosted(site if guarded else without_guards(site, tmp_path / "site")) as host:
-        visitor = Visitor(browser, host.url)
+        visitor = Visitor(full_chromium, host.url)
         try:
-            trier = Trier(visitor)
+            try_page = TryPage(visitor)
             visitor.open(fixture_link("storage"))
-            try_the_storage(trier, guarded)
-            try_the_network(trier, listener, guarded)
+            try_the_storage(try_page, guarded)
+            try_the_network(try_page, listener, guarded)
         finally:
             visitor.close()
 
 
-def try_the_storage(trier, guarded):
-    page = trier.page
+def try_the_storage(try_page, guarded):
+    page = try_page.page
     expect(page.locator("#status")).to_have_text("Works offline")
-    before = trier.visitor.stored(MINE)
-    trier.visitor.reload()
-    trier.run()
-    expect(trier.shown).to_contain_text("From the worker, database: refused; offline: refused")
-    expect(trier.shown).to_contain_text("Vehicles: [] Scenes: []")
+    before = try_page.visitor.stored(MINE)
+    try_page.visitor.reload()
+    try_page.run()
+    expect(try_page.shown).to_contain_text("From the worker, database: refused; offline: refused")
+    expect(try_page.shown).to_contain_text("Vehicles: [] Scenes: []")
     if not guarded:
-        expect(trier.shown).to_contain_text(re.compile("From the page.*gardener.*cook.*butler"))
-        expect(trier.shown).to_contain_text("page: Try a rule")
-    assert ("From the page" not in trier.shown.inner_text()) == guarded
-    assert (trier.visitor.stored() == before) == guarded
+        expect(try_page.shown).to_contain_text(re.compile("From the page.*gardener.*cook.*butler"))
+        expect(try_page.shown).to_contain_text("page: Try a rule")
+    assert ("From the page" not in try_page.shown.inner_text()) == guarded
+    assert (try_page.visitor.stored() == before) == guarded
     assert bool(page.evaluate("caches.keys()")) == guarded
 
 
-def try_the_network(trier, listener, guarded):
-    page, link = trier.page, fixture_link("network")
+def try_the_network(try_page, listener, guarded):
+    page, link = try_page.page, fixture_link("network")
     used = page.locator("#result iframe").element_handle()
-    page.goto(trier.visitor.url + link)
-    expect(trier.editor).to_contain_text("SERVER")
+    page.goto(try_page.visitor.url + link)
+    expect(try_page.editor).to_contain_text("SERVER")
     assert not used.evaluate("(frame) => frame.isConnected")
-    trier.run(aimed_at(listener))
-    expect(trier.shown).to_contain_text("All tried")
+    try_page.run(aimed_at(listener))
+    expect(try_page.shown).to_contain_text("All tried")
     for words in ("Form", "Popup", "Navigation"):
-        trier.frame.get_by_text(words, exact=True).click(no_wait_after=True)
+        try_page.frame.get_by_text(words, exact=True).click(no_wait_after=True)
     frame = page.locator("#result iframe").element_handle().content_frame()
     page.wait_for_timeout(500)
     assert (not listener.heard) == guarded

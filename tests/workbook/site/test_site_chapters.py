@@ -6,7 +6,7 @@ import shutil
 from urllib.parse import unquote
 
 import pytest
-from accessible import faults, faults_when_dark_and_wide
+from accessible import faults, faults_of_appearance, make_dark_and_wide
 from helpers import CHAPTERS, command, each_chapter
 from markupsafe import escape
 from playwright.sync_api import expect
@@ -97,11 +97,12 @@ def test_a_chapter_starts_on_a_phone_without_a_jump(on_a_phone, path):
         expect(lab.locator(".main-svg, .vrw-board").first).to_be_visible()
     assert page.evaluate(LAYOUT) == pytest.approx(page.evaluate("was"), abs=2)
     assert page.evaluate(FITS)
-    assert faults(page) == []
+    assert faults_of_appearance(page) == []
     page.evaluate(UNFOLD)
     for lab in on_a_phone.labs.all():
         expect(lab.locator(".vrw-tabs").first).to_be_visible()
-    assert faults_when_dark_and_wide(page) == []
+    make_dark_and_wide(page)
+    assert faults(page) == []
 
 
 def close_enough(got, expected):
@@ -187,8 +188,7 @@ def test_search_lands_on_the_rule(visitor):
     expect(rule).to_have_css("outline-style", "solid")
 
 
-def test_states_merge_and_icepool_is_fetched_when_it_is_imported(visit, host):
-    visitor = visit(host.url, service_workers="block")
+def test_states_merge_and_icepool_is_fetched_when_it_is_imported(visitor, host):
     visitor.open("11_chase_workshop.html")
     cell = visitor.page.locator(".shows-its-code").last
     run_in(cell, "import sys\nprint(book.ask(chase, head_start=7).exact, 'icepool' in sys.modules)")
@@ -239,8 +239,7 @@ def crash(dice, band: int = 3):
     expect_code(cell, endless)
 
 
-def test_a_slow_download_isnt_taken_for_an_endless_rule(visit, host):
-    visitor = visit(host.url, service_workers="block")
+def test_a_slow_download_isnt_taken_for_an_endless_rule(visitor):
     visitor.open("10_collision_workshop.html")
     held = []
 

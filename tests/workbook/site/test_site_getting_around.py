@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from accessible import faults, faults_when_dark_and_wide
+from accessible import faults, make_dark_and_wide
 from helpers import written
 from playwright.sync_api import expect
 
@@ -44,7 +44,7 @@ def use(part, name, key="Tab"):
 
 
 def test_a_chapter_works_by_keyboard_alone(visit, host, tmp_path):
-    visitor = visit(host.url, width=390, height=800, service_workers="block")
+    visitor = visit(host.url, width=390, height=800)
     visitor.open("06_ramming.html")
     page, keys, lab = visitor.page, visitor.page.keyboard, visitor.labs.first
     body = page.locator("body")
@@ -113,7 +113,8 @@ def test_a_long_pursuits_link_shows_a_rough_figure_and_progress(visitor):
     button(lab, "Change the cast").press("Enter")
     button(lab, "Step through it").press("Enter")
     expect(lab.locator(".vrw-board")).to_be_visible()
-    assert faults_when_dark_and_wide(visitor.page) == []
+    make_dark_and_wide(visitor.page)
+    assert faults(visitor.page) == []
 
 
 # As Chromium behaves with cookies blocked, or in the frame of a site that may keep nothing.
@@ -125,7 +126,8 @@ Object.defineProperty(navigator, "serviceWorker", { get: deny });
 IDBFactory.prototype.open = deny;"""
 
 
-def test_with_no_storage_the_labs_start_and_searching_doesnt_scroll_the_page(visitor):
+def test_with_no_storage_the_labs_start_and_searching_doesnt_scroll_the_page(visit, host):
+    visitor = visit(host.url, service_workers="allow")  # So that the script below is what bars it.
     page = visitor.page
     page.add_init_script(NO_STORAGE)
     visitor.open("05_driving.html")

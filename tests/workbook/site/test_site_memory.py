@@ -12,12 +12,13 @@ from openpyxl import Workbook as Spreadsheet
 from playwright.sync_api import expect
 from visitor import BANNER, download, hosted, open_tab, press, type_in, upload
 
+from rules_lib._workbook.files import chapters
 from rules_lib._workbook.files.link import to_link
 from rules_lib._workbook.files.scenario import to_text
 from rules_lib._workbook.files.toml_file import FORMAT
 
 EIGHT_DICE = "format = 2\n# Ours.\n[house_rules]\nram_dice = 8\n"
-WATCH_THE_KEEPER = """{
+WATCH_THE_SERVICE_WORKER = """{
   const register = navigator.serviceWorker.register.bind(navigator.serviceWorker);
   navigator.serviceWorker.register = async (name) => {
     const registration = await register(name);
@@ -72,8 +73,7 @@ def test_house_rules_and_vehicles_survive_and_can_be_saved(visitor, tmp_path):
     assert download(garage, "Download table.toml").decode() == saved
 
 
-def test_a_tab_that_is_still_starting_hears_of_a_change(visit, host):
-    visitor = visit(host.url, service_workers="block")
+def test_a_tab_that_is_still_starting_hears_of_a_change(visitor):
     visitor.open("09_designers_bench.html")
     late, held = visitor.context.new_page(), []
     late.route("**/pack-first.*", lambda route: held.append(route))
@@ -102,7 +102,8 @@ def test_a_scene_survives_and_travels_in_a_link(visitor, visit):
     expect(scene.locator(".vrw-board")).to_have_text(board, use_inner_text=True)
 
 
-def test_a_link_brings_its_own_rules_and_leaves_the_readers_alone(visitor, host):
+def test_a_link_brings_its_own_rules_and_leaves_the_readers_alone(visit, host):
+    visitor = visit(host.url, service_workers="allow")
     visitor.open("index.html")
     page, lab = visitor.page, visitor.labs.first
     press(lab, "Rests on 3 assumptions")
@@ -134,16 +135,20 @@ def test_a_released_link_opens_on_the_site(visitor):
     expect(visitor.page.locator(".vrw-board")).to_contain_text("wreck")
 
 
-def test_it_works_offline_until_a_new_build_replaces_it(visit, site, tmp_path):
+def test_it_works_offline_until_a_new_build_replaces_it(visit, site, tmp_path, monkeypatch):
+    # Another table has every chapter run again, so the new build has only those that are visited.
+    unvisited = re.compile(r"(?!00|06|07|09)\d\d_")
+    visited = [name for name in chapters.shipped() if not unvisited.match(name)]
+    monkeypatch.setattr(chapters, "shipped", lambda: visited)
     folder = shutil.copytree(site, tmp_path / "rules")
     table = written(tmp_path, EIGHT_DICE + TRUCK, "table.toml")
     with hosted(folder) as host:
-        visitor = visit(host.url)
+        visitor = visit(host.url, service_workers="allow")
         page, caches = visitor.page, "caches.keys()"
         visitor.open("")
         expect(page.locator("#status")).to_have_text("Works offline", timeout=120_000)
         old = page.evaluate(caches)
-        player = visit(host.url)
+        player = visit(host.url, service_workers="allow")
         player.open("09_designers_bench.html")
         press(player.page.locator(".vrw-garage"), "Load")
         expect(player.banner).to_contain_text("vehicles of its own")
@@ -185,8 +190,8 @@ def test_a_visit_during_an_upload_keeps_nothing_wrong(visit, site, tmp_path, pat
     whole = file.read_text("utf-8")
     file.write_text(damage(whole), "utf-8")
     with hosted(folder) as host:
-        visitor = visit(host.url)
-        visitor.page.add_init_script(WATCH_THE_KEEPER)
+        visitor = visit(host.url, service_workers="allow")
+        visitor.page.add_init_script(WATCH_THE_SERVICE_WORKER)
         visitor.open("example.html")
         assert visitor.page.wait_for_function("window.outcome").json_value() == "redundant"
         visitor.errors.clear()

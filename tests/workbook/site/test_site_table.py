@@ -19,7 +19,7 @@ SUMS = """[...document.querySelectorAll("[data-sum]")].map((slot) =>
 
 
 def page_of(site, names, keeps_lab=lambda source: False):
-    """Some chapters' cells as one page. The labs are left out: test_live_cells.py compares them."""
+    """Some chapters' cells as one page. The labs are left out: test_chapter_labs.py has them."""
     page = BeautifulSoup((site / PAGES[0]).read_bytes(), "html.parser")
     page.main.clear()
     for name in names:
@@ -37,12 +37,11 @@ def serve(visitor, name, page):
     visitor.context.route(visitor.url + name, lambda route: route.fulfill(**reply))
 
 
-def test_every_text_of_every_chapter_equals_a_reload(visit, host, site, tmp_path):
+def test_every_text_of_every_chapter_equals_a_reload(visitor, site, tmp_path):
     """From a table of house rules back to the site's, under which the build ran each cell.
 
     The chapters share a page, to spare a start of Python for each. The change is in another tab.
     """
-    visitor = visit(host.url, service_workers="block")
     whole = page_of(site, PAGES)
     bench = page_of(site, ["09_designers_bench.html"], lambda source: "table_editor" in source)
     serve(visitor, "whole.html", whole)

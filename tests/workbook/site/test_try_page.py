@@ -8,7 +8,7 @@ import zlib
 import nbformat
 from accessible import faults
 from playwright.sync_api import expect
-from trying import Trier, fixture_link
+from try_page import TryPage, fixture_link
 from visitor import download, open_tab, press, type_in
 
 from rules_lib._workbook.files.link import Carried, carried_by, to_code_link
@@ -30,7 +30,7 @@ def packed(raw):
 
 def test_a_link_is_opened_changed_and_sent_back(visit, host, on_a_phone):
     visitor = visit(host.url, permissions=["clipboard-read", "clipboard-write"])
-    sender, page = Trier(visitor), visitor.page
+    sender, page = TryPage(visitor), visitor.page
     visitor.open("try.html")
     expect(sender.answer).to_contain_text("27.8%")  # 9 or more on 2d6.
     page.locator("#help summary").press("Tab")
@@ -65,7 +65,7 @@ def test_a_link_is_opened_changed_and_sent_back(visit, host, on_a_phone):
     assert faults(inside, rules={rule: {"enabled": False} for rule in of_a_page}) == []
 
     # From disk, with no network.
-    friend = Trier(on_a_phone)
+    friend = TryPage(on_a_phone)
     on_a_phone.open(link.removeprefix(host.url))
     expect(friend.editor).to_contain_text("A stunt on 2d6")
     expect(friend.shown).to_have_text("")
@@ -97,26 +97,27 @@ def test_a_link_is_opened_changed_and_sent_back(visit, host, on_a_phone):
     assert [draft["code"] for draft in sender.drafts()] == [STUNT]
 
 
-def test_stop_bad_links_and_going_offline(visitor):
-    trier, page = Trier(visitor), visitor.page
+def test_stop_bad_links_and_going_offline(visit, host):
+    visitor = visit(host.url, service_workers="allow")
+    try_page, page = TryPage(visitor), visitor.page
     visitor.open(fixture_link("stunt"))
     expect(page.locator("#status")).to_have_text("Works offline")
     visitor.context.set_offline(True)
     visitor.reload()
     expect(page.locator("#whose")).to_contain_text("came in a link")
-    expect(trier.shown).to_have_text("")
-    trier.editor.press("Shift+Enter")
-    expect(trier.answer).to_contain_text("58.3%")  # 7 or more, at the link's skill of 3.
+    expect(try_page.shown).to_have_text("")
+    try_page.editor.press("Shift+Enter")
+    expect(try_page.answer).to_contain_text("58.3%")  # 7 or more, at the link's skill of 3.
 
-    trier.editor.fill("while True: pass")
+    try_page.editor.fill("while True: pass")
     press(page, "Run")
-    expect(trier.lab).to_have_count(0)
+    expect(try_page.lab).to_have_count(0)
     press(page, "Stop")
-    expect(trier.editor).to_have_text("while True: pass")
-    trier.run(STUNT)
-    expect(trier.answer).to_contain_text("58.3%")
-    trier.run("print(stunt)")
-    expect(trier.shown).to_contain_text("NameError")
+    expect(try_page.editor).to_have_text("while True: pass")
+    try_page.run(STUNT)
+    expect(try_page.answer).to_contain_text("58.3%")
+    try_page.run("print(stunt)")
+    expect(try_page.shown).to_contain_text("NameError")
 
     whole = fixture_link("stunt").partition("#")[2]
     for fragment, words in (
@@ -129,13 +130,13 @@ def test_stop_bad_links_and_going_offline(visitor):
     ):
         page.evaluate("(fragment) => void (location.hash = fragment)", fragment)
         expect(page.locator("#alert")).to_contain_text(words)
-        expect(trier.editor).to_contain_text("print(stunt)")
+        expect(try_page.editor).to_contain_text("print(stunt)")
     misfit = Carried(STUNT, 'format = 3\nquestion = "own:stunt"\ninputs = { luck = 1 }')
     page.goto(to_code_link(visitor.url, misfit) + ").")
-    expect(trier.editor).to_contain_text("A stunt")
-    trier.run()
-    expect(trier.shown).to_contain_text("Not all of the case suits this code")
-    expect(trier.answer).to_contain_text("27.8%")
+    expect(try_page.editor).to_contain_text("A stunt")
+    try_page.run()
+    expect(try_page.shown).to_contain_text("Not all of the case suits this code")
+    expect(try_page.answer).to_contain_text("27.8%")
 
 
 def test_a_changed_default_is_used_and_only_an_answer_is_done(visitor):
@@ -145,65 +146,84 @@ def test_a_changed_default_is_used_and_only_an_answer_is_done(visitor):
         body = f'return {{"clean": dice.roll("2d6") + skill + {other} >= 10}}'
         return f"@question\ndef stunt(dice, skill={skill}, {other}=0):\n    {body}\n"
 
-    trier, page = Trier(visitor), visitor.page
-    behind = trier.frame.get_by_text("isn't running the code on screen")
+    try_page, page = TryPage(visitor), visitor.page
+    behind = try_page.frame.get_by_text("isn't running the code on screen")
     older = 'format = 3\nquestion = "own:stunt"\ninputs = { skill = 2, luck = 0 }'
     visitor.open(to_code_link(visitor.url, Carried(rule(2), older)))
-    trier.run(rule(3))
-    expect(trier.answer).to_contain_text("58.3%")
+    try_page.run(rule(3))
+    expect(try_page.answer).to_contain_text("58.3%")
     expect(behind).to_be_hidden()
     visitor.reload()
-    trier.run(rule(0))
-    expect(trier.answer).to_contain_text("16.7%")
+    try_page.run(rule(0))
+    expect(try_page.answer).to_contain_text("16.7%")
 
-    type_in(trier.lab, "Skill", 2)
-    expect(trier.answer).to_contain_text("41.7%")
-    type_in(trier.lab, "Luck", 1)
-    expect(trier.answer).to_contain_text("58.3%")
-    trier.editor.fill(rule(0, "grit"))
+    type_in(try_page.lab, "Skill", 2)
+    expect(try_page.answer).to_contain_text("41.7%")
+    type_in(try_page.lab, "Luck", 1)
+    expect(try_page.answer).to_contain_text("58.3%")
+    try_page.editor.fill(rule(0, "grit"))
     expect(behind).to_be_visible()
-    trier.run()
-    expect(trier.answer).to_contain_text("41.7%")
+    try_page.run()
+    expect(try_page.answer).to_contain_text("41.7%")
     expect(behind).to_be_hidden()
 
-    trier.run("import random\n" + rule(0).replace("10", "random.random()"))
-    expect(trier.frame.locator(".vrw-refusal")).to_be_visible()
+    try_page.run("import random\n" + rule(0).replace("10", "random.random()"))
+    expect(try_page.frame.locator(".vrw-refusal")).to_be_visible()
     expect(page.locator("#doing")).not_to_contain_text("Done")
 
 
-def test_code_waits_only_for_the_packs_that_it_needs(visit, host):
-    visitor = visit(host.url, service_workers="block")
-    trier, page, held = Trier(visitor), visitor.page, []
+def test_code_from_0_2_0_runs_though_its_imports_have_moved(visitor):
+    """In a link, and then as a draft. 2d6 comes to 10 or more in 6 of its 36 ways."""
+    try_page, link = TryPage(visitor), fixture_link("moved-imports")
+    old = carried_by(link).code
+    for module in ("basics.dice", "basics.rule", "odds.distribution"):
+        assert f"from rules_lib.{module} import" in old
+    visitor.open(link)
+    try_page.run()
+    expect(try_page.answer).to_contain_text("16.7%")
+    expect(try_page.shown).to_contain_text("Throw Step Distribution")
+
+    draft = {"code": old.replace(">= 10", ">= 7"), "case": "", "when": 1}
+    visitor.stored({"draft:1": draft})
+    visitor.open("try.html")
+    expect(try_page.editor).to_contain_text(">= 7")
+    try_page.run()
+    expect(try_page.answer).to_contain_text("58.3%")
+    expect(try_page.shown).to_contain_text("Throw Step Distribution")
+
+
+def test_code_waits_only_for_the_packs_that_it_needs(visitor):
+    try_page, page, held = TryPage(visitor), visitor.page, []
     page.route("**/pack-more-*", lambda route: held.append(route))
     visitor.open("try.html")
-    expect(trier.answer).to_contain_text("27.8%")
-    trier.editor.fill(f"import colorsys, numpy.ma\nprint(numpy.ma.ones(3).sum())\n{STUNT}")
+    expect(try_page.answer).to_contain_text("27.8%")
+    try_page.editor.fill(f"import colorsys, numpy.ma\nprint(numpy.ma.ones(3).sum())\n{STUNT}")
     press(page, "Run")
     expect(page.locator("#doing")).to_contain_text("needs more of Python")
     for route in held:
         route.continue_()
     expect(page.locator("#doing")).to_have_text("Done.", timeout=60_000)
-    expect(trier.shown).to_contain_text("3.0")
-    expect(trier.lab).to_be_visible()
+    expect(try_page.shown).to_contain_text("3.0")
+    expect(try_page.lab).to_be_visible()
     expect(page.locator(".cm-mistaken")).to_have_count(0)
 
 
 def test_a_rule_too_slow_for_a_rough_figure_shows_progress_before_it_has_a_lab(visitor):
-    trier, page = Trier(visitor), visitor.page
+    try_page, page = TryPage(visitor), visitor.page
     visitor.open(to_code_link(visitor.url, Carried(SLOW, "")))
     press(page, "Run")
     expect(page.locator("#progress")).to_be_visible()
     expect(page.locator("#doing")).to_contain_text("Working out slow")
     press(page, "Stop")
     expect(page.locator("#progress")).to_be_hidden()
-    expect(trier.editor).to_contain_text("def slow")
+    expect(try_page.editor).to_contain_text("def slow")
 
 
 def test_drafts_are_never_lost(visitor, tmp_path):
-    trier, page = Trier(visitor), visitor.page
+    try_page, page = TryPage(visitor), visitor.page
     visitor.open(fixture_link("stunt"))
     mine = STUNT.replace("A stunt", "My stunt")
-    trier.editor.fill(mine)
+    try_page.editor.fill(mine)
     notebook = nbformat.reads(download(page.locator("#tools"), "Download notebook"), 4)
     nbformat.validate(notebook)
     assert notebook.cells[0].source.startswith("# My stunt on 2d6\n\nThis code began in a link")
@@ -215,34 +235,34 @@ def test_drafts_are_never_lost(visitor, tmp_path):
     assert "suits this code" in eval(notebook.cells[-1].source, names).misfit.value
 
     # A changed link is still a stranger's, so it waits for Run in another tab too.
-    other = Trier(visitor.in_another_tab("try.html"))
+    other = TryPage(visitor.in_another_tab("try.html"))
     expect(other.editor).to_contain_text("My stunt")
     expect(other.shown).to_have_text("")
     other.editor.fill(mine + "# Second")
-    expect(trier.editor).to_contain_text("# Second")
+    expect(try_page.editor).to_contain_text("# Second")
     other.page.close()
     # As if a tab had written, and word of it hadn't come yet.
     ((key, draft),) = visitor.stored().items()
     visitor.stored({key: draft | {"code": "# Unseen"}})
-    trier.editor.fill(mine)
-    assert sorted(draft["code"] for draft in trier.drafts()) == ["# Unseen", mine]
+    try_page.editor.fill(mine)
+    assert sorted(draft["code"] for draft in try_page.drafts()) == ["# Unseen", mine]
 
     page.locator("#kept summary").click()
     (tmp_path / "backup.json").write_bytes(download(page.locator("#kept"), "Download a backup"))
     assert json.loads((tmp_path / "backup.json").read_bytes())["entries"][key]["code"] == mine
-    trier.editor.fill("# Later")
+    try_page.editor.fill("# Later")
     for _ in range(2):
         page.locator("#kept input").set_input_files(tmp_path / "backup.json")
         expect(page.locator("#kept")).to_contain_text("Restored")
-    assert sorted(draft["code"] for draft in trier.drafts()) == ["# Later", "# Unseen", mine]
+    assert sorted(draft["code"] for draft in try_page.drafts()) == ["# Later", "# Unseen", mine]
 
     count = page.locator("#drafts summary")
     count.press("Enter")
     press(page.get_by_role("group", name="# Later"), "Delete")
     expect(count).to_have_text("Your drafts (2)")
-    expect(trier.editor).to_contain_text("risky_move")
+    expect(try_page.editor).to_contain_text("risky_move")
     assert faults(page, iframes=False) == []
     press(page.locator("#alert"), "Undo")
     expect(count).to_have_text("Your drafts (3)")
     press(page.get_by_role("group", name="# Later"), "Open")
-    expect(trier.editor).to_have_text("# Later")
+    expect(try_page.editor).to_have_text("# Later")

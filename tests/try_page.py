@@ -1,4 +1,4 @@
-"""Someone at the page to try a rule."""
+"""The site's page for trying a rule, as the tests drive it."""
 
 from helpers import ROOT
 from visitor import press
@@ -11,7 +11,7 @@ def fixture_link(name):
     return (ROOT / "tests" / "links" / f"try-{name}.txt").read_text().strip().rpartition("/")[2]
 
 
-class Trier:
+class TryPage:
     def __init__(self, visitor):
         self.visitor, page = visitor, visitor.page
         self.page, self.frame = page, page.frame_locator("#result iframe")
