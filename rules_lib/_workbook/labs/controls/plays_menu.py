@@ -13,7 +13,7 @@ class PlaysMenu:
     """The menu is hidden until the odds are sampled or the lab's tools are opened."""
 
     def __init__(self, widgets: Widgets, changed: Callable[[], None]) -> None:
-        self._widgets = widgets
+        self._widgets, self._is_wanted, self._can_sample = widgets, False, True
         self.widget = widgets.make(w.Dropdown, "vrw-control", "vrw-hidden", description="Odds")
         self.put(0)
         widgets.watch(self.widget, changed)
@@ -31,4 +31,10 @@ class PlaysMenu:
             self.reveal()
 
     def reveal(self) -> None:
-        show_if(self.widget, True)
+        self._is_wanted = True
+        self.allow(self._can_sample)
+
+    def allow(self, can_sample: bool) -> None:
+        """A rule that holds a choice can't be sampled, so its lab has no use for the menu."""
+        self._can_sample = can_sample
+        show_if(self.widget, bool(self.plays) or (self._is_wanted and can_sample))

@@ -88,6 +88,7 @@ class CustomLab(Lab):
             self._playing.children = [self.play_it.widget]
         else:
             self._playing.children = []
+        self.plays_menu.allow(not self._playing.children)
         super()._show_summary(answer)
 
     def _enable_play(self, enabled: bool) -> None:
