@@ -63,7 +63,7 @@ ALWAYS_SUCCEEDS = _rule(
     "Rolls that always succeed",
     "Vehicle Tests",
     "Some d100 games let the lowest rolls succeed whatever the Target. Such a roll is worth at "
-    "least 1 Hit.",
+    "least 1 Hit. This ruling is the highest of them.",
     why="The vehicle text mentions no automatic success.",
     brief=lambda r: (
         f"A d100 of {r.always_succeeds_to} or less always succeeds."
@@ -76,7 +76,8 @@ ALWAYS_FAILS = _rule(
     "always_fails_from",
     "Rolls that always fail",
     "Vehicle Tests",
-    "Some d100 games make the highest rolls fail whatever the Target.",
+    "Some d100 games make the highest rolls fail whatever the Target. This ruling is the lowest "
+    "of them.",
     why="The vehicle text mentions no automatic failure.",
     brief=lambda r: (
         f"A d100 of {r.always_fails_from} or more always fails."
