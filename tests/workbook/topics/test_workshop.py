@@ -133,3 +133,10 @@ def test_a_bike_that_meets_a_lorry():
     lorry = crash(draft="change-of-speed", collision="head-on", mass=10_000, other_mass=200)
     assert (bike.results["mean_damage"], lorry.results["mean_damage"]) == (28, 7)
     assert "lighter" not in repr(bike.caveats)
+
+
+@pytest.mark.parametrize("descent", ["glide", "autorotation"])
+def test_a_crash_after_a_slowing_descent_names_the_house_rule_on_its_step(descent):
+    case = {"draft": "per-band", "collision": "ground", "current": 8, "altitude_m": 1000}
+    answer = ask("collision-draft", **case, descent=descent, house_rules={"descent_step": 3})
+    assert answer.house_rules == {"descent_step": 3}

@@ -143,7 +143,9 @@ class CollisionDraft(FromVehicle):
             f"From {as_typed(self.altitude_m)} m, it meets the ground sinking at "
             f"{number(kmh, 1)} km/h."
         )
-        return kmh, [descent.reason, step(text, CLOSING, *height_rules(descent))]
+        # These two sink at a share of their speed, which changes from round to round.
+        bands = [written.DESCENT] if descent.kind in ("glide", "autorotation") else []
+        return kmh, [descent.reason, step(text, CLOSING, *height_rules(descent), *bands)]
 
     def work_out(self, rules: Rules) -> Working:
         kmh, steps = self._closing(rules)
