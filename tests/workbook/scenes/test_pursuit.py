@@ -1,7 +1,9 @@
 """Simulated pursuits, held to the exact questions and to sums done by hand."""
 
+import gc
 import tracemalloc
 from collections import Counter
+from functools import partial
 
 import pytest
 from helpers import as_in_a_kernel, until
@@ -159,7 +161,11 @@ def test_the_bench_works_on_it():
     assert "points" in compare(answer, ask("red-encounter", **EXAMPLE, escape_m=100)).sentence
 
 
-def test_memory_doesnt_grow_with_the_fights():
+def test_memory_doesnt_grow_with_the_fights(request):
+    # The suite collects garbage seldom, for speed, and a finished fight is garbage with cycles.
+    request.addfinalizer(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(700)
+
     def peak(number):
         tracemalloc.start()
         ask("red-encounter", **EXAMPLE, fights=number)
