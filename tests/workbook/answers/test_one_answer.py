@@ -52,6 +52,13 @@ def cell(answer, name, value):
     return only
 
 
+def plain_knobs(answer):
+    """A pursuit's lab, on purpose, also makes someone start firing when they get a new weapon."""
+    people = answer.asked.people if answer.question == "red-encounter" else ()
+    arming = [f"people.{n}.weapon" for n, p in enumerate(people) if p.aims_at == "nothing"]
+    return [knob for knob in usual_knobs(answer) if knob.name not in arming]
+
+
 def reopened(answer):
     return from_bytes(to_text(answer).encode(), "saved")
 
@@ -71,7 +78,7 @@ def test_every_input_and_value_agrees_everywhere(question, data):
     lab.form.offer(lab.form.value.keys() - {"steps"})
     for _ in range(4):  # Several turns, so that some inputs are hidden and come back.
         before = lab.answer
-        knobs = [k for k in usual_knobs(before) if k.path[0] in lab.form.value or not k.path[1:]]
+        knobs = [k for k in plain_knobs(before) if k.path[0] in lab.form.value or not k.path[1:]]
         assume(knobs)
         knob = data.draw(st.sampled_from(knobs))
         value = data.draw(st.sampled_from(read_values(knob, "all", before)))
@@ -93,7 +100,7 @@ def test_every_dial_of_an_exported_page_agrees_with_the_lab(question, data):
     lab.take_on(data.draw(answers(question, {"turns": 5})))
     saved = lab.answer
     lab.form.offer(lab.form.value)
-    knobs = {k.name: k for k in usual_knobs(saved) if k.path[0] in lab.form.value}
+    knobs = {k.name: k for k in plain_knobs(saved) if k.path[0] in lab.form.value}
     names = data.draw(st.permutations(list(knobs)))[: 2 if saved.exact else 1]
     assume(chosen := named_dials(saved, names)[0])
     page = explore(saved, most=24, chosen=chosen)
