@@ -1,6 +1,7 @@
 """The odds of a function that plays a rule once.
 
-It plays every path if they are few, merges equal states if not, and samples what is too large.
+A small rule is played down every path through its dice. A larger one is compiled to a Markov chain,
+in which equal states are merged. One that is too large for that is sampled.
 """
 
 import gc
@@ -39,13 +40,13 @@ LIBRARY_ROLL = 4
 """A roll in one of the library's rules comes with its checks, and counts as this many."""
 TRIALS, TRIAL_ROLLS = 3, 2_000
 FEW_PATHS, FEW_UNSAFE_PATHS = 500, 2_000
-"""So few are played one by one. That needs no numpy, and takes nothing about the rule on trust."""
+"""A rule with this few paths is enumerated, which needs neither numpy nor any analysis."""
 LEAST_PATIENCE, PATH_WORK = 10_000_000, 300
 Progress = tuple[float, str]
 
 
 class Memory:
-    """What has been worked out for one rule, kept while all that it uses is safe and unchanged."""
+    """Work to reuse between cases of one rule, for as long as all that the rule uses is unchanged."""
 
     def __init__(self) -> None:
         self._kept: Any = None
@@ -55,7 +56,7 @@ class Memory:
             import_module("rules_lib._engine.merging")
 
     def take(self, outside: Outside) -> Any:
-        """It is given back after use, so work that is dropped half done is never used again."""
+        """Removes the kept work until `give_back`, so that work left half done is never reused."""
         kept, self._kept = self._kept, None
         return kept if kept and outside.is_safe and kept[0].outside.is_still(outside) else None
 
@@ -64,7 +65,9 @@ class Memory:
         self._kept = (runtime, profile) if is_small and not runtime.pinned else None
 
     def watched(self, values: object) -> Watched:
-        """The same stand-in for equal values, so that what was worked out with it still serves."""
+        """The same recorder for equal values, so that operations which were cached with it still
+        match.
+        """
         found = next((watched for seen, watched in self._watched if seen == values), None)
         if found is None:
             self._watched = [*self._watched[-15:], (values, found := Watched(values))]
@@ -73,7 +76,7 @@ class Memory:
 
 
 class Engine:
-    """One case of one rule. `read` turns what it returns into a result that can be counted."""
+    """Finds the odds of one rule with one set of inputs."""
 
     def __init__(
         self,
@@ -83,7 +86,11 @@ class Engine:
         memory: Memory | None = None,
         watching: str = "",
     ) -> None:
-        """It notes what is read from the input that it is `watching`."""
+        """`read` turns what the rule returns into a hashable result.
+
+        `watching` names an input. The attributes that the rule reads from it are recorded, so that
+        an answer can say which rulings it rests on.
+        """
         self._function, self._read, self._memory = function, read, memory or Memory()
         self._watched = self._memory.watched(inputs[watching]) if watching in inputs else None
         self._inputs = {**inputs, watching: self._watched} if self._watched else {**inputs}
@@ -100,7 +107,7 @@ class Engine:
 
     @property
     def size(self) -> float:
-        """How many rolls a play has, on average, once it has been tried."""
+        """The average number of rolls in the trial plays."""
         return fmean(len(play.script) for play in self._trials)
 
     @property
@@ -108,9 +115,10 @@ class Engine:
         return self._work.done
 
     def odds(self, sample_because: str = "", plays: int = 0) -> Generator[Progress, None, Found]:
-        """Between its pauses, all that is outside the rule is as it was found.
+        """Yields its progress now and then, and returns the odds.
 
-        With a reason or a number of `plays`, it samples without trying for exact odds.
+        Given a reason or a number of `plays`, it samples without trying for exact odds. At each
+        pause, whatever the rule changes outside itself has been put back.
         """
         task = driven(self._odds(sample_because, plays))
         while True:
@@ -163,6 +171,7 @@ class Engine:
         return found
 
     def _try(self) -> Task[None]:
+        """Plays the rule a few times, to estimate its paths and to see whether it holds a choice."""
         judge, paths = self._judge, list[float]()
         while len(paths) < TRIALS and sum(len(play.script) for play in self._trials) < TRIAL_ROLLS:
             self._trials.append(play := judge.note(judge.play()))
@@ -176,6 +185,7 @@ class Engine:
             yield from judge.check_steady()
 
     def _exact(self) -> Task[tuple[Found | None, str]]:
+        """The exact odds, or else None and the reason why there are none."""
         few = FEW_PATHS if self._judge.outside.is_safe else FEW_UNSAFE_PATHS
         if self._paths <= few and not self._chooses:
             try:
@@ -250,12 +260,12 @@ class Engine:
             return found
 
     def _patience(self) -> float:
-        """Compiling is worth about what playing every path would cost."""
+        """The work to allow for compiling, which is about what enumerating every path would cost."""
         walking = self._paths * PATH_WORK if not self._chooses else math.inf
         return min(max(LEAST_PATIENCE, walking), self._work.most / 3)
 
     def _repeat(self, fault: Fault) -> None:
-        """Makes the same mistake with the real function, so that the error is Python's own."""
+        """Plays the real function with the dice that failed, so that the error is Python's own."""
         self._judge.outside.restore()
         self._judge.play(fault.script)
 
@@ -342,7 +352,7 @@ def _no_best_play(why: str) -> Exception:
 
 
 class _Fresh:
-    """New dice for each play, so that no cache takes one play for another."""
+    """A new object for each play, so that a cached helper can't take one play's dice for another's."""
 
     def __init__(self, dice: PathDice) -> None:
         self.roll, self.pool, self.pick = dice.roll, dice.pool, dice.pick

@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Rounds(dict[str, list[dict[tuple[type, Any], float]]]):
-    """For each tracked name and round, the weight of each value. Its type keeps True from 1."""
+    """For each tracked name and round, the weight of each value, keyed with its type as True == 1."""
 
     def add(self, done: int, values: Mapping[str, Any], weight: float) -> None:
         """`done` is how many rounds came before this one."""
@@ -24,11 +24,11 @@ class Rounds(dict[str, list[dict[tuple[type, Any], float]]]):
 @dataclass
 class Found:
     weights: dict[Any, float] = field(default_factory=lambda: defaultdict(int))
-    """Of each result: its chance, or in a sample how often it came up."""
+    """Each result's chance or, in a sample, how often it came up."""
     sample: int = 0
     why_sampled: str = ""
     left_out: float | None = None
-    """The chance that wasn't followed, if there may be results in it that aren't here."""
+    """The chance of the paths that were cut short, if they may hold results that aren't here."""
     notes: set[str] = field(default_factory=set)
     """The names that were read from the watched input, and maybe LIBRARY_DICE."""
     rolls: bool = False

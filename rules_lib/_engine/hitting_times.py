@@ -1,4 +1,4 @@
-"""How soon a chain ends, given where each of its states leads."""
+"""Hitting times: how soon a small Markov chain ends, given where each of its states leads."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
@@ -8,10 +8,10 @@ from rules_lib.dice.throws import ALMOST_NEVER, from_the_smaller_side
 
 State = TypeVar("State", bound=Hashable)
 Move = tuple[int, int, float]
-"""From one place to another, with its chance."""
+"""A transition: the numbers of two states, and the chance of going from the first to the second."""
 ENDED, START = 0, 1
 FEW_MOVES = 1_000
-"""Up to this many, loading numpy takes longer than it saves."""
+"""With no more transitions than this, loading numpy takes longer than it saves."""
 
 
 def ended_by_attempt(

@@ -1,6 +1,7 @@
-"""Checking an answer against the untouched function, which is the judge of what a rule means.
+"""Differential testing: checking the engine's answer against the designer's untouched function.
 
-Nothing here knows how the answer was found. It is given dice, and what they should lead to.
+The judge doesn't know how an answer was found. It is given dice and the result that they should
+lead to. It also checks that no play depends on the plays before it.
 """
 
 import sys
@@ -18,7 +19,7 @@ from rules_lib.dice.rolling import Endless
 
 MOST_TRACES, MOST_REPLAYS, PLAYS_IN_A_ROW, ROLLS_IN_A_ROW = 8, 400, 400, 20_000
 REPEATS = (2, 3, 4, 5, 6, 7, 10, 100, 1_000, 1_000_000)
-"""A trace is also tried as it would be after this many plays had each left the same."""
+"""A side effect is also tried as it would stand after this many plays, as a counter would grow."""
 ONLY_DICE = "Take all chance from dice.roll"
 UNSTEADY = (
     f"The same dice gave two different results, so it has no odds. {ONLY_DICE}, and keep "
@@ -26,7 +27,7 @@ UNSTEADY = (
 )
 Read = Callable[[Any], Hashable]
 Trace = tuple[Parts, ...]
-"""What a play left in the things outside the rule, or () if it left them as they were."""
+"""What a play left in the objects outside the rule, or () if it left them as they were."""
 
 
 class Play(NamedTuple):
@@ -36,6 +37,7 @@ class Play(NamedTuple):
 
 
 def _repeated(first: Parts, left: Parts, times: int) -> Parts:
+    """Extrapolates a change: numbers go on by the same step, and a list gains the same items."""
     if len(left) == len(first):
         pairs = zip(first, left, strict=True)
         return [a + (b - a) * times if {type(a), type(b)} <= {int, float} else b for a, b in pairs]
@@ -52,13 +54,13 @@ class Judge:
         self.last = Played(self.random)
         """The dice of the last play, which is the one that failed if any has."""
         self.error: Exception | None = None
-        """The last that the rule itself raised."""
+        """The last error that the rule itself raised."""
         self._plays: list[Play] = []
         self.strategy: Any = None
-        """Makes the choices, if they aren't to be made at random."""
+        """The Strategy that makes the choices, or None to make them at random."""
 
     def refuse_other_chance(self) -> None:
-        """However rare the branch that uses it."""
+        """Refuses a rule that names any other source of chance, even on a branch that never runs."""
         outside = self.outside
         if chance := [name for name, safety in outside.safety.items() if safety is Safety.CHANCE]:
             raise InvalidRule(
@@ -72,7 +74,7 @@ class Judge:
             )
 
     def play(self, script: Iterable[Any] = (), after: Trace = ()) -> Play:
-        """Dice past the script are random. `after` is what the play before it left."""
+        """Plays the script and then random dice. `after` is the side effects of the play before."""
         self.last = Played(self.random, script)
         if self.strategy:
             advice = self.strategy.advice(self.last.script)
@@ -92,12 +94,12 @@ class Judge:
             yield None
 
     def note(self, play: Play) -> Play:
-        """Keeps it, to be played again when the answer is complete."""
+        """Keeps the play, to be replayed when the answer is complete."""
         self._plays.append(play)
         return play
 
     def confirm(self, play: Play, result: Hashable) -> None:
-        """`result` is what the engine makes of the same dice."""
+        """Raises unless `result`, which the compiled rule gave for the same dice, is the play's."""
         if self.note(play).result != result:
             self.check_again(play)
             raise Unsure("it gives results that its steps don't")
@@ -107,7 +109,7 @@ class Judge:
             raise InvalidRule(UNSTEADY)
 
     def _leaving(self) -> Sequence[Play]:
-        """Some plays that each leave a different trace."""
+        """A few plays, each with different side effects."""
         leaving = {repr(play.trace): play for play in self._plays if play.trace}
         return _spread([*leaving.values()], MOST_TRACES)
 
@@ -115,7 +117,7 @@ class Judge:
         return [play.trace for play in self._leaving()]
 
     def check_steady(self) -> Task[None]:
-        """Each play that was noted must go the same way again, whatever was played before it."""
+        """Checks that each kept play goes the same way again, whatever was played before it."""
         for play in () if self.outside.is_safe else (*reversed(self._plays), *self._plays):
             self.check_again(play)
             yield from self.pause()
@@ -138,7 +140,7 @@ class Judge:
                 break
 
     def _later(self, plays: Sequence[Play]) -> Iterator[Trace]:
-        """What those plays leave, and what that would grow to if they went on changing it."""
+        """The side effects of those plays, and what they would grow to over many more plays."""
         yield from (play.trace for play in plays)
         for play in plays[:: max(1, len(plays) - 1)]:
             changes = [

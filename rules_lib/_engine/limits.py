@@ -1,6 +1,7 @@
-"""How much the engine will do, and the ways in which it stops short.
+"""How much work the engine will do, and the exceptions that make it stop or start again.
 
-Limits count work, so a rule gets the same answer on any machine. The clock only says when to pause.
+Limits count work and not time, so a rule gets the same answer on any machine. The clock only says
+when to pause.
 """
 
 from collections.abc import Generator
@@ -12,38 +13,41 @@ from rules_lib.dice.rolling import Endless
 MOST_WORK, MOST_KEPT, MOST_STATES, MOST_PATHS = 400_000_000, 1_500_000, 2_000_000, 500_000
 """Following one move costs a unit of work, and running an operation in Python about 300."""
 NEGLIGIBLE, MOST_LEFT_OUT = 1e-16, 1e-12
-"""A loop with no fixed end is left at the first. An answer isn't exact past the second."""
+"""An endless loop is cut short once its chance is NEGLIGIBLE. An answer is exact only if all such
+cuts come to less than MOST_LEFT_OUT.
+"""
 SLICE_SECONDS = 0.03
 
 Made = TypeVar("Made")
 Task = Generator[Any, Any, Made]
-"""Work that yields None where it may be paused. It yields another task to have that run first."""
+"""A generator that yields None where it may be paused, or another task to have that run first."""
 Script = tuple[Any, ...]
-"""Each total or pool that a play rolled, and the places of what it picked, drew or chose."""
+"""The dice of one play, in order: each total or pool, and the index of each pick, draw or choice.
+"""
 
 
 class InvalidRule(Exception):
-    """The rule ran, but not as a rule must."""
+    """The rule ran without an error, but broke a requirement, such as using only its own dice."""
 
 
 class Stop(BaseException):
-    """Not an Exception, so that the rule's own `except` doesn't swallow it."""
+    """Ends one attempt at the odds. It isn't an Exception, so the rule's `except` can't swallow it."""
 
 
 class TooMany(Stop):
-    """There is too much to work out."""
+    """The computation has passed one of the limits above, or is forecast to."""
 
     def __init__(self, why: str = "") -> None:
         self.why = why
-        """Where, and what would help."""
+        """Where in the rule that happened, and what would help."""
 
 
 class Unsure(Stop):
-    """States that look equal might not be, so this function's paths must be played."""
+    """The compiler can't be sure that equal states behave alike, so the paths must be enumerated."""
 
 
 class Recompile(Stop):
-    """The rule did something that the compiler didn't foresee, and which it now knows."""
+    """The compiler has added something to its Profile, and must start again to make use of it."""
 
 
 class Changed(Stop):
@@ -51,13 +55,15 @@ class Changed(Stop):
 
 
 class Fault(Stop):
-    """The rule itself failed, after the dice in `script`."""
+    """The rule itself raised an error, after the dice in `script`."""
 
     def __init__(self, error: BaseException, script: Script = ()) -> None:
         self.error, self.script = error, script
 
 
 class Work:
+    """Counts the work done against its limit, and says when to pause for the user."""
+
     def __init__(self) -> None:
         self.done, self.most = 0, MOST_WORK
         self._pause = monotonic() + SLICE_SECONDS
@@ -66,7 +72,7 @@ class Work:
         return self.done + units <= self.most
 
     def spend(self, units: int = 0) -> bool:
-        """Gives whether it is time to pause."""
+        """Adds to the work done, and gives whether it is time to pause."""
         self.done += units
         if self.done > self.most:
             raise TooMany
@@ -77,7 +83,9 @@ class Work:
 
 
 def driven(task: Task[Made]) -> Task[Made]:
-    """Runs the tasks that it yields from one place, so a deep recursion doesn't fill the stack."""
+    """Runs a task and each one that it yields from one loop, so deep recursion can't fill the
+    stack.
+    """
     stack: list[Task[Any]] = [task]
     made: Any = None
     error: BaseException | None = None
@@ -102,7 +110,7 @@ def driven(task: Task[Made]) -> Task[Made]:
 
 
 def finished(task: Task[Made]) -> Made:
-    """With no pauses."""
+    """Runs a task to its end, with no pauses."""
     task = driven(task)
     while True:
         try:

@@ -1,4 +1,4 @@
-"""The exact odds of a rule by merging equal states: compile it, solve it, and have it judged."""
+"""Exact odds by merging equal states: compile the rule, solve its Markov chain, and check it."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ from rules_lib._engine.judge import Judge, Play, Read, Trace
 from rules_lib._engine.limits import MOST_LEFT_OUT, Fault, Recompile, Task, TooMany, Unsure
 
 FLOORS = (1e-17, 1e-45, 1e-140)
-"""How unlikely a recursive call must be to be left out. If one loses too much, try the next."""
+"""Recursion is cut off below a chance of the first of these, or the next if that loses too much."""
 MOST_RESULTS_JUDGED, MOST_RANDOM_PLAYS, WORK_FOR_A_ROLL = 6, 200, 100_000
 PASS_WORK, MOST_TRACES_SOLVED = 200_000, 2
 
@@ -40,7 +40,9 @@ class Merging:
         self._runtime, self._profile, self._judge = runtime, profile, judge
 
     def odds(self, trials: list[Play], patience: float) -> Task[Found]:
-        """It gives up once compiling has cost `patience` units of work."""
+        """Compiles and solves the rule, again if need be, until compiling has cost
+        `compile_budget`.
+        """
         floors = [*FLOORS]
         while True:
             before = self._runtime.work.done
@@ -64,7 +66,9 @@ class Merging:
             del floors[0]
 
     def _compare(self, found: Found, trace: Trace, floor: float) -> Task[None]:
-        """The odds must be the same when they start from what a play leaves outside the rule."""
+        """Checks that the odds are the same when the rule starts from an earlier play's side
+        effects.
+        """
         runtime, again = self._runtime, Found()
         try:
             program = yield from compiled(
@@ -114,6 +118,7 @@ class Merging:
     def _add(
         self, held: Held, flow: Flow, found: Found, witnesses: dict[Any, Witness]
     ) -> Task[None]:
+        """Adds the results of some final states to `found`, and notes dice that lead to each."""
         end: Any = held.stage.node
         columns = [held.stage.column(source, held.states).tolist() for source in end.sources]
         for chance, came_by, *codes in zip(
@@ -131,6 +136,9 @@ class Merging:
                 yield None
 
     def _follow(self, program: Program, play: Play, taken: set[Exit]) -> Following:
+        """Runs the compiled rule with a real play's dice, and has the judge compare the two
+        results.
+        """
         following = Following(program, self._runtime, self._profile, play.script)
         try:
             for _ in following.choices():
@@ -149,7 +157,7 @@ class Merging:
     def _check(
         self, program: Program, solver: Solver, witnesses: dict[Any, Witness], taken: set[Exit]
     ) -> Task[None]:
-        """With dice that reach each branch and each kind of result, and with some at random."""
+        """Has the judge try dice that reach each branch and several results, and some random dice."""
         judge, results = self._judge, [*witnesses]
         for result in results[:: len(results) // MOST_RESULTS_JUDGED + 1]:
             judge.confirm(judge.play(script_of(witnesses[result])), result)
@@ -172,6 +180,6 @@ class Merging:
             yield from judge.pause()
 
     def _exits(self, solver: Solver) -> set[Exit]:
-        """Those of nodes. A region's own are only a summary of them."""
+        """The exits of the program's nodes, without those of regions, which only summarise them."""
         programs = [solver.regions.program, *(each.program for each in solver.callees.values())]
         return {way for each in programs for node in each.nodes for way in node.exits}

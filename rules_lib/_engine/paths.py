@@ -1,4 +1,4 @@
-"""Playing a piece of a rule down every path through its dice."""
+"""Enumeration: playing a rule, or one operation of it, down every path through its dice."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import truediv
@@ -21,7 +21,7 @@ from rules_lib.dice.throws import Reading, Throw
 from rules_lib.dice.ways import TooLarge, Ways, drawn, hands_of, options_of, tracked
 
 LEFT_OUT = object()
-"""In place of a result, for chance that wasn't followed."""
+"""Stands in for the result of a path that was too unlikely to follow."""
 LIBRARY_DICE = "(the library's dice)"
 # No shorter path is ever left out, so a rule of a few rolls keeps even its least likely result.
 LONG_PATH = 12
@@ -44,7 +44,7 @@ class _TooUnlikely(Stop):
 
 
 class PathDice:
-    """Follows a path. At its end, takes the first way on, and notes the others for later."""
+    """Dice that replay a path. Past its end they take each roll's first result, and queue the rest."""
 
     def __init__(self, ways_of: WaysOf, divide: Callable[[Any, Any], Any] = truediv) -> None:
         self._ways_of, self._divide = ways_of, divide
@@ -57,12 +57,12 @@ class PathDice:
         self._stopped: Stop | None = None
         self._probe: Random | None = None
         self._breadth = 1
-        """The product of the numbers of ways on, along a probe."""
+        """The product of the numbers of results of a probe's rolls, which estimates the paths."""
         self.notes: set[str] = set()
         self.may_choose = False
         self.choice: Choice | None = None
         self.rounds: list[dict[str, Any]] | None = None
-        """What the last play tracked, if this is a whole rule's dice."""
+        """What the last play tracked, or None if these dice serve a single operation."""
 
     def _table(self, ways: Ways, results: Sequence[Any]) -> Table:
         table = [(r, self._divide(n, ways.whole)) for r, n in zip(results, ways.ways, strict=True)]
@@ -97,7 +97,7 @@ class PathDice:
         return self._fork(self.table("pool", throw, purpose, reads))
 
     def scored_pool(self, throw: str, score: Callable[[int], Any]) -> Any:
-        """One pool stands for all that have the same sum of scores."""
+        """Like `pool`, but one pool stands for all that have the same sum of scores."""
         from rules_lib.dice.counting import scored_pools  # It loads the notation, which is slow.
 
         for faces in self._script:
@@ -174,6 +174,7 @@ class PathDice:
         return result
 
     def _is_hopeless(self, once: Once, deepest: Script, chance: Any) -> bool:
+        """Whether some random plays, called probes, show that there are far too many paths."""
         self._probe, unlikely, broad = Random(0), 0, 0
         try:
             self._play(once, deepest, chance)  # A loop with no way out is likeliest here.
@@ -221,7 +222,7 @@ class Listing(NamedTuple):
 
 
 class Tables:
-    """In place of dice: each call gives all its results at once."""
+    """Stands in for the dice, and gives all of a call's results at once."""
 
     def __init__(self, dice: PathDice) -> None:
         self._dice = dice

@@ -1,4 +1,4 @@
-"""Playing a rule whole, with dice that follow a script and then roll at random."""
+"""Dice for playing a whole rule once, and stand-ins for a rule and for one of its inputs."""
 
 import math
 from bisect import bisect
@@ -25,7 +25,7 @@ from rules_lib.dice.ways import TooLarge, Ways, drawn, options_of, random_hand, 
 
 
 class Wrapper:
-    """Stands for a function, and fills in some of its arguments."""
+    """A function that calls a rule with some arguments filled in. The compiler can see through it."""
 
     __wrapped__: Callable[..., Any]
 
@@ -35,7 +35,7 @@ class Wrapper:
 
 
 class Watched:
-    """Stands for a group of values, and notes which of them are read."""
+    """A proxy for an object, which records the names of the attributes that are read from it."""
 
     def __init__(self, values: object) -> None:
         self._values, self._era = values, 0
@@ -47,7 +47,7 @@ class Watched:
         return value
 
     def __hash__(self) -> int:
-        """New once its notes are taken, or a rule's own cache would hide the next reading."""
+        """Changes whenever the record is cleared, or a rule's own cache would hide the next read."""
         return hash((id(self), self._era))
 
     def notes(self) -> set[str]:
@@ -69,7 +69,7 @@ def _totals(throw: str | Throw) -> tuple[Sequence[int], list[float]] | None:
 
 
 class Played:
-    """Dice for one play. Once its script runs out, it rolls and chooses at random."""
+    """Dice for one play. Once their script runs out, they roll and choose at random."""
 
     def __init__(self, source: Random, script: Iterable[Any] = ()) -> None:
         self._random, self._script = source.random, iter(script)
@@ -78,7 +78,7 @@ class Played:
         self.rounds: list[dict[str, Any]] = []
         self.has_chosen = False
         self.decide: Callable[[Choice], int] | None = None
-        """Takes the place of choosing at random."""
+        """If set, it makes each choice that isn't in the script."""
 
     def _gave(self, asked: Any, purpose: str, result: Any) -> Any:
         if len(self.script) == MOST_ROLLS:
@@ -139,7 +139,7 @@ class Played:
 
     @property
     def paths(self) -> float:
-        """How many plays there would be if all forked as this one did. It is only an estimate."""
+        """An estimate of the rule's paths: how many there would be if all forked as this play did."""
         paths = 1.0
         for (asked, _), result in zip(self._asked, self.script, strict=True):
             if isinstance(result, tuple):
@@ -156,7 +156,7 @@ class Played:
 
     @property
     def used_the_library(self) -> bool:
-        """Its rules give a Throw, where a designer gives text."""
+        """Whether a rule of either game rolled. Those pass a Throw, where a designer passes text."""
         return any(isinstance(asked, Throw) for asked, _ in self._asked)
 
     def in_words(self) -> list[str]:

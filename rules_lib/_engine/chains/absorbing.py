@@ -26,6 +26,7 @@ def is_the_same_each_round(stage: Stage) -> bool:
 
 
 def is_quicker(stages: Sequence[Stage], rounds: float) -> bool:
+    """Whether solving the equations should be quicker than playing that many more rounds."""
     states = sum(len(stage.index) for stage in stages)
     return states <= MOST_STATES and rounds > 8 + states**3 / 2_000_000 + states / 20
 

@@ -30,7 +30,7 @@ _KNOWN = {*_SUMS, *_OF_ONE, *_EXTREMES, *p.COMPARISONS, operator.truth, operator
 
 
 def _numbers(codes: Any, takes_truths: bool) -> Any:
-    """Their values, or None unless all are whole numbers, or truths if those will do."""
+    """The codes' values, or None unless all are whole numbers, or bools if those will do."""
     highest = codes if isinstance(codes, int) else np.maximum.reduce(codes)
     if highest < FALSE:
         return codes
@@ -42,7 +42,9 @@ def _numbers(codes: Any, takes_truths: bool) -> Any:
 
 
 def worked_out(operation: Operation, columns: Sequence[Array]) -> Array | None:
-    """The codes of its results, or for `truth` its exits. None where numpy might be wrong."""
+    """The codes of an operation's results, or for `truth` its exits. None where numpy might be
+    wrong.
+    """
     function = operation.function
     if function not in _KNOWN or not operation.is_flat:
         return None

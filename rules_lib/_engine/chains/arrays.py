@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 FEW_ROWS = 400
-"""Up to this many at a time, a dict is quicker than numpy."""
+"""For up to this many rows at a time, a dict is quicker than numpy."""
 FEWEST_SLOTS = 1 << 15
 """Each collision costs a pass of numpy calls, so a small table is kept nearly empty."""
 _MIX, _EMPTY = np.uint64(0x9E3779B97F4A7C15), -1
 
 
 class Growing:
-    """Its last axis grows, and what hasn't been set yet is `blank`."""
+    """An array whose last axis can grow. What hasn't been set yet is `blank`."""
 
     def __init__(self, kind: Any, width: int | None = None, blank: int = 0) -> None:
         self._rows, self._blank, self.size = () if width is None else (width,), blank, 0
@@ -42,7 +42,7 @@ class Growing:
 
 
 def spans(firsts: Array, counts: Array, starts: Array, total: int) -> Array:
-    """`counts[i]` numbers from each `firsts[i]`, end to end. `starts` says where each begins."""
+    """Each `range(firsts[i], firsts[i] + counts[i])`, end to end. `starts` says where each begins."""
     numbers: Array = (firsts - starts).repeat(counts)
     numbers += np.arange(total)
     return numbers

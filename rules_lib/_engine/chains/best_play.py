@@ -1,4 +1,4 @@
-"""Best play: each state's value by backward induction, and the odds when all choices follow it.
+"""Best play in a Markov decision process: each state's value by backward induction.
 
 A loop with no last round has no last state to start from, so it is solved by value iteration.
 """
@@ -19,7 +19,9 @@ from rules_lib.dice.choice import Choice
 from rules_lib.dice.rolling import Endless
 
 TIE, SETTLED, MOST_REPAIRS = 1e-12, 1e-15, 20
-"""Options within TIE of each other are equally good. A sweep within SETTLED changes nothing."""
+"""Options within TIE of each other are equally good. Values that move less than SETTLED have
+converged.
+"""
 LONG_LOOP, UNREACHABLE = 200, 1e-22
 Place = tuple[Stage, tuple[int, ...]]
 """A stage, and the round of each counted loop around it."""
@@ -38,11 +40,14 @@ def choices_at(stage: Stage, states: Array) -> tuple[list[Choice], Array]:
 
 
 class Decision(NamedTuple):
+    """The policy at one place: the option that each of its states takes, and every option's value."""
+
     states: Array
-    """In order."""
+    """The states' numbers, sorted."""
     starts: Array
     worths: Array
-    """Of each option of each state, end to end."""
+    """The value of each option of each state, end to end. `starts` says where each state's begin.
+    """
     best: Array
 
 
@@ -58,9 +63,11 @@ class Survey(Flow):
     def __init__(self, chain: Chain, expected: dict[Loop, float]) -> None:
         super().__init__(chain, expected)
         self.layers: list[tuple[list[Step], bool]] = []
-        """Each with whether its states can lead to each other."""
+        """The layers in order, each with whether it is cyclic: whether its states can lead to each
+        other.
+        """
         self.frontier: list[Array] = []
-        """States too far off to be followed."""
+        """The states at which the search stopped, as they are too unlikely to matter."""
         self._seen: Growing | None = None
         self._cyclic: defaultdict[Moves, list[Array]] = defaultdict(list)
 
@@ -106,7 +113,7 @@ class Survey(Flow):
 
 
 class _Part:
-    """Some states of one stage, with their moves."""
+    """A batch of states of one stage, with their transitions."""
 
     def __init__(self, step: Step, piece: slice, allowed: Allowed | None, sign: int | None) -> None:
         stage, self.states = step.moves.stage, step.states[piece]
@@ -123,7 +130,7 @@ class _Part:
             self.barred = 0.0 if mask is None else np.where(mask, 0, np.inf)
 
     def gains(self, values: Array) -> Array:
-        """Of each option, to whoever chooses."""
+        """The value of each option to whoever chooses, so that higher is always better."""
         return values[self.edges.to] * self.edge_signs - self.barred  # type: ignore[no-any-return]
 
     def values(self, values: Array, as_chosen: bool = False) -> Array:
@@ -147,7 +154,7 @@ class _Part:
 
 
 class Induction:
-    """One backward pass over a survey."""
+    """Finds each reachable state's value and the best policy, from the last layer to the first."""
 
     def __init__(
         self,
@@ -157,11 +164,15 @@ class Induction:
         allowed: Allowed | None = None,
         sign: int | None = None,
     ) -> None:
-        """`ends` has the value of each last state. With a `sign`, everyone pulls that way."""
+        """`ends` has each final state's value. A `sign` makes every choice maximise (1) or minimise
+        (-1).
+        """
         self._survey, self._work, self._allowed, self._sign = survey, work, allowed, sign
         self.values = ends.copy()
         self._lowest, self._scale = float(ends.min()), min(1.0, float(abs(ends).max()))
-        """A huge result may be all but impossible, and mustn't make other gaps look small."""
+        """Tolerances scale with the results only up to 1, as a huge result may be all but
+        impossible.
+        """
         self.policy: dict[Place, Decision] = {}
 
     @property
@@ -220,6 +231,7 @@ class Induction:
         raise TooMany("each side would rather stall for ever than move. Give its loop a last round")
 
     def _settle(self, parts: list[_Part], as_chosen: bool = False) -> Task[None]:
+        """Value iteration, or with `as_chosen` policy evaluation, until the values converge."""
         cost = sum(1_000 + len(part.edges.to) // 2 for part in parts)
         for sweep in count():
             before = None if sweep % 4 else [self.values[part.in_chain] for part in parts]
@@ -236,7 +248,7 @@ class Induction:
                 yield None
 
     def _choose_ways_out(self, parts: list[_Part]) -> bool:
-        """Chooses so that every play ends. Gives whether that could be done with best options."""
+        """Makes the policy proper, so that every play ends. Gives whether best options were enough."""
         slack, choosing = 10 * TIE * self._scale, [part for part in parts if part.signs is not None]
         gains = {part: part.gains(self.values) for part in choosing}
         good = {part: part.good(gains[part], slack) for part in choosing}
@@ -259,7 +271,7 @@ class Induction:
 
 
 def _spread(parts: list[_Part], ends: Array) -> bool:
-    """Marks each state from which a play can end, as things are chosen. Gives whether all can."""
+    """Marks each state from which a play can end under the policy. Gives whether all can."""
     known = -1
     while known < (known := int(ends.sum())):
         for part in parts:
@@ -274,7 +286,7 @@ def _spread(parts: list[_Part], ends: Array) -> bool:
 
 
 def _switch(options: dict[_Part, Array], ends: Array) -> bool:
-    """Has each state that can't end take its first of those options. Gives whether any did."""
+    """Switches each state that can't end to the first of those options. Gives whether any switched."""
     switched = False
     for part, among in options.items():
         first = part.first(among)
@@ -290,7 +302,7 @@ class BestFlow(Flow):
         super().__init__(chain, {})
         self._policy = policy
         self.faced: dict[Place, Array] = {}
-        """How often a play is in each of a decision's states, on average."""
+        """For each choice, how many times a play is in each of its states, on average."""
 
     def can_solve(self, stage: Stage) -> bool:
         return not stage.chooses and super().can_solve(stage)

@@ -1,7 +1,8 @@
-"""The states of a compiled rule and the moves between them, found as plays reach them.
+"""A compiled rule's Markov chain: its states and transitions, found as plays reach them.
 
-States are kept only at stages: where the rule rolls or chooses, and where a round or a play ends.
-From one stage to the next, a table of states goes through the nodes a column at a time.
+States are kept only at stages: the nodes where the rule rolls or chooses, and where a round or a
+play ends. Between stages, a table of states goes through the nodes a column at a time. A move is
+one transition.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -29,7 +30,7 @@ from rules_lib._engine.compiler.regions import Region, Regions
 from rules_lib._engine.limits import Fault, Script, Stop, Task, TooMany, Work
 
 SINK = 0
-"""The state that takes the chance which isn't followed."""
+"""The absorbing state that takes the chance of whatever is too unlikely to follow."""
 MOVES_AT_ONCE = 1 << 16
 NODE_WORK, NEW_MOVE_WORK = 1_500, 12
 ORIGIN, MOVE = Register(0), Register(0)
@@ -37,7 +38,8 @@ ORIGIN, MOVE = Register(0), Register(0)
 ORIGIN.bit = MOVE.bit = 1
 Table = dict[Register, Array]
 Witness = Script | Callable[[], Sequence["Witness"]]
-"""Dice that lead somewhere, or a way to find the pieces of those."""
+"""Dice that lead to some state, or a function that gives the pieces of them when they are needed.
+"""
 WitnessOf = Callable[[int], Witness]
 
 
@@ -52,7 +54,7 @@ def script_of(witness: Witness) -> Script:
 
 
 class Kernel(Protocol):
-    """The outcomes of one node or region, for each distinct row of its inputs."""
+    """A transition kernel: the outcomes of a node or a region, for each distinct row of its inputs."""
 
     inputs: Sequence[Register]
     exits: Sequence[Exit]
@@ -65,7 +67,9 @@ class Kernel(Protocol):
     """The most outcomes that a group has."""
 
     def groups(self, table: Table, count: int, witness_of: WitnessOf, weight: float) -> Task[Array]:
-        """Each row's number among the distinct ones. `weight` is the chance of them all."""
+        """Each row's group, which is its number among the distinct rows. `weight` is their total
+        chance.
+        """
 
     def witness(self, outcome: int) -> Witness: ...
 
@@ -85,7 +89,7 @@ class Solver(Protocol):
 
 
 class Edges(NamedTuple):
-    """The moves out of some states, end to end."""
+    """The transitions out of some states, end to end, as in a compressed sparse row matrix."""
 
     counts: Array
     starts: Array
@@ -97,7 +101,9 @@ class Moves:
     """Where each of a stage's states leads."""
 
     def __init__(self, stage: "Stage", way: Exit | None = None) -> None:
-        """With a `way`, each has one move, by that exit. Otherwise it has its kernel's."""
+        """With a `way`, each state has one transition, by that exit. Otherwise the kernel gives
+        them.
+        """
         self.stage, self.way = stage, way
         self.firsts, self.groups = Growing(np.int32, blank=-1), Growing(np.int32)
         self.to, self.explored = Growing(np.int32), 0
@@ -121,7 +127,9 @@ class Moves:
         )
 
     def edges(self, states: Array) -> Edges:
-        """The last are kept, as a loop that has settled asks for the same in every round."""
+        """The last result is cached, as a loop that has settled asks for the same states in every
+        round.
+        """
         key, kernel = states.tobytes(), self.stage.kernel
         if self._last and self._last[0] == key:
             return self._last[1]
@@ -140,7 +148,7 @@ class Moves:
         return edges
 
     def pieces(self, states: Array) -> Iterator[slice]:
-        """Each has few enough moves to stay in the processor's cache."""
+        """Slices of the states, each with few enough transitions to stay in the processor's cache."""
         kernel = self.stage.kernel
         if len(states) * (kernel.widest if kernel else 1) <= MOVES_AT_ONCE:
             yield slice(0, len(states))
@@ -151,10 +159,16 @@ class Moves:
 
 
 class Stage:
+    """A node at which states are kept. Each is one row of values of the registers that are live
+    there.
+    """
+
     def __init__(self, node: Node, registers: list[Register], loops: tuple[Loop, ...]) -> None:
         self.node, self.registers, self.loops = node, registers, loops
         self.index, self.states = Index(len(registers)), Growing(np.intp)
-        """Its states have numbers of their own. `states` has each one's number in the chain."""
+        """`index` numbers the stage's own states, and `states` has each one's number in the whole
+        chain.
+        """
         self.kernel: Kernel | None = None
         self.moves: list[Moves] = []
         """Empty where a play, or its region, ends."""
@@ -210,7 +224,9 @@ class Chain:
     def explore(
         self, moves: Moves, states: Array, witness_of: WitnessOf, weight: float
     ) -> Task[None]:
-        """Finds the moves of those states that have none yet. `witness_of` takes their places."""
+        """Finds the transitions of the states that have none yet. `witness_of` takes an index into
+        them.
+        """
         stage = moves.stage
         if moves.explored == len(stage.index):
             return

@@ -1,4 +1,4 @@
-"""Each choice as its designer sees it: every situation there, whatever stage or round it is in."""
+"""Each `dice.choose` as its designer sees it: every situation there, in any stage or round."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,16 +17,16 @@ from rules_lib._engine.state.kinds import MAPPINGS
 from rules_lib.dice.ways import name_of
 
 ABSENT = np.iinfo(np.int32).min
-"""The code of a variable in a situation that doesn't need it."""
+"""The code of a variable in a situation where it isn't live."""
 FEW_OPTIONS = 12
-"""A table has room for a row or a column for each of this many."""
+"""A table has room for a row or a column for each of this many options."""
 
 
 class Fact(NamedTuple):
-    """One of the designer's variables."""
+    """One of the designer's variables, and its value in each situation."""
 
     values: list[Any]
-    """In order. A last None is for where the rule no longer, or not yet, needs it."""
+    """Its values, sorted. A last None is for situations in which the variable isn't live."""
     which: Array
     """For each situation, the place of its value."""
 
@@ -40,7 +40,7 @@ class Use(NamedTuple):
 
     offered: float
     taken: float
-    """Both are times a play, on average."""
+    """How many times a play offers the option and takes it, on average."""
     is_ever_best: bool
     """Whether it is among the best somewhere that the choice matters."""
     is_ever_alone: bool
@@ -51,7 +51,7 @@ class Use(NamedTuple):
 
 
 def _plain(value: Any) -> Any:
-    """A number, a switch or a text."""
+    """The value as a number, a bool or a text, to show in a table."""
     if type(value) in (bool, int, float, str):
         return value
     if type(value) is not Contents:
@@ -81,7 +81,7 @@ def _fact(codes: Array, value_of: Callable[[int], Any]) -> Fact:
 
 
 def _follows(fact: Fact, keys: list[Array]) -> bool:
-    """Whether situations that have the same keys always have the same value of it, if any."""
+    """Whether the keys determine the variable's value, wherever it has one."""
     if not keys:
         return False
     order = np.lexsort(keys)
@@ -130,7 +130,7 @@ class ChoicePoint:
         self.best = self.starts + best
         """The offer that each situation takes."""
         self.situation = np.arange(len(self.counts), dtype=np.int32).repeat(self.counts)
-        """Of each offer."""
+        """The situation that each offer belongs to."""
         behind = (self.worths[self.best][self.situation] - self.worths) * sign
         self.regret = np.where(behind > 10 * TIE * strategy.scale, behind, 0)
         """How much worse than the best each offer is."""
@@ -147,12 +147,14 @@ class ChoicePoint:
         return any(not loop.is_bounded for stage, _ in self._rows for loop in stage.loops)
 
     def _any(self, offers: Array) -> Array:
-        """For each situation, whether it has one of those."""
+        """For each situation, whether any of its offers is among those."""
         return np.logical_or.reduceat(offers, self.starts)
 
     @cached_property
     def facts(self) -> dict[str, Fact]:
-        """What differs between its situations. Of two names for one thing, it has the first."""
+        """The variables that differ between its situations. Of two names for one value, it has the
+        first.
+        """
         columns: dict[str, Array] = defaultdict(lambda: np.full(len(self.counts), ABSENT, np.int32))
         done = 0
         for place, picked in self._rows.items():
@@ -178,7 +180,7 @@ class ChoicePoint:
         return self._without_the_options(facts)
 
     def _without_the_options(self, facts: dict[str, Fact]) -> dict[str, Fact]:
-        """The list of options is a variable too, but seldom adds anything to the others."""
+        """Drops a variable that only holds the list of options, unless it tells situations apart."""
         menus = np.add.reduceat(np.sqrt(self.option + np.pi), self.starts)
         lists = {
             name
@@ -197,7 +199,7 @@ class ChoicePoint:
 
     @cached_property
     def uses(self) -> list[Use]:
-        """Of each option."""
+        """What best play makes of each option."""
         size, option, situation = len(self.options), self.option, self.situation
         faced = (self.faced * self.is_open)[situation]
         is_met, is_good = faced > 0, self._is_good
@@ -220,7 +222,7 @@ class ChoicePoint:
         return [Use(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
     def ever_takes(self, option: int) -> bool:
-        """Whether the policy has it anywhere, even where best play never gets to."""
+        """Whether the policy takes the option anywhere, even where best play never gets to."""
         return bool((self.option[self.best[self.is_open]] == option).any())
 
     def offers_in(self, situation: int) -> tuple[str, dict[str, float]]:
@@ -232,7 +234,7 @@ class ChoicePoint:
         return best, {self.options[option]: worth for option, worth in ranked}
 
     def facts_in(self, situation: Situation) -> dict[str, Any]:
-        """Nothing, if that situation is at another choice."""
+        """Each variable's value in the situation, or nothing if that is at another choice."""
         (place, row), done = situation, 0
         for each, picked in self._rows.items():
             if each == place and row in picked:
@@ -259,7 +261,7 @@ class ChoicePoint:
         return allowed
 
     def without(self, option: int) -> Allowed:
-        """Bans it, except where there is nothing else."""
+        """Bans the option, except where there is no other."""
         return self.only((self.option != option) | ~self.is_open[self.situation])
 
     def reached(self) -> tuple[Array, Array]:
@@ -277,7 +279,7 @@ class ChoicePoint:
 
 
 def choice_points(strategy: Strategy) -> list[ChoicePoint]:
-    """One for each side and purpose, or for each line where no purpose is given."""
+    """A choice point for each side and purpose, or for each line where no purpose is given."""
     rows = defaultdict[tuple[str, int, int], dict[Place, Array]](dict)
     for place in sorted(strategy.policy, key=lambda place: (place[1], place[0].node.number)):
         choices, which = choices_at(place[0], strategy.policy[place].states)

@@ -1,4 +1,4 @@
-"""Pushing chance forward through a chain, a stage at a time and a round at a time."""
+"""The forward pass: pushing probability mass through a Markov chain, stage by stage."""
 
 from bisect import bisect_right
 from functools import partial
@@ -53,11 +53,15 @@ class Visit(NamedTuple):
 
 class Flow:
     def __init__(self, chain: Chain, expected: dict[Loop, float], weight: float = 1) -> None:
-        """`expected` is how long each loop ran in some plays. `weight` is its chance in all."""
+        """`expected` is each loop's rounds in the trial plays. `weight` is the chance of entering
+        the chain.
+        """
         self.chain, self._expected, self._weight = chain, expected, weight
         self._work = chain.solver.work
         self.chances, self.came_by = Growing(np.float64), Growing(np.int32)
-        """`came_by` has the move that led to each state, when its chance was last taken."""
+        """`came_by` is a back pointer: the move that led to each state, when its chance was last
+        taken.
+        """
         self._first_by = Growing(np.int32, blank=NO_MOVE)
         self.rounds: dict[Loop, int] = {}
         self.history: list[list[Visit]] = []
@@ -233,7 +237,9 @@ class Flow:
         return absorbing.is_the_same_each_round(stage)
 
     def _solved(self, loop: Loop, going: list[Held], rounds_left: float) -> bool:
-        """Works out all the remaining rounds at once, if that is quicker than playing them."""
+        """Solves the remaining rounds as an absorbing Markov chain, if that is quicker than playing
+        them.
+        """
         stages = [
             stage for stage in self.chain.stages.values() if loop in stage.loops and stage.moves
         ]

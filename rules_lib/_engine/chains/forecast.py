@@ -20,7 +20,7 @@ class Forecast:
         self._sizes, self._costs = [chain.size - 1, chain.size], list[float]()
 
     def rounds_left(self, chance: float, negligible: float) -> float:
-        """Until the chance of going on is negligible, if it is falling at a steady rate. Else 0."""
+        """The rounds until the chance of going on is negligible, or 0 if it isn't falling steadily."""
         self._chances.append(chance)
         if len(self._chances) < 4:
             return 0

@@ -13,19 +13,20 @@ from rules_lib._engine.chains.choice_points import ChoicePoint, Fact
 from rules_lib._engine.limits import Task
 
 MOST_BANDS = {1: (12,), 2: (8, 6)}
-"""Of the rows and the columns, by how many variables the guide has."""
+"""The most bands in a guide's rows and columns, by how many variables it has."""
 MOST_STEPS = {1: 200, 2: 50}
 """How finely a number is cut up before its bands are found."""
 MOST_OPTIONS, MOST_LISTED, MOST_PAIRED, MOST_FITTED = 12, 3, 6, 20_000
 SLIGHT, CLEARLY_LESS = 0.002, 0.8
-"""A band must save that share of what is at stake, and a variable must cut the loss to that."""
+"""A band must save SLIGHT of what is at stake. Another variable must cut the loss to CLEARLY_LESS.
+"""
 
 
 class Axis(NamedTuple):
     name: str
     fact: Fact
     firsts: Array
-    """The place among the fact's values where each band begins."""
+    """The index among the variable's values at which each band begins."""
 
     def bands(self, situations: Array | slice) -> Array:
         return self.firsts.searchsorted(self.fact.which[situations], "right") - 1
@@ -36,7 +37,7 @@ class Guide(NamedTuple):
     lists: Array
     """For each cell, row by row: options in order of preference, and then -1s."""
     loss: float
-    """An estimate, for comparing guides."""
+    """An estimate of its regret against best play, for comparing guides."""
 
     @property
     def awkwardness(self) -> tuple[int, int]:
@@ -108,11 +109,11 @@ class _Fitting:
         self._of_the_first = regret[starts] * weights
         usual = np.add.reduceat(regret, starts) / counts * weights
         self._gain = (usual[:, None] - self._regret) * self._offered
-        """Over taking any option at random."""
+        """What each option gains over one that is taken at random."""
         self.slight = SLIGHT * float(usual.sum())
 
     def fitted(self, names: tuple[str, ...]) -> Guide | None:
-        """None if one of those has too many values, in no order that bands could follow."""
+        """The guide by those variables, or None if one has many values that can't be put in bands."""
         axes = []
         for name, most in zip(names, MOST_BANDS.get(len(names), ()), strict=True):
             fact = self._facts[name]
@@ -127,7 +128,7 @@ class _Fitting:
         return self._filled(self._merged(axes) if axes else [])
 
     def _sums(self, axes: list[Axis], table: Array) -> Array:
-        """Of each of its columns, in each cell."""
+        """The sum of each of the table's columns, in each cell of the guide."""
         cells, size = _cells(axes, self._rows), int(np.prod([len(a.firsts) for a in axes]))
         return np.stack([np.bincount(cells, column, size) for column in table.T], axis=1)
 
@@ -172,7 +173,9 @@ class _Fitting:
 
 
 def guide_to(point: ChoicePoint) -> Task[Guide]:
-    """The simplest that loses little. Best play must get there, and have more than one option."""
+    """The simplest guide that loses little. Best play must reach the choice, and have options
+    there.
+    """
     fitting = _Fitting(point)
     best = fitting.fitted(())
     assert best

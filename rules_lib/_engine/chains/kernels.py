@@ -1,4 +1,4 @@
-"""The outcomes of each operation and region, worked out once for each distinct row of inputs."""
+"""Transition kernels: the outcomes of each operation and region, once for each distinct input."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
@@ -28,7 +28,7 @@ LEAST_BATCH, BATCH, BATCH_WORK = 24, 2_048, 150
 
 
 class Solver:
-    """One program at one depth of recursion."""
+    """Holds the kernels and chains of one program, at one depth of recursion."""
 
     def __init__(self, program: Program, runtime: Runtime, profile: Profile, floor: float) -> None:
         """A recursive call is left out once the chance of making it is below the `floor`."""
@@ -42,7 +42,7 @@ class Solver:
         self.longest = 0
         """The most items that a list or a tuple held in some real plays."""
         self.chains: list[Chain] = []
-        """Those that are being worked on, the innermost last."""
+        """The chains that are being worked on, the innermost last."""
         self.callees: dict[Operation, Regions] = {}
         self.cuts: list[Apply] = []
         self.shared: list[tuple[Hashable, _OfRegion]] = []
@@ -62,7 +62,9 @@ class Solver:
         return self._kernels[of]
 
     def _of_region(self, region: Region) -> "Kernel":
-        """One with no inputs may have been worked out, and judged, for the last question."""
+        """A region with no inputs may reuse the kernel that was found, and checked, for the last
+        question.
+        """
         recurs = any(isinstance(n, Apply) and n.operation.marks is not None for n in region.members)
         if region.inputs or recurs or self.depth:
             return _OfRegion(self, region)
@@ -98,7 +100,7 @@ class Solver:
     def flow(
         self, start: Node, table: Table, region: Region | None, caller: WitnessOf, weight: float
     ) -> Task[Flow]:
-        """Each row is an origin of its own."""
+        """Runs a chain from each row of the table, keeping the rows' results apart by their ORIGIN."""
         rows = len(table[ORIGIN])
         self.chains.append(
             chain := Chain(self, region, has_origins=not region or bool(region.inputs))
@@ -167,7 +169,7 @@ class OfOperation(Kernel):
         self._node = node
         self._scripts: list[Witness] = []
         self.choices: list[Choice] = []
-        """For each group, if it chooses."""
+        """The choice that each group faces, if the operation is a choice."""
 
     def _work_out(self, rows: Array, caller: WitnessOf, weight: float) -> Task[None]:
         try:
@@ -178,7 +180,7 @@ class OfOperation(Kernel):
             yield from self._one_by_one(rows[:, done:], lambda place: caller(done + place))
 
     def _in_batches(self, rows: Array) -> Task[int]:
-        """Gives how many of the rows it could do that way."""
+        """Works out rows in batches for as long as it can, and gives how many it did."""
         operation, solver, done = self._node.operation, self.solver, 0
         if operation.rolls or rows.shape[1] < LEAST_BATCH or not can_batch(operation):
             return 0
@@ -243,7 +245,7 @@ class OfOperation(Kernel):
 
 
 class _OfFlow(Kernel):
-    """Its outcomes are where a chain of its own ends."""
+    """A kernel whose outcomes are the final states of a smaller chain."""
 
     def __init__(self, solver: Solver, inputs: Sequence[Register], exits: Sequence[Exit]) -> None:
         super().__init__(solver, inputs, exits)
@@ -349,5 +351,5 @@ class _OfCall(_OfFlow):
 
 
 def _later(caller: WitnessOf, place: int) -> Witness:
-    """Put off, or asking for one witness would go down through every depth at once."""
+    """A lazy witness. Otherwise asking for one would recurse through every depth at once."""
     return lambda: [caller(place)]

@@ -40,11 +40,11 @@ class Strategy:
         self.value = 0.0
         self.policy: dict[Place, Decision] = {}
         self.faced: dict[Place, Array] = {}
-        """How often a play is in each of a decision's states, on average."""
+        """For each choice, how many times a play is in each of its states, on average."""
         self.scale = self.lowest = 0.0
         """The size of the largest result, and the lowest result if that is under 0."""
         self.work_done = 0
-        """By `value_with`, in all."""
+        """The total work of all calls of `value_with`."""
 
     def solve(self) -> Task[Flow]:
         solver, start = self._solver, self._program.start.node
@@ -67,7 +67,7 @@ class Strategy:
         return flow
 
     def _scores(self, survey: Survey) -> Array:
-        """The value of each last state, and 0 for every other."""
+        """The value of each final state, and 0 for every other."""
         stages = [stage for stage in self._chain.stages.values() if stage.chooses]
         choices = {choice for stage in stages for choice in stage.kernel.choices}  # type: ignore[union-attr]
         scores, runtime = np.zeros(self._chain.size), self._solver.runtime
@@ -84,7 +84,7 @@ class Strategy:
         return scores
 
     def _check_frontier(self, survey: Survey) -> Task[None]:
-        """No way of choosing may have a real chance of getting where the survey stopped."""
+        """Checks that no policy has a real chance of reaching the states where the search stopped."""
         marked = np.zeros(self._chain.size)
         marked[np.concatenate(survey.frontier)] = 1
         reach = (yield from Induction(survey, marked, self._solver.work, sign=1).run()).value

@@ -23,7 +23,7 @@ def can_batch(operation: Operation) -> bool:
 def _arguments(
     operation: Operation, columns: Columns, shares: bool
 ) -> tuple[list[Any], dict[int, Any]]:
-    """Each argument for every row, and by node the containers among them with their contents."""
+    """A column of values for each argument, and each container argument with its earlier contents."""
     codes, given, count = operation.runtime.codes, iter(columns), len(columns[0])
     leaves = [next(given) if code is None else [code] * count for code in operation.constants]
     arguments, nodes, values = list[Any](), dict[int, Any](), codes.values
@@ -44,7 +44,7 @@ def _arguments(
 
 
 def batch(operation: Operation, columns: Columns) -> tuple[int, Columns] | None:
-    """The one exit that all the rows take, and its columns. None if they must go one by one."""
+    """The exit that all the rows take and its columns, or None if they must be run one by one."""
     codes, shape = operation.runtime.codes, operation.shape
     kinds = [node[0] for node in shape.nodes if node]
     adds_keys = any(hasattr(kind.cls, "default_factory") for kind in kinds)

@@ -19,7 +19,7 @@ from rules_lib._engine.state.shapes import Shape, leaf_count
 
 FIRST_VERSIONS, MOST_VERSIONS = 4, 256
 Ways = list[tuple[State, Any]]
-"""Each state that a step can leave, with the step's value there."""
+"""The states that can follow an instruction, each with the instruction's value there."""
 AnyNode = TypeVar("AnyNode", bound=Node)
 _ONLY_READ = order.READ_ONLY | {"getitem", "formatted", "concatenated"}
 _ON_NUMBERS = order.READ_ONLY | {"iadd", "isub", "imul", ".roll", ".pool", "formatted"}
@@ -27,25 +27,29 @@ _ON_NUMBERS = order.READ_ONLY | {"iadd", "isub", "imul", ".roll", ".pool", "form
 
 @dataclass
 class Profile:
-    """What the compiler has found out about a rule. Each discovery makes it start again."""
+    """What earlier passes have learnt about a rule. The compiler starts again after each discovery."""
 
     varying: dict[Hashable, set[int]] = field(default_factory=dict)
     """For each shape at the head of a loop, the leaves that differ from round to round."""
     versions: dict[Hashable, int] = field(default_factory=dict)
     """How many shapes each loop is compiled for."""
     packed: set[Instruction] = field(default_factory=set)
-    """Those that make a container whose length later varies. It is packed from the start."""
+    """The instructions that make a container whose length later varies, so it is packed at once."""
     tail_loops: set[Definition] = field(default_factory=set)
     whole: set[ast.stmt] = field(default_factory=set)
-    """Statements that pass through a value which can't be kept, and so are run in one piece."""
+    """Statements with an intermediate value, such as a generator, that can't be kept in a state.
+    Python runs each in one piece.
+    """
     bodies: dict[Hashable, Body | Unsure] = field(default_factory=dict)
     sources: dict[int, tuple[CodeType, Definition]] = field(default_factory=dict)
     """The syntax of each function that has been met, by the id of its code."""
     tracks: bool = True
-    """False to compile it as if it tracked nothing."""
+    """False to compile the rule without its calls of `dice.track`."""
 
     def keep_whole(self, statements: Sequence[ast.stmt], doubt: Unfreezable) -> Stop:
-        """Gives what to raise."""
+        """Marks the innermost statement that is still split to be run whole, and gives what to
+        raise.
+        """
         for statement in reversed(statements):
             if statement not in self.whole:
                 self.whole.add(statement)
@@ -72,6 +76,8 @@ class MoreVersions(Stop):
 
 
 class Builder:
+    """The first layer of the partial evaluator. Each later layer is a subclass of the one before."""
+
     def __init__(self, runtime: Runtime, profile: Profile) -> None:
         self.runtime, self.profile, self.codes = runtime, profile, runtime.codes
         self.nodes: list[Node] = []
@@ -94,7 +100,7 @@ class Builder:
         return tuple(frame.instruction.statement for frame in state.frames[1:])
 
     def add(self, state: State, node: AnyNode, *targets: tuple[Register, ...]) -> AnyNode:
-        """It gets an exit for each of the `targets`, and the state goes on by the first."""
+        """Appends a node with an exit for each of the `targets`. The state goes on by the first."""
         node.position, node.loops = state.frame.position, state.loops
         node.statements, node.exits = self.statements(state), [Exit(each) for each in targets]
         self.nodes.append(node)
@@ -135,7 +141,7 @@ class Builder:
         return [(state, state.join(operation.exits[way], values, self.codes, things)[0])]
 
     def _note_packing(self, state: State, shape: Shape, things: Sequence[Thing]) -> None:
-        """Or a loop would be compiled twice: before the container is first changed, and after."""
+        """Notes containers that have become packed, so that a loop isn't compiled for both forms."""
         for thing, node in zip(things, shape.nodes, strict=False):
             is_packed_now = node and node[0].unpacked and not state.heap[thing][0].unpacked
             if is_packed_now and thing.made_by and thing.made_by not in self.profile.packed:
@@ -217,7 +223,10 @@ class Builder:
     def _example(
         self, operation: Operation, registers: Sequence[Register]
     ) -> tuple[int, tuple[int, ...]] | None:
-        """A designer's function isn't tried, as it might never end on values that no play has."""
+        """Runs an operation on example values, to foresee the shape of its result.
+
+        A designer's function isn't tried, as it might never end on values that no play has.
+        """
         if operation.cases or not operation.verb:
             return None
         codes = tuple(1 if each.example is None else each.example for each in registers)
@@ -231,14 +240,16 @@ class Builder:
             return None
 
     def _carried(self, source: Source) -> None:
-        """Whatever goes on to the next round is an update of the state."""
+        """Marks a register that is carried into the next round as an update of the state."""
         if isinstance(source, Register):
             source.updated = True
             for each in self._joined.pop(source, ()):
                 self._carried(each)
 
     def _phi(self, leaves: Sequence[Any]) -> Register:
-        """A register for what differs between the ways into a join."""
+        """A phi function, as in SSA form: a register for a value that differs between a join's ways
+        in.
+        """
         examples = (x.example if isinstance(x, Register) else self.codes.code(x) for x in leaves)
         made = self.register(next((code for code in examples if code is not None), None))
         made.updated = any(isinstance(leaf, Register) and leaf.updated for leaf in leaves)
@@ -277,9 +288,10 @@ class Builder:
         return [group[0][0] for group in groups.values()]
 
     def arrive(self, state: State, loop: Loop, seeds: Callable[[], set[int]] | None) -> bool:
-        """At the head of a loop. Gives whether this shape is new, so that the body is still to do.
+        """Joins a state to the head of a loop, and gives whether the body must be compiled for it.
 
-        `seeds` is given on the way in, and guesses which of the state's roots will vary.
+        That is so if its objects are in a new shape. `seeds` is given only on entering the loop,
+        and guesses which leaves will vary.
         """
         shape, leaves, things = state.whole(self.codes)
         key, versions = (loop.position, shape, state.frame.body.node), self._versions[loop]

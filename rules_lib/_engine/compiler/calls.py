@@ -34,12 +34,12 @@ from rules_lib._engine.state.shapes import packed_leaves
 MOST_INLINED = 24
 """How deep a recursion that holds a choice is unrolled."""
 ENTERED = object()
-"""In place of a call's value, when the state is now inside the function."""
+"""Stands in for an instruction's value when control has moved elsewhere, as into a call."""
 _PYTHONS_OWN = ("builtins", "_operator", "collections", "dataclasses", p.__name__)
 
 
 class Function(NamedTuple):
-    """One of the designer's, whether it is outside the rule or made inside it."""
+    """One of the designer's functions, whether it is defined outside the rule or inside it."""
 
     code: CodeType
     names: dict[str, Any]
@@ -49,7 +49,7 @@ class Function(NamedTuple):
 
 
 def verb_of(function: Any, marks: p.Marks = ()) -> str:
-    """See Operation. A keyword such as `key` can change what a built-in depends on."""
+    """The `opname` of an Operation. A built-in loses its own if given a keyword such as `key`."""
     module = getattr(function, "__module__", None)
     if isinstance(function, FunctionType | MethodType) and is_designers(module):
         return ""
@@ -129,7 +129,7 @@ class Calls(Objects):
     def _spread(
         self, state: State, marks: p.Marks, values: Sequence[Any]
     ) -> tuple[p.Marks, list[Any]]:
-        """Without each * and ** whose items the compiler knows."""
+        """The arguments, with each * and ** expanded if the compiler knows its items."""
         pairs: list[tuple[str, Any]] = []
         for mark, value in zip(marks, values, strict=True):
             items: Any = None
@@ -210,7 +210,7 @@ class Calls(Objects):
         return self.apply(state, function, verb_of(callee, marks), values)
 
     def _inlined(self, state: State, callee: Any, marks: p.Marks, values: list[Any]) -> Ways | None:
-        """None if it is better run as one operation, or has to be."""
+        """Inlines the call, or gives None if it is better run as one operation or has to be."""
         if isinstance(callee, type):
             return self._instance(state, callee, marks, values)
         if (function := self._function(state, callee)) is None:
@@ -270,7 +270,10 @@ class Calls(Objects):
         rolling: Any,
         made: Thing | None = None,
     ) -> Ways | None:
-        """`rolling` is the callee, if it can roll. `made` is the instance that it initialises."""
+        """Pushes a frame for the call, unless it is recursive.
+
+        `rolling` is the callee, if it is given the dice. `made` is the instance, for an `__init__`.
+        """
         if (variables := self._bound(state, function, body, marks, values)) is None:
             return self.stop(state, Fault(TypeError()))
         callers = [n for n, frame in enumerate(state.frames) if frame.body is body]
@@ -319,7 +322,7 @@ class Calls(Objects):
         return self.absorbed(state, value) if is_constant(value) else value
 
     def _tail_call(self, state: State, depth: int, variables: dict[str, Any]) -> Ways:
-        """To return a call of itself is to go round again."""
+        """Tail-call elimination: a function that returns a call of itself becomes a loop."""
         del state.frames[depth + 1 :]
         frame = state.frame
         if frame.body.node not in self.profile.tail_loops:
@@ -329,7 +332,7 @@ class Calls(Objects):
         return [(state, ENTERED)]
 
     def _recursion(self, state: State, callee: Any, marks: p.Marks, values: list[Any]) -> Ways:
-        """One operation, whose outcomes come from a program of its own."""
+        """Any other recursive call is one operation, whose outcomes come from a program of its own."""
         shape, leaves, things = state.split([callee, *values, *state.pinned], self.codes)
         sources = tuple(map(self.source, leaves))
         registers = tuple(self.register() for _ in leaves)

@@ -43,7 +43,7 @@ class Expressions:
     def __init__(
         self, node: Definition, code: CodeType, known: dict[str, Any], whole: Collection[ast.stmt]
     ) -> None:
-        """`known` are its globals. The expressions of the `whole` statements aren't split."""
+        """`known` are the function's globals. Expressions in the `whole` statements aren't split."""
         self.code, self.known, self.whole = code, known, whole
         self.body: list[ast.stmt] = (
             node.body
@@ -94,7 +94,7 @@ class Expressions:
         return ast.Call(ast.Name(held, ast.Load()), [*given], [])
 
     def builtin(self, node: ast.expr) -> str:
-        """Its name, if it is one of Python's own that nothing hides."""
+        """The name of the built-in that the node refers to, or "" if it isn't one or is shadowed."""
         name = getattr(node, "id", "")
         hidden = name in self.variables or name in self.known
         return name if name in vars(builtins) and not hidden else ""
@@ -109,7 +109,7 @@ class Expressions:
         return name
 
     def store(self, name: str, value: Operand, updates: bool = False) -> None:
-        """It `updates` if the new value was made from the old one, as hit points are."""
+        """`updates` says that the new value was made from the old one, as hit points are."""
         if name in self.cells:
             self.do(setattr, name, Constant("cell_contents"), value)
         elif name in self.variables:
@@ -118,7 +118,7 @@ class Expressions:
             self.emit("store", value, detail=name)
 
     def snippet(self, node: Definition) -> tuple[Snippet, list[str]]:
-        """Also gives the cells that it needs."""
+        """The definition as a Snippet, and the closure cells that it needs."""
         cells = sorted(scopes.reads(node) & self.cells)
         return Snippet(ast.copy_location(node, self.statement), cells, self.code), cells
 
@@ -139,7 +139,9 @@ class Expressions:
         )
 
     def unsplit(self, node: ast.expr, blind: Collection[str] = ()) -> str:
-        """One operation. It can't tell the order of what the `blind` variables hold."""
+        """The expression as one operation, which ignores the order of the `order_blind` variables'
+        items.
+        """
         function, free = self.as_function(node)
         detail = {place for place, name in enumerate(free) if name in blind}
         return self.emit("unsplit", function, *free, target=self.temporary(node), detail=detail)

@@ -1,4 +1,4 @@
-"""One play of a compiled rule, with given dice."""
+"""An interpreter for a compiled rule: one play with given dice, as the judge and advice need."""
 
 from collections.abc import Iterable, Iterator
 from random import Random
@@ -26,7 +26,7 @@ from rules_lib.dice.rolling import MOST_ROLLS, Endless
 
 
 def to_raise(stop: Stop, node: Node, profile: Profile) -> Stop:
-    """After a node has stopped: Recompile if the compiler can do better now, or else the same."""
+    """What to raise when a node aborts: Recompile if the compiler can now do better, or the same."""
     if isinstance(stop, Unfreezable):
         return profile.keep_whole(node.statements, stop)
     return stop.learnt_by(profile) if isinstance(stop, MoreVersions) else stop
@@ -46,12 +46,14 @@ class Following:
         self.dice = Played(Random(0), script)
         self.held: dict[Source, int] = {}
         self.rounds: dict[Loop, int] = {}
-        """How far each loop has got."""
+        """The round that each loop is in."""
         self.taken: set[Exit] = set()
         self.result: Any = None
 
     def choices(self) -> Iterator[Apply]:
-        """Plays to the end, and waits before each choice, which may not be in the script yet."""
+        """Plays to the end, yielding before each choice so that the caller can add it to the
+        script.
+        """
         held, node, take = self.held, self._program.start.node, self.taken.add
         try:
             while True:

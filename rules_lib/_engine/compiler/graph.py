@@ -1,6 +1,6 @@
 """A compiled rule: a control-flow graph whose nodes read and set registers.
 
-A register holds one immutable value. Objects and calls of helpers are gone by this stage.
+A register holds one immutable value. By now, objects have been taken apart and helpers inlined.
 """
 
 import ast
@@ -44,14 +44,14 @@ class Loop:
     position: Position
     line: int
     is_counted: bool
-    """It runs a number of rounds, and nothing in it asks which. No state then holds the round."""
+    """Whether it has a count of rounds that its body never reads. No state then holds the round."""
     is_bounded: bool
-    """It is a `for`, and so has a last round."""
+    """Whether it is a `for` loop, and so has a last round."""
 
 
 @dataclass(eq=False)
 class Exit:
-    """One way on from a node, and the registers that it sets."""
+    """An edge of the graph, and the registers that are set along it."""
 
     targets: tuple[Register, ...] = ()
     node: "Node" = None  # type: ignore[assignment]
@@ -66,7 +66,7 @@ class Node:
     position: Position = ()
     loops: tuple[Loop, ...] = ()
     statements: tuple[ast.stmt, ...] = ()
-    """The one that it is part of, after those of the calls that led there."""
+    """The statement that it comes from, after the statements of the calls that led there."""
     variables: Callable[[], list[tuple[str, Any]]] = list
     """Gives the designer's name for each register and constant in use."""
     number: int = 0
@@ -86,11 +86,12 @@ class Node:
 
 @dataclass(eq=False, kw_only=True)
 class Apply(Node):
-    """It has an exit for each of its operation's."""
+    """Runs an operation. It has an exit for each shape that the result can have."""
 
     operation: Operation
     is_in_a_try: bool = False
-    """An error that it raises may then be the very reason for it."""
+    """Inside a `try`, the operation may be there just to raise an error, so it is never dead code.
+    """
 
     @property
     def forks(self) -> bool:
@@ -106,7 +107,9 @@ class Move(Node):
 
 @dataclass(eq=False, kw_only=True)
 class Again(Node):
-    """The end of a round. A counted loop's source is its count, and its second exit leaves it."""
+    """The end of a loop's round. A counted loop's source is its count, and its second exit leaves
+    it.
+    """
 
     loop: Loop
 
@@ -118,14 +121,14 @@ class Track(Node):
 
 @dataclass(eq=False, kw_only=True)
 class End(Node):
-    """Its sources are the leaves of what the rule returns."""
+    """The end of a play. Its sources are the leaves of what the rule returns."""
 
     shape: Shape
 
 
 @dataclass(eq=False, kw_only=True)
 class Fail(Node):
-    """It does no harm unless some play gets here."""
+    """Code that fails, or that couldn't be compiled. It does no harm unless some play gets here."""
 
     error: Stop = field(default_factory=lambda: Unsure("part of it can't be taken apart"))
 
@@ -134,7 +137,7 @@ class Fail(Node):
 class Program:
     start: Exit
     nodes: list[Node]
-    """Each comes after all that lead to it, but for back edges."""
+    """In topological order, if back edges are ignored."""
     registers: list[Register]
     notes: set[str]
     """What was read from the watched input while constants were worked out."""

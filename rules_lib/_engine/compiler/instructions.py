@@ -12,7 +12,7 @@ from rules_lib._engine.compiler.primitives import WORDING
 from rules_lib._engine.compiler.source import Definition, flags_of
 
 TEMPORARY = "_odds_"
-"""How the names begin of the variables that the compiler adds."""
+"""The prefix of the variables that the compiler adds."""
 RESULT, RAISED = f"{TEMPORARY}result", f"{TEMPORARY}raised"
 
 
@@ -63,7 +63,7 @@ class Snippet:
     """The variables that it shares with the function around it."""
     around: CodeType
     function: Any = None
-    """Kept if it has no cells, so that what it gave is remembered from one pass to the next."""
+    """The function, if it has no cells. Reusing it keeps its cached results from pass to pass."""
 
     @cached_property
     def code(self) -> CodeType:
@@ -85,18 +85,20 @@ class Snippet:
 
 @dataclass(eq=False)
 class Body:
+    """One function, lowered to instructions."""
+
     node: Definition
     names: dict[str, Any]
-    """Its globals."""
+    """The function's globals."""
     instructions: list[Instruction]
     whole: Span
-    """The loop that a tail call makes of it."""
+    """The whole function as a loop, which a tail call goes round."""
     described: dict[str, ast.AST]
     """What each temporary variable stands for."""
 
     @cached_property
     def signature(self) -> Signature:
-        """With no defaults, which belong to the function and not to its code."""
+        """The signature without its defaults, which belong to the function and not to its code."""
         given = self.node.args
         groups = (
             (given.posonlyargs, Parameter.POSITIONAL_ONLY),
@@ -113,7 +115,9 @@ class Body:
 
     @cached_property
     def live(self) -> list[frozenset[str]]:
-        """Before each instruction, the variables that may be read before they are set again."""
+        """Liveness: before each instruction, the variables that may be read before they are set
+        again.
+        """
         live: list[frozenset[str]] = [frozenset()] * (len(self.instructions) + 1)
         settled = False
         while not settled:
@@ -137,7 +141,7 @@ class Body:
 
     @staticmethod
     def is_idle(instruction: Instruction, needed: frozenset[str]) -> bool:
-        """Whether it only makes a value that nothing reads."""
+        """Whether the instruction is dead code, which only makes a value that nothing reads."""
         action, detail = instruction.action, instruction.detail
         plain = action == "move" or (
             action == "do" and detail in WORDING and not instruction.handler

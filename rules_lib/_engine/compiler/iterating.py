@@ -1,4 +1,4 @@
-"""Loops: each is unrolled, counted, or keeps its place in the state."""
+"""Partial evaluation of loops: each is unrolled, or counted, or keeps its place in the state."""
 
 import operator
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Liveness: which registers a later node may read, and of which it may ask the order.
+"""Liveness analysis: which registers a later node may read, and whether it may need their order.
 
 Only live registers are part of a state, so two plays that differ in nothing else are merged.
 """
@@ -9,7 +9,7 @@ from rules_lib._engine.state.shapes import packed_leaves
 
 
 def _is_optional(node: Node) -> bool:
-    """Whether all that it does is to set its targets."""
+    """Whether the node has no effect but to set its targets, so it can go if they are dead."""
     if not isinstance(node, Apply) or len(node.exits) > 1 or node.is_in_a_try:
         return False
     operation = node.operation
@@ -55,7 +55,7 @@ def _reads(node: Node, ordered: dict[Node, int], packed: dict[Exit, list[int]]) 
 
 
 def pruned(program: Program) -> Program:
-    """With each node's `live` set, and without the nodes whose work nothing uses."""
+    """Dead-code elimination: sets each node's `live`, and drops those whose work nothing uses."""
     nodes = sorted(program.nodes, key=lambda node: node.position)
     ordered: dict[Node, int] = {}
     packed = {way: _packed(node, n) for node in nodes for n, way in enumerate(node.exits)}

@@ -81,7 +81,7 @@ class Loops(Expressions):
         return items
 
     def _is_iterator(self, node: ast.expr) -> bool:
-        """Whether it gives a view of its arguments, and has no effect of its own."""
+        """Whether the node is a call such as `zip(a, b)`, which only gives a view of its arguments."""
         match node:
             case ast.Call(ast.Attribute(_, name), [], []) if name in _VIEWS:
                 return True
@@ -95,7 +95,9 @@ class Loops(Expressions):
         return is_call and [type(each) for each in node.args] in ([ast.Name], [ast.Call])  # type: ignore[attr-defined]
 
     def _hoisted(self, node: ast.expr, operands: list[str]) -> ast.expr:
-        """The iterators in it, around variables that hold all else, which is worked out now."""
+        """Evaluates all but the iterator calls into variables, and gives those calls over the
+        variables.
+        """
         if self._is_a_new_set(node):  # Its order is only known while Python still has it.
             node = self.call_of(tuple, node)
         if not self._is_iterator(node):
@@ -142,7 +144,9 @@ class Loops(Expressions):
         return super().value(node)
 
     def _consumed(self, node: ast.Call) -> str:
-        """A call of an iterator or a key. Neither can be kept, so they are made within the call."""
+        """Lowers a call that takes an iterator or a key. No state can hold those, so it is one
+        operation.
+        """
         call = copy(node)
         if isinstance(node.func, ast.Attribute):
             owner = self._hoisted(node.func.value, [])
@@ -157,7 +161,7 @@ class Loops(Expressions):
         return self._hoisted(node, [])
 
     def _running(self, node: Any) -> str:
-        """The name of the built-in, if it needs only a running value and not all the items."""
+        """The built-in's name, if it is a fold such as `sum` that needs only a running value."""
         name = self.builtin(node.func) if isinstance(node, ast.Call) and not node.args[1:] else ""
         options = {each.arg for each in node.keywords} if name else set()
         if name in ("any", "all"):
@@ -166,7 +170,9 @@ class Loops(Expressions):
         return name if name in allowed and options <= allowed[name] else ""
 
     def _comprehension(self, node: Any, items: Any) -> Operand:
-        """As one operation, and then as a loop. The specialiser takes the one that suits."""
+        """Lowers it twice, as one operation and as a loop. The partial evaluator takes the one that
+        suits.
+        """
         if self._running(node) == "sum" and (pool := order.pool_scored_by_die(items)):
             return self._scored_pool(node, items, pool)
         first: list[str] = []

@@ -1,4 +1,4 @@
-"""Operations that only move values between objects, which the compiler does once and for all.
+"""Scalar replacement: operations that only move values between objects are done at compile time.
 
 Python itself does them, on a shallow copy of each object that holds Registers in place of values.
 So a field of a dataclass costs what a plain variable does.
@@ -36,13 +36,13 @@ def is_constant(value: Any) -> bool:
 
 
 def _is_generated(method: Any) -> bool:
-    """Python's own, or one that `dataclass` or `namedtuple` wrote."""
+    """Whether the method is Python's own, or one that `dataclass` or `namedtuple` wrote."""
     return not isinstance(method, FunctionType) or method.__code__.co_filename == "<string>"
 
 
 @lru_cache(maxsize=512)
 def is_record(cls: Any) -> bool:
-    """Whether making one only stores its arguments."""
+    """Whether the class's constructor only stores its arguments."""
     if cls in (SimpleNamespace, dict):
         return True
     if not (isinstance(cls, type) and kind_of(cls)) or type(cls).__call__ is not type.__call__:
@@ -64,12 +64,12 @@ def _is_plain(cls: type, name: str) -> bool:
 
 class Objects(Builder):
     def class_of(self, state: State, value: Any) -> Any:
-        """None unless it is an object whose every part the compiler holds."""
+        """The value's class, if it is an object whose every part the compiler holds."""
         kind = state.heap[value][0] if isinstance(value, Thing) else None
         return kind.cls if kind and not kind.unpacked else None
 
     def keys_of(self, state: State, value: Any) -> tuple[Any, ...] | int | None:
-        """Those of a mapping, or the length of a sequence, if the compiler knows them."""
+        """A mapping's keys or a sequence's length, if the compiler knows them."""
         if not isinstance(cls := self.class_of(state, value), type):
             return None
         kind, parts = state.heap[value]
@@ -82,7 +82,7 @@ class Objects(Builder):
     def _only_moves(
         self, state: State, function: Any, verb: str, given: Sequence[Any]
     ) -> int | None:
-        """How many of its first arguments it looks inside, if it looks at no value in them."""
+        """If the call only moves values: how many of its first arguments it opens. Otherwise None."""
         if function in _BUILDS or (function is p.dict_of and all(map(is_constant, given[::2]))):
             return 0
         first, second = (*given, None, None)[:2]
@@ -119,7 +119,9 @@ class Objects(Builder):
     def moved(
         self, state: State, function: Callable[..., Any], given: Sequence[Any], opened: int
     ) -> Ways:
-        """Runs it on copies of the first `opened` arguments. Gives no way on if it fails."""
+        """Runs the function on copies of its first `opened` arguments. Gives no successor if it
+        fails.
+        """
         known = {
             id(h.thing): t for h, t in zip(self.runtime.outside.changing, state.pinned, strict=True)
         }
@@ -147,7 +149,7 @@ class Objects(Builder):
         return [(state, self._absorbed(state, result, known))]
 
     def absorbed(self, state: State, value: Any) -> Any:
-        """A real value from outside the rule, which is a Thing if the rule changes it."""
+        """A value from outside the rule, or its HeapObject if the rule changes it."""
         for holder, thing in zip(self.runtime.outside.changing, state.pinned, strict=True):
             if holder.thing is value:
                 return thing
@@ -178,7 +180,7 @@ class Objects(Builder):
     def do(
         self, state: State, function: Callable[..., Any], verb: str, given: Sequence[Any]
     ) -> Ways:
-        """Any function but one of the designer's that is to be inlined."""
+        """Compiles a call of any function that isn't to be inlined."""
         if function is p.same:
             return self._same(state, *given)
         if function in (setattr, operator.setitem):
@@ -213,7 +215,9 @@ class Objects(Builder):
         return self.apply(state, operator.is_ if is_unique else p.same, "same", (one, other))
 
     def _by_cases(self, state: State, function: Any, verb: str, given: Sequence[Any]) -> Ways:
-        """With a key that varies, a branch for each, so that no operation reads every item."""
+        """Compiles indexing by a varying key as a branch for each key, so no operation reads every
+        item.
+        """
         owner, key, *rest = given
         if not (keys := self.keys_of(state, owner)):
             return []

@@ -1,4 +1,4 @@
-"""One function on arguments of one shape, which Python runs once for each set of values."""
+"""Operations: one function on arguments of one shape, memoised on the values of those arguments."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
@@ -28,9 +28,9 @@ from rules_lib.dice.counting import ways_of
 from rules_lib.dice.rolling import Endless
 
 LOST = -1
-"""The exit of chance that isn't followed."""
+"""The exit that takes the chance of paths too unlikely to follow."""
 OFTEN = 50
-"""After this many runs, it is worth finding out whether an operation is contained."""
+"""After this many runs, it is worth finding out whether an operation can have side effects."""
 CALL_WORK, NODE_WORK = 300, 1_200
 
 
@@ -86,10 +86,11 @@ class Operation:
         constants: Sequence[int | None],
         blind: Collection[int] | None = None,
     ) -> None:
-        """The first roots of the shape are its `arguments`. A constant of None is a register.
+        """The first `arguments` roots of the shape are passed to the function.
 
-        `verb` names a function of Python's own, or a method after a dot, and is "" for any other.
-        It can't tell the order of the `blind` arguments.
+        `constants` has each leaf's code, or None if a register supplies it. `opname` is the name of
+        one of Python's own functions, or of a method after a dot, and is "" for a designer's. The
+        function ignores the order of the items of its `order_blind` arguments.
         """
         self.runtime, self.function, self.verb = runtime, function, verb
         self.arguments, self.shape, self.constants = arguments, shape, constants
@@ -97,9 +98,9 @@ class Operation:
         self.rolls = (runtime.codes.code(DICE),) in parts
         self.chooses = self.rolls and verb == ".choose"
         self.marks: tuple[str, ...] | None = None
-        """Set for a recursive call, whose function is its first argument."""
+        """Set only for a recursive call, whose function is its first argument."""
         self.cases: Sequence[Any] = ()
-        """If it has any, its result is one of these, and each has an exit of its own."""
+        """The possible results, if each is to have an exit of its own."""
         self.exits: list[Shape] = []
         self.changes = (
             set()
@@ -125,7 +126,7 @@ class Operation:
             if shape.roots[r] == LEAF or parts.count(shape.roots[r]) == named.count(shape.roots[r])
         )
         self.blind = {leaf_of(shape, root) for root in alone}
-        """The leaves whose order it can't tell, though it may carry that to a container."""
+        """The leaves whose order it ignores, though it may pass that order on to a container."""
         self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
         self.is_pure = verb in order.READ_ONLY or (self.rolls and verb in (".roll", ".pool"))
         all_packed = all(node and node[0].unpacked for node in shape.nodes)
@@ -149,7 +150,7 @@ class Operation:
         return self.exits.index(shape)
 
     def plain_exit(self) -> int:
-        """Where it gives an immutable value, and leaves each object in the shape that it had."""
+        """The exit for an immutable result that leaves each object in the shape that it had."""
         if self._plain < 0:
             nodes = (
                 n if place in self.changes else None for place, n in enumerate(self.shape.nodes)
@@ -158,7 +159,7 @@ class Operation:
         return self._plain
 
     def once(self, codes: Sequence[int], dice: object = None) -> tuple[int, tuple[int, ...]]:
-        """Its exit, and the codes of that exit's leaves."""
+        """Calls the function once, and gives its exit and the codes of that exit's leaves."""
         runtime, leaves = self.runtime, self._leaves.copy()
         values = runtime.codes.values
         for place, code in zip(self._places, codes, strict=True):
@@ -203,6 +204,7 @@ class Operation:
                         raise Recompile
 
     def settled(self, result: Any, things: list[Any]) -> tuple[int, tuple[int, ...]]:
+        """A result as an exit and codes. `things` are the objects that the function was given."""
         if self.cases:
             return self.cases.index(result), ()
         runtime = self.runtime
@@ -221,7 +223,7 @@ class Operation:
         return self.exit_for(shape), codes
 
     def _keep_if_unknown(self, result: Any) -> None:
-        """A path, or part of something unknown such as `book`, is as unknown as that is."""
+        """Treats a file path, or an attribute of an unknown object such as `book`, as unknown too."""
         runtime, owner = self.runtime, self._leaves[0] if self._leaves else None
         is_part = self.verb == "getattr" and id(owner) in runtime.outside.unknown
         if hasattr(result, "__fspath__") or (is_part and hasattr(result, "__dict__")):
@@ -229,7 +231,7 @@ class Operation:
             runtime.outside.unknown.add(id(result))
 
     def result(self, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
-        """For one that doesn't roll."""
+        """The memoised result of an operation that doesn't roll."""
         if (known := self._known.get(codes)) is None:
             runtime = self.runtime
             try:
@@ -243,7 +245,9 @@ class Operation:
         return known
 
     def outcomes(self, codes: tuple[int, ...]) -> Task[list[Outcome]]:
-        """For one that rolls. Paths that end alike are one outcome, but options never are."""
+        """The memoised outcomes of an operation that rolls. Equal results merge, but options never
+        do.
+        """
         if codes in self._known:
             return self._known[codes]  # type: ignore[no-any-return]
         runtime, found = self.runtime, dict[Hashable, list[Any]]()
@@ -272,7 +276,7 @@ class Operation:
         return outcomes
 
     def given(self, codes: tuple[int, ...]) -> list[Any]:
-        """Its arguments, with DICE for the dice. They are kept, so they mustn't be changed."""
+        """The real arguments, with DICE for the dice. They are cached, so they mustn't be changed."""
         if codes not in self._given:
             known, held = self.runtime.codes, iter(codes)
             leaves = [known.value(next(held) if code is None else code) for code in self.constants]
@@ -300,7 +304,7 @@ class Operation:
         return [] if None in found else [*found.values(), *lost]
 
     def example(self, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]] | None:
-        """One way that it could go, or None if it fails on those values, which may be unreal."""
+        """One possible result, or None if it fails on those values, which no real play need have."""
         try:
             if not self.rolls:
                 return self.result(codes)

@@ -1,4 +1,4 @@
-"""Where the order of some rolls can't matter, so that 3, 5 and 5, 3 can be one state."""
+"""Finding where the order of a collection can't matter, so that 3, 5 and 5, 3 can be one state."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -19,22 +19,22 @@ READ_ONLY = {
     *("lt", "le", "eq", "ne", "gt", "ge", "truth", "contains", "same", "place_in", "unpacked"),
     *("int", "list", "tuple", "range", "slice", "Counter", "added", "higher", "lower"),
 }
-"""These verbs change nothing, on values of Python's own types."""
+"""These operations change nothing, on values of Python's own types."""
 LOOKS_UP = ("getitem", ".get", ".count", ".index", ".most_common", ".total")
-"""Nor do these, but for the key that a defaultdict adds."""
+"""These change nothing either, but for the key that a defaultdict adds."""
 SET_VERBS = {
     *("and_", "or_", "sub", "xor", "iand", "ior", "isub", "ixor", "lt", "le", "eq", "ne", "gt"),
     *("ge", "same", "getattr", "setattr", "getitem", "setitem", "set_of", "tuple_of", "list_of"),
     *(".add", ".discard", ".remove", ".clear", ".copy", ".union", ".intersection", ".difference"),
     *(".issubset", ".issuperset", ".isdisjoint", "replace", "._replace", "set.update"),
 }
-"""What these verbs give doesn't depend on the order of a set."""
+"""The results of these operations don't depend on the order of a set."""
 _READS = ("count", "get", "items", "keys", "values")
 _PLAIN = (ast.Name, ast.Constant, ast.Compare, ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.IfExp)
 
 
 def _is_whole(node: ast.expr, items: set[str]) -> bool:
-    """Whole numbers and truths add up to the same in any order, and floats may not."""
+    """Whether the value is a whole number or a bool. Unlike floats, those sum alike in any order."""
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.FloorDiv(), right):
             return _is_whole(left, items) and _is_whole(right, items)
@@ -61,7 +61,7 @@ def _taken_one_by_one(node: ast.AST) -> ast.expr | None:
 
 
 def pool_scored_by_die(node: ast.AST) -> ast.Call | None:
-    """The call of `pool`, in such as `face > 7 for face in dice.pool("20d10")`."""
+    """The call of `pool`, in a comprehension such as `face > 7 for face in dice.pool("20d10")`."""
     match items := _taken_one_by_one(node):
         case ast.Call(ast.Attribute(ast.Name(), "pool"), [_] | [_, ast.Constant()], []):
             return items
@@ -114,7 +114,7 @@ def blind_to(node: ast.AST, builtin: Callable[[Any], str]) -> set[str]:
 
 
 def of_verb(verb: str, first: type | None, arguments: int) -> tuple[range, bool]:
-    """The arguments whose order it can't tell, and whether it may pass that on to a container.
+    """The arguments whose order the operation ignores, and whether it may pass that order on.
 
     `first` is the class of the first argument.
     """

@@ -16,7 +16,7 @@ class _Marker(Enum):
 
 
 NOTHING = _Marker.NOTHING
-"""In place of the best item before there is one, or of the next item after the last."""
+"""Stands in for the best item before there is one, or for the next item after the last."""
 Marks = tuple[str, ...]
 """For each argument of a call: "" if it is plain, its keyword, or * or **."""
 
@@ -89,14 +89,14 @@ def run_statement(snippet: FunctionType, wanted: Sequence[str], *values: Any) ->
 
 
 def place_in(keys: Sequence[Any] | int, key: Any) -> int:
-    """Which of a mapping's keys or a list's places it is, or -1 for anything else."""
+    """The key's index among a mapping's keys or a list's places, or -1 if it isn't there."""
     if isinstance(keys, int):
         return key % keys if type(key) in (int, bool) and -keys <= key < keys else -1
     return {each: place for place, each in enumerate(keys)}.get(key, -1)
 
 
 def listed(recipe: Any, *operands: Any) -> Sequence[Any]:
-    """What a `for` goes through. The recipe, if there is one, is such as `zip(a, b)`."""
+    """The items of a `for` loop. `recipe`, if given, makes them from the operands, as `zip` does."""
     items = recipe(*operands) if recipe else operands[0]
     return items if type(items) in (range, str) else tuple(items)
 
@@ -149,7 +149,8 @@ COMPARISONS = (operator.lt, operator.le, operator.eq, operator.ne, operator.gt, 
 WORDING = frozenset(
     {formatted, concatenated, tuple_of, list_of, dict_of, operator.add, operator.sub}
 )
-"""What a `print` is given is made with these. They are skipped if nothing else needs the value."""
+"""Instructions that only build a value, often for a `print`. They are skipped if it is never read.
+"""
 HARMLESS = WORDING | {*COMPARISONS, operator.mul, operator.neg, operator.not_, abs, len, round, str}
 HARMLESS |= {operator.iadd, operator.isub, operator.imul, added, total_of, higher, lower, max, min}
-"""An operation that is one of these is dropped if its result is never used."""
+"""Operations that are dropped from the graph if their result is never read."""

@@ -24,6 +24,8 @@ from rules_lib._engine.compiler.graph import (
 
 @dataclass(eq=False)
 class Region:
+    """A part of the graph with one entry, whose outcomes depend only on its `inputs`."""
+
     entry: Node
     members: set[Node]
     inputs: list[Register]
@@ -74,7 +76,7 @@ class Regions:
 
 
 class _Growth:
-    """A region takes in what only uses its own results, and stops before it updates the state."""
+    """Grows a region over the nodes that use only its own results, up to any update of the state."""
 
     def __init__(self, regions: Regions, entry: Node, within: Region | None) -> None:
         self._regions, self._entry, self._within = regions, entry, within
@@ -86,7 +88,9 @@ class _Growth:
             self._state |= 1  # Its states also differ in which input they came from.
 
     def _unit(self, node: Node) -> list[Node]:
-        """What must be taken in together, which for a loop is all of it. Empty if it can't be."""
+        """The nodes that must join together, which for a loop is all of it. Empty if they can't
+        join.
+        """
         unit = [node]
         if isinstance(node, Move) and node.enters:
             unit += self._regions.in_loop[node.enters]
@@ -99,7 +103,9 @@ class _Growth:
         return unit if inside and not stands_alone else []
 
     def _effects(self, unit: list[Node]) -> tuple[int, int, int, int]:
-        """Its new inputs, what it sets, what of that comes from inputs, and what is an update."""
+        """Four sets of registers: new inputs, those set, those set from inputs, and the updates
+        among them.
+        """
         targets = [target for node in unit for way in node.exits for target in way.targets]
         sets = bits(targets)
         reads = bits(source for node in unit for source in node.sources) & ~sets

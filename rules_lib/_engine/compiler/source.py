@@ -42,7 +42,7 @@ def _compiles_to(statements: list[ast.stmt], code: CodeType) -> bool:
 
 
 def _block(lines: list[str], code: CodeType) -> str:
-    """Probably just the statement that holds the code, which is quicker to parse than its file."""
+    """A guess at the top-level statement that holds the code, which parses quicker than its file."""
     last = max(line or 0 for _, _, line in code.co_lines())
     tops = [n for n, line in enumerate(lines) if line[:1].isalpha() or line[:1] in ("@", "_")]
     start = max((n for n in tops if n < code.co_firstlineno), default=0)
@@ -70,7 +70,7 @@ def definition(function: FunctionType) -> Definition:
 
 
 def definition_of(code: CodeType, names: dict[str, Any]) -> Definition:
-    """`names` are its globals, which can lead to source that is in no file."""
+    """`names` are the code's globals, which can lead to source that is in no file."""
     linecache.checkcache(code.co_filename)
     lines = linecache.getlines(code.co_filename, names)
     for text in (_block(lines, code), "".join(lines)):

@@ -55,7 +55,7 @@ def compiled(
     inputs: Mapping[str, Any],
     after: Sequence[Parts] = (),
 ) -> Task[Program]:
-    """A whole rule. Its End nodes hold what it returns. `after` is what an earlier play left."""
+    """Compiles a whole rule. `after` is the side effects of an earlier play to start from."""
     runtime.outside.put(after)
     outer = [holder.thing for holder in runtime.outside.changing]
     freezer = Freezer(runtime.codes, runtime.pinned)
@@ -71,7 +71,7 @@ def compiled(
 
 
 def compiled_call(profile: Profile, operation: Operation) -> Task[Program]:
-    """A recursive call. Its End nodes hold its result, and then each object that it was given."""
+    """Compiles a recursive call. Its End nodes hold its result, and each object that it was given."""
     runtime = operation.runtime
     while True:
         specialiser = _Specialiser(runtime, profile)

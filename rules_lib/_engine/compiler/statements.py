@@ -31,7 +31,7 @@ _SEES_ITS_FRAME = {"dir", "locals", "_getframe", "currentframe"}
 def lowered(
     node: Definition, code: CodeType, known: dict[str, Any], whole: Collection[ast.stmt]
 ) -> Body:
-    """Raises Unsure for a function that must be run in one piece."""
+    """Lowers a function, or raises CannotMerge if it must be run in one piece."""
     if code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR):
         raise Unsure(f"“{code.co_name}” is a generator")
     for part in ast.walk(node):
@@ -47,7 +47,7 @@ def lowered(
 
 
 def _jumps(node: ast.AST, in_a_loop: bool = False) -> bool:
-    """Whether it can be left other than at its end."""
+    """Whether a `return`, `break` or `continue` can leave the node."""
     if isinstance(node, ast.Return | ast.Break | ast.Continue):
         return isinstance(node, ast.Return) or not in_a_loop
     if isinstance(node, ast.For | ast.While):
@@ -202,11 +202,15 @@ class _Statements(Loops):
         return None
 
     def _catches_its_own(self, statement: ast.Try) -> bool:
-        """Python's own errors come from inside an operation, so it must run those statements."""
+        """Whether it catches only the designer's own exceptions. Python's come from inside an
+        operation.
+        """
         return all(h.type and not h.name and not self.builtin(h.type) for h in statement.handlers)
 
     def _try(self, statement: ast.Try) -> None:
-        """Only a `raise` reaches its handlers. Any other error makes the engine play the paths."""
+        """Lowers a `try` for explicit `raise`s. Any other error makes the engine enumerate the
+        paths.
+        """
         outer, self.handler = self.handler, (handler := Label())
         self._statements(statement.body)
         self.handler = outer
@@ -245,7 +249,7 @@ class _Statements(Loops):
         self.place(end)
 
     def _in_one_piece(self, statement: ast.stmt) -> None:
-        """Python runs it, in a function that takes its variables and gives them back."""
+        """Has Python run the statement, in a function that takes its variables and gives them back."""
         changed, plain = scopes.sets(statement), self.variables - self.cells
         given, unbound = sorted((changed | scopes.reads(statement)) & plain), f"{TEMPORARY}unbound"
         lines = [f"if {name} is {unbound}: del {name}" for name in given]

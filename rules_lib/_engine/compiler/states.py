@@ -1,6 +1,6 @@
-"""What the specialiser knows at one point of a rule: its frames, and the objects that they hold.
+"""What the partial evaluator knows at one point of a rule: its frames, and their objects.
 
-A value is a constant, a Register, or a Thing whose parts are values in turn.
+A value is a constant, a Register, or a HeapObject whose parts are values in turn.
 """
 
 import ast
@@ -66,7 +66,7 @@ class State:
     frames: list[Frame]
     heap: dict[Thing, tuple[Kind, Sequence[Any]]]
     pinned: Sequence[Thing]
-    """The things outside the rule that it changes."""
+    """The objects outside the rule that the rule changes."""
     exit: Exit
     """The way out of the last node, to which the next is joined."""
     may_join: bool = False
@@ -103,7 +103,7 @@ class State:
         return roots
 
     def live(self) -> list[tuple[Frame, str]]:
-        """The variables that may still be read. A caller's are those that it needs afterwards."""
+        """The live variables of every frame. A caller's are those that it needs after the call."""
         found = []
         for frame, callee in zip(self.frames, [*self.frames[1:], None], strict=True):
             names = frame.body.live[frame.place + bool(callee)]
@@ -115,13 +115,14 @@ class State:
         return found
 
     def whole(self, codes: Codes) -> tuple[Shape, list[Any], list[Thing]]:
+        """The shape, the leaves and the objects of all that is live."""
         roots = [frame.variables.get(name, UNBOUND) for frame, name in self.live()]
         return self.split([*roots, *self.pinned], codes)
 
     def take(
         self, shape: Shape, leaves: Sequence[Any], codes: Codes, things: Sequence[Thing]
     ) -> None:
-        """Become the state that `whole` described, with other leaves and nothing that is dead."""
+        """Becomes the state that `whole` described, with other leaves and no dead variables."""
         live, self.heap = self.live(), {}
         for frame in self.frames:
             frame.variables = {}
@@ -131,7 +132,7 @@ class State:
             frame.variables[name] = value
 
     def named(self) -> list[tuple[str, Any]]:
-        """Each leaf that is still needed, by the designer's own name for it."""
+        """Each live leaf, under the designer's own name for it."""
         found, seen = list[tuple[str, Any]](), set[Thing]()
         for frame in self.frames[1:]:
             turns = (frame.loops.get(span) for span in frame.instruction.spans[1:])
@@ -154,7 +155,7 @@ class State:
 
 
 def _parts(kind: Kind, parts: Sequence[Any]) -> Iterator[tuple[str, Any]]:
-    """Each with a pattern for its name."""
+    """An object's parts, each with a pattern for its name, such as "{}.hp"."""
     cls = kind.cls
     if isinstance(cls, Cursor):
         yield from [("left of {}", parts[0])] if cls.way in ("rest", "index") else []

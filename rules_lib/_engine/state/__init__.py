@@ -1,1 +1,1 @@
-"""What a rule holds between two statements, in a form that can be compared."""
+"""What a rule holds, inside and outside itself, in a form that can be compared."""

@@ -1,6 +1,7 @@
-"""Immutable values as small numbers, which are equal only if nothing could tell the values apart.
+"""Interning: each immutable value gets an integer code, so that states fit in numpy columns.
 
-A small whole number is its own code. So is no other value: True isn't 1, nor is 1.0.
+Two values share a code only if nothing could tell them apart, so 1, 1.0 and True all differ. A
+small whole number is its own code.
 """
 
 from collections import Counter, defaultdict
@@ -28,7 +29,7 @@ from rules_lib._engine.state.kinds import (
 from rules_lib._engine.state.outside import Outside
 
 LARGEST = 1 << 29
-"""Two whole numbers below this add up within 32 bits."""
+"""Whole numbers smaller than this are their own codes. Two of them add up within 32 bits."""
 FALSE, TRUE = 1 << 30, (1 << 30) + 1
 """The first codes of values that aren't their own."""
 DICE = type("Dice", (), {})()
@@ -37,7 +38,8 @@ _BY_REPR = (float, complex, bytes, range, slice, Fraction, Decimal, int)
 _SETS = (set, frozenset)
 _SORTABLE = ({int}, {str}, {bool})
 _AS_THEY_ARE = frozenset({int, str})
-"""Two of these are equal only if they have the same code, so they need none to be compared."""
+"""Values of these types are equal only if they have the same code, so they can be keys as they are.
+"""
 _STATIC = (ModuleType, Names, CodeType, type(DICE), type(UNBOUND), PathDice, Played)
 
 
@@ -46,7 +48,7 @@ class Unfreezable(Unsure):
 
 
 class Contents(NamedTuple):
-    """All that a packed container holds."""
+    """The items of a packed list, dict or set, as one immutable value."""
 
     kind: Kind
     parts: tuple[Any, ...]
@@ -57,7 +59,7 @@ class Contents(NamedTuple):
 
 
 def is_static(value: object) -> bool:
-    """Whether the compiler must know it, as it must know a function to read its body."""
+    """Whether the value must be a compile-time constant, as a function must be to be inlined."""
     return callable(value) or isinstance(value, _STATIC)
 
 
@@ -80,7 +82,9 @@ class Codes:
         self.size = 0
         """A measure of the memory that the values take: their parts, and 16 for each."""
         self.ordered_sets: set[int] = set()
-        """The codes that hold a set whose order depends on its past, which a copy loses."""
+        """The codes of values with a set whose order depends on how it was filled, which a copy
+        loses.
+        """
         self.sets_collide = False
         """False while sets hold only texts, or 0 to 7, whose order no history can change."""
         self._by_id: dict[int, int] = {}
@@ -94,7 +98,7 @@ class Codes:
         self._no_data = {self.keep(DICE), self.keep(UNBOUND), None}
 
     def keep(self, thing: object) -> int:
-        """Take it as a constant, by its identity."""
+        """Gives the object a code of its own, by its identity."""
         if id(thing) not in self._by_id:
             self._by_id[id(thing)] = FALSE + len(self.values)
             self.values.append(thing)
@@ -115,7 +119,7 @@ class Codes:
         )
 
     def packed(self, container: Any) -> int | None:
-        """The code of its contents, or None if any of them can change."""
+        """The code of a container's items, or None if any of them is mutable."""
         kind: Any = kind_of(container.__class__)
         return self.code(Contents(kind, (*kind.parts(container),)))
 
@@ -132,7 +136,7 @@ class Codes:
         return code
 
     def code(self, value: Any) -> int | None:
-        """None if it can change, or holds something that can."""
+        """The value's code, or None if it is mutable or holds something that is."""
         cls: Any = type(value)
         if cls is int and -LARGEST < value < LARGEST:
             return value  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-"""The things that can change or hold what changes: how each is taken apart and put together."""
+"""The kinds of object that the engine can copy: how each is taken apart and put together."""
 
 import copyreg
 import re
@@ -24,7 +24,7 @@ Parts = Sequence[Any]
 
 
 def is_designers(module: str | None) -> bool:
-    """A notebook, a script or a module beside them, and not something that was installed."""
+    """Whether the module is the designer's own, such as a notebook, and not an installed one."""
     package = str(module or "").partition(".")[0]
     # Cython gives its own types a module with no file, or a descriptor in place of a name.
     if package.startswith(("_cython", "<attribute")):
@@ -36,13 +36,17 @@ def is_designers(module: str | None) -> bool:
 
 
 def is_designers_function(thing: object) -> TypeGuard[FunctionType]:
-    """By where its code is, since a decorator's wrapper takes the name of what it wraps."""
+    """Goes by the function's globals, since a decorator's wrapper takes the name of what it wraps."""
     return isinstance(thing, FunctionType) and is_designers(thing.__globals__.get("__name__"))
 
 
 @dataclass(frozen=True, eq=False)
 class Kind:
-    """A mutable kind is made `empty` and then filled, so that things can hold each other."""
+    """How to list the `parts` of one class's instances, and how to build one from such parts.
+
+    An immutable object is built by `make`. A mutable one is made `empty` and then given to `fill`,
+    so that objects can hold each other.
+    """
 
     cls: Any
     parts: Callable[[Any], Iterable[Any]]
@@ -52,7 +56,7 @@ class Kind:
     keys_from: int = sys.maxsize
     """From this part on, every other one is a key or the name of an attribute."""
     unpacked: "Kind | None" = None
-    """Set for a packed container, whose contents are all one value."""
+    """For a packed container, whose items are held as one value: its ordinary kind."""
 
     def is_key(self, place: int) -> bool:
         return place >= self.keys_from and (place - self.keys_from) % 2 == 0
@@ -101,7 +105,7 @@ def _fill_cell(cell: CellType, parts: Parts) -> None:
 
 
 class Names(NamedTuple):
-    """A function's globals, which go with it as they are."""
+    """A function's globals, wrapped so that they are shared and never copied."""
 
     held: dict[str, Any]
 
@@ -161,7 +165,7 @@ def slots_of(cls: type) -> list[str]:
 
 
 def _instance_kind(cls: type) -> Kind:
-    """Goes round the class's own hooks, as a frozen dataclass has."""
+    """Bypasses the class's own hooks, such as a frozen dataclass's `__setattr__`."""
     slots = [getattr(cls, name) for name in slots_of(cls)]
 
     def in_slot(slot: Any, thing: object) -> object:
@@ -187,7 +191,7 @@ def _instance_kind(cls: type) -> Kind:
 
 @lru_cache(maxsize=512)
 def kind_of(cls: Any) -> Kind | None:
-    """None for a class whose instances can't be copied with certainty."""
+    """The class's Kind, or None if its instances can't be copied with certainty."""
     for kind in _KINDS:
         if kind.cls is cls:
             return kind

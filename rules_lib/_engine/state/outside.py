@@ -41,7 +41,7 @@ _DESCRIPTORS = (property, staticmethod, classmethod, cached_property)
 
 
 class _Same:
-    """Stands for a thing that can only be told by its identity."""
+    """Wraps an object so that it is compared by identity."""
 
     def __init__(self, thing: object) -> None:
         self._thing = thing
@@ -54,7 +54,7 @@ class _Same:
 
 
 def _attributes(thing: object) -> list[Any]:
-    """A class's or a module's own, without what Python adds, such as __module__."""
+    """The names and values of a class's or a module's attributes, less those that Python adds."""
     return [
         part
         for name, value in vars(thing).items()
@@ -96,7 +96,7 @@ ARRAY = Kind(None, lambda array: array.ravel().tolist(), fill=_fill_array)
 
 
 class Holder:
-    """Something outside that a rule could change, and what it held when the rule was asked."""
+    """A mutable object outside the rule, with a snapshot of what it held when the rule was asked."""
 
     def __init__(self, name: str, thing: Any, kind: Kind) -> None:
         self.name, self.thing, self.kind = name, thing, kind
@@ -106,7 +106,7 @@ class Holder:
         return iter(self.kind.parts(self.thing))
 
     def views(self) -> list[Iterable[Any]]:
-        """The quickest way to see what it holds at any later time."""
+        """Live views of its contents, which are the quickest way to see later whether they changed."""
         thing = self.thing
         if type(thing) in (list, set):
             return [thing]
@@ -138,31 +138,35 @@ class _Unchanged:
 
 
 class Outside:
+    """The rule's environment, found by following every name and reference from its function."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self.things: dict[int, Any] = {}
         self.holders: list[Holder] = []
         self.globals_set: set[str] = set()
         self.names: set[str] = set()
-        """Every attribute that the designer's code names."""
+        """The name of every attribute that the designer's code uses."""
         self.safety: dict[str, Safety] = {}
-        """By name, for whatever isn't known to be safe."""
+        """The safety of each name that isn't known to be safe."""
         self.unknown: set[int] = set()
         self.iterators: list[str] = []
         self.unsure = ""
-        """Why no states can be merged, if none can."""
+        """The reason why no states can be merged, or "" if they can."""
         self.compares_identity = False
         self._bound: list[tuple[dict[str, Any], str, Any]] = []
         self._namespaces: list[tuple[str, Any, set[str]]] = []
         self._walk(function)
         self.changing = [holder for holder in self.holders if holder.kind is GLOBAL]
-        """What the rule is known to change, which is then part of its state."""
+        """The objects that the rule is known to change. They become part of its state."""
         self.last_change: tuple[Parts, ...] = ()
         """How a class, a function or a module stood when it was found to have changed."""
         self._watch()
 
     @property
     def is_safe(self) -> bool:
-        """Whether its version covers all that its results can depend on."""
+        """Whether `version` covers all that the rule's results can depend on, so they can be
+        cached.
+        """
         return not (self.safety or self.unsure)
 
     @property
@@ -254,7 +258,7 @@ class Outside:
             self.unknown.add(id(thing))
 
     def _parts(self, name: str, thing: Any) -> list[Any] | None:
-        """None for a thing that can be told only by its identity."""
+        """The objects that it refers to, or None if it can be compared only by identity."""
         cls: Any = type(thing)
         if thing is UNBOUND or thing is NotImplemented or thing is ...:
             return None
@@ -301,7 +305,7 @@ class Outside:
         return [thing.__name__, type(thing), *getattr(thing, "__bases__", ()), *members]
 
     def _foreign(self, name: str, thing: Any) -> list[Any] | None:
-        """An instance of a class that we can't take apart."""
+        """Handles an instance of a class that has no Kind, and so can't be taken apart."""
         cls: Any = type(thing)
         safety = Safety.UNKNOWN if is_designers(cls.__module__) else safety_of(thing)
         by_value = cls.__hash__ not in (None, object.__hash__)
@@ -329,7 +333,7 @@ class Outside:
         self._seen = [*chain.from_iterable(self._views)]
 
     def has_changed(self) -> bool:
-        """Whether anything that was taken to be constant has. From now on it isn't taken so."""
+        """Whether anything that was taken to be constant has changed. If so, it joins `changing`."""
         if not self._views:
             return False
         now = [*chain.from_iterable(self._views)]
@@ -342,6 +346,7 @@ class Outside:
         return True
 
     def take(self) -> tuple[Parts, ...]:
+        """A snapshot of what each changing object holds now, for `put`."""
         return tuple((*holder,) for holder in self.changing)
 
     def put(self, taken: Iterable[Parts]) -> None:
@@ -349,7 +354,7 @@ class Outside:
             holder.put(parts)
 
     def restore(self) -> None:
-        """As it was when the rule was asked."""
+        """Puts each changed object back as it was when the rule was asked."""
         for holder in self.changing:
             holder.put(holder.first)
 
@@ -363,7 +368,7 @@ class Outside:
         return any(names.get(name, UNBOUND) is not was for names, name, was in self._bound)
 
     def after_a_play(self) -> tuple[Parts, ...]:
-        """What a whole play left behind, if anything. All is then put back."""
+        """Gives the side effects of the play that has just ended, and undoes them."""
         if self.is_as_found():
             return ()
         left = self.take()
@@ -371,5 +376,5 @@ class Outside:
         return left
 
     def is_still(self, other: "Outside") -> bool:
-        """The very same things, holding the same."""
+        """Whether both reach the very same objects, and those hold the same values."""
         return self.things.keys() == other.things.keys() and self.version == other.version

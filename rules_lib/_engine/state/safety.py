@@ -49,7 +49,7 @@ def _home(thing: Any) -> str:
 
 
 def safety_of(thing: Any) -> Safety:
-    """Of an installed module, function or class, or of an instance of such a class."""
+    """The safety of an installed module, function or class, or of an instance of such a class."""
     package, _, inside = _home(thing).removeprefix("_").partition(".")
     name = getattr(thing, "__name__", "") if callable(thing) else ""
     rolls = issubclass(thing if isinstance(thing, type) else type(thing), SeededDice)

@@ -15,14 +15,15 @@ LEAF = -1
 MOST_LEAVES = 24
 """A container with more items than this is packed into one leaf."""
 Part = int | tuple[int]
-"""LEAF, the number of a node, or the code of a value that is part of the shape."""
+"""LEAF; or the number of a node; or, in a tuple, the code of a constant such as a dict's key."""
 Node = tuple[Kind, tuple[Part, ...]]
 
 
 class Shape(NamedTuple):
     roots: tuple[Part, ...]
     nodes: tuple[Node | None, ...] = ()
-    """None stands for a node that was given to an operation, and is unchanged."""
+    """Each object's kind and parts, or None for one that an operation was given and didn't change.
+    """
 
 
 def split(
@@ -84,7 +85,7 @@ class _Unmade(int):
 def thawed(
     shape: Shape, leaves: Sequence[Any], codes: Codes, dice: object = None
 ) -> tuple[list[Any], list[Any], list[Any]]:
-    """Real objects: the roots, one for each node, and the parts that each was filled with."""
+    """Builds real objects from a shape: its roots, its nodes, and the parts that each was given."""
     kinds: list[Kind] = [node[0] for node in shape.nodes]  # type: ignore[index]
     things = [kind.empty() if kind.fill else _Unmade(n) for n, kind in enumerate(kinds)]
     roots, parts = joined(shape, leaves, codes, things)
@@ -108,10 +109,10 @@ def thawed(
 
 
 class Freezer:
-    """Splits the real objects that an operation leaves."""
+    """Splits the real objects that an operation leaves into a shape and leaves."""
 
     def __init__(self, codes: Codes, pinned: Mapping[int, Kind]) -> None:
-        """`pinned` has the kinds of the changing things outside the rule, by their ids."""
+        """`external` has, by id, the kind of each object outside the rule that the rule changes."""
         self._codes, self._pinned = codes, pinned
 
     def frozen(
@@ -122,7 +123,7 @@ class Freezer:
         changed: Collection[int] = (),
         is_constant: bool = False,
     ) -> tuple[Shape, tuple[int, ...]]:
-        """A container is packed if its length or keys may vary, or each would be a new shape."""
+        """A container whose length or keys may vary is packed, or each length would be a new shape."""
         codes, before = self._codes, {id(t): node for t, node in zip(given, was, strict=True)}
 
         def inside(thing: Any) -> tuple[Kind, Sequence[Any]]:

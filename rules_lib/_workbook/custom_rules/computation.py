@@ -1,4 +1,4 @@
-"""The engine at work on a designer's rule, in slices that can be watched and stopped."""
+"""Running the engine on a designer's rule, in slices so that it can show progress and be stopped."""
 
 import math
 import sys
@@ -24,11 +24,11 @@ RUNAWAY = (
     "its rarest results are so large that its average may have no limit. Cap the largest result"
 )
 QUICK_SECONDS, ROUGH_SECONDS = 0.25, 0.15
-"""A rule that is done in the first gets no rough figure, and one may take the second to sample."""
+"""A rough figure is offered after QUICK_SECONDS, and may take ROUGH_SECONDS to sample."""
 BRIEF_WORK = 10_000_000
-"""A case that looks too large still gets this much, which costs far less than its sample."""
+"""A case that looks too large still gets this much work, which costs far less than its sample."""
 _UNFINISHED: WeakSet[Any] = WeakSet()
-"""Rules whose last work was slow and was dropped. The next needn't wait to prove slow again."""
+"""Rules whose last computation was slow and was abandoned. They get a rough figure at once."""
 
 
 class _OutOfTime(BaseException):
@@ -53,9 +53,9 @@ class _Attempt:
         return outcome_of(returned)
 
     def _rough(self) -> Found:
-        """If this fails it isn't offered again. The real work reports any fault in the rule.
+        """A quick sample. If that fails, as it does at a choice, it isn't offered again.
 
-        It also fails if a play makes a choice. A choice that is switched off doesn't stop it.
+        The real computation reports any fault in the rule.
         """
         self._offers_rough, self._deadline = False, monotonic() + ROUGH_SECONDS
         try:
@@ -71,7 +71,7 @@ class _Attempt:
         return found
 
     def odds(self, why: str, plays: int, too_large: TooLarge, watch: Any) -> Job[Found | None]:
-        """Gives None in place of trying for long at a case that is known to be too large."""
+        """The odds, or None if the case is like one that has already proved too large."""
         engine, began = self._engine, monotonic()
         work = engine.odds(why, plays)
         while True:
@@ -121,7 +121,7 @@ def weighed(
     plays: int,
     too_large: TooLarge,
 ) -> Job[Found]:
-    """With `plays`, it samples that many. A case that can't be exact is added to `too_large`."""
+    """The rule's odds, or a sample of `plays`. A case that can't be exact is added to `too_large`."""
     why, watch = "", watched
     while True:
         try:

@@ -1,6 +1,7 @@
-"""Stopping a designer's code that never ends. Lines are counted, so a busy machine changes nothing.
+"""Stopping a designer's code that never ends, by counting the lines that it runs.
 
-Counting is slow. So it starts only once a watch has seen the code run for a while.
+A count gives the same verdict on a busy machine, but it slows the code. So the code first runs
+under a timer, and is restarted with counting only if that goes off.
 """
 
 import signal
@@ -20,11 +21,11 @@ SUSPICIOUS_SECONDS, MOST_LINES = 2, 10_000_000
 
 
 class Slow(BaseException):
-    """Not a verdict: the work is to be begun again, and counted."""
+    """Raised to restart the computation with its lines being counted. The rule may not be at fault."""
 
 
 class Spinning(BaseException):
-    """It has run too many lines in one play."""
+    """Raised when one play has run more than MOST_LINES lines, and so is taken never to end."""
 
 
 def _interrupt(*_: object) -> None:
@@ -33,7 +34,9 @@ def _interrupt(*_: object) -> None:
 
 @contextmanager
 def _watched_by_the_worker() -> Iterator[None]:
-    """A browser's Python has no threads."""
+    """The timer on the site. A browser's Python has no threads, so the web worker raises an
+    interrupt.
+    """
     signal.signal(signal.SIGINT, _interrupt)
     earlier = worker().alarm((time.time() + SUSPICIOUS_SECONDS) * 1000)
     try:
@@ -44,7 +47,7 @@ def _watched_by_the_worker() -> Iterator[None]:
 
 @contextmanager
 def _watched_by_a_thread() -> Iterator[None]:
-    """Windows has no signal for this."""
+    """The timer elsewhere. It uses a thread, since Windows has no alarm signal."""
     import ctypes  # The site never needs it.
 
     over, lock, thread = threading.Event(), threading.Lock(), ctypes.c_ulong(threading.get_ident())

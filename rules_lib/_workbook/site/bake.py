@@ -23,7 +23,8 @@ WANTED = (
     "rules_lib._workbook.site.lazy_imports",
     "rules_lib._workbook.site.tried_code",
 )
-"""No chapter imports these. They keep the table, fetch a pack, and start the try page."""
+"""Modules for the first pack that no chapter imports. The table, packs and the try page need them.
+"""
 
 
 class Baker(Kernel):
@@ -62,9 +63,10 @@ class Folder:
             (self.home / name).write_bytes(worker().read(name).to_bytes())
 
     def missing_import(self, source: str | bytes, package: Path) -> tuple[int, str] | None:
-        """Uses the modules that `source` imports, as a function may do only at some other input.
+        """Gives the line and name of an import in `source` that it needs and that a browser lacks.
 
-        Gives the line and name of one that it can't do without, and that a browser lacks.
+        It also marks the author's modules that are imported there as used, since a function may
+        import one only at some other input.
         """
         try:
             tree = ast.parse(source)
@@ -109,7 +111,7 @@ def _baked(value: Any) -> dict[str, Any]:
 
 
 def _is_working(value: Any) -> bool:
-    """A progress bar is in view."""
+    """Whether the widget is showing a progress bar."""
     classes = getattr(value, "_dom_classes", ())
     inside = "vrw-hidden" not in classes and any(map(_is_working, getattr(value, "children", ())))
     return "vrw-progress" in classes or inside

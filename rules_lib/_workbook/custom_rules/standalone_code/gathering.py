@@ -37,13 +37,13 @@ def _called(name: str) -> Iterator[None]:
 
 
 def _layers(thing: Any) -> list[Any]:
-    """It, and each function that it wraps."""
+    """The function, and each function that it wraps."""
     inner = vars(thing).get("__wrapped__") if hasattr(thing, "__dict__") else None
     return [thing, *(_layers(inner) if inner else ())]
 
 
 def _is_written_here(thing: Any) -> bool:
-    """A designer's function or class, maybe under decorators."""
+    """Whether it is a designer's function or class, maybe under decorators."""
     inner = _layers(thing)[-1]
     return isinstance(inner, FunctionType | type) and is_designers(inner.__module__)
 
@@ -74,7 +74,7 @@ class Gatherer:
             self.code = self._script.text(self._rule(design, is_the_one=True))
 
     def _write(self, into: Statement, value: Any) -> str:
-        """An expression for it, which `into` is to hold."""
+        """Python source for the value, to be used in the statement `into`."""
         write = partial(self._write, into)
         if type(value) in values.ATOMS:
             return str(values.expression(value, write))
@@ -90,7 +90,9 @@ class Gatherer:
         return text or self._script.imported(value) or self._instance(into, value)
 
     def _instance(self, into: Statement, value: Any) -> str:
-        """Its __init__ may take anything, so it is given what it holds now."""
+        """Rebuilds an instance from its attributes, since we can't know what its `__init__` was
+        given.
+        """
         kind = type(value)
         own = all(is_designers(base.__module__) for base in set(kind.__mro__) - {object, ABC})
         if (
@@ -283,7 +285,7 @@ class Gatherer:
 
 
 def _changed_since(cls: type, tree: ast.ClassDef) -> Names:
-    """Its attributes that may not be as its body left them."""
+    """The class's attributes that may have been changed since its body ran."""
     if issubclass(cls, Enum | tuple) or hasattr(cls, "model_fields"):
         return {}
     literals = sources.literals_in(tree)

@@ -5,7 +5,7 @@ import sys
 from rules_lib.errors import InputError
 
 ON_THE_SITE = ("icepool", "numpy", "plotly", "pydantic", "rules_lib")
-"""The packages there that a rule has any use for."""
+"""The packages on the site that a rule has any use for."""
 _NOT_IN_A_BROWSER = (
     *("curses", "ctypes", "dbm", "glob", "http", "importlib", "lzma", "multiprocessing", "nt"),
     *("ntpath", "os", "pathlib", "plotly.express", "plotly.figure_factory", "posix", "posixpath"),
@@ -17,7 +17,9 @@ PLAIN_VALUES = "Work out what the rule needs in another cell, as plain numbers, 
 
 
 class Unfit(Exception):
-    """What is wrong with a value, and the remedy, for whoever knows its name to report."""
+    """A value can't go into a link. The caller that knows its name reports the reason and the
+    remedy.
+    """
 
 
 def refusal(name: str, problem: object) -> InputError:

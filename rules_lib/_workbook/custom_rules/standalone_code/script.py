@@ -21,7 +21,7 @@ class Statement:
     needs: list[str] = field(default_factory=list)
     """The names that it reads as it runs."""
     uses: list[str] = field(default_factory=list)
-    """Those that it reads when it is called."""
+    """The names that it reads later, when it is called."""
 
 
 def home_of(thing: Any) -> tuple[str, str] | None:
@@ -51,7 +51,9 @@ class Script:
         return self._names.get(key, "")
 
     def claim(self, key: Hashable, wanted: str, *, as_it_is: bool = False) -> str:
-        """Two modules may each have a `damage`, and here they share one namespace."""
+        """A unique name for the object. Two modules may each have a `damage`, and here they share a
+        scope.
+        """
         if key not in self._names:
             taken = {*self._names.values(), *(() if as_it_is else vars(builtins))}
             names = chain([wanted], (f"{wanted}_{n}" for n in count(2)))

@@ -31,7 +31,7 @@ class _Filling(ast.NodeTransformer):
 
 
 class Source:
-    """Its `tree` may be changed. If it isn't, the text keeps its comments and layout."""
+    """A definition's source. Unless its `tree` is edited, the text keeps its comments and layout."""
 
     def __init__(self, whole: str, node: ast.FunctionDef | ast.ClassDef | ast.Lambda) -> None:
         self._as_found = ast.dump(node)
@@ -87,7 +87,7 @@ def function_source(function: FunctionType) -> Source:
 
 
 def methods_of(cls: type) -> list[FunctionType]:
-    """Those that were written in its body, and not made for it by a decorator."""
+    """The methods that were written in the class's body, and not made for it by a decorator."""
     parts = (getattr(v, "__func__", None) or getattr(v, "fget", v) for v in vars(cls).values())
     return [
         part
@@ -107,7 +107,7 @@ def literals_in(node: ast.ClassDef) -> dict[str, Any]:
 
 
 def _texts(cls: type, names: dict[str, Any]) -> Iterator[str]:
-    """Wherever it may have been written, the latest first."""
+    """The cells or the file in which the class may have been written, the latest first."""
     if methods := methods_of(cls):
         yield "".join(linecache.getlines(methods[0].__code__.co_filename, names))
         return
