@@ -14,21 +14,21 @@ from statistics import fmean
 from typing import Any
 
 from rules_lib._engine import limits
-from rules_lib._engine.found import Found
-from rules_lib._engine.judge import UNSTEADY, Judge, Play, Read
+from rules_lib._engine.findings import Findings
+from rules_lib._engine.judge import NOT_REPEATABLE, Judge, Play, Read
 from rules_lib._engine.limits import (
     MOST_LEFT_OUT,
-    Changed,
-    Fault,
+    CannotMerge,
     InvalidRule,
+    LimitExceeded,
+    OutsideChanged,
+    RuleFailed,
     Task,
-    TooMany,
-    Unsure,
     Work,
-    driven,
+    trampoline,
 )
 from rules_lib._engine.paths import LEFT_OUT, LIBRARY_DICE, PathDice
-from rules_lib._engine.plays import Played, Watched
+from rules_lib._engine.plays import ReadRecorder, ScriptedDice
 from rules_lib._engine.state.outside import Outside
 from rules_lib.dice.choice import bad_choice
 from rules_lib.dice.counting import ways_of
@@ -41,16 +41,16 @@ LIBRARY_ROLL = 4
 TRIALS, TRIAL_ROLLS = 3, 2_000
 FEW_PATHS, FEW_UNSAFE_PATHS = 500, 2_000
 """A rule with this few paths is enumerated, which needs neither numpy nor any analysis."""
-LEAST_PATIENCE, PATH_WORK = 10_000_000, 300
+LEAST_COMPILE_WORK, PATH_WORK = 10_000_000, 300
 Progress = tuple[float, str]
 
 
-class Memory:
-    """Work to reuse between cases of one rule, for as long as all that the rule uses is unchanged."""
+class RuleCache:
+    """Work to reuse between cases of one rule, while all that the rule uses is unchanged."""
 
     def __init__(self) -> None:
         self._kept: Any = None
-        self._watched: list[tuple[object, Watched]] = []
+        self._watched: list[tuple[object, ReadRecorder]] = []
         if "numpy" in sys.modules:
             # The rest is then quick to load. Now is better than in the middle of a drag.
             import_module("rules_lib._engine.merging")
@@ -62,15 +62,15 @@ class Memory:
 
     def give_back(self, runtime: Any, profile: Any) -> None:
         is_small = runtime.kept < limits.MOST_KEPT // 4
-        self._kept = (runtime, profile) if is_small and not runtime.pinned else None
+        self._kept = (runtime, profile) if is_small and not runtime.external else None
 
-    def watched(self, values: object) -> Watched:
+    def watched(self, values: object) -> ReadRecorder:
         """The same recorder for equal values, so that operations which were cached with it still
         match.
         """
         found = next((watched for seen, watched in self._watched if seen == values), None)
         if found is None:
-            self._watched = [*self._watched[-15:], (values, found := Watched(values))]
+            self._watched = [*self._watched[-15:], (values, found := ReadRecorder(values))]
         found.notes()
         return found
 
@@ -83,7 +83,7 @@ class Engine:
         function: Any,
         inputs: Mapping[str, Any],
         read: Read,
-        memory: Memory | None = None,
+        memory: RuleCache | None = None,
         watching: str = "",
     ) -> None:
         """`read` turns what the rule returns into a hashable result.
@@ -91,17 +91,17 @@ class Engine:
         `watching` names an input. The attributes that the rule reads from it are recorded, so that
         an answer can say which rulings it rests on.
         """
-        self._function, self._read, self._memory = function, read, memory or Memory()
+        self._function, self._read, self._memory = function, read, memory or RuleCache()
         self._watched = self._memory.watched(inputs[watching]) if watching in inputs else None
         self._inputs = {**inputs, watching: self._watched} if self._watched else {**inputs}
         self._judge = Judge(function, inputs, read, Outside(function))
         self._work, self._doing = Work(), ""
         self._trials: list[Play] = []
         self._paths, self._rolls, self._chooses = 0.0, False, False
-        self._so_far = Found()
+        self._so_far = Findings()
 
     @property
-    def last(self) -> Played:
+    def last(self) -> ScriptedDice:
         """The dice of the last whole play, which is the one that failed if any has."""
         return self._judge.last
 
@@ -114,13 +114,13 @@ class Engine:
     def work_done(self) -> int:
         return self._work.done
 
-    def odds(self, sample_because: str = "", plays: int = 0) -> Generator[Progress, None, Found]:
+    def odds(self, sample_because: str = "", plays: int = 0) -> Generator[Progress, None, Findings]:
         """Yields its progress now and then, and returns the odds.
 
         Given a reason or a number of `plays`, it samples without trying for exact odds. At each
         pause, whatever the rule changes outside itself has been put back.
         """
-        task = driven(self._odds(sample_because, plays))
+        task = trampoline(self._odds(sample_because, plays))
         while True:
             self._work.resume()
             self._judge.work.resume()
@@ -129,7 +129,7 @@ class Engine:
             try:
                 next(task)
             except StopIteration as end:
-                found: Found = end.value
+                found: Findings = end.value
                 return found
             finally:
                 if collecting:
@@ -145,33 +145,33 @@ class Engine:
             bool(self._trials) and not self._chooses and "choose" not in self._judge.outside.names
         )
 
-    def rough(self) -> Found:
+    def rough(self) -> Findings:
         """A small sample, to show while the answer is being worked out."""
         if self._so_far.sample < LEAST_ROUGH_SAMPLE:
             judge = Judge(self._function, self._judge.inputs, self._read, self._judge.outside)
-            self._so_far = Found(rolls=self._rolls)
+            self._so_far = Findings(rolls=self._rolls)
             for _ in self._sampling(
                 judge, self._so_far, ROUGH_SAMPLE, LEAST_ROUGH_SAMPLE, MOST_ROUGH_ROLLS
             ):
                 pass
         return self._so_far
 
-    def _odds(self, why: str, plays: int) -> Task[Found]:
+    def _odds(self, why: str, plays: int) -> Task[Findings]:
         self._doing = "trying it"
         self._judge.refuse_other_chance()
-        yield from self._try()
+        yield from self._play_trials()
         found = None
         if not (why or plays):
             found, why = yield from self._exact()
         if found is None:
             found = yield from self._sampled(plays, why)
         self._doing = "checking it"
-        yield from self._judge.check_steady()
+        yield from self._judge.check_independent()
         found.rolls = self._rolls or bool(found.strategy)
         return found
 
-    def _try(self) -> Task[None]:
-        """Plays the rule a few times, to estimate its paths and to see whether it holds a choice."""
+    def _play_trials(self) -> Task[None]:
+        """Plays the rule a few times, to estimate its paths and see whether it holds a choice."""
         judge, paths = self._judge, list[float]()
         while len(paths) < TRIALS and sum(len(play.script) for play in self._trials) < TRIAL_ROLLS:
             self._trials.append(play := judge.note(judge.play()))
@@ -181,20 +181,20 @@ class Engine:
             judge.check_again(play)
             yield from judge.pause()
         self._paths = fmean(paths)
-        if any(play.trace for play in self._trials):
-            yield from judge.check_steady()
+        if any(play.side_effects for play in self._trials):
+            yield from judge.check_independent()
 
-    def _exact(self) -> Task[tuple[Found | None, str]]:
+    def _exact(self) -> Task[tuple[Findings | None, str]]:
         """The exact odds, or else None and the reason why there are none."""
         few = FEW_PATHS if self._judge.outside.is_safe else FEW_UNSAFE_PATHS
         if self._paths <= few and not self._chooses:
             try:
-                if (found := (yield from self._walked(3 * few, 12 * few))).left_out is None:
+                if (found := (yield from self._enumerated(3 * few, 12 * few))).left_out is None:
                     return found, ""
-            except (TooMany, Unsure):
+            except (LimitExceeded, CannotMerge):
                 pass
         why = ""
-        for method in (self._merged, self._unmerged):
+        for method in (self._merged, self._enumerated_in_full):
             try:
                 found = yield from method()
                 if (found.left_out or 0) < MOST_LEFT_OUT:
@@ -202,30 +202,32 @@ class Engine:
                 why = (
                     why or "too much of its chance is in very long plays. Cap its rounds or rerolls"
                 )
-            except Unsure as doubt:
+            except CannotMerge as doubt:
                 why = why or f"its states can't be merged, since {doubt}"
-            except TooMany as many:
+            except LimitExceeded as many:
                 why = why or many.why or "it has too many states. Keep less from round to round"
         return None, why
 
-    def _merged(self) -> Task[Found]:
+    def _merged(self) -> Task[Findings]:
         if self._judge.outside.unsure:
-            raise Unsure(self._judge.outside.unsure)
+            raise CannotMerge(self._judge.outside.unsure)
         self._work, self._doing = Work(), "merging its states"
         yield None  # Loading numpy can be slow, and whoever waits may want a rough figure first.
         try:
             return (yield from self._merging())
-        except Fault as fault:
-            self._repeat(fault)
-            raise Unsure("it seems to catch an error that Python raises") from None
+        except RuleFailed as fault:
+            self._reproduce(fault)
+            raise CannotMerge("it seems to catch an error that Python raises") from None
         except Exception as error:
             if isinstance(error, InputError | InvalidRule) or error is self._judge.error:
-                self._judge.last = self.last if error is self._judge.error else Played(Random())
+                self._judge.last = (
+                    self.last if error is self._judge.error else ScriptedDice(Random())
+                )
                 raise
             # The rule isn't to blame for this, and the other ways may still give its odds.
-            raise Unsure(f"the workbook met a {type(error).__name__} in it") from error
+            raise CannotMerge(f"the workbook met a {type(error).__name__} in it") from error
 
-    def _merging(self) -> Task[Found]:
+    def _merging(self) -> Task[Findings]:
         # Imported here, since these load numpy, which most rules never need.
         from rules_lib._engine.compiler.building import Profile
         from rules_lib._engine.compiler.operations import Runtime
@@ -241,12 +243,12 @@ class Engine:
                 runtime.codes.keep(self._watched)
             merging = Merging(self._function, self._inputs, self._read, runtime, profile, judge)
             try:
-                found = yield from merging.odds(self._trials, self._patience())
-            except Changed:
+                found = yield from merging.odds(self._trials, self._compile_budget())
+            except OutsideChanged:
                 judge.outside.has_changed()
                 kept = None
                 continue
-            except (TooMany, Unsure):
+            except (LimitExceeded, CannotMerge):
                 if not (tracks and "track" in judge.outside.names):
                     raise
                 # What it tracks may be all that is in the way, and mustn't cost it its exact odds.
@@ -259,32 +261,32 @@ class Engine:
                 found.rounds, found.rounds_sample = sample.rounds, sample.sample
             return found
 
-    def _patience(self) -> float:
-        """The work to allow for compiling, which is about what enumerating every path would cost."""
+    def _compile_budget(self) -> float:
+        """The work to allow for compiling, about what enumerating every path would cost."""
         walking = self._paths * PATH_WORK if not self._chooses else math.inf
-        return min(max(LEAST_PATIENCE, walking), self._work.most / 3)
+        return min(max(LEAST_COMPILE_WORK, walking), self._work.most / 3)
 
-    def _repeat(self, fault: Fault) -> None:
+    def _reproduce(self, fault: RuleFailed) -> None:
         """Plays the real function with the dice that failed, so that the error is Python's own."""
         self._judge.outside.restore()
         self._judge.play(fault.script)
 
-    def _unmerged(self) -> Task[Found]:
+    def _enumerated_in_full(self) -> Task[Findings]:
         if self._paths > 20 * limits.MOST_PATHS:
-            raise TooMany
-        return self._walked(limits.MOST_PATHS, 12 * limits.MOST_PATHS)
+            raise LimitExceeded
+        return self._enumerated(limits.MOST_PATHS, 12 * limits.MOST_PATHS)
 
-    def _walked(self, most_plays: int, most_rolls: int) -> Task[Found]:
-        judge, dice, found, plays = self._judge, PathDice(ways_of), Found(), list[Play]()
+    def _enumerated(self, most_plays: int, most_rolls: int) -> Task[Findings]:
+        judge, dice, found, plays = self._judge, PathDice(ways_of), Findings(), list[Play]()
         self._work, self._doing, rolls = Work(), "playing every path", 0
 
         def once() -> tuple[Hashable, Any]:
             dice.rounds = []
             try:
-                result = self._read(self._function(_Fresh(dice), **self._inputs))
+                result = self._read(self._function(_FreshDice(dice), **self._inputs))
             finally:
-                trace = judge.outside.after_a_play()
-            return result, trace
+                side_effects = judge.outside.after_a_play()
+            return result, side_effects
 
         try:
             for ending, chance, script in dice.walk(once):
@@ -296,28 +298,28 @@ class Engine:
                     plays.append(Play(ending[0], script, ending[1]))
                 rolls += len(script)
                 if len(plays) > most_plays or rolls > most_rolls:
-                    raise TooMany
+                    raise LimitExceeded
                 if self._work.spend(500):
                     yield None
-        except Fault as fault:
-            self._repeat(fault)
-            raise InvalidRule(UNSTEADY) from None
+        except RuleFailed as fault:
+            self._reproduce(fault)
+            raise InvalidRule(NOT_REPEATABLE) from None
         for play in plays:
             judge.note(play)
         found.notes = dice.notes | (self._watched.notes() if self._watched else set())
         return found
 
-    def _sampled(self, plays: int, why: str, strategy: Any = None) -> Task[Found]:
-        judge, found = self._judge, Found(why_sampled=why, rolls=self._rolls)
+    def _sampled(self, plays: int, why: str, strategy: Any = None) -> Task[Findings]:
+        judge, found = self._judge, Findings(why_sampled=why, rolls=self._rolls)
         if self._chooses and not strategy:
-            judge.last = Played(judge.random)  # No dice are to blame.
+            judge.last = ScriptedDice(judge.random)  # No dice are to blame.
             raise _no_best_play(why)
         inputs, judge.inputs, judge.random = judge.inputs, self._inputs, Random(1)
         judge.strategy, self._work.most = strategy, sys.maxsize
         for play in self._sampling(
             judge, found, plays or SAMPLE, plays or LEAST_SAMPLE, MOST_SAMPLED_ROLLS
         ):
-            if play.trace or found.sample < 100:
+            if play.side_effects or found.sample < 100:
                 judge.note(play)
             if found.sample > self._so_far.sample:
                 self._so_far = found
@@ -329,7 +331,7 @@ class Engine:
         return found
 
     def _sampling(
-        self, judge: Judge, found: Found, most: int, least: int, most_rolls: int
+        self, judge: Judge, found: Findings, most: int, least: int, most_rolls: int
     ) -> Generator[Play]:
         rolled = 0
         while found.sample < (most if rolled < most_rolls else least):
@@ -351,8 +353,8 @@ def _no_best_play(why: str) -> Exception:
     return bad_choice(f"best play must be exact, and can't be here, because {why}.")
 
 
-class _Fresh:
-    """A new object for each play, so that a cached helper can't take one play's dice for another's."""
+class _FreshDice:
+    """A new object for each play, so that a cached helper can't mistake one play for another."""
 
     def __init__(self, dice: PathDice) -> None:
         self.roll, self.pool, self.pick = dice.roll, dice.pool, dice.pick

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from rules_lib._engine.limits import Fault
+from rules_lib._engine.limits import RuleFailed
 from rules_lib._engine.paths import LEFT_OUT, PathDice
 from rules_lib.dice.throws import Dice, Reading, Throw, pools, totals
 from rules_lib.dice.ways import Ways
@@ -34,7 +34,7 @@ def odds_of(play: Callable[[Dice], Outcome]) -> dict[Outcome, Fraction]:
     try:
         for outcome, share, _ in dice.walk(lambda: play(dice)):
             odds[outcome] += share
-    except Fault as fault:
+    except RuleFailed as fault:
         raise fault.error from None
     if LEFT_OUT in odds:
         raise ValueError("A rule that can go on rolling has no odds in fractions.")

@@ -10,30 +10,30 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules_lib._common.phrases import listing
-from rules_lib._engine.limits import InvalidRule, Script, Task, Unsure, Work
-from rules_lib._engine.plays import Played
+from rules_lib._engine.limits import CannotMerge, InvalidRule, Script, Task, Work
+from rules_lib._engine.plays import ScriptedDice
 from rules_lib._engine.state.kinds import Parts
 from rules_lib._engine.state.outside import Outside
 from rules_lib._engine.state.safety import Safety
 from rules_lib.dice.rolling import Endless
 
-MOST_TRACES, MOST_REPLAYS, PLAYS_IN_A_ROW, ROLLS_IN_A_ROW = 8, 400, 400, 20_000
+MOST_SIDE_EFFECTS, MOST_REPLAYS, PLAYS_IN_A_ROW, ROLLS_IN_A_ROW = 8, 400, 400, 20_000
 REPEATS = (2, 3, 4, 5, 6, 7, 10, 100, 1_000, 1_000_000)
 """A side effect is also tried as it would stand after this many plays, as a counter would grow."""
 ONLY_DICE = "Take all chance from dice.roll"
-UNSTEADY = (
+NOT_REPEATABLE = (
     f"The same dice gave two different results, so it has no odds. {ONLY_DICE}, and keep "
     "nothing from one play to the next."
 )
 Read = Callable[[Any], Hashable]
-Trace = tuple[Parts, ...]
+SideEffects = tuple[Parts, ...]
 """What a play left in the objects outside the rule, or () if it left them as they were."""
 
 
 class Play(NamedTuple):
     result: Hashable
     script: Script
-    trace: Trace
+    side_effects: SideEffects
 
 
 def _repeated(first: Parts, left: Parts, times: int) -> Parts:
@@ -51,7 +51,7 @@ class Judge:
         self._function, self.inputs, self._read, self.outside = function, inputs, read, outside
         self.random, self.work = Random(0), Work()
         self.work.most = sys.maxsize  # The judge's own work counts toward no limit.
-        self.last = Played(self.random)
+        self.last = ScriptedDice(self.random)
         """The dice of the last play, which is the one that failed if any has."""
         self.error: Exception | None = None
         """The last error that the rule itself raised."""
@@ -60,7 +60,7 @@ class Judge:
         """The Strategy that makes the choices, or None to make them at random."""
 
     def refuse_other_chance(self) -> None:
-        """Refuses a rule that names any other source of chance, even on a branch that never runs."""
+        """Refuses a rule that names any other source of chance, even on a branch never run."""
         outside = self.outside
         if chance := [name for name, safety in outside.safety.items() if safety is Safety.CHANCE]:
             raise InvalidRule(
@@ -73,9 +73,9 @@ class Judge:
                 f"{ONLY_DICE}, and make any iterator inside the rule."
             )
 
-    def play(self, script: Iterable[Any] = (), after: Trace = ()) -> Play:
+    def play(self, script: Iterable[Any] = (), after: SideEffects = ()) -> Play:
         """Plays the script and then random dice. `after` is the side effects of the play before."""
-        self.last = Played(self.random, script)
+        self.last = ScriptedDice(self.random, script)
         if self.strategy:
             advice = self.strategy.advice(self.last.script)
             self.last.decide = lambda _: next(advice)[1]
@@ -86,8 +86,8 @@ class Judge:
             self.error = error
             raise
         finally:
-            trace = self.outside.after_a_play()
-        return Play(result, tuple(self.last.script), trace)
+            side_effects = self.outside.after_a_play()
+        return Play(result, tuple(self.last.script), side_effects)
 
     def pause(self) -> Task[None]:
         if self.work.spend():
@@ -102,52 +102,55 @@ class Judge:
         """Raises unless `result`, which the compiled rule gave for the same dice, is the play's."""
         if self.note(play).result != result:
             self.check_again(play)
-            raise Unsure("it gives results that its steps don't")
+            raise CannotMerge("it gives results that its steps don't")
 
     def check_again(self, play: Play) -> None:
         if self.play(play.script)[:2] != play[:2]:
-            raise InvalidRule(UNSTEADY)
+            raise InvalidRule(NOT_REPEATABLE)
 
-    def _leaving(self) -> Sequence[Play]:
+    def _with_side_effects(self) -> Sequence[Play]:
         """A few plays, each with different side effects."""
-        leaving = {repr(play.trace): play for play in self._plays if play.trace}
-        return _spread([*leaving.values()], MOST_TRACES)
+        leaving = {repr(play.side_effects): play for play in self._plays if play.side_effects}
+        return _evenly_spaced([*leaving.values()], MOST_SIDE_EFFECTS)
 
-    def traces(self) -> list[Trace]:
-        return [play.trace for play in self._leaving()]
+    def distinct_side_effects(self) -> list[SideEffects]:
+        return [play.side_effects for play in self._with_side_effects()]
 
-    def check_steady(self) -> Task[None]:
+    def check_independent(self) -> Task[None]:
         """Checks that each kept play goes the same way again, whatever was played before it."""
         for play in () if self.outside.is_safe else (*reversed(self._plays), *self._plays):
             self.check_again(play)
             yield from self.pause()
-        if not (traced := self._leaving()):
+        if not (with_side_effects := self._with_side_effects()):
             # The engine may have met a change on a branch that no play has taken.
             for play in self._plays[:MOST_REPLAYS] if self.outside.last_change else ():
                 self._check_after(self.outside.last_change, play)
             return
-        kinds = {(play.result, repr(play.trace)): play for play in self._plays}
-        replays = [*_spread([*kinds.values()], MOST_REPLAYS), *_spread(self._plays, MOST_REPLAYS)]
-        for trace in self._later(traced):
+        kinds = {(play.result, repr(play.side_effects)): play for play in self._plays}
+        replays = [
+            *_evenly_spaced([*kinds.values()], MOST_REPLAYS),
+            *_evenly_spaced(self._plays, MOST_REPLAYS),
+        ]
+        for side_effects in self._extrapolated(with_side_effects):
             for play in replays:
-                self._check_after(trace, play)
+                self._check_after(side_effects, play)
                 yield from self.pause()
-        trace, rolled = traced[0].trace, 0
+        side_effects, rolled = with_side_effects[0].side_effects, 0
         for _ in range(PLAYS_IN_A_ROW):
-            trace = self._check_after(trace, play := self.play())
+            side_effects = self._check_after(side_effects, play := self.play())
             yield from self.pause()
             if (rolled := rolled + len(play.script)) > ROLLS_IN_A_ROW:
                 break
 
-    def _later(self, plays: Sequence[Play]) -> Iterator[Trace]:
+    def _extrapolated(self, plays: Sequence[Play]) -> Iterator[SideEffects]:
         """The side effects of those plays, and what they would grow to over many more plays."""
-        yield from (play.trace for play in plays)
+        yield from (play.side_effects for play in plays)
         for play in plays[:: max(1, len(plays) - 1)]:
             changes = [
                 *zip(
                     self.outside.changing,
-                    play.trace,
-                    self._check_after(play.trace, play),
+                    play.side_effects,
+                    self._check_after(play.side_effects, play),
                     strict=False,
                 )
             ]
@@ -159,23 +162,23 @@ class Judge:
                     for h, once, twice in changes
                 )
 
-    def _check_after(self, trace: Trace, play: Play) -> Trace:
+    def _check_after(self, side_effects: SideEffects, play: Play) -> SideEffects:
         try:
-            if (again := self.play(play.script, trace))[:2] == play[:2]:
-                return again.trace
+            if (again := self.play(play.script, side_effects))[:2] == play[:2]:
+                return again.side_effects
         except (Exception, Endless):
             pass
-        raise self.carries(trace)
+        raise self.dependence_error(side_effects)
 
-    def carries(self, trace: Trace) -> InvalidRule:
-        changed = zip(self.outside.changing, trace, strict=False)
+    def dependence_error(self, side_effects: SideEffects) -> InvalidRule:
+        changed = zip(self.outside.changing, side_effects, strict=False)
         names = listing({f"“{h.name}”": 0 for h, parts in changed if not h.holds(parts)})
-        self.last = Played(self.random)
+        self.last = ScriptedDice(self.random)
         return InvalidRule(
             f"It changes {names} and doesn't set that back, so each play depends on those "
             "before. Set it at the start of the rule, or make it a variable inside."
         )
 
 
-def _spread(items: Sequence[Any], most: int) -> Sequence[Any]:
+def _evenly_spaced(items: Sequence[Any], most: int) -> Sequence[Any]:
     return items[:: len(items) // most + 1]

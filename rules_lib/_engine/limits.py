@@ -18,11 +18,11 @@ cuts come to less than MOST_LEFT_OUT.
 """
 SLICE_SECONDS = 0.03
 
-Made = TypeVar("Made")
-Task = Generator[Any, Any, Made]
+Result = TypeVar("Result")
+Task = Generator[Any, Any, Result]
 """A generator that yields None where it may be paused, or another task to have that run first."""
 Script = tuple[Any, ...]
-"""The dice of one play, in order: each total or pool, and the index of each pick, draw or choice.
+"""One play's dice, in order: each total or pool, and the index of each pick, draw or choice.
 """
 
 
@@ -30,11 +30,11 @@ class InvalidRule(Exception):
     """The rule ran without an error, but broke a requirement, such as using only its own dice."""
 
 
-class Stop(BaseException):
-    """Ends one attempt at the odds. It isn't an Exception, so the rule's `except` can't swallow it."""
+class Abort(BaseException):
+    """Ends one attempt at the odds. Not an Exception, so the rule's `except` can't swallow it."""
 
 
-class TooMany(Stop):
+class LimitExceeded(Abort):
     """The computation has passed one of the limits above, or is forecast to."""
 
     def __init__(self, why: str = "") -> None:
@@ -42,19 +42,19 @@ class TooMany(Stop):
         """Where in the rule that happened, and what would help."""
 
 
-class Unsure(Stop):
-    """The compiler can't be sure that equal states behave alike, so the paths must be enumerated."""
+class CannotMerge(Abort):
+    """Equal states can't be trusted to behave alike, so the rule's paths must be enumerated."""
 
 
-class Recompile(Stop):
+class Recompile(Abort):
     """The compiler has added something to its Profile, and must start again to make use of it."""
 
 
-class Changed(Stop):
+class OutsideChanged(Abort):
     """The rule changed something outside itself that was taken to be constant."""
 
 
-class Fault(Stop):
+class RuleFailed(Abort):
     """The rule itself raised an error, after the dice in `script`."""
 
     def __init__(self, error: BaseException, script: Script = ()) -> None:
@@ -75,14 +75,14 @@ class Work:
         """Adds to the work done, and gives whether it is time to pause."""
         self.done += units
         if self.done > self.most:
-            raise TooMany
+            raise LimitExceeded
         return monotonic() > self._pause
 
     def resume(self) -> None:
         self._pause = monotonic() + SLICE_SECONDS
 
 
-def driven(task: Task[Made]) -> Task[Made]:
+def trampoline(task: Task[Result]) -> Task[Result]:
     """Runs a task and each one that it yields from one loop, so deep recursion can't fill the
     stack.
     """
@@ -95,7 +95,7 @@ def driven(task: Task[Made]) -> Task[Made]:
         except StopIteration as end:
             made, error = end.value, None
             stack.pop()
-        except (Exception, Endless, Stop) as raised:
+        except (Exception, Endless, Abort) as raised:
             stack.pop()
             if not stack:
                 raise
@@ -109,9 +109,9 @@ def driven(task: Task[Made]) -> Task[Made]:
     return made  # type: ignore[no-any-return]
 
 
-def finished(task: Task[Made]) -> Made:
+def run_to_end(task: Task[Result]) -> Result:
     """Runs a task to its end, with no pauses."""
-    task = driven(task)
+    task = trampoline(task)
     while True:
         try:
             next(task)

@@ -9,11 +9,11 @@ from rules_lib._engine.limits import (
     MOST_LEFT_OUT,
     MOST_PATHS,
     NEGLIGIBLE,
-    Fault,
+    Abort,
+    CannotMerge,
+    LimitExceeded,
+    RuleFailed,
     Script,
-    Stop,
-    TooMany,
-    Unsure,
 )
 from rules_lib.dice.choice import Choice, offered
 from rules_lib.dice.rolling import MOST_ROLLS, Endless
@@ -34,27 +34,27 @@ WaysOf = Callable[[Any, Reading | None], Ways]
 """Lists a throw's totals, or its pools if something reads them."""
 
 
-class Table(NamedTuple):
+class ThrowTable(NamedTuple):
     results: list[tuple[Any, Any]]
     left_out: float
 
 
-class _TooUnlikely(Stop):
+class _TooUnlikely(Abort):
     pass
 
 
 class PathDice:
-    """Dice that replay a path. Past its end they take each roll's first result, and queue the rest."""
+    """Dice that replay a path, then take each roll's first result, and queue the rest."""
 
     def __init__(self, ways_of: WaysOf, divide: Callable[[Any, Any], Any] = truediv) -> None:
         self._ways_of, self._divide = ways_of, divide
-        self._tables: dict[Any, Table] = {}
+        self._tables: dict[Any, ThrowTable] = {}
         self._path: Script = ()
         self._script: Iterator[Any] = iter(())
         self._forks: list[tuple[Script, Any, Sequence[tuple[Any, Any]]]] = []
         self._chance: Any = 1
         self._left_out: Any = 0
-        self._stopped: Stop | None = None
+        self._stopped: Abort | None = None
         self._probe: Random | None = None
         self._breadth = 1
         """The product of the numbers of results of a probe's rolls, which estimates the paths."""
@@ -64,16 +64,18 @@ class PathDice:
         self.rounds: list[dict[str, Any]] | None = None
         """What the last play tracked, or None if these dice serve a single operation."""
 
-    def _table(self, ways: Ways, results: Sequence[Any]) -> Table:
+    def _table(self, ways: Ways, results: Sequence[Any]) -> ThrowTable:
         table = [(r, self._divide(n, ways.whole)) for r, n in zip(results, ways.ways, strict=True)]
         short = ways.whole - sum(ways.ways)
-        return Table(table, short / ways.whole if isinstance(short, int) else 0)
+        return ThrowTable(table, short / ways.whole if isinstance(short, int) else 0)
 
-    def _stop(self, stop: Stop) -> Stop:
+    def _stop(self, stop: Abort) -> Abort:
         self._stopped = stop
         return stop
 
-    def table(self, method: str, throw: Any, purpose: str = "", reads: Reading = tuple) -> Table:
+    def table(
+        self, method: str, throw: Any, purpose: str = "", reads: Reading = tuple
+    ) -> ThrowTable:
         if isinstance(throw, Throw):
             self.notes.add(LIBRARY_DICE)
         key = method, type(throw), throw, reads
@@ -82,7 +84,7 @@ class PathDice:
                 ways = self._ways_of(throw, None if method == "roll" else reads)
             except TooLarge as error:
                 why = f"{error}. Roll its dice one by one, and keep a count"
-                raise self._stop(TooMany(why)) from None
+                raise self._stop(LimitExceeded(why)) from None
             self._tables[key] = self._table(ways, ways.values)
         return self._tables[key]
 
@@ -118,7 +120,7 @@ class PathDice:
             ways = hands_of(deck, n)
         except TooLarge as error:
             why = f"{error}. Give cards that play alike the same value"
-            raise self._stop(TooMany(why)) from None
+            raise self._stop(LimitExceeded(why)) from None
         return drawn(deck, self._fork(self._table(ways, ways.values)))
 
     def choose(
@@ -126,18 +128,18 @@ class PathDice:
     ) -> Any:
         """Each option is a path, with a chance of 1."""
         if not self.may_choose:
-            raise self._stop(Unsure("it has a choice in code that can't be taken apart"))
+            raise self._stop(CannotMerge("it has a choice in code that can't be taken apart"))
         items, self.choice = offered(options, purpose, most, least)
         for place in self._script:
             return items[place]
-        return items[self._fork(Table([(place, 1.0) for place in range(len(items))], 0))]
+        return items[self._fork(ThrowTable([(place, 1.0) for place in range(len(items))], 0))]
 
     def track(self, /, **values: Any) -> None:
         if self.rounds is None:
-            raise self._stop(Unsure("it tracks a round in code that can't be taken apart"))
+            raise self._stop(CannotMerge("it tracks a round in code that can't be taken apart"))
         self.rounds.append(tracked(values))
 
-    def _fork(self, table: Table) -> Any:
+    def _fork(self, table: ThrowTable) -> Any:
         results = table.results
         if len(self._path) >= MOST_ROLLS // 10:
             raise Endless
@@ -163,14 +165,14 @@ class PathDice:
             return LEFT_OUT
         except (Exception, Endless) as error:
             if not self._stopped:
-                raise Fault(error, self._path) from None
+                raise RuleFailed(error, self._path) from None
         # A bare `except` in the rule may have swallowed it.
         if isinstance(self._stopped, _TooUnlikely):
             return LEFT_OUT
         if self._stopped:
             raise self._stopped
         for _ in self._script:
-            raise Unsure("something in it remembers an earlier roll, as a cache does")
+            raise CannotMerge("something in it remembers an earlier roll, as a cache does")
         return result
 
     def _is_hopeless(self, once: Once, deepest: Script, chance: Any) -> bool:
@@ -202,13 +204,13 @@ class PathDice:
                 if left_out:
                     yield LEFT_OUT, left_out, path
                 if (played := played + 1) > MOST_PATHS:
-                    raise TooMany
+                    raise LimitExceeded
                 if played % PATHS_BEFORE_PROBING == 0:
                     unlikely_looks += chance < MOST_LEFT_OUT
                     if unlikely_looks == MOST_UNLIKELY_LOOKS or (
                         played == PATHS_BEFORE_PROBING and self._is_hopeless(once, path, chance)
                     ):
-                        raise TooMany
+                        raise LimitExceeded
             if not forks:
                 return
             so_far, reached, results = forks.pop()
@@ -221,7 +223,7 @@ class Listing(NamedTuple):
     left_out: float
 
 
-class Tables:
+class ListingDice:
     """Stands in for the dice, and gives all of a call's results at once."""
 
     def __init__(self, dice: PathDice) -> None:

@@ -24,8 +24,8 @@ from rules_lib.dice.throws import Reading, SeededDice, Throw
 from rules_lib.dice.ways import TooLarge, Ways, drawn, options_of, random_hand, tracked
 
 
-class Wrapper:
-    """A function that calls a rule with some arguments filled in. The compiler can see through it."""
+class RuleWrapper:
+    """A function that calls a rule with some arguments filled in. The compiler sees through it."""
 
     __wrapped__: Callable[..., Any]
 
@@ -34,11 +34,11 @@ class Wrapper:
         raise NotImplementedError
 
 
-class Watched:
+class ReadRecorder:
     """A proxy for an object, which records the names of the attributes that are read from it."""
 
     def __init__(self, values: object) -> None:
-        self._values, self._era = values, 0
+        self._values, self._generation = values, 0
         self._read: set[str] = set()
 
     def __getattr__(self, name: str) -> Any:
@@ -47,12 +47,12 @@ class Watched:
         return value
 
     def __hash__(self) -> int:
-        """Changes whenever the record is cleared, or a rule's own cache would hide the next read."""
-        return hash((id(self), self._era))
+        """Changes when the record is cleared, or a rule's own cache would hide the next read."""
+        return hash((id(self), self._generation))
 
     def notes(self) -> set[str]:
         read, self._read = self._read, set()
-        self._era += 1
+        self._generation += 1
         return read
 
 
@@ -68,7 +68,7 @@ def _totals(throw: str | Throw) -> tuple[Sequence[int], list[float]] | None:
         return None
 
 
-class Played:
+class ScriptedDice:
     """Dice for one play. Once their script runs out, they roll and choose at random."""
 
     def __init__(self, source: Random, script: Iterable[Any] = ()) -> None:
@@ -91,7 +91,7 @@ class Played:
         total = next(self._script, None)
         if total is None:
             if not isinstance(throw, str | Throw) or not (odds := _totals(throw)):
-                total = notation(throw).roll(_Drawn(self._random), purpose)
+                total = notation(throw).roll(_SharedRandomDice(self._random), purpose)
             else:
                 total = odds[0][bisect(odds[1], self._random())]
         return self._gave(throw, purpose, total)
@@ -99,7 +99,7 @@ class Played:
     def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Any:
         faces = next(self._script, None)
         if faces is None:
-            faces = rolled_pool(throw, _Drawn(self._random), purpose)
+            faces = rolled_pool(throw, _SharedRandomDice(self._random), purpose)
         return self._gave(throw, purpose, faces)
 
     def scored_pool(self, throw: str, score: object) -> Any:
@@ -139,7 +139,7 @@ class Played:
 
     @property
     def paths(self) -> float:
-        """An estimate of the rule's paths: how many there would be if all forked as this play did."""
+        """Estimates the rule's paths: how many there would be if all forked as this play did."""
         paths = 1.0
         for (asked, _), result in zip(self._asked, self.script, strict=True):
             if isinstance(result, tuple):
@@ -156,7 +156,7 @@ class Played:
 
     @property
     def used_the_library(self) -> bool:
-        """Whether a rule of either game rolled. Those pass a Throw, where a designer passes text."""
+        """Whether a rule of either game rolled. Those pass a Throw, and a designer text."""
         return any(isinstance(asked, Throw) for asked, _ in self._asked)
 
     def in_words(self) -> list[str]:
@@ -166,7 +166,7 @@ class Played:
         ]
 
 
-class _Drawn(SeededDice):
+class _SharedRandomDice(SeededDice):
     """Dice on a generator that exists already, since seeding a new one is slow."""
 
     def __init__(self, random: Callable[[], float]) -> None:

@@ -9,7 +9,7 @@ from textwrap import dedent
 import pytest
 
 from rules_lib._engine.engine import FEW_UNSAFE_PATHS, Engine
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.limits import CannotMerge
 
 _numbers = count()
 
@@ -43,7 +43,7 @@ class Witnessed(Engine):
     def _merged(self):
         try:
             return (yield from super()._merged())
-        except Unsure as doubt:
+        except CannotMerge as doubt:
             self.doubt = str(doubt)
             raise
 

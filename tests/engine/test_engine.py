@@ -12,7 +12,7 @@ from proving import close_to, finished, worked_out, written
 
 from rules_lib import InputError, ask, d100, question, red
 from rules_lib._engine import limits
-from rules_lib._engine.engine import Engine, Memory
+from rules_lib._engine.engine import Engine, RuleCache
 from rules_lib._engine.limits import InvalidRule
 
 
@@ -100,7 +100,7 @@ def test_state_in_a_module_that_the_rule_imports(tmp_path, monkeypatch):
         skid = dice.roll("d20")
         return garage_state.speed + skid + garage_state.bonus
 
-    memory = Memory()
+    memory = RuleCache()
     assert worked_out(rule, memory)[0].weights == like(icepool.d(3) + icepool.d20)
     sys.modules["garage_state"].bonus = 1
     assert worked_out(rule, memory)[0].weights == like(icepool.d(3) + icepool.d20 + 1)
@@ -251,7 +251,7 @@ def test_python_runs_for_each_distinct_value_and_not_for_every_set_of_arguments(
     def rule(dice):
         return soaked(dice.roll("d100"), dice.roll("d8"), dice.roll("8d6"))
 
-    memory, d100_, d8, d6 = Memory(), icepool.d100, icepool.d8, icepool.d6
+    memory, d100_, d8, d6 = RuleCache(), icepool.d100, icepool.d8, icepool.d6
     assert exactly(rule, memory) == like(icepool.map(soaked, d100_, d8, 8 @ d6))
     assert memory._kept[0].kept < 100 * 8 * 41 / 10
 
@@ -408,7 +408,7 @@ def test_what_is_remembered_follows_every_change():
         def rule(dice, rounds):
             return sum(swerve(dice) for _ in range(rounds))
     """)
-    memory = Memory()
+    memory = RuleCache()
     changes = ["", "BONUS = 1", "TABLE['skid'][0] = 1", "Road.grip = 1", "swerve.__defaults__ = 1,"]
     for more, change in enumerate(changes):
         exec(change, names)
@@ -445,7 +445,7 @@ def test_stopping_at_any_pause_leaves_all_as_it_was(monkeypatch):
                 gain(dice)
             return gap
     """)
-    memory = Memory()
+    memory = RuleCache()
     at_each_pause = [names["gap"] for _ in Engine(names["rule"], {}, repr).odds()]
     assert {*at_each_pause} == {"mine"}
     for stop_at in range(0, len(at_each_pause), len(at_each_pause) // 10):
@@ -508,7 +508,7 @@ def test_cases_that_differ_after_a_loop_share_it_and_no_others_do():
             wall += dice.roll(f"d{die}")
         return wall >= enough
 
-    memory, work = Memory(), []
+    memory, work = RuleCache(), []
     for rounds, die, enough in ((40, 20, 400), (40, 20, 450), (41, 20, 450), (41, 12, 250)):
         engine = Engine(siege, {"rounds": rounds, "die": die, "enough": enough}, repr, memory)
         assert finished(engine.odds()).weights == like(rounds @ icepool.d(die) >= enough)

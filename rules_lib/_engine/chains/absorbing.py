@@ -6,14 +6,14 @@ import numpy as np
 
 from rules_lib._engine.chains.arrays import Array
 from rules_lib._engine.chains.chain import SINK, Stage
-from rules_lib._engine.compiler.graph import Again, Track
-from rules_lib._engine.limits import MOST_LEFT_OUT, TooMany
+from rules_lib._engine.compiler.graph import BackEdge, Track
+from rules_lib._engine.limits import MOST_LEFT_OUT, LimitExceeded
 from rules_lib.dice.throws import ALMOST_NEVER
 
 MOST_STATES = 2_000
 
 
-class Trapped(Exception):
+class NoWayOut(Exception):
     """A play can get to a state from which the loop never ends."""
 
     def __init__(self, state: int) -> None:
@@ -22,7 +22,7 @@ class Trapped(Exception):
 
 def is_the_same_each_round(stage: Stage) -> bool:
     node = stage.node
-    return not (isinstance(node, Track) or (isinstance(node, Again) and node.loop.is_counted))
+    return not (isinstance(node, Track) or (isinstance(node, BackEdge) and node.loop.is_counted))
 
 
 def is_quicker(stages: Sequence[Stage], rounds: float) -> bool:
@@ -56,7 +56,7 @@ def absorbed(
     sources, targets, shares = sources[is_used], targets[is_used], shares[is_used]
     states = (reached & inside).nonzero()[0]
     if not (ends := _closure(~inside, targets, sources)[states]).all():
-        raise Trapped(int(states[~ends][0]))
+        raise NoWayOut(int(states[~ends][0]))
     places = np.zeros(size, np.intp)
     places[states] = np.arange(len(states))
     # Each diagonal is summed from the ways out, as 1 less the way back would lose a rare one.
@@ -66,10 +66,10 @@ def absorbed(
     try:
         visits = np.linalg.solve(matrix, np.bincount(places[start], chances, len(states)))
     except np.linalg.LinAlgError:
-        raise TooMany from None
+        raise LimitExceeded from None
     out = ~inside[targets]
     arriving = np.maximum(visits[places[sources[out]]] * shares[out], ALMOST_NEVER)
     if abs(arriving.sum() / chances.sum() - 1) > 100 * MOST_LEFT_OUT:
-        raise TooMany
+        raise LimitExceeded
     to = targets[out]
     return np.where(is_lost[to], SINK, to), arriving * (chances.sum() / arriving.sum())

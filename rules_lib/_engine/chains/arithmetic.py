@@ -41,7 +41,7 @@ def _numbers(codes: Any, takes_truths: bool) -> Any:
     )
 
 
-def worked_out(operation: Operation, columns: Sequence[Array]) -> Array | None:
+def vectorised(operation: Operation, columns: Sequence[Array]) -> Array | None:
     """The codes of an operation's results, or for `truth` its exits. None where numpy might be
     wrong.
     """

@@ -14,7 +14,7 @@ FEWEST_SLOTS = 1 << 15
 _MIX, _EMPTY = np.uint64(0x9E3779B97F4A7C15), -1
 
 
-class Growing:
+class GrowingArray:
     """An array whose last axis can grow. What hasn't been set yet is `blank`."""
 
     def __init__(self, kind: Any, width: int | None = None, blank: int = 0) -> None:
@@ -42,17 +42,17 @@ class Growing:
 
 
 def spans(firsts: Array, counts: Array, starts: Array, total: int) -> Array:
-    """Each `range(firsts[i], firsts[i] + counts[i])`, end to end. `starts` says where each begins."""
+    """Each `range(firsts[i], firsts[i] + counts[i])`, end to end, placed at `starts[i]`."""
     numbers: Array = (firsts - starts).repeat(counts)
     numbers += np.arange(total)
     return numbers
 
 
-class Index:
+class RowIndex:
     """Numbers each distinct row from 0, and keeps those rows."""
 
     def __init__(self, width: int) -> None:
-        self.rows = Growing(np.int32, width)
+        self.rows = GrowingArray(np.int32, width)
         self._dict: dict[Any, int] | None = {}
         self._table: Array = np.empty(0, np.int32)
 

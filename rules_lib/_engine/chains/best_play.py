@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rules_lib._engine.chains.arrays import Array, Growing
-from rules_lib._engine.chains.chain import SINK, Chain, Edges, Moves, Stage, script_of
-from rules_lib._engine.chains.flow import Flow, Held
+from rules_lib._engine.chains.arrays import Array, GrowingArray
+from rules_lib._engine.chains.chain import SINK, Chain, Edges, Stage, Transitions, script_of
+from rules_lib._engine.chains.flow import Flow, StateMass
 from rules_lib._engine.compiler.graph import Loop
-from rules_lib._engine.limits import Fault, Task, TooMany, Work
+from rules_lib._engine.limits import LimitExceeded, RuleFailed, Task, Work
 from rules_lib.dice.choice import Choice
 from rules_lib.dice.rolling import Endless
 
-TIE, SETTLED, MOST_REPAIRS = 1e-12, 1e-15, 20
+TIE, CONVERGED, MOST_REPAIRS = 1e-12, 1e-15, 20
 """Options within TIE of each other are equally good. Values that move less than SETTLED have
 converged.
 """
@@ -40,24 +40,24 @@ def choices_at(stage: Stage, states: Array) -> tuple[list[Choice], Array]:
 
 
 class Decision(NamedTuple):
-    """The policy at one place: the option that each of its states takes, and every option's value."""
+    """The policy at one place: the option that each of its states takes, and all their values."""
 
     states: Array
     """The states' numbers, sorted."""
     starts: Array
     worths: Array
-    """The value of each option of each state, end to end. `starts` says where each state's begin.
+    """The value of each option of each state, end to end. Each state's begin at `starts`.
     """
     best: Array
 
 
 class Step(NamedTuple):
-    moves: Moves
+    moves: Transitions
     place: Place
     states: Array
 
 
-class Survey(Flow):
+class Reachability(Flow):
     """Finds every state that some way of choosing can reach, in layers that lead only forward."""
 
     def __init__(self, chain: Chain, expected: dict[Loop, float]) -> None:
@@ -68,10 +68,10 @@ class Survey(Flow):
         """
         self.frontier: list[Array] = []
         """The states at which the search stopped, as they are too unlikely to matter."""
-        self._seen: Growing | None = None
-        self._cyclic: defaultdict[Moves, list[Array]] = defaultdict(list)
+        self._seen: GrowingArray | None = None
+        self._cyclic: defaultdict[Transitions, list[Array]] = defaultdict(list)
 
-    def take(self, stage: Stage) -> Held:
+    def take(self, stage: Stage) -> StateMass:
         held = super().take(stage)
         np.minimum(held.chances, 1, out=held.chances)  # Each option has passed on all its chance.
         if self._seen is None:
@@ -81,7 +81,7 @@ class Survey(Flow):
         self._seen.data[stage.states.data[held.states]] = True
         return held
 
-    def push(self, moves: Moves, held: Held, options: Array | None = None) -> Task[None]:
+    def push(self, moves: Transitions, held: StateMass, options: Array | None = None) -> Task[None]:
         states = held.states.astype(np.int32)
         if self._seen is None:
             if not self.history[-1]:
@@ -94,7 +94,7 @@ class Survey(Flow):
     def repeat(self, loops: tuple[Loop, ...]) -> Task[None]:
         loop, forecast = loops[-1], self.forecast(loops[-1])
         if is_outermost := self._seen is None and not loop.is_counted:
-            self._seen = Growing(np.bool_)
+            self._seen = GrowingArray(np.bool_)
         for self.rounds[loop] in count(1):
             if not (going := (yield from self.round_ends(loops))):
                 break
@@ -112,7 +112,7 @@ class Survey(Flow):
             self._seen, self._cyclic = None, defaultdict(list)
 
 
-class _Part:
+class _Batch:
     """A batch of states of one stage, with their transitions."""
 
     def __init__(self, step: Step, piece: slice, allowed: Allowed | None, sign: int | None) -> None:
@@ -153,12 +153,12 @@ class _Part:
         return np.minimum.reduceat(places, self.edges.starts) - self.edges.starts
 
 
-class Induction:
+class BackwardInduction:
     """Finds each reachable state's value and the best policy, from the last layer to the first."""
 
     def __init__(
         self,
-        survey: Survey,
+        reachable: Reachability,
         ends: Array,
         work: Work,
         allowed: Allowed | None = None,
@@ -167,7 +167,7 @@ class Induction:
         """`ends` has each final state's value. A `sign` makes every choice maximise (1) or minimise
         (-1).
         """
-        self._survey, self._work, self._allowed, self._sign = survey, work, allowed, sign
+        self._reachable, self._work, self._allowed, self._sign = reachable, work, allowed, sign
         self.values = ends.copy()
         self._lowest, self._scale = float(ends.min()), min(1.0, float(abs(ends).max()))
         """Tolerances scale with the results only up to 1, as a huge result may be all but
@@ -177,10 +177,10 @@ class Induction:
 
     @property
     def value(self) -> float:
-        return float(self.values[self._survey.starts[0]])
+        return float(self.values[self._reachable.starts[0]])
 
-    def run(self) -> Task["Induction"]:
-        for steps, is_cyclic in reversed(self._survey.layers):
+    def run(self) -> Task["BackwardInduction"]:
+        for steps, is_cyclic in reversed(self._reachable.layers):
             if is_cyclic:
                 yield from self._cycle([self._part(step, slice(None)) for step in steps])
             else:
@@ -204,10 +204,10 @@ class Induction:
                 yield None
         self._decide(choosing)
 
-    def _part(self, step: Step, piece: slice) -> _Part:
-        return _Part(step, piece, self._allowed, self._sign)
+    def _part(self, step: Step, piece: slice) -> _Batch:
+        return _Batch(step, piece, self._allowed, self._sign)
 
-    def _decide(self, parts: list[_Part]) -> None:
+    def _decide(self, parts: list[_Batch]) -> None:
         if parts:
             counts = np.concatenate([part.edges.counts for part in parts])
             self.policy[parts[0].place] = Decision(
@@ -217,20 +217,22 @@ class Induction:
                 np.concatenate([part.best for part in parts]).astype(np.int16),
             )
 
-    def _cycle(self, parts: list[_Part]) -> Task[None]:
+    def _cycle(self, parts: list[_Batch]) -> Task[None]:
         for part in parts:  # From below, every sweep raises the values, so they settle.
             self.values[part.in_chain] = self._lowest
         for _ in range(MOST_REPAIRS):
-            yield from self._settle(parts)
-            if self._choose_ways_out(parts):
+            yield from self._converge(parts)
+            if self._make_proper(parts):
                 for part in parts:
                     self._decide([part] if part.signs is not None else [])
                 return
             # Stalling for ever seemed best to someone. Start again from play that does end.
-            yield from self._settle(parts, as_chosen=True)
-        raise TooMany("each side would rather stall for ever than move. Give its loop a last round")
+            yield from self._converge(parts, as_chosen=True)
+        raise LimitExceeded(
+            "each side would rather stall for ever than move. Give its loop a last round"
+        )
 
-    def _settle(self, parts: list[_Part], as_chosen: bool = False) -> Task[None]:
+    def _converge(self, parts: list[_Batch], as_chosen: bool = False) -> Task[None]:
         """Value iteration, or with `as_chosen` policy evaluation, until the values converge."""
         cost = sum(1_000 + len(part.edges.to) // 2 for part in parts)
         for sweep in count():
@@ -241,14 +243,14 @@ class Induction:
                 moved = (
                     abs(self.values[p.in_chain] - was) for p, was in zip(parts, before, strict=True)
                 )
-                limits = (SETTLED * (abs(was) + self._scale) for was in before)
+                limits = (CONVERGED * (abs(was) + self._scale) for was in before)
                 if all((each <= most).all() for each, most in zip(moved, limits, strict=True)):
                     return
             if self._work.spend(cost):
                 yield None
 
-    def _choose_ways_out(self, parts: list[_Part]) -> bool:
-        """Makes the policy proper, so that every play ends. Gives whether best options were enough."""
+    def _make_proper(self, parts: list[_Batch]) -> bool:
+        """Makes the policy proper, so that every play ends. Gives whether best options sufficed."""
         slack, choosing = 10 * TIE * self._scale, [part for part in parts if part.signs is not None]
         gains = {part: part.gains(self.values) for part in choosing}
         good = {part: part.good(gains[part], slack) for part in choosing}
@@ -256,21 +258,23 @@ class Induction:
         for part in parts:
             ends[part.in_chain] = False
             part.best = part.first(good[part]) if part in good else part.best
-        while not _spread(parts, ends):
+        while not _mark_those_that_end(parts, ends):
             ways_out = {part: ends[part.edges.to] for part in choosing}
-            if _switch({part: good[part] & out for part, out in ways_out.items()}, ends):
+            if _switch_towards_an_end(
+                {part: good[part] & out for part, out in ways_out.items()}, ends
+            ):
                 continue
             all_are_best = False
             worse = {
                 p: p.good(np.where(out, gains[p], -np.inf), slack) for p, out in ways_out.items()
             }
-            if not _switch(worse, ends):
-                stuck = self._survey.came_by.data[ends.argmin()]
-                raise Fault(Endless(), script_of(self._survey.witness(stuck)))
+            if not _switch_towards_an_end(worse, ends):
+                stuck = self._reachable.came_by.data[ends.argmin()]
+                raise RuleFailed(Endless(), script_of(self._reachable.witness(stuck)))
         return all_are_best
 
 
-def _spread(parts: list[_Part], ends: Array) -> bool:
+def _mark_those_that_end(parts: list[_Batch], ends: Array) -> bool:
     """Marks each state from which a play can end under the policy. Gives whether all can."""
     known = -1
     while known < (known := int(ends.sum())):
@@ -285,8 +289,8 @@ def _spread(parts: list[_Part], ends: Array) -> bool:
     return known == len(ends)
 
 
-def _switch(options: dict[_Part, Array], ends: Array) -> bool:
-    """Switches each state that can't end to the first of those options. Gives whether any switched."""
+def _switch_towards_an_end(options: dict[_Batch, Array], ends: Array) -> bool:
+    """Switches each state that can't end to the first of those options. Gives whether any did."""
     switched = False
     for part, among in options.items():
         first = part.first(among)
@@ -295,7 +299,7 @@ def _switch(options: dict[_Part, Array], ends: Array) -> bool:
     return switched
 
 
-class BestFlow(Flow):
+class PolicyFlow(Flow):
     """Pushes chance along the options of a policy, and notes how much comes to each choice."""
 
     def __init__(self, chain: Chain, policy: dict[Place, Decision]) -> None:
@@ -307,7 +311,7 @@ class BestFlow(Flow):
     def can_solve(self, stage: Stage) -> bool:
         return not stage.chooses and super().can_solve(stage)
 
-    def push(self, moves: Moves, held: Held, options: Array | None = None) -> Task[None]:
+    def push(self, moves: Transitions, held: StateMass, options: Array | None = None) -> Task[None]:
         if held.stage.chooses:
             decision = self._policy[place := place_of(held.stage, self.rounds)]
             found = np.minimum(decision.states.searchsorted(held.states), len(decision.states) - 1)

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from rules_lib._engine.chains.arithmetic import worked_out
-from rules_lib._engine.chains.arrays import Array, Growing, Index, spans
+from rules_lib._engine.chains.arithmetic import vectorised
+from rules_lib._engine.chains.arrays import Array, GrowingArray, RowIndex, spans
 from rules_lib._engine.compiler.graph import (
-    Again,
     Apply,
+    BackEdge,
     End,
     Exit,
     Fail,
@@ -27,7 +27,7 @@ from rules_lib._engine.compiler.graph import (
 )
 from rules_lib._engine.compiler.operations import LOST
 from rules_lib._engine.compiler.regions import Region, Regions
-from rules_lib._engine.limits import Fault, Script, Stop, Task, TooMany, Work
+from rules_lib._engine.limits import Abort, LimitExceeded, RuleFailed, Script, Task, Work
 
 SINK = 0
 """The absorbing state that takes the chance of whatever is too unlikely to follow."""
@@ -38,7 +38,7 @@ ORIGIN, MOVE = Register(0), Register(0)
 ORIGIN.bit = MOVE.bit = 1
 Table = dict[Register, Array]
 Witness = Script | Callable[[], Sequence["Witness"]]
-"""Dice that lead to some state, or a function that gives the pieces of them when they are needed.
+"""Dice that lead to some state, or a function that gives their pieces when they are needed.
 """
 WitnessOf = Callable[[int], Witness]
 
@@ -54,15 +54,15 @@ def script_of(witness: Witness) -> Script:
 
 
 class Kernel(Protocol):
-    """A transition kernel: the outcomes of a node or a region, for each distinct row of its inputs."""
+    """A transition kernel: the outcomes of a node or a region, for each distinct row of inputs."""
 
     inputs: Sequence[Register]
     exits: Sequence[Exit]
-    firsts: Growing
-    counts: Growing
-    ways: Growing
-    chances: Growing
-    values: Growing
+    firsts: GrowingArray
+    counts: GrowingArray
+    ways: GrowingArray
+    chances: GrowingArray
+    values: GrowingArray
     widest: int
     """The most outcomes that a group has."""
 
@@ -85,7 +85,7 @@ class Solver(Protocol):
 
     def kernel(self, of: Apply | Region) -> Kernel: ...
 
-    def stopped(self, stop: Stop, node: Node) -> Stop: ...
+    def stopped(self, stop: Abort, node: Node) -> Abort: ...
 
 
 class Edges(NamedTuple):
@@ -97,7 +97,7 @@ class Edges(NamedTuple):
     chances: Array
 
 
-class Moves:
+class Transitions:
     """Where each of a stage's states leads."""
 
     def __init__(self, stage: "Stage", way: Exit | None = None) -> None:
@@ -105,8 +105,8 @@ class Moves:
         them.
         """
         self.stage, self.way = stage, way
-        self.firsts, self.groups = Growing(np.int32, blank=-1), Growing(np.int32)
-        self.to, self.explored = Growing(np.int32), 0
+        self.firsts, self.groups = GrowingArray(np.int32, blank=-1), GrowingArray(np.int32)
+        self.to, self.explored = GrowingArray(np.int32), 0
         self.leads_to: set[Stage] = set()
         self._last: tuple[bytes, Edges] | None = None
 
@@ -148,7 +148,7 @@ class Moves:
         return edges
 
     def pieces(self, states: Array) -> Iterator[slice]:
-        """Slices of the states, each with few enough transitions to stay in the processor's cache."""
+        """Slices of the states, with few enough transitions to stay in the processor's cache."""
         kernel = self.stage.kernel
         if len(states) * (kernel.widest if kernel else 1) <= MOVES_AT_ONCE:
             yield slice(0, len(states))
@@ -165,12 +165,12 @@ class Stage:
 
     def __init__(self, node: Node, registers: list[Register], loops: tuple[Loop, ...]) -> None:
         self.node, self.registers, self.loops = node, registers, loops
-        self.index, self.states = Index(len(registers)), Growing(np.intp)
+        self.index, self.states = RowIndex(len(registers)), GrowingArray(np.intp)
         """`index` numbers the stage's own states, and `states` has each one's number in the whole
         chain.
         """
         self.kernel: Kernel | None = None
-        self.moves: list[Moves] = []
+        self.moves: list[Transitions] = []
         """Empty where a play, or its region, ends."""
         self.chooses = False
 
@@ -200,17 +200,17 @@ class Chain:
         ends = isinstance(node, End) or bool(region and node not in region.members)
         may_start = not ends and (node.forks or (isinstance(node, Move) and node.enters))
         inner = regions.at(node, region) if may_start else None
-        if not (ends or inner or node.forks or isinstance(node, Again | Track)):
+        if not (ends or inner or node.forks or isinstance(node, BackEdge | Track)):
             self._plain.add(node)
             return None
         loops = tuple(loop for loop in node.loops if not region or loop not in region.entry.loops)
         registers = [*self._extra, *regions.program.among(node.live & self._known)]
         stage = self.stages[node] = Stage(node, registers, loops)
         if not ends and (inner or isinstance(node, Apply)):
-            stage.kernel, stage.moves = self.solver.kernel(inner or node), [Moves(stage)]  # type: ignore[arg-type]
+            stage.kernel, stage.moves = self.solver.kernel(inner or node), [Transitions(stage)]  # type: ignore[arg-type]
             stage.chooses = isinstance(node, Apply) and node.operation.chooses
         elif not ends:
-            stage.moves = [Moves(stage, way) for way in node.exits]
+            stage.moves = [Transitions(stage, way) for way in node.exits]
         return stage
 
     def begin(
@@ -222,7 +222,7 @@ class Chain:
         return to, stages
 
     def explore(
-        self, moves: Moves, states: Array, witness_of: WitnessOf, weight: float
+        self, moves: Transitions, states: Array, witness_of: WitnessOf, weight: float
     ) -> Task[None]:
         """Finds the transitions of the states that have none yet. `witness_of` takes an index into
         them.
@@ -249,9 +249,9 @@ class Chain:
                 moves, new[piece], partial(_by_place, witness_of, places[piece])
             )
             if self.size > self.solver.most_states:
-                raise TooMany
+                raise LimitExceeded
 
-    def _explore(self, moves: Moves, states: Array, witness_of: WitnessOf) -> Task[None]:
+    def _explore(self, moves: Transitions, states: Array, witness_of: WitnessOf) -> Task[None]:
         stage, kernel, counts = moves.stage, moves.stage.kernel, moves.counts(states)
         ends = counts.cumsum()
         starts, total = ends - counts, int(ends[-1])
@@ -346,8 +346,8 @@ class Chain:
     ) -> Task[None]:
         count, row_witness = len(table[MOVE]), partial(_by_place, witness_of, table[MOVE])
         if isinstance(node, Fail):
-            if isinstance(node.error, Fault):
-                raise Fault(node.error.error, script_of(row_witness(0)))
+            if isinstance(node.error, RuleFailed):
+                raise RuleFailed(node.error.error, script_of(row_witness(0)))
             raise self.solver.stopped(node.error, node)
         values = [
             table[s] if isinstance(s, Register) else np.full(count, s, np.int32)
@@ -358,7 +358,7 @@ class Chain:
             is_simple = operation.cases or (
                 len(node.exits) == 1 and operation.plain_exit() == 0 if operation.is_flat else False
             )
-            if (result := worked_out(operation, values) if is_simple else None) is None:
+            if (result := vectorised(operation, values) if is_simple else None) is None:
                 kernel = self.solver.kernel(node)
                 outcomes = yield from kernel.groups(table, count, row_witness, 1)
                 return self._branch(kernel, outcomes, table, waiting, witness_of)

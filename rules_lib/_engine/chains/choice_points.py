@@ -22,7 +22,7 @@ FEW_OPTIONS = 12
 """A table has room for a row or a column for each of this many options."""
 
 
-class Fact(NamedTuple):
+class Variable(NamedTuple):
     """One of the designer's variables, and its value in each situation."""
 
     values: list[Any]
@@ -35,7 +35,7 @@ class Fact(NamedTuple):
         return all(type(value) in (int, float) for value in self.values if value is not None)
 
 
-class Use(NamedTuple):
+class OptionUse(NamedTuple):
     """What best play makes of an option, where there is another to take instead."""
 
     offered: float
@@ -72,15 +72,15 @@ def _text(value: Any) -> str:
     return name_of(value)
 
 
-def _fact(codes: Array, value_of: Callable[[int], Any]) -> Fact:
+def _fact(codes: Array, value_of: Callable[[int], Any]) -> Variable:
     distinct, which = np.unique(codes, return_inverse=True)
     values = [None if code == ABSENT else _plain(value_of(code)) for code in distinct.tolist()]
     ordered = sorted(set(values), key=lambda v: (v is None, isinstance(v, str), v))
     places = {value: place for place, value in enumerate(ordered)}
-    return Fact(ordered, np.array([places[value] for value in values], np.int32)[which])
+    return Variable(ordered, np.array([places[value] for value in values], np.int32)[which])
 
 
-def _follows(fact: Fact, keys: list[Array]) -> bool:
+def _follows(fact: Variable, keys: list[Array]) -> bool:
     """Whether the keys determine the variable's value, wherever it has one."""
     if not keys:
         return False
@@ -151,7 +151,7 @@ class ChoicePoint:
         return np.logical_or.reduceat(offers, self.starts)
 
     @cached_property
-    def facts(self) -> dict[str, Fact]:
+    def facts(self) -> dict[str, Variable]:
         """The variables that differ between its situations. Of two names for one value, it has the
         first.
         """
@@ -168,7 +168,7 @@ class ChoicePoint:
                     done : done + len(states)
                 ] = codes
             done += len(states)
-        facts: dict[str, Fact] = {}
+        facts: dict[str, Variable] = {}
         for name, codes in columns.items():
             fact = _fact(codes, self.strategy.codes.value)
             # Two variables that merely rise together are both the designer's, and both are kept.
@@ -179,8 +179,8 @@ class ChoicePoint:
                 facts[name] = fact
         return self._without_the_options(facts)
 
-    def _without_the_options(self, facts: dict[str, Fact]) -> dict[str, Fact]:
-        """Drops a variable that only holds the list of options, unless it tells situations apart."""
+    def _without_the_options(self, facts: dict[str, Variable]) -> dict[str, Variable]:
+        """Drops a variable that holds the list of options, unless it tells situations apart."""
         menus = np.add.reduceat(np.sqrt(self.option + np.pi), self.starts)
         lists = {
             name
@@ -198,7 +198,7 @@ class ChoicePoint:
         return {n: fact for n, fact in facts.items() if not (n in lists and adds_nothing(n))}
 
     @cached_property
-    def uses(self) -> list[Use]:
+    def uses(self) -> list[OptionUse]:
         """What best play makes of each option."""
         size, option, situation = len(self.options), self.option, self.situation
         faced = (self.faced * self.is_open)[situation]
@@ -219,7 +219,9 @@ class ChoicePoint:
                 )
             ),
         ]
-        return [Use(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+        return [
+            OptionUse(*row) for row in zip(*(column.tolist() for column in columns), strict=True)
+        ]
 
     def ever_takes(self, option: int) -> bool:
         """Whether the policy takes the option anywhere, even where best play never gets to."""

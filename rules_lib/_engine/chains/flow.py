@@ -8,20 +8,20 @@ from typing import NamedTuple
 import numpy as np
 
 from rules_lib._engine.chains import absorbing
-from rules_lib._engine.chains.arrays import Array, Growing
+from rules_lib._engine.chains.arrays import Array, GrowingArray
 from rules_lib._engine.chains.chain import (
     SINK,
     Chain,
-    Moves,
     Stage,
     Table,
+    Transitions,
     Witness,
     WitnessOf,
     script_of,
 )
 from rules_lib._engine.chains.forecast import Forecast
-from rules_lib._engine.compiler.graph import Again, Loop, Node
-from rules_lib._engine.limits import NEGLIGIBLE, Fault, Task
+from rules_lib._engine.compiler.graph import BackEdge, Loop, Node
+from rules_lib._engine.limits import NEGLIGIBLE, RuleFailed, Task
 from rules_lib.dice.rolling import Endless
 from rules_lib.dice.throws import ALMOST_NEVER
 
@@ -31,7 +31,7 @@ LONG_LOOP = 100
 """A `for` is followed for at least this many rounds, however unlikely they are."""
 
 
-class Held(NamedTuple):
+class StateMass(NamedTuple):
     """Some of a stage's states, each with its chance and the first move that led to it."""
 
     stage: Stage
@@ -39,12 +39,14 @@ class Held(NamedTuple):
     chances: Array
     came_by: Array
 
-    def some(self, places: Array | slice) -> "Held":
-        return Held(self.stage, self.states[places], self.chances[places], self.came_by[places])
+    def some(self, places: Array | slice) -> "StateMass":
+        return StateMass(
+            self.stage, self.states[places], self.chances[places], self.came_by[places]
+        )
 
 
 class Visit(NamedTuple):
-    moves: Moves
+    moves: Transitions
     states: Array
     came_by: Array
     options: Array | None
@@ -58,11 +60,11 @@ class Flow:
         """
         self.chain, self._expected, self._weight = chain, expected, weight
         self._work = chain.solver.work
-        self.chances, self.came_by = Growing(np.float64), Growing(np.int32)
+        self.chances, self.came_by = GrowingArray(np.float64), GrowingArray(np.int32)
         """`came_by` is a back pointer: the move that led to each state, when its chance was last
         taken.
         """
-        self._first_by = Growing(np.int32, blank=NO_MOVE)
+        self._first_by = GrowingArray(np.int32, blank=NO_MOVE)
         self.rounds: dict[Loop, int] = {}
         self.history: list[list[Visit]] = []
         """The visits in each list took their chance at the same moment."""
@@ -81,7 +83,7 @@ class Flow:
         self._arrive(self.starts, np.ones(rows))
         yield from self._through(())
 
-    def ends(self) -> list[Held]:
+    def ends(self) -> list[StateMass]:
         return [self.take(stage) for stage in self.chain.stages.values() if not stage.moves]
 
     @property
@@ -117,7 +119,7 @@ class Flow:
         np.minimum.at(self._first_by.data, to, moves)
         self.moves_made += len(to)
 
-    def take(self, stage: Stage) -> Held:
+    def take(self, stage: Stage) -> StateMass:
         """Removes the chance that is waiting at a stage."""
         self._waiting.discard(stage)
         self.chances.grow_to(self.chain.size)
@@ -128,7 +130,7 @@ class Flow:
         self.came_by.data[in_chain] = came_by = self._first_by.data[in_chain]
         self.chances.data[in_chain], self._first_by.data[in_chain] = 0, NO_MOVE
         self._work.done += len(chances) // 4
-        return Held(stage, states, np.maximum(chances[states], ALMOST_NEVER), came_by)
+        return StateMass(stage, states, np.maximum(chances[states], ALMOST_NEVER), came_by)
 
     def _through(self, loops: tuple[Loop, ...]) -> Task[None]:
         """Visits the stages inside those loops in order, up to the end of the round."""
@@ -145,16 +147,16 @@ class Flow:
                 self.history.append([])
                 yield from self.visit(held)
 
-    def visit(self, held: Held) -> Task[None]:
+    def visit(self, held: StateMass) -> Task[None]:
         node, moves = held.stage.node, held.stage.moves
-        if not (isinstance(node, Again) and node.loop.is_counted):
+        if not (isinstance(node, BackEdge) and node.loop.is_counted):
             return (yield from self.push(moves[0], held))
         is_over = held.stage.column(node.sources[0], held.states) <= self.rounds[node.loop]
         for way, places in zip(moves, ((~is_over).nonzero()[0], is_over.nonzero()[0]), strict=True):
             if len(places):
                 yield from self.push(way, held.some(places))
 
-    def push(self, moves: Moves, held: Held, options: Array | None = None) -> Task[None]:
+    def push(self, moves: Transitions, held: StateMass, options: Array | None = None) -> Task[None]:
         weight = self._weight * float(held.chances.sum()) / len(self.starts)
         came_by = held.came_by
         yield from self.chain.explore(
@@ -177,7 +179,7 @@ class Flow:
                 yield None
         self._waiting |= moves.leads_to
 
-    def round_ends(self, loops: tuple[Loop, ...]) -> Task[list[Held]]:
+    def round_ends(self, loops: tuple[Loop, ...]) -> Task[list[StateMass]]:
         """Plays one round of the innermost of those loops, and gives the states that go on."""
         yield from self._through(loops)
         stages = sorted(
@@ -185,7 +187,7 @@ class Flow:
         )
         return [held for held in map(self.take, stages) if len(held.states)]
 
-    def go_round(self, going: list[Held]) -> Task[None]:
+    def go_round(self, going: list[StateMass]) -> Task[None]:
         self.history.append([])
         for held in going:
             yield from self.visit(held)
@@ -194,7 +196,7 @@ class Flow:
         return Forecast(self.chain, self._expected.get(loop, 0))
 
     def repeat(self, loops: tuple[Loop, ...]) -> Task[None]:
-        loop, seen = loops[-1], Growing(np.bool_)
+        loop, seen = loops[-1], GrowingArray(np.bool_)
         forecast, first = self.forecast(loop), 0.0
         for self.rounds[loop] in count(1):
             if not (going := (yield from self.round_ends(loops))):
@@ -220,13 +222,13 @@ class Flow:
             )
             yield from self.go_round(going)
 
-    def most_left(self, loop: Loop, going: list[Held]) -> float:
+    def most_left(self, loop: Loop, going: list[StateMass]) -> float:
         if not loop.is_counted:
             return np.inf
         stage, states, *_ = going[0]
         return int(stage.column(stage.node.sources[0], states[:1])[0]) - self.rounds[loop]
 
-    def _all_seen(self, going: list[Held], seen: Growing) -> bool:
+    def _all_seen(self, going: list[StateMass], seen: GrowingArray) -> bool:
         seen.grow_to(self.chain.size)
         states = np.concatenate([held.stage.states.data[held.states] for held in going])
         were_seen = bool(seen.data[states].all())
@@ -236,7 +238,7 @@ class Flow:
     def can_solve(self, stage: Stage) -> bool:
         return absorbing.is_the_same_each_round(stage)
 
-    def _solved(self, loop: Loop, going: list[Held], rounds_left: float) -> bool:
+    def _solved(self, loop: Loop, going: list[StateMass], rounds_left: float) -> bool:
         """Solves the remaining rounds as an absorbing Markov chain, if that is quicker than playing
         them.
         """
@@ -250,12 +252,12 @@ class Flow:
         chances = np.concatenate([held.chances for held in going])
         try:
             to, shares = absorbing.absorbed(stages, states, chances, self.chain.size)
-        except absorbing.Trapped as trapped:
-            script = script_of(self.witness(self.came_by.data[trapped.state]))
-            raise Fault(Endless(), script) from None
+        except absorbing.NoWayOut as no_way_out:
+            script = script_of(self.witness(self.came_by.data[no_way_out.state]))
+            raise RuleFailed(Endless(), script) from None
         np.add.at(self.chances.data, to, shares)
         return True
 
 
 def _ends(stage: Stage, loop: Loop | None) -> bool:
-    return isinstance(stage.node, Again) and stage.node.loop is loop
+    return isinstance(stage.node, BackEdge) and stage.node.loop is loop

@@ -3,7 +3,7 @@
 import math
 
 from rules_lib._engine.chains.chain import Chain, Stage
-from rules_lib._engine.limits import TooMany
+from rules_lib._engine.limits import LimitExceeded
 
 MOVE_WORK, VISIT_WORK = 2.5, 6_000
 MANY = 5_000
@@ -20,7 +20,7 @@ class Forecast:
         self._sizes, self._costs = [chain.size - 1, chain.size], list[float]()
 
     def rounds_left(self, chance: float, negligible: float) -> float:
-        """The rounds until the chance of going on is negligible, or 0 if it isn't falling steadily."""
+        """Rounds until the chance of going on is negligible, or 0 if it isn't falling steadily."""
         self._chances.append(chance)
         if len(self._chances) < 4:
             return 0
@@ -32,7 +32,7 @@ class Forecast:
     def check(
         self, stage: Stage, moves: int, visits: int, rounds_left: float, most_left: float
     ) -> None:
-        """Raises TooMany if the rounds to come would pass a limit, at the present rate.
+        """Raises LimitExceeded if the rounds to come would pass a limit, at the present rate.
 
         `stage` is where its rounds end.
         """
@@ -47,7 +47,7 @@ class Forecast:
         left = min(most_left, max(rounds_left, self._expected - len(costs)))
         cost, earlier = costs[-1] - costs[-2], costs[-2] - costs[-3] if costs[2:] else math.inf
         if cost >= earlier and solver.work.done + cost * left > solver.work.most:
-            raise TooMany
+            raise LimitExceeded
         # Growth usually slows, so the next rounds are taken to slow as much as the last did.
         new, before, first = (max(1, sizes[-n] - sizes[-n - 1]) for n in (1, 2, 3))
         rate, size = min(new / before, before / first), float(sizes[-1])
@@ -60,4 +60,4 @@ class Forecast:
             size += (new := int(new * rate))
             work += new * for_a_state
         if size > 1.5 * solver.most_states or work > 1.5 * solver.work.most:
-            raise TooMany
+            raise LimitExceeded

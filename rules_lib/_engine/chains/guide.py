@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rules_lib._engine.chains.arrays import Array, spans
-from rules_lib._engine.chains.choice_points import ChoicePoint, Fact
+from rules_lib._engine.chains.choice_points import ChoicePoint, Variable
 from rules_lib._engine.limits import Task
 
 MOST_BANDS = {1: (12,), 2: (8, 6)}
@@ -24,7 +24,7 @@ SLIGHT, CLEARLY_LESS = 0.002, 0.8
 
 class Axis(NamedTuple):
     name: str
-    fact: Fact
+    fact: Variable
     firsts: Array
     """The index among the variable's values at which each band begins."""
 
@@ -113,7 +113,7 @@ class _Fitting:
         self.slight = SLIGHT * float(usual.sum())
 
     def fitted(self, names: tuple[str, ...]) -> Guide | None:
-        """The guide by those variables, or None if one has many values that can't be put in bands."""
+        """The guide by those variables, or None if one has many values that form no bands."""
         axes = []
         for name, most in zip(names, MOST_BANDS.get(len(names), ()), strict=True):
             fact = self._facts[name]

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 
 from rules_lib._engine import limits
-from rules_lib._engine.chains.arrays import Array, Growing, Index
+from rules_lib._engine.chains.arrays import Array, GrowingArray, RowIndex
 from rules_lib._engine.chains.chain import ORIGIN, Chain, Table, Witness, WitnessOf, script_of
-from rules_lib._engine.chains.flow import Flow, Held
+from rules_lib._engine.chains.flow import Flow, StateMass
 from rules_lib._engine.compiler.batches import batch, can_batch
 from rules_lib._engine.compiler.building import Profile
-from rules_lib._engine.compiler.following import returned, to_raise
 from rules_lib._engine.compiler.graph import Apply, Exit, Loop, Node, Program, Register
+from rules_lib._engine.compiler.interpreter import returned, to_raise
 from rules_lib._engine.compiler.operations import LOST, Operation, Outcome, Runtime
 from rules_lib._engine.compiler.regions import Region, Regions, needs_the_whole_state
 from rules_lib._engine.compiler.specialising import compiled_call
-from rules_lib._engine.limits import Fault, Recompile, Stop, Task, TooMany, Unsure
+from rules_lib._engine.limits import Abort, CannotMerge, LimitExceeded, Recompile, RuleFailed, Task
 from rules_lib.dice.choice import Choice
 from rules_lib.dice.throws import ALMOST_NEVER
 
@@ -45,7 +45,7 @@ class Solver:
         """The chains that are being worked on, the innermost last."""
         self.callees: dict[Operation, Regions] = {}
         self.cuts: list[Apply] = []
-        self.shared: list[tuple[Hashable, _OfRegion]] = []
+        self.shared: list[tuple[Hashable, _RegionKernel]] = []
         """The regions that the next question may use again."""
         self._kernels: dict[Apply | Region, Kernel] = {}
         self._depths: defaultdict[int, dict[Operation, Solver]] = defaultdict(dict)
@@ -56,31 +56,33 @@ class Solver:
             if isinstance(of, Region):
                 self._kernels[of] = self._of_region(of)
             else:
-                self._kernels[of] = (OfOperation if of.operation.marks is None else _OfCall)(
-                    self, of
-                )
+                self._kernels[of] = (
+                    _OperationKernel if of.operation.arg_kinds is None else _RecursionKernel
+                )(self, of)
         return self._kernels[of]
 
     def _of_region(self, region: Region) -> "Kernel":
         """A region with no inputs may reuse the kernel that was found, and checked, for the last
         question.
         """
-        recurs = any(isinstance(n, Apply) and n.operation.marks is not None for n in region.members)
+        recurs = any(
+            isinstance(n, Apply) and n.operation.arg_kinds is not None for n in region.members
+        )
         if region.inputs or recurs or self.depth:
-            return _OfRegion(self, region)
+            return _RegionKernel(self, region)
         if earlier := self.runtime.regions.get(signature := region.signature()):
-            kernel: _OfRegion = copy(earlier)
+            kernel: _RegionKernel = copy(earlier)
             kernel.exits = region.exits
             kernel.solver = self
         else:
-            kernel = _OfRegion(self, region)
+            kernel = _RegionKernel(self, region)
         self.shared.append((signature, kernel))
         return kernel
 
     def length(self, code: int) -> int:
         return self.runtime.codes.length(code)
 
-    def stopped(self, stop: Stop, node: Node) -> Stop:
+    def stopped(self, stop: Abort, node: Node) -> Abort:
         return to_raise(stop, node, self.profile)
 
     def deeper(self, operation: Operation) -> Task["Solver"]:
@@ -90,7 +92,7 @@ class Solver:
                     (yield from compiled_call(self.profile, operation))
                 )
             if any(map(needs_the_whole_state, self.callees[operation].program.nodes)):
-                raise Unsure("a recursion in it makes a choice, or tracks a round")
+                raise CannotMerge("a recursion in it makes a choice, or tracks a round")
             inner = self._deeper[operation] = copy(self)
             inner.regions, inner.depth, inner._kernels = self.callees[operation], self.depth + 1, {}
             inner._deeper = self._depths[inner.depth]
@@ -100,7 +102,7 @@ class Solver:
     def flow(
         self, start: Node, table: Table, region: Region | None, caller: WitnessOf, weight: float
     ) -> Task[Flow]:
-        """Runs a chain from each row of the table, keeping the rows' results apart by their ORIGIN."""
+        """Runs a chain from each row of the table, keeping their results apart by ORIGIN."""
         rows = len(table[ORIGIN])
         self.chains.append(
             chain := Chain(self, region, has_origins=not region or bool(region.inputs))
@@ -114,11 +116,11 @@ class Solver:
 class Kernel:
     def __init__(self, solver: Solver, inputs: Sequence[Register], exits: Sequence[Exit]) -> None:
         self.solver, self.inputs, self.exits = solver, inputs, exits
-        self._index, self.widest = Index(len(inputs)), 1
-        self.firsts, self.counts = Growing(np.intp), Growing(np.intp)
-        self.ways, self.chances = Growing(np.intp), Growing(np.float64)
+        self._index, self.widest = RowIndex(len(inputs)), 1
+        self.firsts, self.counts = GrowingArray(np.intp), GrowingArray(np.intp)
+        self.ways, self.chances = GrowingArray(np.intp), GrowingArray(np.float64)
         self._width = max((len(way.targets) for way in exits), default=0)
-        self.values = Growing(np.int32, self._width)
+        self.values = GrowingArray(np.int32, self._width)
 
     def groups(self, table: Table, count: int, witness_of: WitnessOf, weight: float) -> Task[Array]:
         before = len(self._index)
@@ -163,7 +165,7 @@ class Kernel:
         return values
 
 
-class OfOperation(Kernel):
+class _OperationKernel(Kernel):
     def __init__(self, solver: Solver, node: Apply) -> None:
         super().__init__(solver, node.sources, node.exits)  # type: ignore[arg-type]
         self._node = node
@@ -174,7 +176,7 @@ class OfOperation(Kernel):
     def _work_out(self, rows: Array, caller: WitnessOf, weight: float) -> Task[None]:
         try:
             done = yield from self._in_batches(rows)
-        except Stop as stop:
+        except Abort as stop:
             raise self.solver.stopped(stop, self._node) from None
         if done < rows.shape[1]:
             yield from self._one_by_one(rows[:, done:], lambda place: caller(done + place))
@@ -208,7 +210,7 @@ class OfOperation(Kernel):
             runtime.kept + runtime.codes.size // 16 > limits.MOST_KEPT
             or not self.solver.work.has_room_for(work)
         ):
-            raise TooMany
+            raise LimitExceeded
 
     def _one_by_one(self, rows: Array, caller: WitnessOf) -> Task[None]:
         operation, solver = self._node.operation, self.solver
@@ -225,10 +227,10 @@ class OfOperation(Kernel):
                     if not len(found) % 16 and solver.work.spend():
                         yield None
                 self._check_room(0)
-        except Fault as fault:
+        except RuleFailed as fault:
             before = caller(len(counts) if operation.rolls else len(found))
-            raise Fault(fault.error, script_of(before) + fault.script) from None
-        except Stop as stop:
+            raise RuleFailed(fault.error, script_of(before) + fault.script) from None
+        except Abort as stop:
             raise solver.stopped(stop, self._node) from None
         if operation.notes:
             solver.notes.update(*(operation.notes.get(codes, ()) for codes in keys))
@@ -244,16 +246,16 @@ class OfOperation(Kernel):
         return self._scripts[outcome]
 
 
-class _OfFlow(Kernel):
+class _SubchainKernel(Kernel):
     """A kernel whose outcomes are the final states of a smaller chain."""
 
     def __init__(self, solver: Solver, inputs: Sequence[Register], exits: Sequence[Exit]) -> None:
         super().__init__(solver, inputs, exits)
         self._flows: list[Flow | None] = []
-        self._came_by = Growing(np.int32, 2)
+        self._came_by = GrowingArray(np.int32, 2)
 
     def _add_ends(
-        self, flow: Flow | None, rows: int, ending: Callable[[Held], tuple[Array, Array]]
+        self, flow: Flow | None, rows: int, ending: Callable[[StateMass], tuple[Array, Array]]
     ) -> None:
         """`ending` gives the exits and values of some last states. With no flow, all is lost."""
         parts = [
@@ -283,7 +285,7 @@ class _OfFlow(Kernel):
         return flow.witness(move, is_whole=False) if flow and move >= 0 else ()
 
 
-class _OfRegion(_OfFlow):
+class _RegionKernel(_SubchainKernel):
     def __init__(self, solver: Solver, region: Region) -> None:
         super().__init__(solver, region.inputs, region.exits)
         self._region = region
@@ -304,7 +306,7 @@ class _OfRegion(_OfFlow):
         notes |= before
         self._add_ends(flow, rows.shape[1], self._ending)
 
-    def _ending(self, held: Held) -> tuple[Array, Array]:
+    def _ending(self, held: StateMass) -> tuple[Array, Array]:
         place = [way.node for way in self.exits].index(held.stage.node)
         values = np.zeros((self._width, len(held.states)), np.int32)
         for column, target in enumerate(self.exits[place].targets):
@@ -312,7 +314,7 @@ class _OfRegion(_OfFlow):
         return np.full(len(held.states), place), values
 
 
-class _OfCall(_OfFlow):
+class _RecursionKernel(_SubchainKernel):
     """A recursive call. All the calls at one depth are worked out together."""
 
     def __init__(self, solver: Solver, node: Apply) -> None:
@@ -329,19 +331,19 @@ class _OfCall(_OfFlow):
             table = dict(zip(start.targets, rows, strict=True)) | {
                 ORIGIN: np.arange(count, dtype=np.int32)
             }
-            flow = yield inner.flow(start.node, table, None, partial(_later, caller), weight)
+            flow = yield inner.flow(start.node, table, None, partial(_lazy_witness, caller), weight)
         self._add_ends(flow, count, self._ending)
 
-    def _ending(self, held: Held) -> tuple[Array, Array]:
+    def _ending(self, held: StateMass) -> tuple[Array, Array]:
         end: Any = held.stage.node
-        index, runtime = Index(len(end.sources)), self.solver.runtime
+        index, runtime = RowIndex(len(end.sources)), self.solver.runtime
         numbers = index.numbers(
             [held.stage.column(s, held.states) for s in end.sources], len(held.states)
         )
         found = []
         for codes in index.rows.used.T.tolist():
             result, *things = returned(end, codes, runtime)
-            found.append(Outcome(*self._node.operation.settled(result, things)))
+            found.append(Outcome(*self._node.operation.encoded(result, things)))
             runtime.outside.restore()
         self.solver.work.done += 500 * len(found)
         ways = [each.exit for each in found]
@@ -350,6 +352,6 @@ class _OfCall(_OfFlow):
         ]
 
 
-def _later(caller: WitnessOf, place: int) -> Witness:
+def _lazy_witness(caller: WitnessOf, place: int) -> Witness:
     """A lazy witness. Otherwise asking for one would recurse through every depth at once."""
     return lambda: [caller(place)]

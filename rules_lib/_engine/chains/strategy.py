@@ -8,19 +8,19 @@ import numpy as np
 from rules_lib._engine.chains.arrays import Array
 from rules_lib._engine.chains.best_play import (
     Allowed,
-    BestFlow,
+    BackwardInduction,
     Decision,
-    Induction,
     Place,
-    Survey,
+    PolicyFlow,
+    Reachability,
     place_of,
 )
 from rules_lib._engine.chains.chain import Chain
 from rules_lib._engine.chains.flow import Flow
 from rules_lib._engine.chains.kernels import Solver
-from rules_lib._engine.compiler.following import Following, returned
 from rules_lib._engine.compiler.graph import Loop, Program, Register
-from rules_lib._engine.limits import MOST_LEFT_OUT, Fault, Stop, Task, TooMany, Work
+from rules_lib._engine.compiler.interpreter import Interpreter, returned
+from rules_lib._engine.limits import MOST_LEFT_OUT, Abort, LimitExceeded, RuleFailed, Task, Work
 from rules_lib.dice.choice import result_named, score_of
 
 MORE_STATES, MORE_WORK = 2, 3
@@ -50,29 +50,29 @@ class Strategy:
         solver, start = self._solver, self._program.start.node
         solver.most_states = int(solver.most_states * MORE_STATES)
         solver.work.most = Work().most * MORE_WORK
-        survey = self._survey = Survey(self._chain, solver.expected)
-        yield from survey.run(start, {}, 1, lambda _: ())
-        self._ends = self._scores(survey)
+        reachable = self._reachable = Reachability(self._chain, solver.expected)
+        yield from reachable.run(start, {}, 1, lambda _: ())
+        self._ends = self._scores(reachable)
         self.scale, self.lowest = float(abs(self._ends).max()), float(self._ends.min())
-        if survey.frontier:
-            yield from self._check_frontier(survey)
-        induction = yield from Induction(survey, self._ends, solver.work).run()
+        if reachable.frontier:
+            yield from self._check_frontier(reachable)
+        induction = yield from BackwardInduction(reachable, self._ends, solver.work).run()
         self.policy, self.value = induction.policy, induction.value
-        flow = BestFlow(self._chain, self.policy)
+        flow = PolicyFlow(self._chain, self.policy)
         yield from flow.run(start, {}, 1, lambda _: ())
         self.faced = flow.faced
         average = float(flow.chances.data[: len(self._ends)] @ self._ends)
         if abs(average - self.value) > 1e-9 * max(1, abs(self.value)):
-            raise TooMany(UNBOUNDED)
+            raise LimitExceeded(UNBOUNDED)
         return flow
 
-    def _scores(self, survey: Survey) -> Array:
+    def _scores(self, reachable: Reachability) -> Array:
         """The value of each final state, and 0 for every other."""
         stages = [stage for stage in self._chain.stages.values() if stage.chooses]
         choices = {choice for stage in stages for choice in stage.kernel.choices}  # type: ignore[union-attr]
         scores, runtime = np.zeros(self._chain.size), self._solver.runtime
         name, is_always_named = result_named(choices), all(choice.result for choice in choices)
-        for held in survey.ends() if choices else ():
+        for held in reachable.ends() if choices else ():
             end: Any = held.stage.node
             columns = [held.stage.column(source, held.states).tolist() for source in end.sources]
             states = held.stage.states.data[held.states].tolist()
@@ -83,13 +83,15 @@ class Strategy:
         self.result = name
         return scores
 
-    def _check_frontier(self, survey: Survey) -> Task[None]:
-        """Checks that no policy has a real chance of reaching the states where the search stopped."""
+    def _check_frontier(self, reachable: Reachability) -> Task[None]:
+        """Checks that no policy has a real chance of reaching a state where the search stopped."""
         marked = np.zeros(self._chain.size)
-        marked[np.concatenate(survey.frontier)] = 1
-        reach = (yield from Induction(survey, marked, self._solver.work, sign=1).run()).value
+        marked[np.concatenate(reachable.frontier)] = 1
+        reach = (
+            yield from BackwardInduction(reachable, marked, self._solver.work, sign=1).run()
+        ).value
         if reach * max(1, self.scale) > MOST_LEFT_OUT:
-            raise TooMany(UNBOUNDED)
+            raise LimitExceeded(UNBOUNDED)
 
     def value_with(self, allowed: Allowed) -> Task[float | None]:
         """The result when only some options are allowed. None if a play could then never end.
@@ -100,12 +102,14 @@ class Strategy:
         work.most *= MORE_WORK
         try:
             return (
-                yield from _paced(Induction(self._survey, self._ends, work, allowed).run(), work)
+                yield from _paced(
+                    BackwardInduction(self._reachable, self._ends, work, allowed).run(), work
+                )
             ).value
-        except (Fault, TooMany):
+        except (RuleFailed, LimitExceeded):
             return None if work.has_room_for(0) else np.nan
         finally:
-            self.work_done += work.done + STEP_WORK * sum(len(s) for s, _ in self._survey.layers)
+            self.work_done += work.done + STEP_WORK * sum(len(s) for s, _ in self._reachable.layers)
 
     def facts(self, place: Place, states: Array) -> list[tuple[str, Array]]:
         """The designer's name for each thing that those states hold, and its code in each."""
@@ -129,22 +133,22 @@ class Strategy:
         It gives None if the dice were too unlikely to have been followed.
         """
         solver = self._solver
-        following = Following(self._program, solver.runtime, solver.profile, script)
+        interpreter = Interpreter(self._program, solver.runtime, solver.profile, script)
         try:
-            for node in following.choices():
+            for node in interpreter.choices():
                 stage = self._chain.stages[node]
-                state = stage.index.find([following.held[each] for each in stage.registers])
+                state = stage.index.find([interpreter.held[each] for each in stage.registers])
                 states, starts, worths, best = self.policy[
-                    place := place_of(stage, following.rounds)
+                    place := place_of(stage, interpreter.rounds)
                 ]
                 (found,) = (states == state).nonzero()[0]
                 end = starts[found + 1] if found + 1 < len(starts) else None
                 yield worths[starts[found] : end].tolist(), int(best[found]), (place, int(found))
-        except (Stop, KeyError, ValueError):
+        except (Abort, KeyError, ValueError):
             yield None
 
 
-def _paced(task: Task[Induction], work: Work) -> Task[Induction]:
+def _paced(task: Task[BackwardInduction], work: Work) -> Task[BackwardInduction]:
     try:
         while True:
             yield next(task)

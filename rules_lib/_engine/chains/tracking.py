@@ -8,10 +8,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from rules_lib._engine.chains.arrays import Array, Index
+from rules_lib._engine.chains.arrays import Array, RowIndex
 from rules_lib._engine.chains.flow import Flow, Visit
 from rules_lib._engine.compiler.graph import Track
-from rules_lib._engine.found import Rounds
+from rules_lib._engine.findings import Rounds
 from rules_lib._engine.limits import Task
 from rules_lib._engine.state.codes import Codes
 from rules_lib.dice.ways import tracked
@@ -52,7 +52,7 @@ def _note(rounds: Rounds, done: int, visit: Visit, chances: Array, codes: Codes)
     stage = visit.moves.stage
     node: Track = stage.node  # type: ignore[assignment]
     for name, source in zip(node.names, node.sources, strict=True):
-        index = Index(1)
+        index = RowIndex(1)
         places = index.numbers([stage.column(source, visit.states)], len(chances))
         for code, chance in zip(
             index.rows.used[0].tolist(), np.bincount(places, chances).tolist(), strict=True

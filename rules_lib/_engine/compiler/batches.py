@@ -17,13 +17,13 @@ Columns = list[list[int]]
 
 
 def can_batch(operation: Operation) -> bool:
-    return operation.is_simple and not operation.cases and operation.is_contained
+    return operation.is_simple and not operation.cases and operation.has_no_side_effects
 
 
 def _arguments(
     operation: Operation, columns: Columns, shares: bool
 ) -> tuple[list[Any], dict[int, Any]]:
-    """A column of values for each argument, and each container argument with its earlier contents."""
+    """A column of values for each argument, and each container with its earlier contents."""
     codes, given, count = operation.runtime.codes, iter(columns), len(columns[0])
     leaves = [next(given) if code is None else [code] * count for code in operation.constants]
     arguments, nodes, values = list[Any](), dict[int, Any](), codes.values
@@ -48,7 +48,7 @@ def batch(operation: Operation, columns: Columns) -> tuple[int, Columns] | None:
     codes, shape = operation.runtime.codes, operation.shape
     kinds = [node[0] for node in shape.nodes if node]
     adds_keys = any(hasattr(kind.cls, "default_factory") for kind in kinds)
-    shares = (operation.is_pure or operation.verb in LOOKS_UP) and not adds_keys
+    shares = (operation.is_pure or operation.opname in LOOKS_UP) and not adds_keys
     operation.check_sets(columns)
     arguments, nodes = _arguments(operation, columns, shares)
     try:

@@ -12,13 +12,13 @@ from rules_lib._engine.compiler.graph import Apply, Exit, Fail, Loop, Move, Node
 from rules_lib._engine.compiler.instructions import Body, Instruction
 from rules_lib._engine.compiler.operations import Operation, Runtime
 from rules_lib._engine.compiler.source import Definition
-from rules_lib._engine.compiler.states import State, Thing
-from rules_lib._engine.limits import Fault, Recompile, Stop, Unsure, finished
+from rules_lib._engine.compiler.states import HeapObject, State
+from rules_lib._engine.limits import Abort, CannotMerge, Recompile, RuleFailed, run_to_end
 from rules_lib._engine.state.codes import Contents, Unfreezable
 from rules_lib._engine.state.shapes import Shape, leaf_count
 
 FIRST_VERSIONS, MOST_VERSIONS = 4, 256
-Ways = list[tuple[State, Any]]
+Successors = list[tuple[State, Any]]
 """The states that can follow an instruction, each with the instruction's value there."""
 AnyNode = TypeVar("AnyNode", bound=Node)
 _ONLY_READ = order.READ_ONLY | {"getitem", "formatted", "concatenated"}
@@ -27,7 +27,7 @@ _ON_NUMBERS = order.READ_ONLY | {"iadd", "isub", "imul", ".roll", ".pool", "form
 
 @dataclass
 class Profile:
-    """What earlier passes have learnt about a rule. The compiler starts again after each discovery."""
+    """What earlier passes have learnt about a rule. Each discovery restarts the compiler."""
 
     varying: dict[Hashable, set[int]] = field(default_factory=dict)
     """For each shape at the head of a loop, the leaves that differ from round to round."""
@@ -40,13 +40,13 @@ class Profile:
     """Statements with an intermediate value, such as a generator, that can't be kept in a state.
     Python runs each in one piece.
     """
-    bodies: dict[Hashable, Body | Unsure] = field(default_factory=dict)
+    bodies: dict[Hashable, Body | CannotMerge] = field(default_factory=dict)
     sources: dict[int, tuple[CodeType, Definition]] = field(default_factory=dict)
     """The syntax of each function that has been met, by the id of its code."""
     tracks: bool = True
     """False to compile the rule without its calls of `dice.track`."""
 
-    def keep_whole(self, statements: Sequence[ast.stmt], doubt: Unfreezable) -> Stop:
+    def keep_whole(self, statements: Sequence[ast.stmt], doubt: Unfreezable) -> Abort:
         """Marks the innermost statement that is still split to be run whole, and gives what to
         raise.
         """
@@ -58,25 +58,25 @@ class Profile:
         return doubt
 
 
-class MoreVersions(Stop):
+class TooFewVersions(Abort):
     """A play reached a loop with its objects in a shape that the loop wasn't compiled for."""
 
     def __init__(self, loop: Loop) -> None:
         self.loop = loop
 
-    def learnt_by(self, profile: Profile) -> Stop:
+    def learnt_by(self, profile: Profile) -> Abort:
         most = profile.versions.get(self.loop.position, FIRST_VERSIONS)
         profile.versions[self.loop.position] = 4 * most
         if most < MOST_VERSIONS:
             return Recompile()
-        return Unsure(
+        return CannotMerge(
             f"the objects on line {self.loop.line} are arranged in too many ways. Keep numbers "
             "or tuples in its lists, in place of objects that can change"
         )
 
 
-class Builder:
-    """The first layer of the partial evaluator. Each later layer is a subclass of the one before."""
+class GraphBuilder:
+    """The first layer of the partial evaluator. Each later one subclasses the one before."""
 
     def __init__(self, runtime: Runtime, profile: Profile) -> None:
         self.runtime, self.profile, self.codes = runtime, profile, runtime.codes
@@ -107,7 +107,7 @@ class Builder:
         state.exit.node, state.exit = node, node.exits[0] if targets else Exit()
         return node
 
-    def stop(self, state: State, error: Stop) -> Ways:
+    def stop(self, state: State, error: Abort) -> Successors:
         self.add(state, Fail(error=error))
         return []
 
@@ -115,23 +115,23 @@ class Builder:
         self,
         state: State,
         function: Callable[..., Any],
-        verb: str,
+        opname: str,
         given: Sequence[Any],
         *,
-        blind: Collection[int] | None = None,
+        order_blind: Collection[int] | None = None,
         cases: Sequence[Any] = (),
-    ) -> Ways:
+    ) -> Successors:
         """Has Python run a function: now if all is constant, and otherwise for each state."""
-        roots = given if verb in _ON_NUMBERS else [*given, *state.pinned]
+        roots = given if opname in _ON_NUMBERS else [*given, *state.external]
         shape, leaves, things = state.split(roots, self.codes)
-        operation = self.operation(function, verb, len(given), shape, leaves, blind, cases)
+        operation = self.operation(function, opname, len(given), shape, leaves, order_blind, cases)
         registers = tuple(leaf for leaf in leaves if isinstance(leaf, Register))
         if registers or operation.rolls:
-            self._check_known(state, function, verb, given, leaves)
+            self._check_known(state, function, opname, given, leaves)
             return self.applied(state, operation, registers, things)
         try:
             way, codes = operation.result(())
-        except Fault as fault:
+        except RuleFailed as fault:
             return self.stop(state, fault)
         self.notes |= operation.notes.get((), set())
         if cases:
@@ -140,17 +140,17 @@ class Builder:
         values = [*map(self.codes.value, codes)]
         return [(state, state.join(operation.exits[way], values, self.codes, things)[0])]
 
-    def _note_packing(self, state: State, shape: Shape, things: Sequence[Thing]) -> None:
-        """Notes containers that have become packed, so that a loop isn't compiled for both forms."""
+    def _note_packing(self, state: State, shape: Shape, things: Sequence[HeapObject]) -> None:
+        """Notes containers that have become packed, so a loop isn't compiled for both forms."""
         for thing, node in zip(things, shape.nodes, strict=False):
             is_packed_now = node and node[0].unpacked and not state.heap[thing][0].unpacked
             if is_packed_now and thing.made_by and thing.made_by not in self.profile.packed:
                 self.profile.packed.add(thing.made_by)
                 self.is_outdated = True
 
-    def made(self, state: State, thing: Thing, instruction: Instruction) -> None:
+    def made(self, state: State, thing: HeapObject, instruction: Instruction) -> None:
         thing.made_by, (kind, parts) = instruction, state.heap[thing]
-        is_constant = not any(isinstance(part, Register | Thing) for part in parts)
+        is_constant = not any(isinstance(part, Register | HeapObject) for part in parts)
         if (
             instruction in self.profile.packed
             and kind.is_container
@@ -162,12 +162,12 @@ class Builder:
                 state.heap[thing] = kind.packed, [contents]
 
     def _check_known(
-        self, state: State, function: Any, verb: str, given: Sequence[Any], leaves: Sequence[Any]
+        self, state: State, function: Any, opname: str, given: Sequence[Any], leaves: Sequence[Any]
     ) -> None:
-        may_keep = self.runtime.outside.unknown and verb not in _ONLY_READ
+        may_keep = self.runtime.outside.unknown and opname not in _ONLY_READ
         if may_keep and any(self.is_unknown(each) for each in (function, *given, *leaves)):
             line = state.frame.instruction.statement.lineno
-            raise Unsure(f"line {line} hands a roll to something that may keep it")
+            raise CannotMerge(f"line {line} hands a roll to something that may keep it")
 
     def is_unknown(self, value: Any) -> bool:
         raise NotImplementedError
@@ -175,17 +175,19 @@ class Builder:
     def operation(
         self,
         function: Callable[..., Any],
-        verb: str,
+        opname: str,
         arguments: int,
         shape: Shape,
         leaves: Sequence[Any],
-        blind: Collection[int] | None = None,
+        order_blind: Collection[int] | None = None,
         cases: Sequence[Any] = (),
     ) -> Operation:
         constants = tuple(None if isinstance(v, Register) else self.codes.code(v) for v in leaves)
-        key = id(function), verb, arguments, shape, constants, tuple(cases)
+        key = id(function), opname, arguments, shape, constants, tuple(cases)
         if (found := self.runtime.operations.get(key)) is None:
-            found = Operation(self.runtime, function, verb, arguments, shape, constants, blind)
+            found = Operation(
+                self.runtime, function, opname, arguments, shape, constants, order_blind
+            )
             found.cases, found.exits = cases, [Shape(())] * len(cases)
             self.runtime.operations[key] = found
         return found
@@ -195,8 +197,8 @@ class Builder:
         state: State,
         operation: Operation,
         registers: tuple[Register, ...],
-        things: list[Thing],
-    ) -> Ways:
+        things: list[HeapObject],
+    ) -> Successors:
         example = self._example(operation, registers)
         for shape in operation.exits:
             self._note_packing(state, shape, things)
@@ -227,16 +229,16 @@ class Builder:
 
         A designer's function isn't tried, as it might never end on values that no play has.
         """
-        if operation.cases or not operation.verb:
+        if operation.cases or not operation.opname:
             return None
         codes = tuple(1 if each.example is None else each.example for each in registers)
         try:
-            if operation.shape.nodes and operation.verb in (".pick", ".choose"):
-                finished(operation.outcomes(codes))  # Each object to be had is an exit.
+            if operation.shape.nodes and operation.opname in (".pick", ".choose"):
+                run_to_end(operation.outcomes(codes))  # Each object to be had is an exit.
             return operation.example(codes)
         except Unfreezable:
             raise
-        except (Unsure, Fault, Exception):
+        except (CannotMerge, RuleFailed, Exception):
             return None
 
     def _carried(self, source: Source) -> None:
@@ -266,7 +268,7 @@ class Builder:
 
     def merged(self, states: list[State]) -> list[State]:
         """One state for each shape among those that have reached the same instruction."""
-        groups = defaultdict[Any, list[tuple[State, list[Any], list[Thing]]]](list)
+        groups = defaultdict[Any, list[tuple[State, list[Any], list[HeapObject]]]](list)
         for state in states:
             shape, leaves, things = state.whole(self.codes)
             frames = tuple((frame.body, frame.discards) for frame in state.frames)
@@ -297,7 +299,7 @@ class Builder:
         key, versions = (loop.position, shape, state.frame.body.node), self._versions[loop]
         is_new = key not in versions
         if is_new and len(versions) >= self.profile.versions.get(loop.position, FIRST_VERSIONS):
-            self.stop(state, MoreVersions(loop))
+            self.stop(state, TooFewVersions(loop))
             return False
         if key not in self.profile.varying:
             self.profile.varying[key] = seeds() if seeds else set()

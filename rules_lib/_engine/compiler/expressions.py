@@ -15,12 +15,12 @@ from rules_lib._engine.compiler.instructions import (
     Constant,
     Instruction,
     Label,
+    LoopSpan,
     Operand,
     Snippet,
-    Span,
 )
 from rules_lib._engine.compiler.source import Definition
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.limits import CannotMerge
 
 _SIGNS = {
     **{"Mult": "mul", "Div": "truediv", "MatMult": "matmul", "BitOr": "or", "BitAnd": "and"},
@@ -39,11 +39,11 @@ def arguments(parameters: Iterable[str]) -> ast.arguments:
     return ast.arguments([], [ast.arg(name) for name in parameters], None, [], [], None, [])
 
 
-class Expressions:
+class ExpressionLowering:
     def __init__(
         self, node: Definition, code: CodeType, known: dict[str, Any], whole: Collection[ast.stmt]
     ) -> None:
-        """`known` are the function's globals. Expressions in the `whole` statements aren't split."""
+        """`known` are its globals. Expressions in the `whole` statements aren't split."""
         self.code, self.known, self.whole = code, known, whole
         self.body: list[ast.stmt] = (
             node.body
@@ -59,7 +59,7 @@ class Expressions:
         self._set_midway = {each.target.id for each in walruses}
         self.instructions: list[Instruction] = []
         self.described: dict[str, ast.AST] = {}
-        self.statement, self.spans = self.body[0], tuple[Span, ...]()
+        self.statement, self.spans = self.body[0], tuple[LoopSpan, ...]()
         self.handler: Label | None = None
         self._numbers = count()
 
@@ -94,7 +94,7 @@ class Expressions:
         return ast.Call(ast.Name(held, ast.Load()), [*given], [])
 
     def builtin(self, node: ast.expr) -> str:
-        """The name of the built-in that the node refers to, or "" if it isn't one or is shadowed."""
+        """The name of the built-in that the node names, or "" if it isn't one or is shadowed."""
         name = getattr(node, "id", "")
         hidden = name in self.variables or name in self.known
         return name if name in vars(builtins) and not hidden else ""
@@ -125,7 +125,7 @@ class Expressions:
     def as_function(self, node: ast.expr, first: Sequence[str] = ()) -> tuple[str, list[str]]:
         """A function that gives the expression, and the variables to call it with."""
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
-            raise Unsure(f"line {self.statement.lineno} has a := that can't be taken apart")
+            raise CannotMerge(f"line {self.statement.lineno} has a := that can't be taken apart")
         free = sorted(scopes.reads(node) & self.variables - self.cells - {*first})
         return self.function(ast.Lambda(arguments([*first, *free]), node)), [*first, *free]
 
@@ -138,12 +138,12 @@ class Expressions:
             "closure", defaults, *cells, *named, target=self.temporary(), detail=snippet
         )
 
-    def unsplit(self, node: ast.expr, blind: Collection[str] = ()) -> str:
+    def unsplit(self, node: ast.expr, order_blind: Collection[str] = ()) -> str:
         """The expression as one operation, which ignores the order of the `order_blind` variables'
         items.
         """
         function, free = self.as_function(node)
-        detail = {place for place, name in enumerate(free) if name in blind}
+        detail = {place for place, name in enumerate(free) if name in order_blind}
         return self.emit("unsplit", function, *free, target=self.temporary(node), detail=detail)
 
     def value(self, node: ast.expr) -> Operand:
@@ -257,8 +257,8 @@ class Expressions:
         node: ast.expr,
         method: str = "",
     ) -> str:
-        marks = ["*" if isinstance(each, ast.Starred) else "" for each in given]
-        marks += [keyword.arg or "**" for keyword in named]
+        arg_kinds = ["*" if isinstance(each, ast.Starred) else "" for each in given]
+        arg_kinds += [keyword.arg or "**" for keyword in named]
         values = [
             # What is spread is read now, before a later argument can change it.
             self.value(self.call_of(tuple, each.value))
@@ -266,7 +266,7 @@ class Expressions:
             else self.value(each)
             for each in (*given, *(keyword.value for keyword in named))
         ]
-        if isinstance(callee, Constant) and not any(marks) and not method:
+        if isinstance(callee, Constant) and not any(arg_kinds) and not method:
             return self.do(callee.value, *values, node=node)
         target = self.temporary(node)
-        return self.emit("call", callee, *values, target=target, detail=(method, tuple(marks)))
+        return self.emit("call", callee, *values, target=target, detail=(method, tuple(arg_kinds)))

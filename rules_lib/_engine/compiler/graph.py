@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rules_lib._engine.compiler.operations import Operation
-from rules_lib._engine.limits import Stop, Unsure
+from rules_lib._engine.limits import Abort, CannotMerge
 from rules_lib._engine.state.shapes import Shape
 
 Position = tuple[int, ...]
@@ -106,7 +106,7 @@ class Move(Node):
 
 
 @dataclass(eq=False, kw_only=True)
-class Again(Node):
+class BackEdge(Node):
     """The end of a loop's round. A counted loop's source is its count, and its second exit leaves
     it.
     """
@@ -130,7 +130,7 @@ class End(Node):
 class Fail(Node):
     """Code that fails, or that couldn't be compiled. It does no harm unless some play gets here."""
 
-    error: Stop = field(default_factory=lambda: Unsure("part of it can't be taken apart"))
+    error: Abort = field(default_factory=lambda: CannotMerge("part of it can't be taken apart"))
 
 
 @dataclass(eq=False)

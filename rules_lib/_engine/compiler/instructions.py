@@ -8,7 +8,7 @@ from inspect import Parameter, Signature
 from types import CodeType
 from typing import Any, NamedTuple
 
-from rules_lib._engine.compiler.primitives import WORDING
+from rules_lib._engine.compiler.primitives import SKIPPABLE
 from rules_lib._engine.compiler.source import Definition, flags_of
 
 TEMPORARY = "_odds_"
@@ -28,7 +28,7 @@ class Label:
 
 
 @dataclass(eq=False)
-class Span:
+class LoopSpan:
     """The instructions of one loop, from its head to its back edge."""
 
     head: Label = field(default_factory=Label)
@@ -49,7 +49,7 @@ class Instruction:
     detail: Any
     to: Label | None
     statement: ast.stmt
-    spans: tuple[Span, ...]
+    spans: tuple[LoopSpan, ...]
     handler: Label | None = None
     """Where the `except` clauses around it begin."""
 
@@ -91,7 +91,7 @@ class Body:
     names: dict[str, Any]
     """The function's globals."""
     instructions: list[Instruction]
-    whole: Span
+    whole: LoopSpan
     """The whole function as a loop, which a tail call goes round."""
     described: dict[str, ast.AST]
     """What each temporary variable stands for."""
@@ -119,14 +119,14 @@ class Body:
         again.
         """
         live: list[frozenset[str]] = [frozenset()] * (len(self.instructions) + 1)
-        settled = False
-        while not settled:
-            settled = True
+        converged = False
+        while not converged:
+            converged = True
             for place in reversed(range(len(self.instructions))):
                 each = self.instructions[place]
                 ends = each.action in ("jump", "back", "leave", "fail", "end", "throw")
                 needed = frozenset[str]() if ends else live[place + 1]
-                if not self.is_idle(each, needed):
+                if not self.is_dead(each, needed):
                     read = (name for name in each.operands if isinstance(name, str))
                     needed = (needed - {each.target}).union(read)
                 if each.to:
@@ -136,14 +136,14 @@ class Body:
                 if each.action == "back" and each.detail.cursor:
                     needed |= live[each.detail.done.place]
                 if needed != live[place]:
-                    live[place], settled = needed, False
+                    live[place], converged = needed, False
         return live
 
     @staticmethod
-    def is_idle(instruction: Instruction, needed: frozenset[str]) -> bool:
+    def is_dead(instruction: Instruction, needed: frozenset[str]) -> bool:
         """Whether the instruction is dead code, which only makes a value that nothing reads."""
         action, detail = instruction.action, instruction.detail
         plain = action == "move" or (
-            action == "do" and detail in WORDING and not instruction.handler
+            action == "do" and detail in SKIPPABLE and not instruction.handler
         )
         return plain and instruction.target not in needed

@@ -4,18 +4,18 @@ Only live registers are part of a state, so two plays that differ in nothing els
 """
 
 from rules_lib._engine.compiler.graph import Apply, Exit, Move, Node, Program, bits
-from rules_lib._engine.compiler.primitives import HARMLESS, WORDING
+from rules_lib._engine.compiler.primitives import REMOVABLE, SKIPPABLE
 from rules_lib._engine.state.shapes import packed_leaves
 
 
-def _is_optional(node: Node) -> bool:
+def _is_removable(node: Node) -> bool:
     """Whether the node has no effect but to set its targets, so it can go if they are dead."""
     if not isinstance(node, Apply) or len(node.exits) > 1 or node.is_in_a_try:
         return False
     operation = node.operation
     # `+=` on a list changes it, though it may not have been seen to yet.
-    is_harmless = operation.function in (WORDING | {len} if operation.shape.nodes else HARMLESS)
-    return is_harmless and not (operation.rolls or operation.changes)
+    is_removable = operation.function in (SKIPPABLE | {len} if operation.shape.nodes else REMOVABLE)
+    return is_removable and not (operation.rolls or operation.changes)
 
 
 def _packed(node: Node, place: int) -> list[int]:
@@ -32,7 +32,7 @@ def _reads(node: Node, ordered: dict[Node, int], packed: dict[Exit, list[int]]) 
         return tuple(bits(s for s, target in pairs if target.bit & mask) for mask in needs)  # type: ignore[return-value]
     if not isinstance(node, Apply):
         return bits(node.sources), bits(node.sources)
-    if _is_optional(node) and not bits(node.exits[0].targets) & node.exits[0].node.live:
+    if _is_removable(node) and not bits(node.exits[0].targets) & node.exits[0].node.live:
         return 0, 0
     operation = node.operation
     # Only a packed result can be sorted, so any other keeps the order that it was given.
@@ -49,7 +49,7 @@ def _reads(node: Node, ordered: dict[Node, int], packed: dict[Exit, list[int]]) 
     seen = (
         s
         for s, leaf in zip(node.sources, leaves, strict=True)
-        if passes_it_on or leaf not in operation.blind
+        if passes_it_on or leaf not in operation.order_blind
     )
     return bits(node.sources), bits(seen)
 
@@ -60,17 +60,17 @@ def pruned(program: Program) -> Program:
     ordered: dict[Node, int] = {}
     packed = {way: _packed(node, n) for node in nodes for n, way in enumerate(node.exits)}
     sets = {way: bits(way.targets) for way in packed}
-    settled = False
-    while not settled:
-        settled = True
+    converged = False
+    while not converged:
+        converged = True
         for node in reversed(nodes):
             live, in_order = _reads(node, ordered, packed)
             for way in node.exits:
                 live |= way.node.live & ~sets[way]
                 in_order |= ordered.get(way.node, 0) & ~sets[way]
             if (live, in_order) != (node.live, ordered.get(node, 0)):
-                node.live, ordered[node], settled = live, in_order, False
-    idle: dict[Node, Node] = {}
+                node.live, ordered[node], converged = live, in_order, False
+    dead: dict[Node, Node] = {}
     for node in nodes:
         for way in node.exits:
             way.unordered = tuple(
@@ -82,13 +82,13 @@ def pruned(program: Program) -> Program:
                 p for p in zip(node.sources, way.targets, strict=True) if p[1].bit & way.node.live
             ]
             node.sources, way.targets = tuple(s for s, _ in pairs), tuple(t for _, t in pairs)
-        is_plain = (isinstance(node, Move) and not node.enters) or _is_optional(node)
+        is_plain = (isinstance(node, Move) and not node.enters) or _is_removable(node)
         if is_plain and not bits(node.exits[0].targets) & node.exits[0].node.live:
-            idle[node] = node.exits[0].node
-    program.nodes = [node for node in nodes if node not in idle]
+            dead[node] = node.exits[0].node
+    program.nodes = [node for node in nodes if node not in dead]
     for number, node in enumerate(program.nodes):
         node.number = number
     for way in (program.start, *packed):
-        while way.node in idle:
-            way.node = idle[way.node]
+        while way.node in dead:
+            way.node = dead[way.node]
     return program

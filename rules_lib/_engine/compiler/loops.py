@@ -11,8 +11,8 @@ from rules_lib._common import scopes
 from rules_lib._common.scopes import Comprehension
 from rules_lib._engine.compiler import order
 from rules_lib._engine.compiler import primitives as p
-from rules_lib._engine.compiler.expressions import Expressions
-from rules_lib._engine.compiler.instructions import TEMPORARY, Constant, Label, Operand, Span
+from rules_lib._engine.compiler.expressions import ExpressionLowering
+from rules_lib._engine.compiler.instructions import TEMPORARY, Constant, Label, LoopSpan, Operand
 
 _VIEWS = ("items", "keys", "values")
 _ITERATORS = ("enumerate", "reversed", "zip")
@@ -25,12 +25,12 @@ def _name(text: str) -> ast.Name:
     return ast.Name(text, ast.Load())
 
 
-class Loops(Expressions):
+class LoopLowering(ExpressionLowering):
     def assign(self, target: ast.expr, value: Operand, updates: bool = False) -> None:
         raise NotImplementedError
 
     @contextmanager
-    def loop(self, span: Span) -> Iterator[Span]:
+    def loop(self, span: LoopSpan) -> Iterator[LoopSpan]:
         self.spans, statement = (*self.spans, span), self.statement
         self.place(span.head)
         self.emit("head", detail=span)
@@ -42,8 +42,8 @@ class Loops(Expressions):
         self.place(span.done)
 
     @contextmanager
-    def for_loop(self, target: ast.expr, items: ast.expr) -> Iterator[Span]:
-        span, operands = Span(cursor=self.temporary(items), item=self.temporary()), list[str]()
+    def for_loop(self, target: ast.expr, items: ast.expr) -> Iterator[LoopSpan]:
+        span, operands = LoopSpan(cursor=self.temporary(items), item=self.temporary()), list[str]()
         recipe = self._hoisted(self._bounded(items), operands)
         made = (
             Constant(None)
@@ -81,7 +81,7 @@ class Loops(Expressions):
         return items
 
     def _is_iterator(self, node: ast.expr) -> bool:
-        """Whether the node is a call such as `zip(a, b)`, which only gives a view of its arguments."""
+        """Whether the node is a call such as `zip(a, b)`, which gives a view of its arguments."""
         match node:
             case ast.Call(ast.Attribute(_, name), [], []) if name in _VIEWS:
                 return True
@@ -153,7 +153,7 @@ class Loops(Expressions):
             call.func = ast.Attribute(owner, node.func.attr, ast.Load())
         if not any(isinstance(each, ast.Starred) for each in node.args):
             call.args = [self._within(each) for each in node.args]
-        return self.unsplit(call, order.blind_to(call, self.builtin))
+        return self.unsplit(call, order.order_blind_in(call, self.builtin))
 
     def _within(self, node: Any) -> ast.expr:
         if self._is_a_new_set(node):
@@ -182,8 +182,8 @@ class Loops(Expressions):
         made, end = self.temporary(node), Label()
         if not any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
             function, free = self.as_function(node, first)
-            blind = order.blind_to(node, self.builtin)
-            detail = {place for place, name in enumerate(free) if name in blind}, len(first)
+            order_blind = order.order_blind_in(node, self.builtin)
+            detail = {place for place, name in enumerate(free) if name in order_blind}, len(first)
             self.emit("attempt", function, *free, target=made, detail=detail, to=end)
         self.emit("move", self._looped(node, items), target=made)
         self.place(end)

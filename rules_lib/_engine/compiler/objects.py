@@ -14,10 +14,10 @@ from types import CellType, FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any
 
 from rules_lib._engine.compiler import primitives as p
-from rules_lib._engine.compiler.building import Builder, Ways
+from rules_lib._engine.compiler.building import GraphBuilder, Successors
 from rules_lib._engine.compiler.graph import Register
-from rules_lib._engine.compiler.states import State, Thing
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.compiler.states import HeapObject, State
+from rules_lib._engine.limits import CannotMerge
 from rules_lib._engine.state.codes import Contents
 from rules_lib._engine.state.kinds import MAPPINGS, is_designers, kind_of
 from rules_lib._engine.state.outside import ATOMS
@@ -32,7 +32,7 @@ _PLAIN_ATTRIBUTES = (FunctionType, MemberDescriptorType, staticmethod, classmeth
 
 
 def is_constant(value: Any) -> bool:
-    return not isinstance(value, Register | Thing)
+    return not isinstance(value, Register | HeapObject)
 
 
 def _is_generated(method: Any) -> bool:
@@ -62,10 +62,10 @@ def _is_plain(cls: type, name: str) -> bool:
     return (stored or not hasattr(found, "__get__")) and all(map(_is_generated, hooks))
 
 
-class Objects(Builder):
+class ObjectSpecialiser(GraphBuilder):
     def class_of(self, state: State, value: Any) -> Any:
         """The value's class, if it is an object whose every part the compiler holds."""
-        kind = state.heap[value][0] if isinstance(value, Thing) else None
+        kind = state.heap[value][0] if isinstance(value, HeapObject) else None
         return kind.cls if kind and not kind.unpacked else None
 
     def keys_of(self, state: State, value: Any) -> tuple[Any, ...] | int | None:
@@ -80,9 +80,9 @@ class Objects(Builder):
         return len(parts) if is_own else None
 
     def _only_moves(
-        self, state: State, function: Any, verb: str, given: Sequence[Any]
+        self, state: State, function: Any, opname: str, given: Sequence[Any]
     ) -> int | None:
-        """If the call only moves values: how many of its first arguments it opens. Otherwise None."""
+        """If the call only moves values: how many leading arguments it opens. Otherwise None."""
         if function in _BUILDS or (function is p.dict_of and all(map(is_constant, given[::2]))):
             return 0
         first, second = (*given, None, None)[:2]
@@ -91,7 +91,7 @@ class Objects(Builder):
             is_own = cls in (CellType, SimpleNamespace) or hasattr(cls, "_fields")
             is_own = is_own or is_designers(cls.__module__)
             return 1 if is_own and (cls is CellType or _is_plain(cls, second)) else None
-        if function in _BY_KEY or verb == ".get":
+        if function in _BY_KEY or opname == ".get":
             sets_a_slice = function is operator.setitem and isinstance(second, slice)
             has_default = getattr(cls, "__missing__", None) and second not in (
                 self.keys_of(state, first) or ()
@@ -101,16 +101,16 @@ class Objects(Builder):
                 if has_keys and is_constant(second) and not (sets_a_slice or has_default)
                 else None
             )
-        if function in _COPIES or verb == ".copy":
+        if function in _COPIES or opname == ".copy":
             return 1 if has_keys else None
-        if verb == ".append" and isinstance(second, Thing):
+        if opname == ".append" and isinstance(second, HeapObject):
             return 1 if self.items_known(state, first) else None
-        if function is dataclasses.replace or verb == "._replace":
+        if function is dataclasses.replace or opname == "._replace":
             return 1 if is_record(cls) else None
         return None
 
     def items_known(self, state: State, value: Any) -> bool:
-        if not isinstance(value, Thing):
+        if not isinstance(value, HeapObject):
             return not isinstance(value, Register | set | frozenset)
         kind, parts = state.heap[value]
         is_known = kind.unpacked and kind.cls in (list, *MAPPINGS) and is_constant(parts[0])
@@ -118,16 +118,17 @@ class Objects(Builder):
 
     def moved(
         self, state: State, function: Callable[..., Any], given: Sequence[Any], opened: int
-    ) -> Ways:
+    ) -> Successors:
         """Runs the function on copies of its first `opened` arguments. Gives no successor if it
         fails.
         """
         known = {
-            id(h.thing): t for h, t in zip(self.runtime.outside.changing, state.pinned, strict=True)
+            id(h.thing): t
+            for h, t in zip(self.runtime.outside.changing, state.external, strict=True)
         }
-        copies: dict[Thing, Any] = {}
+        copies: dict[HeapObject, Any] = {}
         for thing in given[:opened]:
-            if isinstance(thing, Thing) and thing not in copies:
+            if isinstance(thing, HeapObject) and thing not in copies:
                 held, parts = state.heap[thing]
                 kind: Any = kind_of(held.cls)
                 copies[thing] = made = kind.empty() if kind.fill else kind.make(parts)
@@ -136,7 +137,7 @@ class Objects(Builder):
                 known[id(made)] = thing
         try:
             result = function(
-                *(copies.get(v, v) if isinstance(v, Thing) else v for v in given[:opened]),
+                *(copies.get(v, v) if isinstance(v, HeapObject) else v for v in given[:opened]),
                 *given[opened:],
             )
         except Exception:
@@ -150,11 +151,11 @@ class Objects(Builder):
 
     def absorbed(self, state: State, value: Any) -> Any:
         """A value from outside the rule, or its HeapObject if the rule changes it."""
-        for holder, thing in zip(self.runtime.outside.changing, state.pinned, strict=True):
+        for holder, thing in zip(self.runtime.outside.changing, state.external, strict=True):
             if holder.thing is value:
                 return thing
         if self.codes.code(value) is None:
-            raise Unsure("it uses something that wasn't there when it was asked")
+            raise CannotMerge("it uses something that wasn't there when it was asked")
         return value
 
     def _absorbed(self, state: State, value: Any, known: dict[int, Any]) -> Any:
@@ -165,7 +166,7 @@ class Objects(Builder):
         kind = None if self.codes.is_known(value) else kind_of(value.__class__)
         if kind is None or kind.cls in (FunctionType, frozenset):
             return self.absorbed(state, value)
-        known[id(value)] = thing = Thing()
+        known[id(value)] = thing = HeapObject()
         parts = [self._absorbed(state, part, known) for part in kind.parts(value)]
         is_loose = kind.is_container and (
             kind.cls not in (list, *MAPPINGS) or not 0 < len(value) <= MOST_LEAVES
@@ -178,8 +179,8 @@ class Objects(Builder):
         return thing
 
     def do(
-        self, state: State, function: Callable[..., Any], verb: str, given: Sequence[Any]
-    ) -> Ways:
+        self, state: State, function: Callable[..., Any], opname: str, given: Sequence[Any]
+    ) -> Successors:
         """Compiles a call of any function that isn't to be inlined."""
         if function is p.same:
             return self._same(state, *given)
@@ -188,33 +189,35 @@ class Objects(Builder):
                 given[-1].updated = True
             is_unseen = is_constant(given[0]) and not self._is_watched(given[0])
             if id(given[0]) in self.runtime.outside.unknown or is_unseen:
-                raise Unsure(
+                raise CannotMerge(
                     f"line {state.frame.instruction.statement.lineno} changes something outside it"
                 )
-        opened = self._only_moves(state, function, verb, given)
+        opened = self._only_moves(state, function, opname, given)
         if opened is not None and (ways := self.moved(state, function, given, opened)):
             return ways
         key_varies = function in _BY_KEY and isinstance(given[1], Register)
-        if key_varies and (ways := self._by_cases(state, function, verb, given)):
+        if key_varies and (ways := self._by_cases(state, function, opname, given)):
             return ways
         if function is operator.truth:
             cls = self.class_of(state, given[0])
             if isinstance(cls, type) and not (hasattr(cls, "__bool__") or hasattr(cls, "__len__")):
                 return [(state, True)]
-            return self.apply(state, function, verb, given, cases=(False, True))
-        return self.apply(state, function, verb, given)
+            return self.apply(state, function, opname, given, cases=(False, True))
+        return self.apply(state, function, opname, given)
 
     def _is_watched(self, value: Any) -> bool:
         return any(holder.thing is value for holder in self.runtime.outside.holders)
 
-    def _same(self, state: State, one: Any, other: Any) -> Ways:
-        if isinstance(one, Thing) or isinstance(other, Thing):
+    def _same(self, state: State, one: Any, other: Any) -> Successors:
+        if isinstance(one, HeapObject) or isinstance(other, HeapObject):
             return [(state, one is other)]
         outside = self.runtime.outside.things
         is_unique = any(id(each) in outside for each in (one, other))
         return self.apply(state, operator.is_ if is_unique else p.same, "same", (one, other))
 
-    def _by_cases(self, state: State, function: Any, verb: str, given: Sequence[Any]) -> Ways:
+    def _by_cases(
+        self, state: State, function: Any, opname: str, given: Sequence[Any]
+    ) -> Successors:
         """Compiles indexing by a varying key as a branch for each key, so no operation reads every
         item.
         """
@@ -222,7 +225,7 @@ class Objects(Builder):
         if not (keys := self.keys_of(state, owner)):
             return []
         each_key = range(keys) if isinstance(keys, int) else keys
-        holds_things = any(isinstance(part, Thing) for part in state.heap[owner][1])
+        holds_things = any(isinstance(part, HeapObject) for part in state.heap[owner][1])
         is_table = function is operator.getitem and all(map(is_constant, state.heap[owner][1]))
         if is_table or (len(each_key) > MOST_CASES and not holds_things):
             return []
@@ -235,7 +238,7 @@ class Objects(Builder):
             cases=cases,
         ):
             if place >= 0:
-                ways += self.do(each, function, verb, (owner, each_key[place], *rest))
+                ways += self.do(each, function, opname, (owner, each_key[place], *rest))
             else:
-                ways += self.apply(each, function, verb, given)
+                ways += self.apply(each, function, opname, given)
         return ways

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 from rules_lib._engine.compiler import order
 from rules_lib._engine.limits import (
-    Changed,
-    Fault,
+    CannotMerge,
+    OutsideChanged,
     Recompile,
+    RuleFailed,
     Script,
     Task,
-    Unsure,
     Work,
 )
-from rules_lib._engine.paths import LEFT_OUT, PathDice, Tables
-from rules_lib._engine.plays import Played, Watched
+from rules_lib._engine.paths import LEFT_OUT, ListingDice, PathDice
+from rules_lib._engine.plays import ReadRecorder, ScriptedDice
 from rules_lib._engine.state.codes import DICE, FALSE, Codes, is_static
 from rules_lib._engine.state.kinds import is_designers_function
 from rules_lib._engine.state.outside import ARRAY, NAMESPACE, Outside
@@ -48,17 +48,17 @@ class Runtime:
         self.outside, self.work, self.codes = outside, work, Codes(outside)
         self.dice = PathDice(ways_of)
         self.operations: dict[Hashable, Operation] = {}
-        self.marked: dict[Hashable, Callable[..., Any]] = {}
+        self.keyword_calls: dict[Hashable, Callable[..., Any]] = {}
         """For each call that has keywords, a function that takes its arguments without them."""
         self.regions: dict[Hashable, Any] = {}
         """The outcomes of the last question's regions that have no inputs, by their signatures."""
         self.kept = 0
-        self.watched: Watched | None = None
+        self.watched: ReadRecorder | None = None
         for holder in outside.changing:
             if holder.kind in (NAMESPACE, ARRAY):
-                raise Unsure(f"it changes “{holder.name}”, which is outside it")
+                raise CannotMerge(f"it changes “{holder.name}”, which is outside it")
         # What changes outside is part of the state, and is thawed onto the real object.
-        self.pinned = {
+        self.external = {
             id(h.thing): replace(h.kind, empty=lambda thing=h.thing: thing)
             for h in outside.changing
         }
@@ -72,7 +72,7 @@ class Runtime:
         changed = self.outside.has_changed()
         self.outside.restore()
         if changed:
-            raise Changed
+            raise OutsideChanged
 
 
 class Operation:
@@ -80,11 +80,11 @@ class Operation:
         self,
         runtime: Runtime,
         function: Callable[..., Any],
-        verb: str,
+        opname: str,
         arguments: int,
         shape: Shape,
         constants: Sequence[int | None],
-        blind: Collection[int] | None = None,
+        order_blind: Collection[int] | None = None,
     ) -> None:
         """The first `arguments` roots of the shape are passed to the function.
 
@@ -92,19 +92,19 @@ class Operation:
         one of Python's own functions, or of a method after a dot, and is "" for a designer's. The
         function ignores the order of the items of its `order_blind` arguments.
         """
-        self.runtime, self.function, self.verb = runtime, function, verb
+        self.runtime, self.function, self.opname = runtime, function, opname
         self.arguments, self.shape, self.constants = arguments, shape, constants
         parts = [*shape.roots, *(part for node in shape.nodes if node for part in node[1])]
         self.rolls = (runtime.codes.code(DICE),) in parts
-        self.chooses = self.rolls and verb == ".choose"
-        self.marks: tuple[str, ...] | None = None
+        self.chooses = self.rolls and opname == ".choose"
+        self.arg_kinds: tuple[str, ...] | None = None
         """Set only for a recursive call, whose function is its first argument."""
         self.cases: Sequence[Any] = ()
         """The possible results, if each is to have an exit of its own."""
         self.exits: list[Shape] = []
         self.changes = (
             set()
-            if verb
+            if opname
             else {n for n, node in enumerate(shape.nodes) if node and node[0].unpacked}
         )
         """The nodes that it has changed, and for a designer's function every container."""
@@ -116,8 +116,8 @@ class Operation:
         self._leaves = [code and runtime.codes.value(code) for code in constants]
         first = shape.roots[0] if shape.roots else LEAF
         owner = shape.nodes[first] if isinstance(first, int) and first != LEAF else None
-        found, self.carries_order = order.of_verb(verb, owner and owner[0].cls, arguments)
-        roots = [*(found if blind is None else blind)]
+        found, self.carries_order = order.of_operation(opname, owner and owner[0].cls, arguments)
+        roots = [*(found if order_blind is None else order_blind)]
         # A container that it also reaches in another way may have its order read there.
         named = [shape.roots[root] for root in roots]
         alone = (
@@ -125,24 +125,28 @@ class Operation:
             for r in roots
             if shape.roots[r] == LEAF or parts.count(shape.roots[r]) == named.count(shape.roots[r])
         )
-        self.blind = {leaf_of(shape, root) for root in alone}
+        self.order_blind = {leaf_of(shape, root) for root in alone}
         """The leaves whose order it ignores, though it may pass that order on to a container."""
         self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
-        self.is_pure = verb in order.READ_ONLY or (self.rolls and verb in (".roll", ".pool"))
+        self.is_pure = opname in order.READ_ONLY or (self.rolls and opname in (".roll", ".pool"))
         all_packed = all(node and node[0].unpacked for node in shape.nodes)
-        self.is_simple = all_packed and not runtime.pinned and arguments > 0
+        self.is_simple = all_packed and not runtime.external and arguments > 0
         """Whether each argument is one value, or one container of them."""
         self._plain = -1
         self.cost = CALL_WORK + NODE_WORK * len(shape.nodes)
         """The work of running it once."""
 
     @cached_property
-    def is_contained(self) -> bool:
+    def has_no_side_effects(self) -> bool:
         """Whether it can change nothing outside the rule, so that needn't be checked each time."""
         if is_designers_function(self.function):
             return not Outside(self.function).can_change
-        on_its_own = self.is_pure or self.verb in order.LOOKS_UP or LEAF not in self.shape.roots[:1]
-        return (self.verb not in ("", "call") and on_its_own) or not self.runtime.outside.can_change
+        on_its_own = (
+            self.is_pure or self.opname in order.LOOKS_UP or LEAF not in self.shape.roots[:1]
+        )
+        return (
+            self.opname not in ("", "call") and on_its_own
+        ) or not self.runtime.outside.can_change
 
     def exit_for(self, shape: Shape) -> int:
         if shape not in self.exits:
@@ -158,7 +162,7 @@ class Operation:
             self._plain = self.exit_for(Shape((LEAF,), tuple(nodes)))
         return self._plain
 
-    def once(self, codes: Sequence[int], dice: object = None) -> tuple[int, tuple[int, ...]]:
+    def run(self, codes: Sequence[int], dice: object = None) -> tuple[int, tuple[int, ...]]:
         """Calls the function once, and gives its exit and the codes of that exit's leaves."""
         runtime, leaves = self.runtime, self._leaves.copy()
         values = runtime.codes.values
@@ -174,20 +178,24 @@ class Operation:
             result = self.function(*given[: self.arguments])
             if things and not self.is_pure:
                 self._note_changes(things, held)
-            return self.settled(result, things)
+            return self.encoded(result, things)
         finally:
-            if runtime.pinned or not (
-                self.is_pure or (len(self._known) > OFTEN and self.is_contained)
+            if runtime.external or not (
+                self.is_pure or (len(self._known) > OFTEN and self.has_no_side_effects)
             ):
                 runtime.check_outside()
 
     def check_sets(self, columns: Sequence[Sequence[int]]) -> None:
         known = self.runtime.codes
         given, ordered = iter(columns), known.ordered_sets if known.sets_collide else set[int]()
-        for leaf, constant in enumerate(() if self.verb in order.SET_VERBS else self.constants):
+        for leaf, constant in enumerate(
+            () if self.opname in order.SET_OPERATIONS else self.constants
+        ):
             codes = next(given) if constant is None else [constant]
-            if (leaf not in self.blind or self.carries_order) and not ordered.isdisjoint(codes):
-                raise Unsure("it may depend on the order of a set, which a copy doesn't keep")
+            if (leaf not in self.order_blind or self.carries_order) and not ordered.isdisjoint(
+                codes
+            ):
+                raise CannotMerge("it may depend on the order of a set, which a copy doesn't keep")
 
     def _note_changes(self, things: list[Any], held: list[Any]) -> None:
         for place, node in enumerate(self.shape.nodes):
@@ -203,12 +211,12 @@ class Operation:
                         self.exits, self._known, self._plain = [], {}, -1
                         raise Recompile
 
-    def settled(self, result: Any, things: list[Any]) -> tuple[int, tuple[int, ...]]:
+    def encoded(self, result: Any, things: list[Any]) -> tuple[int, tuple[int, ...]]:
         """A result as an exit and codes. `things` are the objects that the function was given."""
         if self.cases:
             return self.cases.index(result), ()
         runtime = self.runtime
-        if self.verb == ".pool" and self.rolls:
+        if self.opname == ".pool" and self.rolls:
             return self.plain_exit(), (runtime.codes.rolled(result),)
         if runtime.outside.unknown and not self._places:
             self._keep_if_unknown(result)
@@ -217,15 +225,15 @@ class Operation:
             changed = [runtime.codes.packed(things[place]) for place in sorted(self.changes)]
             if None not in changed:
                 return self.plain_exit(), (code, *changed)  # type: ignore[arg-type]
-        freezer = Freezer(runtime.codes, runtime.pinned)
+        freezer = Freezer(runtime.codes, runtime.external)
         is_constant = not (self._places or self.rolls)
         shape, codes = freezer.frozen([result], things, self.shape.nodes, self.changes, is_constant)
         return self.exit_for(shape), codes
 
     def _keep_if_unknown(self, result: Any) -> None:
-        """Treats a file path, or an attribute of an unknown object such as `book`, as unknown too."""
+        """Treats a file path, or a part of an unknown object such as `book`, as unknown too."""
         runtime, owner = self.runtime, self._leaves[0] if self._leaves else None
-        is_part = self.verb == "getattr" and id(owner) in runtime.outside.unknown
+        is_part = self.opname == "getattr" and id(owner) in runtime.outside.unknown
         if hasattr(result, "__fspath__") or (is_part and hasattr(result, "__dict__")):
             runtime.codes.keep(result)
             runtime.outside.unknown.add(id(result))
@@ -235,9 +243,9 @@ class Operation:
         if (known := self._known.get(codes)) is None:
             runtime = self.runtime
             try:
-                known = self._known[codes] = self.once(codes)
+                known = self._known[codes] = self.run(codes)
             except Exception as error:
-                raise Fault(error) from None
+                raise RuleFailed(error) from None
             runtime.kept += 1
             runtime.work.done += self.cost
             if runtime.watched and (notes := runtime.notes()):
@@ -254,12 +262,12 @@ class Operation:
         dice, cost = runtime.dice, 2 * CALL_WORK + self.cost
         dice.may_choose = self.chooses
         if (
-            not runtime.pinned
-            and self.verb in (".roll", ".pool", ".pick")
+            not runtime.external
+            and self.opname in (".roll", ".pool", ".pick")
             and (listed := self._listed(codes))
         ):
             return self._remember(codes, listed)
-        for ending, chance, script in dice.walk(lambda: self.once(codes, dice)):
+        for ending, chance, script in dice.walk(lambda: self.run(codes, dice)):
             ending = (LOST, ()) if ending is LEFT_OUT else ending
             found.setdefault(script if self.chooses else ending, [*ending, 0, script])[2] += chance
             if runtime.work.spend(cost):
@@ -276,7 +284,7 @@ class Operation:
         return outcomes
 
     def given(self, codes: tuple[int, ...]) -> list[Any]:
-        """The real arguments, with DICE for the dice. They are cached, so they mustn't be changed."""
+        """The real arguments, with DICE for the dice. They are cached, so don't change them."""
         if codes not in self._given:
             known, held = self.runtime.codes, iter(codes)
             leaves = [known.value(next(held) if code is None else code) for code in self.constants]
@@ -287,13 +295,13 @@ class Operation:
         """A single throw or pick, read straight from its table. Empty if it must be played."""
         runtime, (owner, *rest) = self.runtime, self.given(codes)
         try:
-            table = self.function(Tables(runtime.dice), *rest) if owner is DICE else None
+            table = self.function(ListingDice(runtime.dice), *rest) if owner is DICE else None
         except Exception:
             return []
         if not table or any(is_static(value) for value, _, _ in table.rows):
             return []
         way, found = self.plain_exit(), dict[Any, Outcome]()
-        encode: Any = runtime.codes.rolled if self.verb == ".pool" else runtime.codes.code
+        encode: Any = runtime.codes.rolled if self.opname == ".pool" else runtime.codes.code
         for value, chance, entry in table.rows:
             first = found.get(code := encode(value))
             found[code] = Outcome(
@@ -304,12 +312,12 @@ class Operation:
         return [] if None in found else [*found.values(), *lost]
 
     def example(self, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]] | None:
-        """One possible result, or None if it fails on those values, which no real play need have."""
+        """One possible result, or None if it fails on those values, which may not be a play's."""
         try:
             if not self.rolls:
                 return self.result(codes)
-            return self.once(codes, Played(Random(0)))
-        except (Exception, Endless, Fault):
+            return self.run(codes, ScriptedDice(Random(0)))
+        except (Exception, Endless, RuleFailed):
             return None
         finally:
             self.runtime.notes()

@@ -22,7 +22,7 @@ READ_ONLY = {
 """These operations change nothing, on values of Python's own types."""
 LOOKS_UP = ("getitem", ".get", ".count", ".index", ".most_common", ".total")
 """These change nothing either, but for the key that a defaultdict adds."""
-SET_VERBS = {
+SET_OPERATIONS = {
     *("and_", "or_", "sub", "xor", "iand", "ior", "isub", "ixor", "lt", "le", "eq", "ne", "gt"),
     *("ge", "same", "getattr", "setattr", "getitem", "setitem", "set_of", "tuple_of", "list_of"),
     *(".add", ".discard", ".remove", ".clear", ".copy", ".union", ".intersection", ".difference"),
@@ -34,7 +34,7 @@ _PLAIN = (ast.Name, ast.Constant, ast.Compare, ast.BoolOp, ast.BinOp, ast.UnaryO
 
 
 def _is_whole(node: ast.expr, items: set[str]) -> bool:
-    """Whether the value is a whole number or a bool. Unlike floats, those sum alike in any order."""
+    """Whether it is a whole number or a bool. Unlike floats, those sum alike in any order."""
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult() | ast.FloorDiv(), right):
             return _is_whole(left, items) and _is_whole(right, items)
@@ -105,7 +105,7 @@ def _orderless_uses(
             yield bag
 
 
-def blind_to(node: ast.AST, builtin: Callable[[Any], str]) -> set[str]:
+def order_blind_in(node: ast.AST, builtin: Callable[[Any], str]) -> set[str]:
     """The variables of which the code asks only the contents, and never their order."""
     every = [*ast.walk(node)]
     orderless = {use for part in every for use in _orderless_uses(part, builtin, part is node)}
@@ -113,14 +113,16 @@ def blind_to(node: ast.AST, builtin: Callable[[Any], str]) -> set[str]:
     return {part.id for part in named} - {part.id for part in named if part not in orderless}
 
 
-def of_verb(verb: str, first: type | None, arguments: int) -> tuple[range, bool]:
+def of_operation(opname: str, first: type | None, arguments: int) -> tuple[range, bool]:
     """The arguments whose order the operation ignores, and whether it may pass that order on.
 
     `first` is the class of the first argument.
     """
-    if verb in _ASKS_CONTENTS:
+    if opname in _ASKS_CONTENTS:
         # Given two lists, `max` compares them item by item.
-        return range(arguments > 0 and (arguments == 1 or verb not in ("max", "min", "sum"))), False
-    if verb in _ADDS_ITEMS or (verb in _BY_KEY and first in MAPPINGS):
+        return range(
+            arguments > 0 and (arguments == 1 or opname not in ("max", "min", "sum"))
+        ), False
+    if opname in _ADDS_ITEMS or (opname in _BY_KEY and first in MAPPINGS):
         return range(arguments > 0), True
     return range(0), False

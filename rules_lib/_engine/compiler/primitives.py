@@ -7,7 +7,7 @@ from itertools import islice
 from types import FunctionType
 from typing import Any
 
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.limits import CannotMerge
 from rules_lib._engine.state.kinds import UNBOUND
 
 
@@ -17,7 +17,7 @@ class _Marker(Enum):
 
 NOTHING = _Marker.NOTHING
 """Stands in for the best item before there is one, or for the next item after the last."""
-Marks = tuple[str, ...]
+ArgKinds = tuple[str, ...]
 """For each argument of a call: "" if it is plain, its keyword, or * or **."""
 
 
@@ -49,7 +49,7 @@ def concatenated(*texts: str) -> str:
 def same(one: Any, other: Any) -> bool:
     """Python's `is`. Equal tuples share a code, so which of them were one object isn't known."""
     if one is other and isinstance(one, tuple | frozenset) and one:
-        raise Unsure("it asks whether two equal tuples are the same one")
+        raise CannotMerge("it asks whether two equal tuples are the same one")
     return one is other
 
 
@@ -64,21 +64,21 @@ def unpacked(items: Any, count: int, starred: int) -> tuple[Any, ...]:
     return tuple(values)
 
 
-def spread(marks: Marks, values: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
+def spread(arg_kinds: ArgKinds, values: Sequence[Any]) -> tuple[list[Any], dict[str, Any]]:
     """The positional and the named arguments."""
     given, named = list[Any](), dict[str, Any]()
-    for mark, value in zip(marks, values, strict=True):
-        if mark in ("", "*"):
-            given += value if mark else [value]
+    for arg_kind, value in zip(arg_kinds, values, strict=True):
+        if arg_kind in ("", "*"):
+            given += value if arg_kind else [value]
         else:
-            named = dict(**named, **(value if mark == "**" else {mark: value}))
+            named = dict(**named, **(value if arg_kind == "**" else {arg_kind: value}))
     return given, named
 
 
-def call(function: Any, marks: Marks, values: Sequence[Any]) -> Any:
-    if not any(marks):
+def call(function: Any, arg_kinds: ArgKinds, values: Sequence[Any]) -> Any:
+    if not any(arg_kinds):
         return function(*values)
-    given, named = spread(marks, values)
+    given, named = spread(arg_kinds, values)
     return function(*given, **named)
 
 
@@ -96,7 +96,7 @@ def place_in(keys: Sequence[Any] | int, key: Any) -> int:
 
 
 def listed(recipe: Any, *operands: Any) -> Sequence[Any]:
-    """The items of a `for` loop. `recipe`, if given, makes them from the operands, as `zip` does."""
+    """The items of a `for` loop. A `recipe` makes them from the operands, as `zip` does."""
     items = recipe(*operands) if recipe else operands[0]
     return items if type(items) in (range, str) else tuple(items)
 
@@ -109,7 +109,7 @@ def item_at(place: int, count: int | None, recipe: Any, *operands: Any) -> Any:
     """The next item of a loop over something that may change. `count` is its length, if fixed."""
     items = listed(recipe, *operands)
     if count not in (None, len(items)):
-        raise Unsure("a loop changes the length of what it goes through")
+        raise CannotMerge("a loop changes the length of what it goes through")
     return next(islice(items, place, None), NOTHING)
 
 
@@ -146,11 +146,20 @@ def scored_pool(dice: Any, throw: str, score: Callable[..., Any], *free: Any) ->
 
 
 COMPARISONS = (operator.lt, operator.le, operator.eq, operator.ne, operator.gt, operator.ge)
-WORDING = frozenset(
+SKIPPABLE = frozenset(
     {formatted, concatenated, tuple_of, list_of, dict_of, operator.add, operator.sub}
 )
 """Instructions that only build a value, often for a `print`. They are skipped if it is never read.
 """
-HARMLESS = WORDING | {*COMPARISONS, operator.mul, operator.neg, operator.not_, abs, len, round, str}
-HARMLESS |= {operator.iadd, operator.isub, operator.imul, added, total_of, higher, lower, max, min}
+REMOVABLE = SKIPPABLE | {
+    *COMPARISONS,
+    operator.mul,
+    operator.neg,
+    operator.not_,
+    abs,
+    len,
+    round,
+    str,
+}
+REMOVABLE |= {operator.iadd, operator.isub, operator.imul, added, total_of, higher, lower, max, min}
 """Operations that are dropped from the graph if their result is never read."""

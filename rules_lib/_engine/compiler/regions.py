@@ -9,8 +9,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from rules_lib._engine.compiler.graph import (
-    Again,
     Apply,
+    BackEdge,
     End,
     Exit,
     Move,
@@ -71,12 +71,12 @@ class Regions:
 
     def at(self, entry: Node, within: Region | None) -> Region | None:
         if (entry, within) not in self._found:
-            self._found[entry, within] = _Growth(self, entry, within).region()
+            self._found[entry, within] = _RegionBuilder(self, entry, within).region()
         return self._found[entry, within]
 
 
-class _Growth:
-    """Grows a region over the nodes that use only its own results, up to any update of the state."""
+class _RegionBuilder:
+    """Grows a region over nodes that use only its own results, up to any update of the state."""
 
     def __init__(self, regions: Regions, entry: Node, within: Region | None) -> None:
         self._regions, self._entry, self._within = regions, entry, within
@@ -99,7 +99,7 @@ class _Growth:
             if not has_one_way_in or bits(node.sources).bit_count() > 1:
                 return []
         inside = self._within.members.issuperset(unit) if self._within else True
-        stands_alone = isinstance(node, Again | End) or any(map(needs_the_whole_state, unit))
+        stands_alone = isinstance(node, BackEdge | End) or any(map(needs_the_whole_state, unit))
         return unit if inside and not stands_alone else []
 
     def _effects(self, unit: list[Node]) -> tuple[int, int, int, int]:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.limits import CannotMerge
 
 Definition = ast.FunctionDef | ast.Lambda
 
@@ -42,7 +42,7 @@ def _compiles_to(statements: list[ast.stmt], code: CodeType) -> bool:
 
 
 def _block(lines: list[str], code: CodeType) -> str:
-    """A guess at the top-level statement that holds the code, which parses quicker than its file."""
+    """A guess at the top-level statement that holds the code, which is quicker to parse."""
     last = max(line or 0 for _, _, line in code.co_lines())
     tops = [n for n, line in enumerate(lines) if line[:1].isalpha() or line[:1] in ("@", "_")]
     start = max((n for n in tops if n < code.co_firstlineno), default=0)
@@ -78,4 +78,4 @@ def definition_of(code: CodeType, names: dict[str, Any]) -> Definition:
         with suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
             if found := _found(text, code):
                 return found
-    raise Unsure(f"the source of “{code.co_name}” can't be read, or has been edited since")
+    raise CannotMerge(f"the source of “{code.co_name}” can't be read, or has been edited since")

@@ -17,12 +17,12 @@ from rules_lib._engine.compiler.instructions import (
     Body,
     Constant,
     Label,
+    LoopSpan,
     Operand,
-    Span,
 )
-from rules_lib._engine.compiler.loops import Loops
+from rules_lib._engine.compiler.loops import LoopLowering
 from rules_lib._engine.compiler.source import Definition
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.limits import CannotMerge
 from rules_lib._engine.state.kinds import UNBOUND
 
 _SEES_ITS_FRAME = {"dir", "locals", "_getframe", "currentframe"}
@@ -33,15 +33,15 @@ def lowered(
 ) -> Body:
     """Lowers a function, or raises CannotMerge if it must be run in one piece."""
     if code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR):
-        raise Unsure(f"“{code.co_name}” is a generator")
+        raise CannotMerge(f"“{code.co_name}” is a generator")
     for part in ast.walk(node):
         word = getattr(part, "id", None) or getattr(part, "attr", "")
         private = word.startswith("__") and not word.endswith("__")
         if private or (word in _SEES_ITS_FRAME and word not in code.co_varnames):
-            raise Unsure(f"line {part.lineno} uses “{word}”")  # type: ignore[attr-defined]
+            raise CannotMerge(f"line {part.lineno} uses “{word}”")  # type: ignore[attr-defined]
         if isinstance(part, ast.ClassDef | ast.AsyncFunctionDef):
-            raise Unsure(f"line {part.lineno} defines “{part.name}” inside the rule")
-    lowering = _Statements(node, code, known, whole)
+            raise CannotMerge(f"line {part.lineno} defines “{part.name}” inside the rule")
+    lowering = _StatementLowering(node, code, known, whole)
     span = lowering.everything()
     return Body(node, known, lowering.instructions, span, lowering.described)
 
@@ -58,10 +58,10 @@ def _jumps(node: ast.AST, in_a_loop: bool = False) -> bool:
     return any(_jumps(child, in_a_loop) for child in ast.iter_child_nodes(node))
 
 
-class _Statements(Loops):
-    def everything(self) -> Span:
+class _StatementLowering(LoopLowering):
+    def everything(self) -> LoopSpan:
         self._loops: list[tuple[Label, Label]] = []
-        with self.loop(Span()) as self._span:
+        with self.loop(LoopSpan()) as self._span:
             for name in sorted(self.cells - {*self.code.co_freevars}):
                 self.emit("cell", *([name] if name in self.parameters else []), target=name)
             self._statements(self.body)
@@ -128,7 +128,9 @@ class _Statements(Loops):
                 self.emit("fail")
             case _ if _jumps(statement):
                 word, line = type(statement).__name__.lower(), statement.lineno
-                raise Unsure(f"the “{word}” on line {line} has a return, break or continue in it")
+                raise CannotMerge(
+                    f"the “{word}” on line {line} has a return, break or continue in it"
+                )
             case _:
                 self._in_one_piece(statement)
 
@@ -170,7 +172,7 @@ class _Statements(Loops):
         if isinstance(statement, ast.For):
             rounds = self.for_loop(statement.target, statement.iter)
         else:
-            rounds = self.loop(Span())
+            rounds = self.loop(LoopSpan())
         with rounds as span:
             if isinstance(statement, ast.While):
                 self.jump_if(False, statement.test, span.done)
@@ -249,7 +251,7 @@ class _Statements(Loops):
         self.place(end)
 
     def _in_one_piece(self, statement: ast.stmt) -> None:
-        """Has Python run the statement, in a function that takes its variables and gives them back."""
+        """Has Python run the statement, in a function that takes and returns its variables."""
         changed, plain = scopes.sets(statement), self.variables - self.cells
         given, unbound = sorted((changed | scopes.reads(statement)) & plain), f"{TEMPORARY}unbound"
         lines = [f"if {name} is {unbound}: del {name}" for name in given]

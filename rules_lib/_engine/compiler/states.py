@@ -11,13 +11,13 @@ from types import CellType
 from typing import Any, NamedTuple
 
 from rules_lib._engine.compiler.graph import Exit, Loop, Position
-from rules_lib._engine.compiler.instructions import RAISED, TEMPORARY, Body, Instruction, Span
+from rules_lib._engine.compiler.instructions import RAISED, TEMPORARY, Body, Instruction, LoopSpan
 from rules_lib._engine.state.codes import Codes, is_static
 from rules_lib._engine.state.kinds import MAPPINGS, UNBOUND, Kind, slots_of
 from rules_lib._engine.state.shapes import Shape, joined, split
 
 
-class Thing:
+class HeapObject:
     """The identity of an object. Its kind and parts are in a state's heap."""
 
     made_by: Instruction | None = None
@@ -43,7 +43,7 @@ class Frame:
     variables: dict[str, Any]
     prefix: Position
     place: int = 0
-    loops: dict[Span, int | Loop] = field(default_factory=dict)
+    loops: dict[LoopSpan, int | Loop] = field(default_factory=dict)
     """For each loop: the round if it is unrolled, and otherwise its part of the graph."""
     discards: bool = False
     """Whether the caller has its value already, as it has while `__init__` runs."""
@@ -64,8 +64,8 @@ class Frame:
 @dataclass(slots=True)
 class State:
     frames: list[Frame]
-    heap: dict[Thing, tuple[Kind, Sequence[Any]]]
-    pinned: Sequence[Thing]
+    heap: dict[HeapObject, tuple[Kind, Sequence[Any]]]
+    external: Sequence[HeapObject]
     """The objects outside the rule that the rule changes."""
     exit: Exit
     """The way out of the last node, to which the next is joined."""
@@ -82,20 +82,22 @@ class State:
 
     def fork(self, way: Exit) -> "State":
         frames = [replace(f, variables={**f.variables}, loops={**f.loops}) for f in self.frames]
-        return State(frames, {**self.heap}, self.pinned, way, may_join=True)
+        return State(frames, {**self.heap}, self.external, way, may_join=True)
 
-    def new(self, kind: Kind, parts: Sequence[Any]) -> Thing:
-        self.heap[thing := Thing()] = kind, parts
+    def new(self, kind: Kind, parts: Sequence[Any]) -> HeapObject:
+        self.heap[thing := HeapObject()] = kind, parts
         return thing
 
-    def split(self, roots: Sequence[Any], codes: Codes) -> tuple[Shape, list[Any], list[Thing]]:
-        return split(roots, self.heap.__getitem__, Thing.__instancecheck__, codes)
+    def split(
+        self, roots: Sequence[Any], codes: Codes
+    ) -> tuple[Shape, list[Any], list[HeapObject]]:
+        return split(roots, self.heap.__getitem__, HeapObject.__instancecheck__, codes)
 
     def join(
-        self, shape: Shape, leaves: Sequence[Any], codes: Codes, given: Sequence[Thing]
+        self, shape: Shape, leaves: Sequence[Any], codes: Codes, given: Sequence[HeapObject]
     ) -> list[Any]:
         """Sets the parts of the `given` things and of any new ones, and gives the roots."""
-        things = [*given, *(Thing() for _ in shape.nodes[len(given) :])]
+        things = [*given, *(HeapObject() for _ in shape.nodes[len(given) :])]
         roots, held = joined(shape, leaves, codes, things)
         for thing, node, parts in zip(things, shape.nodes, held, strict=True):
             if node and parts is not None:
@@ -114,13 +116,13 @@ class State:
             found += [(frame, name) for name in sorted(names)]
         return found
 
-    def whole(self, codes: Codes) -> tuple[Shape, list[Any], list[Thing]]:
+    def whole(self, codes: Codes) -> tuple[Shape, list[Any], list[HeapObject]]:
         """The shape, the leaves and the objects of all that is live."""
         roots = [frame.variables.get(name, UNBOUND) for frame, name in self.live()]
-        return self.split([*roots, *self.pinned], codes)
+        return self.split([*roots, *self.external], codes)
 
     def take(
-        self, shape: Shape, leaves: Sequence[Any], codes: Codes, things: Sequence[Thing]
+        self, shape: Shape, leaves: Sequence[Any], codes: Codes, things: Sequence[HeapObject]
     ) -> None:
         """Becomes the state that `whole` described, with other leaves and no dead variables."""
         live, self.heap = self.live(), {}
@@ -133,7 +135,7 @@ class State:
 
     def named(self) -> list[tuple[str, Any]]:
         """Each live leaf, under the designer's own name for it."""
-        found, seen = list[tuple[str, Any]](), set[Thing]()
+        found, seen = list[tuple[str, Any]](), set[HeapObject]()
         for frame in self.frames[1:]:
             turns = (frame.loops.get(span) for span in frame.instruction.spans[1:])
             found += [("round", t + 1 if isinstance(t, int) else t) for t in turns if t is not None]
@@ -145,8 +147,8 @@ class State:
                 found += self._leaves(words, frame.variables.get(name, UNBOUND), seen)
         return found
 
-    def _leaves(self, name: str, value: Any, seen: set[Thing]) -> Iterator[tuple[str, Any]]:
-        if not isinstance(value, Thing):
+    def _leaves(self, name: str, value: Any, seen: set[HeapObject]) -> Iterator[tuple[str, Any]]:
+        if not isinstance(value, HeapObject):
             yield from () if is_static(value) else [(name, value)]
         elif value not in seen:
             seen.add(value)

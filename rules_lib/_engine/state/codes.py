@@ -14,15 +14,15 @@ from types import BuiltinMethodType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from rules_lib._common.record import Record
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.limits import CannotMerge
 from rules_lib._engine.paths import PathDice
-from rules_lib._engine.plays import Played
+from rules_lib._engine.plays import ScriptedDice
 from rules_lib._engine.state.kinds import (
     MAPPINGS,
     TUPLE,
     UNBOUND,
+    Globals,
     Kind,
-    Names,
     is_designers,
     kind_of,
 )
@@ -40,10 +40,10 @@ _SORTABLE = ({int}, {str}, {bool})
 _AS_THEY_ARE = frozenset({int, str})
 """Values of these types are equal only if they have the same code, so they can be keys as they are.
 """
-_STATIC = (ModuleType, Names, CodeType, type(DICE), type(UNBOUND), PathDice, Played)
+_STATIC = (ModuleType, Globals, CodeType, type(DICE), type(UNBOUND), PathDice, ScriptedDice)
 
 
-class Unfreezable(Unsure):
+class Unfreezable(CannotMerge):
     """A value, such as a generator, can't be kept from one operation to the next."""
 
 
@@ -152,14 +152,14 @@ class Codes:
             return None
         if cls is tuple and not self.outside.compares_identity:
             return self._of_parts(TUPLE, value, value)
-        if cls in (PathDice, Played):
+        if cls in (PathDice, ScriptedDice):
             return self.keep(DICE)
-        if cls is Names:
+        if cls is Globals:
             return self._one((cls, id(value.held)), value)
         if (kind := kind_of(cls)) is None or cls in (FunctionType, BuiltinMethodType):
             return self._unusual(value)
         if is_designers(cls.__module__) and id(cls) not in self.outside.things:
-            raise Unsure(f"the class {cls.__name__} is made inside the rule")
+            raise CannotMerge(f"the class {cls.__name__} is made inside the rule")
         made = getattr(cls, "__dataclass_params__", None)
         if made and made.frozen and not made.eq and not is_designers(cls.__module__):
             return self.keep(value)  # One of the library's things that is only ever itself.

@@ -13,7 +13,7 @@ from itertools import chain
 from types import BuiltinMethodType, CellType, FunctionType, MethodType, SimpleNamespace
 from typing import Any, NamedTuple, TypeGuard
 
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.limits import CannotMerge
 
 UNBOUND = type("Unbound", (), {})()
 MAPPINGS = (dict, Counter, OrderedDict, defaultdict)
@@ -36,7 +36,7 @@ def is_designers(module: str | None) -> bool:
 
 
 def is_designers_function(thing: object) -> TypeGuard[FunctionType]:
-    """Goes by the function's globals, since a decorator's wrapper takes the name of what it wraps."""
+    """Goes by the function's globals, as a decorator's wrapper takes the name of what it wraps."""
     return isinstance(thing, FunctionType) and is_designers(thing.__globals__.get("__name__"))
 
 
@@ -104,7 +104,7 @@ def _fill_cell(cell: CellType, parts: Parts) -> None:
         del cell.cell_contents
 
 
-class Names(NamedTuple):
+class Globals(NamedTuple):
     """A function's globals, wrapped so that they are shared and never copied."""
 
     held: dict[str, Any]
@@ -112,8 +112,8 @@ class Names(NamedTuple):
 
 def _in_function(function: FunctionType) -> Parts:
     if vars(function):
-        raise Unsure(f"“{function.__name__}” is made inside the rule and given attributes")
-    own = function.__code__, Names(function.__globals__), function.__defaults__
+        raise CannotMerge(f"“{function.__name__}” is made inside the rule and given attributes")
+    own = function.__code__, Globals(function.__globals__), function.__defaults__
     return (*own, function.__closure__, *_pairs(function.__kwdefaults__ or {}))
 
 

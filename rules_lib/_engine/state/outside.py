@@ -40,14 +40,14 @@ _CLOCKS = {"now", "today", "utcnow"}
 _DESCRIPTORS = (property, staticmethod, classmethod, cached_property)
 
 
-class _Same:
+class _ByIdentity:
     """Wraps an object so that it is compared by identity."""
 
     def __init__(self, thing: object) -> None:
         self._thing = thing
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other._thing is self._thing
+        return isinstance(other, _ByIdentity) and other._thing is self._thing
 
     def __hash__(self) -> int:
         return id(self._thing)
@@ -95,8 +95,8 @@ GLOBAL = Kind(None, lambda place: (place[0].get(place[1], UNBOUND),), fill=_set_
 ARRAY = Kind(None, lambda array: array.ravel().tolist(), fill=_fill_array)
 
 
-class Holder:
-    """A mutable object outside the rule, with a snapshot of what it held when the rule was asked."""
+class MutableObject:
+    """A mutable object outside the rule, with a snapshot of what it first held."""
 
     def __init__(self, name: str, thing: Any, kind: Kind) -> None:
         self.name, self.thing, self.kind = name, thing, kind
@@ -106,7 +106,7 @@ class Holder:
         return iter(self.kind.parts(self.thing))
 
     def views(self) -> list[Iterable[Any]]:
-        """Live views of its contents, which are the quickest way to see later whether they changed."""
+        """Live views of its contents, the quickest way to see later whether they changed."""
         thing = self.thing
         if type(thing) in (list, set):
             return [thing]
@@ -130,7 +130,7 @@ class Holder:
 class _Unchanged:
     """Gives whether an array still has the bytes that it began with."""
 
-    def __init__(self, holder: Holder) -> None:
+    def __init__(self, holder: MutableObject) -> None:
         self._array, self._first = holder.thing, holder.thing.tobytes()
 
     def __iter__(self) -> Iterator[bool]:
@@ -142,7 +142,7 @@ class Outside:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.things: dict[int, Any] = {}
-        self.holders: list[Holder] = []
+        self.holders: list[MutableObject] = []
         self.globals_set: set[str] = set()
         self.names: set[str] = set()
         """The name of every attribute that the designer's code uses."""
@@ -177,7 +177,7 @@ class Outside:
         return any(id(holder.thing) not in bare for holder in self.holders)
 
     def _walk(self, function: Callable[..., Any]) -> None:
-        marks, waiting, order = (
+        fingerprint, waiting, order = (
             list[Any](),
             list[Any]([(function.__name__, function)]),
             dict[int, int](),
@@ -185,17 +185,19 @@ class Outside:
         while waiting or (waiting := self._named_attributes()):
             name, thing = waiting.pop()
             if type(thing) in ATOMS:
-                marks += type(thing), repr(thing) if isinstance(thing, float) else thing
+                fingerprint += type(thing), repr(thing) if isinstance(thing, float) else thing
             elif id(thing) in order:
-                marks.append(order[id(thing)])
+                fingerprint.append(order[id(thing)])
             else:
                 order[id(thing)], self.things[id(thing)] = len(order), thing
                 if is_designers_function(thing):
                     waiting += self._globals_of(thing)
                 parts = self._parts(name, thing)
-                marks.append(_Same(thing) if parts is None else (type(thing).__name__, len(parts)))
+                fingerprint.append(
+                    _ByIdentity(thing) if parts is None else (type(thing).__name__, len(parts))
+                )
                 waiting += [(name, part) for part in parts or ()]
-        self.version: Hashable = tuple(marks)
+        self.version: Hashable = tuple(fingerprint)
         """Equal for two rules only if their code, and the values that they use, are."""
 
     def _named_attributes(self) -> list[tuple[str, Any]]:
@@ -231,7 +233,7 @@ class Outside:
             if not any(
                 h.kind is GLOBAL and h.thing[0] is names and h.name == name for h in self.holders
             ):
-                self.holders.append(Holder(name, (names, name), GLOBAL))
+                self.holders.append(MutableObject(name, (names, name), GLOBAL))
         self.globals_set |= code.globals_set
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         self._bound += [(names, name, names.get(name, UNBOUND)) for name in code.globals_named]
@@ -248,7 +250,7 @@ class Outside:
                 self.unsure = f"it imports “{name}” inside a function"
 
     def _held(self, name: str, thing: Any, kind: Kind) -> list[Any]:
-        self.holders.append(holder := Holder(name, thing, kind))
+        self.holders.append(holder := MutableObject(name, thing, kind))
         return [*holder.first]
 
     def _note(self, name: str, thing: Any, safety: Safety) -> None:
@@ -333,7 +335,7 @@ class Outside:
         self._seen = [*chain.from_iterable(self._views)]
 
     def has_changed(self) -> bool:
-        """Whether anything that was taken to be constant has changed. If so, it joins `changing`."""
+        """Whether anything taken to be constant has changed. If so, it joins `changing`."""
         if not self._views:
             return False
         now = [*chain.from_iterable(self._views)]

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from rules_lib._engine.limits import Unsure
+from rules_lib._engine.limits import CannotMerge
 from rules_lib._engine.state.codes import DICE, Codes, Contents, is_static
 from rules_lib._engine.state.kinds import MAPPINGS, Kind, kind_of
 
@@ -111,9 +111,9 @@ def thawed(
 class Freezer:
     """Splits the real objects that an operation leaves into a shape and leaves."""
 
-    def __init__(self, codes: Codes, pinned: Mapping[int, Kind]) -> None:
+    def __init__(self, codes: Codes, external: Mapping[int, Kind]) -> None:
         """`external` has, by id, the kind of each object outside the rule that the rule changes."""
-        self._codes, self._pinned = codes, pinned
+        self._codes, self._external = codes, external
 
     def frozen(
         self,
@@ -123,11 +123,11 @@ class Freezer:
         changed: Collection[int] = (),
         is_constant: bool = False,
     ) -> tuple[Shape, tuple[int, ...]]:
-        """A container whose length or keys may vary is packed, or each length would be a new shape."""
+        """Packs a container whose length or keys may vary, or each length would be a new shape."""
         codes, before = self._codes, {id(t): node for t, node in zip(given, was, strict=True)}
 
         def inside(thing: Any) -> tuple[Kind, Sequence[Any]]:
-            kind: Any = self._pinned.get(id(thing)) or kind_of(thing.__class__)
+            kind: Any = self._external.get(id(thing)) or kind_of(thing.__class__)
             parts, node = [*kind.parts(thing)], before.get(id(thing))
             if kind.is_container:
                 steady = self._same_keys(node, kind, parts) if node else is_constant
@@ -136,7 +136,7 @@ class Freezer:
                     if codes.code(contents) is not None:
                         return kind.packed, [contents]
             if kind.cls in (set, frozenset):
-                raise Unsure("it keeps a set of things that can change")
+                raise CannotMerge("it keeps a set of things that can change")
             return kind, parts
 
         def is_node(value: Any) -> bool:

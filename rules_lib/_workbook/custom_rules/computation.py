@@ -1,4 +1,4 @@
-"""Running the engine on a designer's rule, in slices so that it can show progress and be stopped."""
+"""Running the engine on a designer's rule, in slices that show progress and can be stopped."""
 
 import math
 import sys
@@ -9,8 +9,8 @@ from time import monotonic
 from typing import Any
 from weakref import WeakSet
 
-from rules_lib._engine.engine import Engine, Memory
-from rules_lib._engine.found import Found
+from rules_lib._engine.engine import Engine, RuleCache
+from rules_lib._engine.findings import Findings
 from rules_lib._workbook.answers.job import Job, Progress
 from rules_lib._workbook.answers.too_large import Size, TooLarge
 from rules_lib._workbook.custom_rules.guard import guarded
@@ -38,7 +38,7 @@ class _OutOfTime(BaseException):
 class _Attempt:
     """One run of the engine, with a rough figure on offer once it has proved slow."""
 
-    def __init__(self, function: Any, inputs: Mapping[str, Any], memory: Memory) -> None:
+    def __init__(self, function: Any, inputs: Mapping[str, Any], memory: RuleCache) -> None:
         self._function, self._inputs = function, inputs
         self._deadline, self._offers_rough = math.inf, not BAKING
         self._engine = Engine(function, inputs, self._read, memory, watching="rules")
@@ -52,7 +52,7 @@ class _Attempt:
             raise _OutOfTime
         return outcome_of(returned)
 
-    def _rough(self) -> Found:
+    def _rough(self) -> Findings:
         """A quick sample. If that fails, as it does at a choice, it isn't offered again.
 
         The real computation reports any fault in the rule.
@@ -70,7 +70,7 @@ class _Attempt:
         self._offers_rough = True
         return found
 
-    def odds(self, why: str, plays: int, too_large: TooLarge, watch: Any) -> Job[Found | None]:
+    def odds(self, why: str, plays: int, too_large: TooLarge, watch: Any) -> Job[Findings | None]:
         """The odds, or None if the case is like one that has already proved too large."""
         engine, began = self._engine, monotonic()
         work = engine.odds(why, plays)
@@ -80,7 +80,7 @@ class _Attempt:
                     share, doing = next(work)
                 except StopIteration as end:
                     _UNFINISHED.discard(self._function)
-                    found: Found = end.value
+                    found: Findings = end.value
                     return found
             is_trying = not (why or plays) and engine.work_done > BRIEF_WORK
             if is_trying and engine.can_be_rough and too_large.why(self.size):
@@ -97,7 +97,7 @@ class _Attempt:
                 import_module("rules_lib._engine.merging")
 
 
-def _runs_away(found: Found) -> bool:
+def _runs_away(found: Findings) -> bool:
     """Whether what was left out could move an average, as when a prize doubles with every head.
 
     The largest results that together have a chance of RARE stand for those that were left out.
@@ -117,11 +117,11 @@ def _runs_away(found: Found) -> bool:
 def weighed(
     function: Callable[..., Any],
     inputs: Mapping[str, Any],
-    memory: Memory,
+    memory: RuleCache,
     plays: int,
     too_large: TooLarge,
-) -> Job[Found]:
-    """The rule's odds, or a sample of `plays`. A case that can't be exact is added to `too_large`."""
+) -> Job[Findings]:
+    """The rule's odds, or a sample of `plays`. A case that can't be exact goes in `too_large`."""
     why, watch = "", watched
     while True:
         try:

@@ -21,7 +21,7 @@ SUSPICIOUS_SECONDS, MOST_LINES = 2, 10_000_000
 
 
 class Slow(BaseException):
-    """Raised to restart the computation with its lines being counted. The rule may not be at fault."""
+    """Raised to restart the computation with its lines counted. The rule may not be at fault."""
 
 
 class Spinning(BaseException):
@@ -33,7 +33,7 @@ def _interrupt(*_: object) -> None:
 
 
 @contextmanager
-def _watched_by_the_worker() -> Iterator[None]:
+def _timed_by_the_worker() -> Iterator[None]:
     """The timer on the site. A browser's Python has no threads, so the web worker raises an
     interrupt.
     """
@@ -46,7 +46,7 @@ def _watched_by_the_worker() -> Iterator[None]:
 
 
 @contextmanager
-def _watched_by_a_thread() -> Iterator[None]:
+def _timed_by_a_thread() -> Iterator[None]:
     """The timer elsewhere. It uses a thread, since Windows has no alarm signal."""
     import ctypes  # The site never needs it.
 
@@ -69,7 +69,7 @@ def _watched_by_a_thread() -> Iterator[None]:
             over.set()
 
 
-watched = _watched_by_the_worker if ON_SITE else _watched_by_a_thread
+watched = _timed_by_the_worker if ON_SITE else _timed_by_a_thread
 
 
 @contextmanager

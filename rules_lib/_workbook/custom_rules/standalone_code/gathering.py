@@ -18,7 +18,7 @@ from rules_lib._engine.state.kinds import is_designers
 from rules_lib._workbook.answers import Question
 from rules_lib._workbook.custom_rules.decorator import CustomRule, question
 from rules_lib._workbook.custom_rules.standalone_code import refusals, sources, values
-from rules_lib._workbook.custom_rules.standalone_code.refusals import Unfit
+from rules_lib._workbook.custom_rules.standalone_code.refusals import NotPortable
 from rules_lib._workbook.custom_rules.standalone_code.script import FUTURE, Script, Statement
 from rules_lib._workbook.custom_rules.working import CustomQuestion, Design
 
@@ -30,7 +30,7 @@ _CHANGEABLE = (list, dict, set)
 def _called(name: str) -> Iterator[None]:
     try:
         yield
-    except Unfit as problem:
+    except NotPortable as problem:
         raise refusals.refusal(name, problem) from None
     except RecursionError:
         raise refusals.refusal(name, f"it holds itself. {refusals.PLAIN_VALUES}") from None
@@ -101,7 +101,7 @@ class Gatherer:
             or not hasattr(value, "__dict__")
             or getattr(value, "__slots__", None)
         ):
-            raise refusals.of_its_kind(value)
+            raise refusals.unsupported_type(value)
         name, made = self._script.begin(id(value), f"a_{kind.__name__.lower()}")
         self._constants[id(value)] = name
         made.text = f"{name} = object.__new__({self._write(made, kind)})\n"
@@ -156,7 +156,7 @@ class Gatherer:
     def _check(self, tree: ast.AST) -> None:
         for module, *_ in scopes.imports(tree):
             if module in sys.modules and is_designers(module):
-                raise Unfit(f"it imports {module} inside itself. Import that above it.")
+                raise NotPortable(f"it imports {module} inside itself. Import that above it.")
             refusals.check_on_the_site(module)
 
     def _follow(self, into: Statement, source: sources.Source, names: Names) -> None:
@@ -171,9 +171,9 @@ class Gatherer:
                 renamed[node.id] = self._outer(node.id, names[node.id], path)
                 node.id = renamed[node.id]
                 (into.needs if where < scopes.Where.CLOSURE else into.uses).append(node.id)
-            elif node.id in refusals.REACHING_OUT:
+            elif node.id in refusals.REFUSED_BUILTINS:
                 problem = f"it calls {node.id}, which reaches what a link doesn't hold."
-                raise Unfit(f"{problem} {refusals.PLAIN_VALUES}")
+                raise NotPortable(f"{problem} {refusals.PLAIN_VALUES}")
         for part in ast.walk(source.tree):
             if isinstance(part, ast.Global):
                 part.names = [renamed.get(name, name) for name in part.names]
@@ -235,14 +235,16 @@ class Gatherer:
     def _bare(self, made: Statement, name: str, thing: Any) -> str:
         if not isinstance(thing, FunctionType):
             if not hasattr(thing, "cache_info"):
-                raise refusals.of_its_kind(thing)
+                raise refusals.unsupported_type(thing)
             return f"{name} = {self._write(made, thing.__wrapped__)}"  # A cache changes no odds.
         source = sources.function_source(thing)
         # Its decorators gave it back as it was, and whatever they noted goes at its value.
         source.tree.name, source.tree.decorator_list = name, []
         shared = (part for part in ast.walk(source.tree) if isinstance(part, ast.Nonlocal))
         if any(name in thing.__code__.co_freevars for part in shared for name in part.names):
-            raise Unfit("it changes a variable of the function around it. Pass that in instead.")
+            raise NotPortable(
+                "it changes a variable of the function around it. Pass that in instead."
+            )
         return self._function(made, thing, source)
 
     def _rule(self, design: Design, *, is_the_one: bool = False) -> str:
@@ -269,7 +271,7 @@ class Gatherer:
         with _called(cls.__name__):
             try:
                 source = sources.class_source(cls, names)
-            except Unfit:
+            except NotPortable:
                 if not (made_by := values.class_call(cls, partial(self._write, made))):
                     raise
                 made.text = f"{name} = {made_by}"

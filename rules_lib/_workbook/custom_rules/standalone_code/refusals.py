@@ -12,11 +12,11 @@ _NOT_IN_A_BROWSER = (
     *("shelve", "shutil", "socket", "sqlite3", "ssl", "subprocess", "tempfile", "threading"),
     *("tkinter", "urllib"),
 )
-REACHING_OUT = ("__import__", "eval", "exec", "globals", "input", "open")
+REFUSED_BUILTINS = ("__import__", "eval", "exec", "globals", "input", "open")
 PLAIN_VALUES = "Work out what the rule needs in another cell, as plain numbers, lists and dicts."
 
 
-class Unfit(Exception):
+class NotPortable(Exception):
     """A value can't go into a link. The caller that knows its name reports the reason and the
     remedy.
     """
@@ -30,10 +30,10 @@ def check_on_the_site(module: str) -> None:
     package = module.partition(".")[0]
     there = package in ON_THE_SITE or package in sys.stdlib_module_names
     if not there or f"{module}.".startswith(tuple(f"{name}." for name in _NOT_IN_A_BROWSER)):
-        raise Unfit(f"it needs {module}, which a rule on the site can't use. {PLAIN_VALUES}")
+        raise NotPortable(f"it needs {module}, which a rule on the site can't use. {PLAIN_VALUES}")
 
 
-def of_its_kind(value: object) -> Unfit:
+def unsupported_type(value: object) -> NotPortable:
     kind = type(value).__name__
     remedies = {
         "DataFrame": "Give the rule its figures as a dict, from .to_dict().",
@@ -41,4 +41,4 @@ def of_its_kind(value: object) -> Unfit:
         "Workbook": "Give the rule a `rules` parameter, or a vehicle as an input.",
         "Table": "Give the rule a `rules` parameter, or a vehicle as an input.",
     }
-    return Unfit(f"it is, or holds, a {kind}. {remedies.get(kind, PLAIN_VALUES)}")
+    return NotPortable(f"it is, or holds, a {kind}. {remedies.get(kind, PLAIN_VALUES)}")

@@ -13,8 +13,8 @@ from typing import Any
 
 from rules_lib._common import scopes
 from rules_lib._engine.compiler.source import definition
-from rules_lib._engine.limits import Unsure
-from rules_lib._workbook.custom_rules.standalone_code.refusals import Unfit
+from rules_lib._engine.limits import CannotMerge
+from rules_lib._workbook.custom_rules.standalone_code.refusals import NotPortable
 
 NO_SOURCE = (
     "its source can't be found, or has been edited since it ran. Write it in a cell as a def or a "
@@ -22,7 +22,7 @@ NO_SOURCE = (
 )
 
 
-class _Filling(ast.NodeTransformer):
+class _Substitution(ast.NodeTransformer):
     def __init__(self, texts: dict[ast.expr, str]) -> None:
         self._texts = texts
 
@@ -31,7 +31,7 @@ class _Filling(ast.NodeTransformer):
 
 
 class Source:
-    """A definition's source. Unless its `tree` is edited, the text keeps its comments and layout."""
+    """A definition's source. Unless `tree` is edited, the text keeps its comments and layout."""
 
     def __init__(self, whole: str, node: ast.FunctionDef | ast.ClassDef | ast.Lambda) -> None:
         self._as_found = ast.dump(node)
@@ -53,7 +53,7 @@ class Source:
 
     @property
     def text(self) -> str:
-        tree = _Filling(self._finished).visit(self.tree)
+        tree = _Substitution(self._finished).visit(self.tree)
         changed = isinstance(tree, ast.Lambda) or ast.dump(tree) != self._as_found
         return ast.unparse(tree) if changed else self._text
 
@@ -72,7 +72,7 @@ def _one_of_several(text: str, code: CodeType) -> ast.Lambda:
                 continue
             if (node.body.end_lineno, node.body.end_col_offset) == max(ends, default=None):
                 return node
-    raise Unfit(NO_SOURCE)
+    raise NotPortable(NO_SOURCE)
 
 
 def function_source(function: FunctionType) -> Source:
@@ -80,9 +80,9 @@ def function_source(function: FunctionType) -> Source:
     text = "".join(linecache.getlines(code.co_filename, function.__globals__))
     try:
         return Source(text, definition(function))
-    except Unsure:
+    except CannotMerge:
         if code.co_name != "<lambda>":
-            raise Unfit(NO_SOURCE) from None
+            raise NotPortable(NO_SOURCE) from None
     return Source(text, _one_of_several(text, code))
 
 
@@ -145,5 +145,5 @@ def class_source(cls: type, names: dict[str, Any]) -> Source:
     best = max(found, key=lambda each: _likeness(each[1], cls), default=None)
     # One with other names is an earlier class, or another notebook's.
     if not best or not (lines or _likeness(best[1], cls)[0]):
-        raise Unfit(NO_SOURCE)
+        raise NotPortable(NO_SOURCE)
     return Source(*best)

@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Rounds(dict[str, list[dict[tuple[type, Any], float]]]):
-    """For each tracked name and round, the weight of each value, keyed with its type as True == 1."""
+    """For each tracked name and round, each value's weight, keyed by type too, as True == 1."""
 
     def add(self, done: int, values: Mapping[str, Any], weight: float) -> None:
         """`done` is how many rounds came before this one."""
@@ -22,7 +22,7 @@ class Rounds(dict[str, list[dict[tuple[type, Any], float]]]):
 
 
 @dataclass
-class Found:
+class Findings:
     weights: dict[Any, float] = field(default_factory=lambda: defaultdict(int))
     """Each result's chance or, in a sample, how often it came up."""
     sample: int = 0

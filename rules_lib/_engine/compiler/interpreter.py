@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
-from rules_lib._engine.compiler.building import MoreVersions, Profile
+from rules_lib._engine.compiler.building import Profile, TooFewVersions
 from rules_lib._engine.compiler.graph import (
-    Again,
     Apply,
+    BackEdge,
     End,
     Exit,
     Fail,
@@ -18,18 +18,18 @@ from rules_lib._engine.compiler.graph import (
     Source,
 )
 from rules_lib._engine.compiler.operations import Operation, Runtime
-from rules_lib._engine.limits import Fault, Recompile, Stop
-from rules_lib._engine.plays import Played
+from rules_lib._engine.limits import Abort, Recompile, RuleFailed
+from rules_lib._engine.plays import ScriptedDice
 from rules_lib._engine.state.codes import Unfreezable
 from rules_lib._engine.state.shapes import thawed
 from rules_lib.dice.rolling import MOST_ROLLS, Endless
 
 
-def to_raise(stop: Stop, node: Node, profile: Profile) -> Stop:
-    """What to raise when a node aborts: Recompile if the compiler can now do better, or the same."""
+def to_raise(stop: Abort, node: Node, profile: Profile) -> Abort:
+    """What to raise when a node aborts: Recompile if the compiler can now do better."""
     if isinstance(stop, Unfreezable):
         return profile.keep_whole(node.statements, stop)
-    return stop.learnt_by(profile) if isinstance(stop, MoreVersions) else stop
+    return stop.learnt_by(profile) if isinstance(stop, TooFewVersions) else stop
 
 
 def returned(end: End, codes: Iterable[int], runtime: Runtime) -> list[Any]:
@@ -38,12 +38,12 @@ def returned(end: End, codes: Iterable[int], runtime: Runtime) -> list[Any]:
     return thawed(end.shape, leaves, runtime.codes, runtime.dice)[0]
 
 
-class Following:
+class Interpreter:
     def __init__(
         self, program: Program, runtime: Runtime, profile: Profile, script: Iterable[Any]
     ) -> None:
         self._program, self._runtime, self._profile = program, runtime, profile
-        self.dice = Played(Random(0), script)
+        self.dice = ScriptedDice(Random(0), script)
         self.held: dict[Source, int] = {}
         self.rounds: dict[Loop, int] = {}
         """The round that each loop is in."""
@@ -79,17 +79,17 @@ class Following:
                 for each in way.unordered:
                     held[way.targets[each]] = self._runtime.codes.without_order(values[each])
                 node = way.node
-        except Stop as stop:
+        except Abort as stop:
             raise to_raise(stop, node, self._profile) from None
 
     def _rolled(self, operation: Operation, codes: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
         try:
-            if operation.verb in (".roll", ".pool") and operation.is_simple:
+            if operation.opname in (".roll", ".pool") and operation.is_simple:
                 rolled = operation.function(self.dice, *operation.given(codes)[1:])
                 return operation.plain_exit(), (self._runtime.codes.rolled(rolled),)
-            return operation.once(codes, self.dice)
+            return operation.run(codes, self.dice)
         except (Exception, Endless) as error:
-            raise Fault(error) from None
+            raise RuleFailed(error) from None
         finally:
             if self._runtime.watched:
                 self._runtime.notes()
@@ -97,12 +97,12 @@ class Following:
     def _way_on(self, node: Node, codes: tuple[int, ...]) -> int:
         if isinstance(node, Fail):
             raise node.error
-        if isinstance(node, Again):
+        if isinstance(node, BackEdge):
             if codes and self.rounds[node.loop] >= codes[0]:
                 return 1
             self.rounds[node.loop] += 1
             if self.rounds[node.loop] > 10 * MOST_ROLLS:
-                raise Fault(Endless())
+                raise RuleFailed(Endless())
         elif isinstance(node, Move) and node.enters:
             self.rounds[node.enters] = 1
         return 0

@@ -22,7 +22,7 @@ def _spreads(stage: Stage, solver: Solver) -> dict[str, tuple[int, bool]]:
     return found
 
 
-def blamed(solver: Solver) -> str:
+def diagnosis(solver: Solver) -> str:
     stages = [s for chain in solver.chains for s in chain.stages.values() if s.moves]
     if not stages:
         return "it has too many states. Keep less from one roll to the next"
