@@ -20,9 +20,9 @@ from in_browser import BROWSER, HANDLE, Chapter, draw_all, opened, walk
 from rules_lib import Table
 from rules_lib._workbook.files.chapters import copy_to
 from rules_lib._workbook.site import cache, runtime
-from rules_lib._workbook.site.addresses import moved_pages, page_of
+from rules_lib._workbook.site.addresses import page_of
 from rules_lib._workbook.site.build import build_site
-from rules_lib._workbook.site.source import installed, source_in
+from rules_lib._workbook.site.source import source_in
 
 VISITOR = runpy.run_path(str(Path(__file__).parent.parent / "tests" / "visitor.py"))
 BARE_WORKER = """import { loadPyodide } from "./pyodide/pyodide.mjs";
@@ -66,7 +66,7 @@ def _starting(browser: Any, host: Any, site: Path) -> Iterator[Figure]:
     timed = partial(_milliseconds, browser, host)
     once, sent = {}, {}
     numbered = {path.name for path in site.glob("[0-9]*.html")}
-    for page in ["index.html", *sorted(numbered - moved_pages(installed().chapters).keys())]:
+    for page in ["index.html", *sorted(numbered)]:
         once[page], sent[page] = timed(page, LIVE), sum(size for _, size in host.requests) / 1e6
     print("Live, ms and MB:", {page: (round(once[page]), round(sent[page], 1)) for page in once})
     slowest, heaviest = (max(each, key=each.__getitem__) for each in (once, sent))

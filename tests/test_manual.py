@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import rules_lib
-from rules_lib import Table, load
+from rules_lib import Table, ask, load
 from rules_lib._workbook.command.cli import main
 from rules_lib._workbook.files.table_file import load_table
 
@@ -99,3 +99,11 @@ def test_generated_pages_are_current():
 def test_ci_runs_the_readmes_test_command():
     (command,) = [block for block in blocks("sh") if "pytest" in block]
     assert command in (ROOT / ".ci" / "run").read_text()
+
+
+def test_the_question_in_the_developers_page_works():
+    (source,) = [block for block in blocks("python") if "(Question):" in block]
+    exec(source, names := {})
+    answer = ask(names["ChanceToSucceed"], target=40)
+    assert answer.results == {"p_success": 0.4}
+    assert list(answer.figure().data[0].y) == [0.4]

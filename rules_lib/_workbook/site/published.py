@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rules_lib._common import scopes
+from rules_lib._workbook.catalogue import kind_of_change
 from rules_lib._workbook.files import chapters
 from rules_lib._workbook.files.chapters import ChapterCell
 from rules_lib._workbook.files.table_file import table_text
@@ -101,7 +102,8 @@ def without_notes(table: Table) -> Table:
     return replace(table, vehicles=tuple(vehicle.without_notes() for vehicle in table.vehicles))
 
 
-def _settings(table: Table, names: Iterable[str]) -> list[str]:
+def _settings(table: Table, kind: str) -> list[str]:
+    names = [name for name in (*RULINGS, *NUMBERS) if kind_of_change(name) == kind]
     return [f"{name} = {json.dumps(value)}" for name, value in table.changed(names).items()]
 
 
@@ -115,8 +117,8 @@ def of_the_users(
         "Modules": [name for name in read if name.endswith(".py")],
         "Data files": [name for name in read if not name.endswith(".py")],
         "Pictures and linked files": [*linked],
-        "Rulings": _settings(table, RULINGS),
-        "House rules": _settings(table, NUMBERS),
+        "Rulings": _settings(table, "ruling"),
+        "House rules": _settings(table, "house rule"),
         "Vehicles": [vehicle.name for vehicle in public.own_vehicles],
         "Site address": [table.site] if table.site else [],
     }
