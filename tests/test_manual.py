@@ -97,13 +97,14 @@ def test_generated_pages_are_current():
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = [block for block in blocks("sh") if "pytest" in block]
+    (command,) = [block for block in blocks("sh") if ".venv/bin/pytest" in block]
     assert command in (ROOT / ".ci" / "run").read_text()
 
 
 def test_the_question_in_the_developers_page_works():
     (source,) = [block for block in blocks("python") if "(Question):" in block]
     exec(source, names := {})
-    answer = ask(names["ChanceToSucceed"], target=40)
+    answer = ask(names["ChanceToSucceed"], target=40, dice=[40])
+    assert list(answer.roll.marks) == ["success"]
     assert answer.results == {"p_success": 0.4}
     assert list(answer.figure().data[0].y) == [0.4]

@@ -52,7 +52,7 @@ class RuleCache:
         self._kept: Any = None
         self._watched: list[tuple[object, ReadRecorder]] = []
         if "numpy" in sys.modules:
-            # The rest is then quick to load. Now is better than in the middle of a drag.
+            # With numpy loaded this is quick, and it would otherwise stall a slider's first drag.
             import_module("rules_lib._engine.merging")
 
     def take(self, outside: Outside) -> Any:
@@ -83,7 +83,7 @@ class Engine:
         function: Any,
         inputs: Mapping[str, Any],
         read: Read,
-        memory: RuleCache | None = None,
+        cache: RuleCache | None = None,
         watching: str = "",
     ) -> None:
         """`read` turns what the rule returns into a hashable result.
@@ -91,8 +91,8 @@ class Engine:
         `watching` names an input. The attributes that the rule reads from it are recorded, so that
         an answer can say which rulings it rests on.
         """
-        self._function, self._read, self._memory = function, read, memory or RuleCache()
-        self._watched = self._memory.watched(inputs[watching]) if watching in inputs else None
+        self._function, self._read, self._cache = function, read, cache or RuleCache()
+        self._watched = self._cache.watched(inputs[watching]) if watching in inputs else None
         self._inputs = {**inputs, watching: self._watched} if self._watched else {**inputs}
         self._judge = Judge(function, inputs, read, Outside(function))
         self._work, self._doing = Work(), ""
@@ -187,6 +187,7 @@ class Engine:
     def _exact(self) -> Task[tuple[Findings | None, str]]:
         """The exact odds, or else None and the reason why there are none."""
         few = FEW_PATHS if self._judge.outside.is_safe else FEW_UNSAFE_PATHS
+        # The estimate of the paths is rough, so allow three times as many, of four rolls each.
         if self._paths <= few and not self._chooses:
             try:
                 if (found := (yield from self._enumerated(3 * few, 12 * few))).left_out is None:
@@ -234,7 +235,7 @@ class Engine:
         from rules_lib._engine.merging import Merging
 
         judge, tracks = self._judge, True
-        kept = self._memory.take(judge.outside)
+        kept = self._cache.take(judge.outside)
         while True:
             runtime, profile = kept or (Runtime(judge.outside, self._work), Profile())
             runtime.work, runtime.watched, profile.tracks = self._work, self._watched, tracks
@@ -251,11 +252,11 @@ class Engine:
             except (LimitExceeded, CannotMerge):
                 if not (tracks and "track" in judge.outside.names):
                     raise
-                # What it tracks may be all that is in the way, and mustn't cost it its exact odds.
+                # Tracking keeps more in each state, so try without it, and sample the rounds.
                 self._work, tracks, kept = Work(), False, None
                 continue
             if tracks:
-                self._memory.give_back(runtime, profile)
+                self._cache.give_back(runtime, profile)
             else:
                 sample = yield from self._sampled(0, "", found.strategy)
                 found.rounds, found.rounds_sample = sample.rounds, sample.sample

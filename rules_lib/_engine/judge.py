@@ -35,6 +35,9 @@ class Play(NamedTuple):
     script: Script
     side_effects: SideEffects
 
+    def matches(self, other: "Play") -> bool:
+        return (self.result, self.script) == (other.result, other.script)
+
 
 def _repeated(first: Parts, left: Parts, times: int) -> Parts:
     """Extrapolates a change: numbers go on by the same step, and a list gains the same items."""
@@ -105,7 +108,7 @@ class Judge:
             raise CannotMerge("it gives results that its steps don't")
 
     def check_again(self, play: Play) -> None:
-        if self.play(play.script)[:2] != play[:2]:
+        if not self.play(play.script).matches(play):
             raise InvalidRule(NOT_REPEATABLE)
 
     def _with_side_effects(self) -> Sequence[Play]:
@@ -146,25 +149,20 @@ class Judge:
         """The side effects of those plays, and what they would grow to over many more plays."""
         yield from (play.side_effects for play in plays)
         for play in plays[:: max(1, len(plays) - 1)]:
-            changes = [
-                *zip(
-                    self.outside.changing,
-                    play.side_effects,
-                    self._check_after(play.side_effects, play),
-                    strict=False,
-                )
-            ]
+            # Playing it twice in a row shows the step by which each object grows.
+            repeated = self._check_after(play.side_effects, play)
+            changes = [*zip(self.outside.changing, play.side_effects, repeated, strict=False)]
             for times in REPEATS if changes else ():
                 yield tuple(
                     _repeated(once, twice, times)
-                    if len(once) == len(twice) or h.kind.cls is list
+                    if len(once) == len(twice) or changed.kind.cls is list
                     else twice
-                    for h, once, twice in changes
+                    for changed, once, twice in changes
                 )
 
     def _check_after(self, side_effects: SideEffects, play: Play) -> SideEffects:
         try:
-            if (again := self.play(play.script, side_effects))[:2] == play[:2]:
+            if (again := self.play(play.script, side_effects)).matches(play):
                 return again.side_effects
         except (Exception, Endless):
             pass

@@ -95,7 +95,8 @@ class Reachability(Flow):
         loop, forecast = loops[-1], self.forecast(loops[-1])
         if is_outermost := self._seen is None and not loop.is_counted:
             self._seen = GrowingArray(np.bool_)
-        for self.rounds[loop] in count(1):
+        for number in count(1):
+            self.rounds[loop] = number
             if not (going := (yield from self.round_ends(loops))):
                 break
             is_long = self.rounds[loop] > LONG_LOOP and not loop.is_bounded

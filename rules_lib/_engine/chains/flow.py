@@ -61,13 +61,12 @@ class Flow:
         self.chain, self._expected, self._weight = chain, expected, weight
         self._work = chain.solver.work
         self.chances, self.came_by = GrowingArray(np.float64), GrowingArray(np.int32)
-        """`came_by` is a back pointer: the move that led to each state, when its chance was last
-        taken.
+        """`came_by` is a back pointer: the move that led to each state, as of its last visit.
         """
         self._first_by = GrowingArray(np.int32, blank=NO_MOVE)
         self.rounds: dict[Loop, int] = {}
         self.history: list[list[Visit]] = []
-        """The visits in each list took their chance at the same moment."""
+        """Every visit to a stage, in order. Those in one list are simultaneous."""
         self.starts: Array = np.empty(0)
         self.moves_made = 0
         """Each move made has a number, by which the dice that led to a state can be traced."""
@@ -198,7 +197,8 @@ class Flow:
     def repeat(self, loops: tuple[Loop, ...]) -> Task[None]:
         loop, seen = loops[-1], GrowingArray(np.bool_)
         forecast, first = self.forecast(loop), 0.0
-        for self.rounds[loop] in count(1):
+        for number in count(1):
+            self.rounds[loop] = number
             if not (going := (yield from self.round_ends(loops))):
                 return
             chance = sum(float(held.chances.sum()) for held in going)
@@ -207,7 +207,7 @@ class Flow:
             if chance < NEGLIGIBLE * first and (
                 not loop.is_bounded or self.rounds[loop] > LONG_LOOP
             ):
-                # If it meets no new state, then no result is missed, but only the last digits.
+                # A loop that meets no new state has no result left to find, so nothing is lost.
                 self.chances.data[SINK] += 0 if is_closed else chance
                 return
             left = forecast.rounds_left(chance, NEGLIGIBLE * first)

@@ -2,6 +2,9 @@
 
 In `if dice.roll("d100") <= skill`, only `skill` matters. So the hundred faces are tried once for
 each skill, and every state then gets two outcomes in place of a hundred.
+
+A set of registers is an int here, with a bit for each. An update is a new value for part of the
+state, such as `hp - blow`.
 """
 
 from collections import Counter, defaultdict
@@ -31,7 +34,7 @@ class Region:
     inputs: list[Register]
     exits: list[Exit]
     known: int
-    """The bits of its inputs, and of all that it sets."""
+    """The registers that its own states may hold: its inputs, and all that it sets."""
 
     def signature(self) -> Hashable:
         """Equal for two regions, of any case of the rule, only if they have the same outcomes."""
@@ -85,7 +88,7 @@ class _RegionBuilder:
         self._inputs = self._sets = self._from_inputs = self._updates = 0
         self._state = entry.live & within.known if within else entry.live
         if within and within.inputs and entry is not within.entry:
-            self._state |= 1  # Its states also differ in which input they came from.
+            self._state |= 1  # Bit 0 is ORIGIN, the outer region's input that a row came from.
 
     def _unit(self, node: Node) -> list[Node]:
         """The nodes that must join together, which for a loop is all of it. Empty if they can't
@@ -123,6 +126,7 @@ class _RegionBuilder:
             del self._arrived[node]
 
     def _is_worth_taking(self, unit: list[Node]) -> bool:
+        """Whether those nodes need no new input, or use a roll with only part of the state."""
         node, (inputs, _, _, updates) = unit[0], self._effects(unit)
         # After an update, states that merge would be kept apart through the next roll.
         if (node.forks or unit[1:]) and node.live & self._updates:
