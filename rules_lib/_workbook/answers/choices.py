@@ -7,10 +7,15 @@ from math import isclose, isnan, nan
 from typing import Any, NamedTuple, TypeVar
 
 from rules_lib._common.phrases import capital, count, listing, number, percent
-from rules_lib._engine.chains.choice_points import FEW_OPTIONS, ChoicePoint, Use, choice_points
+from rules_lib._engine.chains.choice_points import (
+    FEW_OPTIONS,
+    ChoicePoint,
+    OptionUse,
+    choice_points,
+)
 from rules_lib._engine.chains.guide import Axis, guide_to
 from rules_lib._engine.chains.strategy import Situation, Strategy
-from rules_lib._engine.limits import MOST_WORK, Task, driven
+from rules_lib._engine.limits import MOST_WORK, Task, trampoline
 from rules_lib._workbook.answers.job import Job, Progress, finish, map_progress
 from rules_lib._workbook.display.data_table import Column, DataTable, write
 from rules_lib._workbook.display.sections import Section, Sections, TableInSections
@@ -38,7 +43,7 @@ class Option(NamedTuple):
     verdict: str
 
 
-def _verdict(use: Use, lost: float | None, is_needed: bool, has_rival: bool) -> str:
+def _verdict(use: OptionUse, lost: float | None, is_needed: bool, has_rival: bool) -> str:
     """Return the verdict on one option, from how best play uses it and what a ban loses.
 
     `is_needed` says that a play might never end without it, and `has_rival` that the same is true
@@ -79,7 +84,7 @@ def _range_labels(axis: Axis) -> list[str]:
 
 def _as_job(task: Task[Made], share: float, words: str) -> Job[Made]:
     """Run one of the engine's tasks as a job that always reports the same progress."""
-    return map_progress(driven(task), lambda _: Progress(share, words))
+    return map_progress(trampoline(task), lambda _: Progress(share, words))
 
 
 class Review:

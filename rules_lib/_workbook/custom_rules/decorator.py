@@ -8,8 +8,8 @@ from typing import Annotated, Any, overload
 from pydantic import create_model
 
 from rules_lib._common.phrases import capital
-from rules_lib._engine.engine import Memory
-from rules_lib._engine.plays import Wrapper
+from rules_lib._engine.engine import RuleCache
+from rules_lib._engine.plays import RuleWrapper
 from rules_lib._workbook.answers.registry import Defined
 from rules_lib._workbook.custom_rules.inputs import input_of
 from rules_lib._workbook.custom_rules.report import Draw
@@ -26,7 +26,7 @@ DEFAULT = Table().rules
 OPTIONS = ("dice", "seed", "table", "title", "notes", "rulings", "house_rules", "controls", "tab")
 
 
-class CustomRule(Defined, Wrapper):
+class CustomRule(Defined, RuleWrapper):
     """A rule to give to `ask` or `book.lab`. Call it with dice to play it inside another rule."""
 
     def __init__(self, model: type[CustomQuestion]) -> None:
@@ -85,7 +85,7 @@ def _model(function: Function, sentence: str, chart: Function | None) -> type[Cu
     )
     model = create_model(name, __base__=CustomQuestion, **fields)
     model.question, model.heading, model.example, model.dials = name, heading, example, (*example,)
-    model.design = Design(function, rule, names, sentence, chart, Memory())
+    model.design = Design(function, rule, names, sentence, chart, RuleCache())
     return model
 
 

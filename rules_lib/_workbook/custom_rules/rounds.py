@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Any
 
 from rules_lib._common.phrases import capital
-from rules_lib._engine.found import Found
+from rules_lib._engine.findings import Findings
 from rules_lib._workbook.custom_rules.result_order import in_order
 from rules_lib._workbook.custom_rules.tally import as_member, as_value
 from rules_lib._workbook.display.by_round import ROUNDS, as_text
@@ -29,7 +29,7 @@ def rounds_marks(rounds: Sequence[Mapping[str, Any]]) -> list[tuple[str, Any]]:
     return [(ROUNDS, noted)] if noted else []
 
 
-def rounds_caveats(found: Found) -> list[Step]:
+def rounds_caveats(found: Findings) -> list[Step]:
     """Return a warning if the rounds are sampled though the results are exact."""
     if found.sample or not (found.rounds and found.rounds_sample):
         return []
@@ -43,7 +43,7 @@ def rounds_caveats(found: Found) -> list[Step]:
 class Tracked(Mapping[str, list[Distribution]]):
     """Each tracked name's odds from round 1, worked out on demand since they are seldom wanted."""
 
-    def __init__(self, found: Found, function: Callable[..., Any]) -> None:
+    def __init__(self, found: Findings, function: Callable[..., Any]) -> None:
         self._rounds, self._plays, self._function = found.rounds, found.rounds_sample, function
         self._is_endless = found.left_out is not None
         self._done: dict[str, list[Distribution]] = {}

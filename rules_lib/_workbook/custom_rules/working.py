@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
-from rules_lib._engine.engine import Memory
-from rules_lib._engine.found import Found
+from rules_lib._engine.engine import RuleCache
+from rules_lib._engine.findings import Findings
 from rules_lib._engine.paths import LIBRARY_DICE
 from rules_lib._engine.state.outside import Outside
 from rules_lib._workbook.answers import Play, Working
@@ -36,10 +36,10 @@ class Design(NamedTuple):
     """The names of the function's parameters after the dice, including `rules`."""
     sentence: str
     chart: Draw | None
-    memory: Memory
+    memory: RuleCache
 
 
-def _method(found: Found) -> str:
+def _method(found: Findings) -> str:
     """Return a sentence on whether the odds are exact or sampled."""
     if found.sample:
         return (
@@ -74,12 +74,12 @@ class CustomQuestion(DesignersQuestion):
         job = weighed(design.function, self._inputs(rules), design.memory, plays, known)
         return then(job, partial(self._with_advice, rules, known))
 
-    def _with_advice(self, rules: Rules, too_large: TooLarge, found: Found) -> Working:
+    def _with_advice(self, rules: Rules, too_large: TooLarge, found: Findings) -> Working:
         why = "" if FOR_READERS else found.why_sampled
         advice = why and f"The odds aren't exact because {why}."
         return replace(self._reported(rules, found), advice=advice, too_large=too_large)
 
-    def _reported(self, rules: Rules, found: Found) -> DesignersWorking:
+    def _reported(self, rules: Rules, found: Findings) -> DesignersWorking:
         design = self.design
         method = Step(_method(found), ())
         caveats = rounds_caveats(found)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Generic, Self
 
 from rules_lib._common.fields import Changes, Rows
 from rules_lib._common.record import Record, plain
-from rules_lib._engine.plays import Watched
+from rules_lib._engine.plays import ReadRecorder
 from rules_lib._workbook.answers import DataTable, Question, Results, Working
 from rules_lib._workbook.answers.case import Said, said_in
 from rules_lib._workbook.answers.working import SceneWorking
@@ -133,7 +133,7 @@ class SceneQuestion(Question, Generic[StageT]):
         # A step that changes the rules replaces the watched object, so later reads would be missed.
         if any(move.settings for move in self.moves):
             return ()
-        watched: Any = Watched(rules)
+        watched: Any = ReadRecorder(rules)
         working = self.work_out(watched)
         read, settings = watched.notes(), rules.fields().keys()
         cited = {n for step in working.steps for r in step.rules for n in (r.id, *r.numbers)}

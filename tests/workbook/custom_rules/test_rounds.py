@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from rules_lib import Workbook, ask, question, save_page
-from rules_lib._engine.found import Found
+from rules_lib._engine.findings import Findings
 from rules_lib._workbook.custom_rules.rounds import Tracked
 from rules_lib._workbook.display.charts import Sample
 from rules_lib._workbook.exports.explorer import explore
@@ -156,7 +156,7 @@ def test_the_chart_and_the_table_hold_the_middle_and_the_spread():
 
 
 def test_sampled_rounds_have_margins():
-    found = Found(rounds_sample=400)
+    found = Findings(rounds_sample=400)
     found.rounds.add_play([{"gap": 1}], 300)
     found.rounds.add_play([{"gap": 2}, {"gap": 3}], 100)
     first, second = Tracked(found, walk.__wrapped__)["gap"]
