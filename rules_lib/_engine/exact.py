@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from rules_lib._engine.limits import RuleFailed
 from rules_lib._engine.paths import LEFT_OUT, PathDice
-from rules_lib.dice.throws import Dice, Reading, Throw, pools, totals
+from rules_lib.dice.counting import pools, totals
+from rules_lib.dice.throws import Dice, Reading, Throw
 from rules_lib.dice.ways import Ways
 
 Outcome = TypeVar("Outcome", bound=Hashable)

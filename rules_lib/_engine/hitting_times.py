@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
 from typing import TypeVar
 
-from rules_lib.dice.throws import ALMOST_NEVER, from_the_smaller_side
+from rules_lib.dice.chances import ALMOST_NEVER, from_the_smaller_side
 
 State = TypeVar("State", bound=Hashable)
 Move = tuple[int, int, float]

@@ -15,12 +15,13 @@ from rules_lib.dice.notation import notation, rolled_pool
 from rules_lib.dice.rolling import (
     MOST_ROLLS,
     Endless,
+    SeededDice,
     choice_in_words,
     draw_in_words,
     in_words,
     pick_in_words,
 )
-from rules_lib.dice.throws import Reading, SeededDice, Throw
+from rules_lib.dice.throws import Reading, Throw
 from rules_lib.dice.ways import TooLarge, Ways, drawn, options_of, random_hand, tracked
 
 

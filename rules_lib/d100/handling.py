@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from rules_lib._common.arguments import whole
 from rules_lib.d100.outcomes import TestOutcome
 from rules_lib.d100.rules import DEFAULT, Rules
-from rules_lib.dice.throws import Dice, Faces, MissingRoll, Rolls, Throw, as_dice
+from rules_lib.dice.throws import Dice, Faces, Throw
+from rules_lib.dice.typed import MissingRoll, Rolls, as_dice
 
 D100 = Throw(1, 100)
 HANDLINGS = range(1, 6)

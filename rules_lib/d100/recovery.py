@@ -8,7 +8,7 @@ from rules_lib.d100.outcomes import Attempt
 from rules_lib.d100.rules import DEFAULT, Rules
 from rules_lib.d100.speed import band_after
 from rules_lib.d100.tables.bands import a_band
-from rules_lib.dice.throws import Rolls, as_dice
+from rules_lib.dice.typed import Rolls, as_dice
 
 
 def recovery_target(test_target: int, band: int, rules: Rules = DEFAULT) -> int:

@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
 from rules_lib.dice.notation import SIGNS, Notation, Part, dice_in, notation, pool_terms
 from rules_lib.dice.terms import Term
-from rules_lib.dice.throws import Faces, Reading, Throw, as_read, every_pool
+from rules_lib.dice.throws import Faces, Reading, Throw
 from rules_lib.dice.ways import MOST_LISTED, TooLarge, Ways, Weight
 
 # Limits on the steps of work for joining two parts, for keeping dice and for exploding them.
@@ -50,6 +50,17 @@ def _with_dice(ways: list[int], die: list[int], number: int = 1) -> list[int]:
             changes[span] = [old + step * n for old, n in zip(changes[span], ways, strict=True)]
         ways = [*accumulate(changes[:-1])]
     return ways
+
+
+@cache
+def totals(throw: Throw) -> Mapping[int, int]:
+    """In how many ways each total of plain dice can come up. This is faster than `_with_dice`."""
+    ways, none = [1], [0] * (throw.sides - 1)
+    for _ in range(throw.number):
+        # With one more die, a total is reached from any of the `sides` totals before it.
+        below = list(accumulate([0, *none, *ways, *none]))
+        ways = [high - low for low, high in zip(below, below[throw.sides :], strict=False)]
+    return dict(enumerate(ways, throw.number))
 
 
 def _exploded(term: Term, ends: list[int], rarest: int) -> tuple[list[int], int]:
@@ -153,6 +164,46 @@ def _totals(read: Notation) -> Ways:
 def totals_of(given: str | Throw) -> Ways:
     """The ways to each total of some notation, from the lowest total to the highest."""
     return _totals(notation(given))
+
+
+def every_pool(number: int, die: Mapping[int, int]) -> dict[Faces, int]:
+    """The ways to each pool of like dice, given the ways to each face. Highest faces come first."""
+    faces = sorted(die, reverse=True)
+    lowest, found = faces.pop(), {}
+    ends = [((lowest,) * left, die[lowest] ** left) for left in range(number + 1)]
+
+    def fill(pool: Faces, ways: int, left: int, start: int) -> None:
+        for after, face in enumerate(faces[start:], start + 1):
+            found[pool + (face,) * left] = ways * die[face] ** left
+            for n in range(left - 1, 0, -1):
+                fill(
+                    pool + (face,) * n, ways * math.comb(left, n) * die[face] ** n, left - n, after
+                )
+        found[pool + ends[left][0]] = ways * ends[left][1]
+
+    fill((), 1, number, 0)
+    return found
+
+
+def as_read(every: Mapping[Faces, int], reads: Reading) -> dict[Faces, int]:
+    """Merge the pools for which `reads` gives the same, keeping the one with the lowest total.
+
+    The result runs from the lowest total to the highest.
+    """
+    in_order = sorted(every, key=sum)
+    if reads is tuple:
+        return {faces: every[faces] for faces in in_order}
+    firsts: dict[Hashable, Faces] = {}
+    ways: Counter[Faces] = Counter()
+    for faces in in_order:
+        ways[firsts.setdefault(reads(faces), faces)] += every[faces]
+    return ways
+
+
+@lru_cache(maxsize=64)
+def pools(throw: Throw, reads: Reading = tuple) -> Mapping[Faces, int]:
+    """In how many ways each pool of plain dice can come up, in the order of `as_read`."""
+    return as_read(every_pool(throw.number, dict.fromkeys(range(1, throw.sides + 1), 1)), reads)
 
 
 def _group(term: Term) -> tuple[Mapping[Faces, int], int]:

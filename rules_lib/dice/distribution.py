@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from rules_lib._common.names import find, quoted
 from rules_lib._common.phrases import AtLeast, Estimate
-from rules_lib.dice.throws import ALMOST_NEVER, SLACK, as_float, from_the_smaller_side
+from rules_lib.dice.chances import ALMOST_NEVER, SLACK, as_float, from_the_smaller_side
 from rules_lib.errors import InputError
 
 Kind = Literal["flag", "number", "text"]

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import accumulate
+from random import Random
 from typing import Any, TypeVar
 
 from rules_lib._common.phrases import listing
 from rules_lib._common.printout import Printout
-from rules_lib.dice import throws
 from rules_lib.dice.cards import Places
 from rules_lib.dice.choice import Choice, bad_choice, offered
 from rules_lib.dice.notation import MOST_PIPS, notation, rolled_pool
@@ -180,12 +180,16 @@ def draw_in_words(cards: Sequence[object], purpose: str) -> str:
     return f"A draw{_for(purpose)} gives {listing(named) if named else 'no cards'}"
 
 
-class SeededDice(throws.SeededDice):
+class SeededDice:
     """Dice that roll the same way for the same `seed`, or at random with none.
 
     They serve the library's rules, and have every method of the `dice` that your own rule is given.
     In each method, `purpose` says what the roll is for, in the working and in messages.
     """
+
+    def __init__(self, seed: int | str | None = None) -> None:
+        # random() is the one method whose sequence Python keeps from version to version.
+        self._draw = Random(seed).random
 
     def roll(self, throw: str | Throw, purpose: str = "") -> int:
         """The total of a `throw` in dice notation, such as "4d6kh3 + 2", rolled for a `purpose`.
@@ -194,7 +198,7 @@ class SeededDice(throws.SeededDice):
         10
         """
         if isinstance(throw, Throw):
-            return super().roll(throw, purpose)
+            return sum(throw.faces(self._draw))
         return notation(throw).roll(self, purpose)
 
     def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Faces:
@@ -207,7 +211,7 @@ class SeededDice(throws.SeededDice):
         (6, 5, 1)
         """
         if isinstance(throw, Throw):
-            return super().pool(throw, purpose, reads)
+            return tuple(sorted(throw.faces(self._draw), reverse=True))
         return rolled_pool(throw, self, purpose)
 
     def pick(self, options: Sequence[Option] | Mapping[Option, Any], purpose: str = "") -> Option:

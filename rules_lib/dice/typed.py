@@ -1,183 +1,204 @@
-"""Replays a rule with typed dice, in which "3 4 5" may be three totals or one throw's faces.
+"""Dice that someone rolled at the table and typed in, as totals or as faces."""
 
-Only the rule knows what it throws next, so it is played both ways and the better fit is kept. Each
-place that could have been read the other way is pointed out.
-"""
-
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+import itertools
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from pydantic_core import CoreSchema, core_schema
 
 from rules_lib._common.fields import MOST_ITEMS, Whole, Wholes
-from rules_lib._common.phrases import listing, number
-from rules_lib.dice.rule import OpenStep, OtherReading, Step
+from rules_lib._common.phrases import count, number
 from rules_lib.dice.throws import (
+    BareTotal,
     Dice,
     Faces,
-    MissingRoll,
     Reading,
     Rolled,
-    Rolls,
     Throw,
-    TypedDice,
-    as_text,
-    throws_in,
+    UnusualThrow,
+    spread_evenly,
     written,
 )
 from rules_lib.errors import InputError
 
-Result = TypeVar("Result")
-# Two small numbers in a row are often two totals. Three that are all faces of one throw seldom are.
-FEWEST_CLEAR_FACES = 3
-EXAMPLE_THROWS = 3
-# Trying another reading takes a whole play, so in a long roll the rest are offered untried.
-MOST_TRIED = 20
+
+def as_text(rolled: Iterable[Rolled]) -> str:
+    """Throws as they would be typed, so that `throws_in` gives them back."""
+    return " ".join(
+        f"={each[0]}" if isinstance(each, Sequence) and len(each) == 1 else written(each)
+        for each in rolled
+    )
 
 
-class FacesStep(OpenStep):
-    """A step which says that numbers that could have been totals were read as faces."""
+def throws_in(text: str) -> list[Rolled]:
+    """Parse typed dice, or raise ValueError.
+
+    3+4+5 is one throw, =6 is a total and never a face, and percentile dice show 100 as 00.
+    """
+    text = re.sub(r"(?<=\d)\s*\+\s*", "+", text.replace("−", "-"))
+    throws: list[Rolled] = []
+    for word in re.findall(r"[^\s,;]+", text):
+        parts = re.split(r"(?<=\d)(?:\+(?!\+)|(?=-))", word.removeprefix("="))
+        numbers = (100,) if parts == ["00"] else tuple(map(int, parts))
+        throws.append(numbers if numbers[1:] or word.startswith("=") else numbers[0])
+    return throws
 
 
-@dataclass
-class Trial(Generic[Result]):
-    """A rule played with one reading of the dice."""
+def not_dice(example: str = "7 19 or 7 3+4+5") -> str:
+    return (
+        "Those aren't dice. Type each roll's total or faces, with spaces between, such as "
+        f"{example}."
+    )
 
-    dice: TypedDice
-    outcome: Result | InputError
+
+class MissingRoll(InputError):
+    """The typed dice ran out at a `throw`. `wanted` says what to type for it."""
+
+    throw: Throw
+    wanted: str
+
+
+class Fork(NamedTuple):
+    """An ambiguous run of typed numbers: a throw's total and later throws, or all its faces."""
+
+    place: int
+    faces: Faces
+    throw: Throw
+    purpose: str
+    earlier: tuple[Rolled, ...]
+    """The throws before this one, written so that they are no longer ambiguous."""
+
+
+def _can_show(throw: Throw, parts: Faces, needs_faces: bool) -> bool:
+    """Whether a throw can come up as the typed `parts`.
+
+    Unless the rule needs the faces, each part may be the sum of several dice, as in 9+10 for 5d6.
+    """
+    if isinstance(throw, UnusualThrow):
+        return throw.allows(parts)
+    if needs_faces and len(parts) not in (1, throw.number):
+        return False
+    fewest_dice = sum(-(-part // throw.sides) for part in parts)
+    return min(parts, default=0) >= 1 and fewest_dice <= throw.number <= sum(parts)
+
+
+def _wanted(throw: Throw, purpose: str, with_faces: bool) -> str:
+    if isinstance(throw, UnusualThrow):
+        return f"{throw} for {purpose}: {throw.asks}"
+    number, sides = throw
+    faces = f", or its {number} faces, each from 1 to {sides}" if with_faces and number > 1 else ""
+    return f"{throw} for {purpose}: a total from {number} to {number * sides}{faces}"
+
+
+class TypedDice:
+    """Throws read off real dice, in the order that the rule asks for them.
+
+    Args:
+        rolled: Each throw's total or faces, as a list or as text such as "7 3+4+5".
+        then: Dice to go on with when those run out. Without them, that is an InputError.
+        prefers_faces: Whether to read "3 4 5" as the faces of a 3d6, and not as its total of 3 and
+            two more throws. Each such ambiguous place is noted in `forks`.
+    """
+
+    def __init__(
+        self, rolled: Iterable[Rolled] | str, then: Dice | None = None, prefers_faces: bool = False
+    ) -> None:
+        try:
+            self.rolled = tuple(throws_in(rolled) if isinstance(rolled, str) else rolled)
+        except ValueError:
+            raise InputError("dice", not_dice()) from None
+        self._then, self.prefers_faces = then, prefers_faces
+        self.forks: list[Fork] = []
+        self._read: list[Rolled] = []
+        self._used = self._in_whole_throws = 0
+        self._purposes: list[str] = []
 
     @property
-    def is_refused(self) -> bool:
-        return isinstance(self.outcome, InputError) and not isinstance(self.outcome, MissingRoll)
+    def unused(self) -> tuple[Rolled, ...]:
+        return self.rolled[self._used :]
 
     @property
-    def fits(self) -> bool:
-        """Whether the rule used every typed die, and lacked none."""
-        return not isinstance(self.outcome, InputError) and not self.dice.unused
-
-    @property
-    def result(self) -> Result:
-        if isinstance(self.outcome, InputError):
-            raise self.outcome
-        return self.outcome
-
-
-def _trial(play: Callable[[Dice], Result], dice: TypedDice) -> Trial[Result]:
-    try:
-        return Trial(dice, play(dice))
-    except InputError as error:
-        return Trial(dice, error)
-
-
-def _looks_like_faces(faces: Trial[Result]) -> bool:
-    fork = faces.dice.forks[0]
-    return len(fork.faces) == fork.throw.number >= FEWEST_CLEAR_FACES
-
-
-def _faces_fit_better(totals: Trial[Result], faces: Trial[Result]) -> bool:
-    if totals.fits or faces.fits:
-        return not totals.fits
-    if totals.is_refused:
-        return not faces.is_refused or len(faces.dice.unused) < len(totals.dice.unused)
-    if isinstance(totals.outcome, MissingRoll):
-        return not faces.is_refused and _looks_like_faces(faces)
-    # The totals leave dice over, so a face that is missing or can't be is the likelier fault.
-    return isinstance(faces.outcome, InputError) or len(faces.dice.unused) < len(totals.dice.unused)
-
-
-@dataclass
-class Replay(Generic[Result]):
-    """The reading of the typed dice that was kept, and a step for each ambiguous place in it."""
-
-    kept: Trial[Result]
-    readings: list[Step]
-
-    @property
-    def result(self) -> Result:
-        return self.kept.result
-
-    @property
-    def notes(self) -> list[Step]:
-        """Steps that say how any ambiguous dice were read, and which dice weren't needed."""
-        notes = list(self.readings)
-        if spare := self.kept.dice.unused:
-            notes.append(Step(f"Dice not needed: {listing(map(written, spare))}.", ()))
-        return notes
-
-
-def _best_fit(play: Callable[[Dice], Result], rolled: Iterable[Rolled] | str) -> Trial[Result]:
-    """Play with ambiguous numbers read as totals, or as faces if that fits the rule better."""
-    totals = _trial(play, TypedDice(rolled))
-    if not totals.dice.forks:
-        return totals
-    faces = _trial(play, TypedDice(totals.dice.rolled, prefers_faces=True))
-    return faces if _faces_fit_better(totals, faces) else totals
-
-
-def _readings(play: Callable[[Dice], Result], dice: TypedDice) -> Iterator[Step]:
-    """A step for each place where the typed dice could have been read the other way."""
-    for n, (place, faces, throw, purpose, earlier) in enumerate(dice.forks):
-        first, run, of = faces[0], " ".join(map(str, faces)), f"{throw} for {purpose}"
-        if dice.prefers_faces:
-            text = f"{run} is read as faces of the {of}. For a total of {first}, type ={first}."
-            total = OtherReading(f"The {first} was a total", place, (first,), 1, earlier)
-            yield FacesStep.of(Step(text, ()), total)
-        elif len(faces) == throw.number:
-            other = OtherReading(f"{run} were one throw", place, faces, len(faces), earlier)
-            if n >= MOST_TRIED or not _best_fit(play, other.applied(dice.rolled)).is_refused:
-                text = (
-                    f"{first} is read as the total of the {of}. If {run} were its faces, type "
-                    f"{written(faces)}."
-                )
-                yield OpenStep.of(Step(text, ()), other)
-
-
-def replay(play: Callable[[Dice], Result], rolled: Iterable[Rolled] | str) -> Replay[Result]:
-    """Play a rule with typed dice. `play` is called more than once if they are ambiguous."""
-    kept = _best_fit(play, rolled)
-    return Replay(kept, list(_readings(play, kept.dice)))
-
-
-def played(play: Callable[[Dice], Result], dice: Rolls) -> Result:
-    """The result of `play`, whether `dice` rolls for itself or is a list or text of throws."""
-    if hasattr(dice, "roll"):
-        return play(cast(Dice, dice))
-    return _best_fit(play, cast(Sequence[Rolled], dice)).result
-
-
-class _ExampleDice:
-    """Dice that give a typical result for each of the first few throws, and then end the play."""
-
-    def __init__(self) -> None:
-        self.rolled: list[Rolled] = []
-        self.has_more = False
-
-    def _next(self, throw: Throw) -> TypedDice:
-        if len(self.rolled) == EXAMPLE_THROWS:
-            self.has_more = True
-            raise InputError("dice", "are only an example.")
-        _, middling, _ = throw.examples
-        # A single die rolls fairly high, since a miss would show nothing of what follows a hit.
-        is_one_die = type(throw) is Throw and throw.number == 1
-        self.rolled.append(math.ceil(throw.sides * 7 / 10) if is_one_die else middling)
-        return TypedDice(self.rolled[-1:])
+    def whole_throws(self) -> tuple[Rolled, ...]:
+        """What has been read, less the faces of a throw that is unfinished."""
+        return self.rolled[: self._in_whole_throws]
 
     def roll(self, throw: Throw, purpose: str) -> int:
-        return self._next(throw).roll(throw, purpose)
+        """The next typed total, for a `throw`. If it can't be, the error names the `purpose`.
+
+        >>> TypedDice("3+4+5").roll(Throw(3, 6), "damage")
+        12
+        """
+        if self._then and self._used == len(self.rolled):
+            return self._then.roll(throw, purpose)
+        return sum(self._next(throw, purpose, needs_faces=False))
 
     def pool(self, throw: Throw, purpose: str, reads: Reading = tuple) -> Faces:
-        return self._next(throw).pool(throw, purpose, reads)
+        """The next typed faces, with `throw`, `purpose` and `reads` as in `Dice.pool`.
+
+        A total that was typed without its faces is spread evenly over the dice.
+
+        >>> TypedDice("11").pool(Throw(3, 6), "damage")
+        (4, 4, 3)
+        """
+        if self._then and self._used == len(self.rolled):
+            return self._then.pool(throw, purpose, reads)
+        parts = self._next(throw, purpose, needs_faces=True)
+        if len(parts) == throw.number or isinstance(throw, UnusualThrow):
+            return tuple(sorted(parts, reverse=True))
+        faces = BareTotal(spread_evenly(sum(parts), throw.number))
+        faces.place = self._used - 1
+        return faces
+
+    def _next(self, throw: Throw, purpose: str, needs_faces: bool) -> Faces:
+        """Read the next throw: its faces, or its total as a tuple of one."""
+        if self._used == len(self.rolled):
+            raise self._missing(throw, _wanted(throw, purpose, needs_faces))
+        place = self._used
+        run, rolled = self._run_of_faces(throw, purpose), self.rolled[place]
+        self._used += len(run) or 1
+        if 0 < len(run) < throw.number and all(map(throw.has_face, run)) and not self.unused:
+            more = count(throw.number - len(run), "more face")
+            raise self._missing(throw, f"{more} of the {throw} for {purpose}")
+        typed = run or (tuple(rolled) if isinstance(rolled, Sequence) else (rolled,))
+        are_faces = len(typed) >= throw.number
+        parts = tuple(map(throw.face, typed)) if are_faces else typed
+        if not _can_show(throw, parts, needs_faces or bool(run)):
+            wanted = _wanted(throw, purpose, len(parts) > 1)
+            problem = f"roll {len(self._purposes) + 1} can't be {written(typed)}. It is {wanted}."
+            raise InputError("dice", problem)
+        self._in_whole_throws = self._used
+        was_open = self.forks and self.forks[-1].place == place
+        self._read.append(typed if run or was_open else rolled)
+        self._purposes.append(f"{written(parts)} for {purpose}")
+        return parts
+
+    def _run_of_faces(self, throw: Throw, purpose: str) -> Faces:
+        """The next numbers, if they are to be read as this throw's faces."""
+        ahead = self.rolled[self._used : self._used + throw.number]
+        run = cast(Faces, tuple(itertools.takewhile(lambda each: isinstance(each, int), ahead)))
+        if len(run) < 2 or not all(map(throw.has_face, run[:2])):
+            return ()
+        if not _can_show(throw, run[:1], needs_faces=False):
+            return run
+        self.forks.append(Fork(self._used, run, throw, purpose, tuple(self._read)))
+        return run if self.prefers_faces else ()
+
+    def _missing(self, throw: Throw, wanted: str) -> MissingRoll:
+        so_far = f" So far: {'; '.join(self._purposes[-8:])}." if self._purposes else ""
+        problem = f"roll {len(self._purposes) + 1} is missing. Add {wanted}.{so_far}"
+        missing = MissingRoll("dice", problem)
+        missing.throw, missing.wanted = throw, wanted
+        return missing
 
 
-def example_for(play: Callable[[Dice], object]) -> str:
-    """The first few throws of a play, as they could be typed. Empty if it throws nothing."""
-    dice = _ExampleDice()
-    with suppress(InputError):
-        play(dice)
-    return as_text(dice.rolled) + (" …" if dice.has_more else "")
+Rolls = Dice | Sequence[int | Sequence[int]] | str
+"""What a rule takes as its `dice`: some that roll, or each throw's total or faces, in order."""
+
+
+def as_dice(dice: Rolls) -> Dice:
+    return cast(Dice, dice) if hasattr(dice, "roll") else TypedDice(cast(Sequence[Rolled], dice))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from rules_lib._common.arguments import check_whole
 from rules_lib._common.phrases import added, number
-from rules_lib.dice.throws import Dice, Rolls, Throw, as_dice
+from rules_lib.dice.throws import Dice, Throw
+from rules_lib.dice.typed import Rolls, as_dice
 from rules_lib.red.rules import DEFAULT, Rules
 
 D10 = Throw(1, 10)

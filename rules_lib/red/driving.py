@@ -7,7 +7,8 @@ from rules_lib._common.arguments import check_whole
 from rules_lib._common.fields import Choice
 from rules_lib._common.names import find
 from rules_lib._common.phrases import listing
-from rules_lib.dice.throws import Dice, Rolls
+from rules_lib.dice.throws import Dice
+from rules_lib.dice.typed import Rolls
 from rules_lib.errors import InputError
 from rules_lib.red.checks import Check, roll_check
 from rules_lib.red.rules import DEFAULT, Rules

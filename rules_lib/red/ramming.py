@@ -6,7 +6,8 @@ from typing import NamedTuple
 from rules_lib._common.arguments import check_whole
 from rules_lib._common.names import find
 from rules_lib.dice.damage import Damage
-from rules_lib.dice.throws import Dice, Rolls
+from rules_lib.dice.throws import Dice
+from rules_lib.dice.typed import Rolls
 from rules_lib.errors import InputError
 from rules_lib.red.checks import Check, roll_check
 from rules_lib.red.damage import Blow, is_down, strike

@@ -11,7 +11,8 @@ import pytest
 
 from rules_lib import InputError, SeededDice
 from rules_lib.dice.rolling import DesignerDice
-from rules_lib.dice.throws import MissingRoll, RecordedDice, TypedDice, as_text
+from rules_lib.dice.throws import RecordedDice
+from rules_lib.dice.typed import MissingRoll, TypedDice, as_text
 from rules_lib.dice.ways import TooLarge, drawn, hands_of, random_hand
 
 

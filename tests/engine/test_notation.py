@@ -15,7 +15,8 @@ from rules_lib._workbook.answers.answer import DICE
 from rules_lib.dice.counting import pools_of, totals_of
 from rules_lib.dice.notation import notation
 from rules_lib.dice.rolling import DesignerDice
-from rules_lib.dice.throws import MissingRoll, RecordedDice, Throw, TypedDice
+from rules_lib.dice.throws import RecordedDice, Throw
+from rules_lib.dice.typed import MissingRoll, TypedDice
 from rules_lib.dice.ways import TooLarge, options_of
 
 D4, D6, FATE = range(1, 5), range(1, 7), (-1, 0, 1)

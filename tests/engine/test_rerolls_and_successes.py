@@ -10,9 +10,10 @@ from icepool import Again, Die, Pool, d
 from rules_lib import InputError, SeededDice, ask, question
 from rules_lib.dice.counting import pools_of, totals_of
 from rules_lib.dice.notation import dice_in, notation
+from rules_lib.dice.replay import played
 from rules_lib.dice.rolling import DesignerDice
-from rules_lib.dice.throws import MissingRoll, RecordedDice, Throw, TypedDice, as_text
-from rules_lib.dice.typed import played
+from rules_lib.dice.throws import RecordedDice, Throw
+from rules_lib.dice.typed import MissingRoll, TypedDice, as_text
 from rules_lib.dice.ways import TooLarge
 
 FATE = Die([-1, 0, 1])

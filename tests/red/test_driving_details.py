@@ -3,7 +3,7 @@
 import pytest
 
 from rules_lib import InputError, Table, red
-from rules_lib.dice.throws import TypedDice
+from rules_lib.dice.typed import TypedDice
 from rules_lib.red.boarding import in_reach
 from rules_lib.red.driving import drive_until_lost
 

@@ -8,7 +8,8 @@ import pytest
 
 from rules_lib import InputError, SeededDice, Table, ask, question, red
 from rules_lib._workbook.scenes.red.pursuit import KeyedDice
-from rules_lib.dice.throws import Throw, pools
+from rules_lib.dice.counting import pools
+from rules_lib.dice.throws import Throw
 
 D10 = Counter(a + {1: -b, 10: b}.get(a, 0) for a, b in product(range(1, 11), repeat=2))
 RIFLE = red.Attack("assault-rifle", 12, range_m=20)

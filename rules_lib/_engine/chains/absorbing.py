@@ -8,7 +8,7 @@ from rules_lib._engine.chains.arrays import Array
 from rules_lib._engine.chains.chain import SINK, Stage
 from rules_lib._engine.compiler.graph import BackEdge, Track
 from rules_lib._engine.limits import MOST_LEFT_OUT, LimitExceeded
-from rules_lib.dice.throws import ALMOST_NEVER
+from rules_lib.dice.chances import ALMOST_NEVER
 
 MOST_STATES = 2_000
 

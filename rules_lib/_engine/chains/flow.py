@@ -22,8 +22,8 @@ from rules_lib._engine.chains.chain import (
 from rules_lib._engine.chains.forecast import Forecast
 from rules_lib._engine.compiler.graph import BackEdge, Loop, Node
 from rules_lib._engine.limits import NEGLIGIBLE, RuleFailed, Task
+from rules_lib.dice.chances import ALMOST_NEVER
 from rules_lib.dice.rolling import Endless
-from rules_lib.dice.throws import ALMOST_NEVER
 
 VISIT_WORK, MOVE_WORK, STATE_WORK = 4_000, 2, 4
 NO_MOVE = 2**31 - 1

@@ -20,8 +20,8 @@ from rules_lib._engine.compiler.operations import LOST, Operation, Outcome, Runt
 from rules_lib._engine.compiler.regions import Region, Regions, needs_the_whole_state
 from rules_lib._engine.compiler.specialising import compiled_call
 from rules_lib._engine.limits import Abort, CannotMerge, LimitExceeded, Recompile, RuleFailed, Task
+from rules_lib.dice.chances import ALMOST_NEVER
 from rules_lib.dice.choice import Choice
-from rules_lib.dice.throws import ALMOST_NEVER
 
 DEEPEST = 1_000
 LEAST_BATCH, BATCH, BATCH_WORK = 24, 2_048, 150

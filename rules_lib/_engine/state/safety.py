@@ -6,7 +6,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from rules_lib._common.record import Record
-from rules_lib.dice.throws import SeededDice
+from rules_lib.dice.rolling import SeededDice
 
 
 class Safety(IntEnum):

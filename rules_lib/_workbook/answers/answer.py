@@ -28,9 +28,11 @@ from rules_lib._workbook.display.rule_text import Steps
 from rules_lib._workbook.display.shown import Charted
 from rules_lib._workbook.table import Rules
 from rules_lib.dice.distribution import Distribution
+from rules_lib.dice.replay import Replay, replay
+from rules_lib.dice.rolling import SeededDice
 from rules_lib.dice.rule import Origin, Rule
-from rules_lib.dice.throws import Dice, MissingRoll, Rolled, SeededDice, TypedDice
-from rules_lib.dice.typed import Replay, Throws, replay
+from rules_lib.dice.throws import Dice, Rolled
+from rules_lib.dice.typed import MissingRoll, Throws, TypedDice
 from rules_lib.errors import InputError
 
 if TYPE_CHECKING:

@@ -15,10 +15,9 @@ from rules_lib._workbook.custom_rules.inputs import input_of
 from rules_lib._workbook.custom_rules.report import Draw
 from rules_lib._workbook.custom_rules.working import CustomQuestion, Design
 from rules_lib._workbook.table import Rules, Table
-from rules_lib.dice.rolling import DesignerDice
+from rules_lib.dice.replay import played
+from rules_lib.dice.rolling import DesignerDice, SeededDice
 from rules_lib.dice.rule import Rule
-from rules_lib.dice.throws import SeededDice
-from rules_lib.dice.typed import played
 from rules_lib.errors import InputError, within
 
 Function = Callable[..., Any]

@@ -10,7 +10,8 @@ from rules_lib._workbook.answers.custom import DesignersWorking
 from rules_lib._workbook.custom_rules.working import printed_steps
 from rules_lib._workbook.display.rule_text import Steps
 from rules_lib.dice.rolling import choice_in_words
-from rules_lib.dice.throws import Dice, MissingRoll
+from rules_lib.dice.throws import Dice
+from rules_lib.dice.typed import MissingRoll
 from rules_lib.dice.ways import name_of
 from rules_lib.errors import InputError
 

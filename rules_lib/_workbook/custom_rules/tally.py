@@ -11,8 +11,8 @@ from rules_lib._common.names import quoted
 from rules_lib._common.phrases import capital, listing
 from rules_lib._engine.limits import InvalidRule
 from rules_lib._workbook.custom_rules.result_order import Member, in_order
+from rules_lib.dice.chances import ALMOST_NEVER
 from rules_lib.dice.distribution import Distribution, Kind, share
-from rules_lib.dice.throws import ALMOST_NEVER
 
 Outcome = tuple[tuple[str, Any], ...]
 """The results of one play, each with its name. A result of None doesn't apply to that play."""

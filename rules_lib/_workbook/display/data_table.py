@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from rules_lib._common.phrases import Estimate, number, percent
 from rules_lib._workbook.display.shown import Shown
-from rules_lib.dice.throws import as_float
+from rules_lib.dice.chances import as_float
 
 if TYPE_CHECKING:
     import pandas as pd

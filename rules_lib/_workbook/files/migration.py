@@ -11,8 +11,8 @@ from rules_lib._workbook.answers.case import Case, Said
 from rules_lib._workbook.answers.custom import DesignersQuestion
 from rules_lib._workbook.answers.job import Job
 from rules_lib._workbook.table import RULINGS
+from rules_lib.dice.replay import FacesStep
 from rules_lib.dice.throws import Rolled
-from rules_lib.dice.typed import FacesStep
 from rules_lib.errors import InputError
 
 # A scene is a record of what was played, so it keeps the rules that it was played under.

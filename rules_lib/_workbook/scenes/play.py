@@ -14,9 +14,11 @@ from rules_lib._common.fields import Text, Whole
 from rules_lib._common.names import find
 from rules_lib._common.phrases import listing
 from rules_lib._common.record import Record
+from rules_lib.dice.replay import replay
+from rules_lib.dice.rolling import SeededDice
 from rules_lib.dice.rule import Rule, Step
-from rules_lib.dice.throws import Dice, RecordedDice, Rolled, SeededDice, TypedDice
-from rules_lib.dice.typed import Throws, replay
+from rules_lib.dice.throws import Dice, RecordedDice, Rolled
+from rules_lib.dice.typed import Throws, TypedDice
 from rules_lib.errors import InputError, within
 from rules_lib.red.rules import has_ram_formula
 

@@ -13,7 +13,7 @@ from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.case import Path
 from rules_lib._workbook.studies.knobs import Cell, Knob, knob_named, read_values
 from rules_lib._workbook.studies.study import label_of, result_named
-from rules_lib.dice.throws import SLACK
+from rules_lib.dice.chances import SLACK
 from rules_lib.errors import InputError, within
 
 MOST_GOALS = 24

@@ -14,8 +14,8 @@ from rules_lib._workbook.display.data_table import DataTable, writer
 from rules_lib._workbook.studies.study import Study, label_of, result_named
 from rules_lib._workbook.studies.sweep import Sweep
 from rules_lib._workbook.table import RULINGS
+from rules_lib.dice.chances import SLACK
 from rules_lib.dice.rule import Rule
-from rules_lib.dice.throws import SLACK
 
 
 def alternatives(name: str, value: Any) -> list[Any]:

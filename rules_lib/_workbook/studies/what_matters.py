@@ -13,7 +13,7 @@ from rules_lib._workbook.display.data_table import DataTable, writer
 from rules_lib._workbook.studies.knobs import Knob, usual_knobs
 from rules_lib._workbook.studies.sensitivity import Ranking, Swing, alternatives, wrapped
 from rules_lib._workbook.studies.sweep import Sweep
-from rules_lib.dice.throws import SLACK
+from rules_lib.dice.chances import SLACK
 
 COLORS = {"Input": c.BLUE, "Assumed ruling": c.ORANGE}
 MOST_BARS, MOST_NAMED, LONGEST_VALUES = 12, 6, 24

@@ -13,7 +13,7 @@ from rules_lib._workbook.answers.registry import Named
 from rules_lib._workbook.display.data_table import simple
 from rules_lib._workbook.topics import question_named
 from rules_lib._workbook.topics.problem import Mistakes, Problem, ProblemContext, Topic
-from rules_lib.dice.throws import SLACK
+from rules_lib.dice.chances import SLACK
 from rules_lib.errors import InputError, within
 
 BANDS = ("Under 20%", "20% to under 40%", "40% to under 60%", "60% to under 80%", "80% or more")

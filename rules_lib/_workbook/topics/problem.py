@@ -11,7 +11,7 @@ from rules_lib._workbook.answers.registry import Named
 from rules_lib._workbook.display.rule_text import Steps
 from rules_lib._workbook.table import Table
 from rules_lib._workbook.topics import ask
-from rules_lib.dice.throws import SLACK
+from rules_lib.dice.chances import SLACK
 
 Item = TypeVar("Item")
 Mistakes = Sequence[tuple[float, str]]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules_lib._common.phrases import added, listing, number
 from rules_lib.dice.rule import Step, step
-from rules_lib.dice.throws import MissingRoll, Rolls, as_dice
+from rules_lib.dice.typed import MissingRoll, Rolls, as_dice
 from rules_lib.red.initiative import (
     Entrant,
     Rolled,

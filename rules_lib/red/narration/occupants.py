@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from rules_lib._common.phrases import added
+from rules_lib.dice.replay import played
 from rules_lib.dice.rule import Step, step
-from rules_lib.dice.throws import Rolls
-from rules_lib.dice.typed import played
+from rules_lib.dice.typed import Rolls
 from rules_lib.red.attacks import Attack
 from rules_lib.red.narration.checks import check_step
 from rules_lib.red.narration.shooting import multiplied, out_of_range, wear_rules

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from rules_lib._common.phrases import capital
 from rules_lib.dice.damage import Damage
+from rules_lib.dice.replay import played
 from rules_lib.dice.rule import Rule, Step, step
-from rules_lib.dice.throws import Rolls
-from rules_lib.dice.typed import played
+from rules_lib.dice.typed import Rolls
 from rules_lib.red.formulas import in_words
 from rules_lib.red.narration.checks import check_step
 from rules_lib.red.ramming import (

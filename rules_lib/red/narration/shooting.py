@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from rules_lib._common.arguments import check_whole
 from rules_lib._common.phrases import signed
+from rules_lib.dice.replay import played
 from rules_lib.dice.rule import Rule, Step, step
-from rules_lib.dice.throws import Rolls
-from rules_lib.dice.typed import played
+from rules_lib.dice.typed import Rolls
 from rules_lib.red.attacks import Attack
 from rules_lib.red.damage import Blow, is_down
 from rules_lib.red.narration.checks import check_step

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice.throws import SLACK, from_the_smaller_side
+from rules_lib.dice.chances import SLACK, from_the_smaller_side
 from rules_lib.red.attacks import Attack
 from rules_lib.red.odds.attrition import Chances, Damaging, damaging, without_underflow
 from rules_lib.red.odds.shooting import damage_rolls, hit_chance

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice.throws import ALMOST_NEVER, as_float, from_the_smaller_side
+from rules_lib.dice.chances import ALMOST_NEVER, as_float, from_the_smaller_side
 from rules_lib.red.damage import Blow
 
 Chances = NDArray[np.float64]

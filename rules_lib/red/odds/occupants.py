@@ -12,7 +12,7 @@ from functools import cache
 from rules_lib._common.arguments import check_whole
 from rules_lib._engine.exact import odds_of
 from rules_lib._engine.hitting_times import State, ended_by_attempt
-from rules_lib.dice.throws import totals
+from rules_lib.dice.counting import totals
 from rules_lib.red.attacks import Attack
 from rules_lib.red.damage import is_down, wounded_dodge
 from rules_lib.red.occupants import IN_THE_OPEN, Exposure, check_shot, land_shot, roll_damage

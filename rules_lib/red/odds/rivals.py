@@ -14,7 +14,7 @@ from functools import lru_cache, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice.throws import from_the_smaller_side
+from rules_lib.dice.chances import from_the_smaller_side
 from rules_lib.red.initiative import rerolls_ties
 from rules_lib.red.odds.attrition import Chances
 from rules_lib.red.odds.checks import check_dice

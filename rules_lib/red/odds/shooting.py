@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import product
 
 from rules_lib._engine.exact import odds_of
-from rules_lib.dice.throws import TypedDice, totals
+from rules_lib.dice.counting import totals
+from rules_lib.dice.typed import TypedDice
 from rules_lib.red.attacks import Aim, Attack
 from rules_lib.red.odds.checks import WAYS, check_dice
 from rules_lib.red.rules import DEFAULT, Rules

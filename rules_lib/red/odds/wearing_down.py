@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from rules_lib._common.arguments import check_whole
-from rules_lib.dice.throws import SLACK
+from rules_lib.dice.chances import SLACK
 from rules_lib.red.attacks import Attack
 from rules_lib.red.odds.checks import check_chance
 from rules_lib.red.odds.shooting import at_turn_ends, damage_rolls, hit_chance

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rules_lib import InputError, Table, ask, load, save
 from rules_lib._workbook.table import NUMBERS, RULINGS
 from rules_lib._workbook.topics import QUESTIONS
-from rules_lib.dice.throws import pools, totals
+from rules_lib.dice.counting import pools, totals
 
 
 class NeedsRoll(Exception):

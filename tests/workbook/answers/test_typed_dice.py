@@ -7,9 +7,10 @@ from helpers import click, text_of
 
 from rules_lib import InputError, Workbook, ask, d100, load, question, red, save
 from rules_lib._workbook.topics import QUESTIONS
+from rules_lib.dice.replay import example_for, played, replay
 from rules_lib.dice.rolling import DesignerDice
-from rules_lib.dice.throws import Throw, TypedDice
-from rules_lib.dice.typed import example_for, played, replay
+from rules_lib.dice.throws import Throw
+from rules_lib.dice.typed import TypedDice
 
 WALL = {"vehicle": "compact-groundcar", "target": "cover", "target_hp": 25}
 RIFLE = {"vehicle": "compact-groundcar", "weapon": "assault-rifle", "base": 18, "range_m": 30}

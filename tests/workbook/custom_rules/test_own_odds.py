@@ -8,7 +8,8 @@ import icepool
 import pytest
 
 from rules_lib import InputError, SeededDice, ask, compare, d100, question, solve, sweep
-from rules_lib.dice.throws import Throw, totals
+from rules_lib.dice.counting import totals
+from rules_lib.dice.throws import Throw
 
 
 def agrees(odds, die):

@@ -12,7 +12,7 @@ from rules_lib._engine.findings import Findings
 from rules_lib._workbook.custom_rules.rounds import Tracked
 from rules_lib._workbook.display.charts import Sample
 from rules_lib._workbook.exports.explorer import explore
-from rules_lib.dice.throws import TypedDice
+from rules_lib.dice.typed import TypedDice
 from rules_lib.errors import InputError
 
 

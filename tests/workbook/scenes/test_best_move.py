@@ -11,7 +11,7 @@ from rules_lib._workbook.scenes.red import ACTIONS, RedStep
 from rules_lib._workbook.scenes.red.options import options
 from rules_lib._workbook.scenes.red.pursuit import Pursuit
 from rules_lib._workbook.studies.race import Race, most_lead
-from rules_lib.dice.throws import SeededDice
+from rules_lib.dice.rolling import SeededDice
 
 CAR = "compact-groundcar"
 RIFLE = {"weapon": "assault-rifle", "base": 12}

@@ -8,7 +8,7 @@ from rules_lib import InputError, red
 from rules_lib._workbook.scenes.red import ACTIONS, RedStep, casting
 from rules_lib._workbook.scenes.red.pursuit import Pursuit
 from rules_lib._workbook.scenes.red.sheets import Character, SceneVehicle
-from rules_lib.dice.throws import TypedDice
+from rules_lib.dice.typed import TypedDice
 
 CAR = {"vehicle": "compact-groundcar"}
 VEHICLES = [CAR | {"name": "Car", "driver": "Ann"}, CAR | {"name": "Van", "position_m": 10}]

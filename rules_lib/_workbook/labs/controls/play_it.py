@@ -11,7 +11,9 @@ from rules_lib._workbook.answers.custom import DesignersWorking
 from rules_lib._workbook.custom_rules.readers_play import SoFar, play_so_far, sides
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
-from rules_lib.dice.throws import Faces, SeededDice, TypedDice, not_dice
+from rules_lib.dice.rolling import SeededDice
+from rules_lib.dice.throws import Faces
+from rules_lib.dice.typed import TypedDice, not_dice
 from rules_lib.errors import InputError
 
 MOST_BUTTONS = 12

@@ -7,7 +7,8 @@ import ipywidgets as w
 
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
 from rules_lib.dice.rule import OpenStep, OtherReading, Step
-from rules_lib.dice.throws import Rolled, as_text
+from rules_lib.dice.throws import Rolled
+from rules_lib.dice.typed import as_text
 
 
 class OtherReadings:

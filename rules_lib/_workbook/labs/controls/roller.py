@@ -11,8 +11,10 @@ from rules_lib._workbook.display.charts import Sample
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.labs.controls.rereading import OtherReadings
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
-from rules_lib.dice.throws import RecordedDice, Rolled, SeededDice, as_text, not_dice
-from rules_lib.dice.typed import example_for
+from rules_lib.dice.replay import example_for
+from rules_lib.dice.rolling import SeededDice
+from rules_lib.dice.throws import RecordedDice, Rolled
+from rules_lib.dice.typed import as_text, not_dice
 from rules_lib.errors import InputError
 
 

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from hashlib import blake2b
 from itertools import accumulate
 
-from rules_lib.dice.throws import Faces, Reading, Rolled, Throw, UnusualThrow, pools, totals
+from rules_lib.dice.counting import pools, totals
+from rules_lib.dice.throws import Faces, Reading, Rolled, Throw, UnusualThrow
 
 
 @cache

@@ -16,7 +16,8 @@ from rules_lib._workbook.scenes.red.plans import Piece, in_the_fight, plan_of
 from rules_lib._workbook.scenes.red.pursuit import USUAL_ANSWERS, try_step
 from rules_lib._workbook.scenes.red.stage import Person, Ride, Stage
 from rules_lib._workbook.scenes.red.turns import on_the_line
-from rules_lib.dice.throws import Faces, Reading, SeededDice, Throw, UnusualThrow
+from rules_lib.dice.rolling import SeededDice
+from rules_lib.dice.throws import Faces, Reading, Throw, UnusualThrow
 from rules_lib.errors import InputError
 from rules_lib.red.boarding import in_reach
 

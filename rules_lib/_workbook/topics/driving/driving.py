@@ -9,8 +9,9 @@ from rules_lib._workbook.answers.roll_counts import turn_failed
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.red import Modifier, Ref, Skill, Turns
+from rules_lib.dice.chances import as_float
 from rules_lib.dice.rule import step
-from rules_lib.dice.throws import Dice, as_float
+from rules_lib.dice.throws import Dice
 from rules_lib.red.driving import drive_until_lost, loses_control
 from rules_lib.red.narration.checks import CHECK_RULES
 from rules_lib.red.narration.driving import run_steps

@@ -13,8 +13,9 @@ from rules_lib._workbook.answers import Play, Question, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.red import cliff
+from rules_lib.dice.chances import as_float
 from rules_lib.dice.rule import step
-from rules_lib.dice.throws import Dice, as_float
+from rules_lib.dice.throws import Dice
 from rules_lib.red.checks import resolve_check, roll_check_die
 from rules_lib.red.narration.checks import CHECK_RULES, check_step
 from rules_lib.red.statements import core, written

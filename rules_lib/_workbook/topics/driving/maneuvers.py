@@ -15,8 +15,9 @@ from rules_lib._workbook.answers.roll_counts import turns_passed
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.red import Modifier, RedVehicle, Ref, Skill
+from rules_lib.dice.chances import as_float
 from rules_lib.dice.rule import step
-from rules_lib.dice.throws import Dice, as_float
+from rules_lib.dice.throws import Dice
 from rules_lib.red.driving import MANEUVER, check_maneuver, drive_until_lost, loses_control
 from rules_lib.red.narration.checks import CHECK_RULES
 from rules_lib.red.narration.driving import run_steps

@@ -10,8 +10,9 @@ from rules_lib._common.phrases import percent
 from rules_lib._workbook.answers import Play, RowsByValue, Working
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs.red import RammerQuestion
+from rules_lib.dice.chances import as_float
 from rules_lib.dice.rule import Step, step
-from rules_lib.dice.throws import Dice, as_float
+from rules_lib.dice.throws import Dice
 from rules_lib.red import ramming
 from rules_lib.red.formulas import names_in
 from rules_lib.red.narration.ramming import (

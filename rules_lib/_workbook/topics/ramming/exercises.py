@@ -7,7 +7,9 @@ from rules_lib._common.phrases import percent
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.topics.problem import Problem, ProblemContext, Topic, compare
 from rules_lib._workbook.topics.ramming.ram import Ram
-from rules_lib.dice.throws import Dice, RecordedDice, SeededDice, TypedDice
+from rules_lib.dice.rolling import SeededDice
+from rules_lib.dice.throws import Dice, RecordedDice
+from rules_lib.dice.typed import TypedDice
 from rules_lib.red.narration.ramming import whiplash_step
 from rules_lib.red.ramming import TARGETS, roll_damage, rolls_twice
 from rules_lib.red.rules import has_ram_formula

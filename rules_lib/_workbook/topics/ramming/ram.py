@@ -16,8 +16,9 @@ from rules_lib._workbook.answers.roll_counts import as_marked
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.inputs import left_out
 from rules_lib._workbook.inputs.red import RammerQuestion, figure
+from rules_lib.dice.chances import as_float
 from rules_lib.dice.rule import Step, step
-from rules_lib.dice.throws import Dice, as_float
+from rules_lib.dice.throws import Dice
 from rules_lib.red import ramming
 from rules_lib.red.narration.checks import CHECK_RULES
 from rules_lib.red.narration.ramming import (

@@ -11,8 +11,8 @@ from rules_lib._workbook.inputs.d100 import band_cell
 from rules_lib._workbook.table import Rules
 from rules_lib._workbook.topics.collisions.workshop import drafts, formulas, review
 from rules_lib._workbook.topics.collisions.workshop.closing import CLOSING
+from rules_lib.dice.chances import as_float
 from rules_lib.dice.rule import Rule
-from rules_lib.dice.throws import as_float
 
 
 class Row(NamedTuple):
