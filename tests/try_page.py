@@ -3,7 +3,7 @@
 from helpers import ROOT
 from visitor import press
 
-from rules_lib._workbook.files.link import carried_by
+from rules_lib._workbook.files.link import code_in_link
 
 
 def fixture_link(name):
@@ -35,7 +35,7 @@ class TryPage:
         press(self.page.locator("#tools"), "Copy link")
         link = self.panel.get_by_role("textbox").input_value()
         shown = self.panel.locator("pre").all_text_contents()
-        assert shown == [text for text in carried_by(link) if text]
+        assert shown == [text for text in code_in_link(link) if text]
         press(self.panel, "Close")
         return link
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import islice
 from typing import TypeVar
 
-from rules_lib.dice.chances import ALMOST_NEVER, from_the_smaller_side
+from rules_lib.dice.chances import ALMOST_NEVER, precise_chance
 
 State = TypeVar("State", bound=Hashable)
 Move = tuple[int, int, float]
@@ -38,7 +38,7 @@ def ended_by_attempt(
     ended, so_far = 0.0, []
     for ends, goes_on in islice(follow(moves, len(places)), attempts):
         ended += ends
-        so_far.append(from_the_smaller_side(ended, goes_on))
+        so_far.append(precise_chance(ended, goes_on))
     return so_far
 
 

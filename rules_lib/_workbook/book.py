@@ -60,7 +60,7 @@ class Book(KeptTable, Shown):
         key = cls, path.resolve(), named == ""
         book: Self = _OPEN.get(key) or _OPEN.setdefault(key, cls(path=path))
         if named != "":
-            book._take_in(on_disk)
+            book._merge_from_file(on_disk)
         return book
 
     def ask(self, question: Named, /, **inputs: Any) -> Answer:

@@ -11,23 +11,23 @@ from rules_lib.d100.speed import change_speed, metres_in_round
 from rules_lib.d100.tables.bands import a_band
 from rules_lib.d100.uncontrolled import coast, toward
 
-Bar = Literal["uncontrolled", "falling", "changed-speed", "in-control", "tried"]
+Refusal = Literal["uncontrolled", "falling", "changed-speed", "in-control", "tried"]
 """Why an operator can't do something now."""
 
 
-def bar_to_operating(uncontrolled: bool) -> Bar | None:
+def why_not_operate(uncontrolled: bool) -> Refusal | None:
     """Control must be regained before anything else is done with it (D18, written)."""
     return "uncontrolled" if uncontrolled else None
 
 
-def bar_to_changing_speed(falling: bool, changed_speed: bool) -> Bar | None:
+def why_not_change_speed(falling: bool, changed_speed: bool) -> Refusal | None:
     """A vehicle changes speed once a round, and never in a fall (assumed)."""
     if falling:
         return "falling"
     return "changed-speed" if changed_speed else None
 
 
-def bar_to_recovery(uncontrolled: bool, tried: bool) -> Bar | None:
+def why_not_recover(uncontrolled: bool, tried: bool) -> Refusal | None:
     """An Uncontrolled vehicle gets one try a round at regaining control (assumed)."""
     if not uncontrolled:
         return "in-control"

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 # Two chances this close are the same one, apart from the rounding of floats.
-SLACK = 1e-12
+TOLERANCE = 1e-12
 ALMOST_CERTAIN = math.nextafter(1, 0)
 # A possible chance is never less than this. Its square isn't a subnormal float, which is very slow.
 ALMOST_NEVER = 1e-150
@@ -18,7 +18,7 @@ def as_float(value: float | Fraction) -> float:
     return ALMOST_NEVER if near == 0 and value > 0 else near
 
 
-def from_the_smaller_side(chance: float, opposite: float) -> float:
+def precise_chance(chance: float, opposite: float) -> float:
     """A `chance` that was summed in floats, taken as 1 − `opposite` if it is the larger.
 
     Floats are more precise near 0 than near 1. The result is 1 only if the opposite can't happen.

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from rules_lib._common.names import find, quoted
 from rules_lib._common.phrases import AtLeast, Estimate
-from rules_lib.dice.chances import ALMOST_NEVER, SLACK, as_float, from_the_smaller_side
+from rules_lib.dice.chances import ALMOST_NEVER, TOLERANCE, as_float, precise_chance
 from rules_lib.errors import InputError
 
 Kind = Literal["flag", "number", "text"]
@@ -30,7 +30,7 @@ def share(weight: float, opposite: float, plays: int = 0) -> float:
         return Estimate.of_chance(weight / whole, plays)
     if weight < opposite:
         return float(f"{weight / whole:.14g}")
-    return from_the_smaller_side(0.5, float(f"{opposite / whole:.14g}"))
+    return precise_chance(0.5, float(f"{opposite / whole:.14g}"))
 
 
 class Distribution(Mapping[Any, float]):
@@ -177,7 +177,7 @@ class Distribution(Mapping[Any, float]):
         if not isinstance(q, int | float | Fraction) or not 0 <= q <= 1:
             raise InputError("q", f"{quoted(q)} is not allowed. Give a number from 0 to 1.")
         # The slack shrinks to nothing at each end, so those are the least and the most possible.
-        allowed = (1 - q + SLACK * min(q, 1 - q)) * self._above[0]
+        allowed = (1 - q + TOLERANCE * min(q, 1 - q)) * self._above[0]
         ends = zip(self._weights.items(), self._above[1:], strict=True)
         return next((v for (v, weight), above in ends if weight and above <= allowed), None)
 

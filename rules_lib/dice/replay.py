@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
 from rules_lib._common.phrases import listing
-from rules_lib.dice.rule import OpenStep, OtherReading, Step
+from rules_lib.dice.rule import AmbiguousStep, OtherReading, Step
 from rules_lib.dice.throws import (
     Dice,
     Faces,
@@ -31,7 +31,7 @@ EXAMPLE_THROWS = 3
 MOST_TRIED = 20
 
 
-class FacesStep(OpenStep):
+class FacesStep(AmbiguousStep):
     """A step which says that numbers that could have been totals were read as faces."""
 
 
@@ -125,7 +125,7 @@ def _readings(play: Callable[[Dice], Result], dice: TypedDice) -> Iterator[Step]
                     f"{first} is read as the total of the {of}. If {run} were its faces, type "
                     f"{written(faces)}."
                 )
-                yield OpenStep.of(Step(text, ()), other)
+                yield AmbiguousStep.of(Step(text, ()), other)
 
 
 def replay(play: Callable[[Dice], Result], rolled: Iterable[Rolled] | str) -> Replay[Result]:

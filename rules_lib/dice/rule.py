@@ -145,13 +145,13 @@ class OtherReading(NamedTuple):
         return (*earlier, self.faces, *rolled[self.place + self.replaces :])
 
 
-class OpenStep(Step):
+class AmbiguousStep(Step):
     """A step that read typed dice one way, with the `other` way in which they could be read."""
 
     other: OtherReading
 
     @classmethod
-    def of(cls, step: Step, other: OtherReading) -> "OpenStep":
+    def of(cls, step: Step, other: OtherReading) -> "AmbiguousStep":
         made = cls(*step)
         made.other = other
         return made

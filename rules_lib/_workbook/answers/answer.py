@@ -18,10 +18,10 @@ from rules_lib._workbook.answers.custom import DesignersQuestion, DesignersWorki
 from rules_lib._workbook.answers.job import Job, finish, then
 from rules_lib._workbook.answers.question import PursuitQuestion, Question
 from rules_lib._workbook.answers.small_print import page
-from rules_lib._workbook.answers.too_large import TooLarge
+from rules_lib._workbook.answers.too_large import TooLargeCases
 from rules_lib._workbook.answers.working import SceneWorking, Working
 from rules_lib._workbook.display.by_round import BY_ROUND, rounds_chart, rounds_table
-from rules_lib._workbook.display.charts import Sample, Spec, under_rolls
+from rules_lib._workbook.display.charts import Sample, Spec, hide_labels_under_rolls
 from rules_lib._workbook.display.data_table import DataTable, simple, writer
 from rules_lib._workbook.display.distributions import MODES, odds_chart, odds_table, summary_table
 from rules_lib._workbook.display.rule_text import Steps
@@ -46,7 +46,7 @@ GAMES_ASKED: set[str] = set()
 DICE = Throws("What you rolled", -20_000, 20_000, switch="Type your own dice")
 
 
-class Story(Record):
+class ExampleDetails(Record):
     """The title, notes and dice that turn a case into a worked example."""
 
     title: Annotated[str, Text("Title", blank=True)] = ""
@@ -99,7 +99,7 @@ class Answer(Charted):
     view: str | None = None
     """One of MODES or BY_ROUND, to show those odds in place of the question's own chart."""
     is_rough: bool = False
-    """Whether this is an early estimate from `roughly`, and not the finished answer."""
+    """Whether this is an early estimate from `until_first_estimate`, and not the finished answer."""
 
     @property
     def in_force(self) -> Rules:
@@ -521,11 +521,11 @@ class Answer(Charted):
         if self._shows_rounds:
             return rounds_chart(self.working.tracked, sample)
         if self.working.chart and not self.view:
-            return under_rolls(self.working.chart(sample), sample)
+            return hide_labels_under_rolls(self.working.chart(sample), sample)
         came_up = self.working.came_up or (lambda *_: {})
         every = [(odds, came_up(sample, name)) for name, odds in self.distributions.items()]
         mode = self.view if self.view in MODES else "exactly"
-        return under_rolls(odds_chart(every, mode), sample)
+        return hide_labels_under_rolls(odds_chart(every, mode), sample)
 
     def written_results(self) -> list[tuple[str, str, str]]:
         """Return each result's label, its name, and its value in words.
@@ -579,11 +579,11 @@ class Answer(Charted):
 
 
 def answering(case: Case, always_checked: Collection[Path] = (), **story: Any) -> Job[Answer]:
-    """Return a job that works out the answer to a case. `story` has the fields of `Story`.
+    """Return a job that works out the answer to a case. `story` has the fields of `ExampleDetails`.
 
     The inputs in `always_checked` are validated even if they don't apply to this case.
     """
-    details, rules = Story.read(story), case.table.rules
+    details, rules = ExampleDetails.read(story), case.table.rules
     asked = case.asked(always_checked).completed(rules, details.seed)
     if details.seed is not None and details.dice is not None:
         raise InputError("dice", "can't be given with a seed. Give one or the other.")
@@ -601,7 +601,7 @@ def answering(case: Case, always_checked: Collection[Path] = (), **story: Any) -
     return answer
 
 
-def roughly(job: Job[Answer]) -> Job[Answer]:
+def until_first_estimate(job: Job[Answer]) -> Job[Answer]:
     """Return a job that stops at the first early estimate that `job` gives, if it gives any."""
     try:
         while not (so_far := (progress := next(job)).so_far()):
@@ -621,7 +621,7 @@ def start_study(answer: Answer) -> Answer:
     """
     if not isinstance(working := answer.working, DesignersWorking):
         return answer
-    known = TooLarge([*working.too_large.cases] if working.too_large else [])
+    known = TooLargeCases([*working.too_large.cases] if working.too_large else [])
     return replace(answer, case=replace(answer.case, too_large=known))
 
 

@@ -18,7 +18,7 @@ from rules_lib._common.record import Record, plain
 from rules_lib._common.vehicle import NamedVehicle
 from rules_lib._workbook.answers.custom import DesignersQuestion
 from rules_lib._workbook.answers.question import Question
-from rules_lib._workbook.answers.too_large import TooLarge
+from rules_lib._workbook.answers.too_large import TooLargeCases
 from rules_lib._workbook.table import Rules, Table, split_settings
 from rules_lib.errors import InputError, within
 
@@ -174,7 +174,7 @@ class Case:
     """The rulings that a saved scene needs in order to replay as an earlier release played it."""
     plays: int = 0
     """How many plays of a designer's rule to sample, in place of trying for exact odds."""
-    too_large: TooLarge | None = dataclasses.field(default=None, compare=False)
+    too_large: TooLargeCases | None = dataclasses.field(default=None, compare=False)
     """The cases found too large to be exact, which all the cases of one study share."""
 
     @classmethod

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from rules_lib._workbook.answers.job import Job
 from rules_lib._workbook.answers.question import Question
-from rules_lib._workbook.answers.too_large import TooLarge
+from rules_lib._workbook.answers.too_large import TooLargeCases
 from rules_lib._workbook.answers.working import Working
 from rules_lib._workbook.host import game_name
 from rules_lib._workbook.table import Rules
@@ -29,7 +29,7 @@ class DesignersQuestion(Question):
         return f"own:{cls.question}"
 
     def working(
-        self, rules: Rules, plays: int = 0, too_large: TooLarge | None = None
+        self, rules: Rules, plays: int = 0, too_large: TooLargeCases | None = None
     ) -> Job[Working]:
         """Return a job that works out the odds. `plays` and `too_large` come from the `Case`."""
         raise NotImplementedError
@@ -60,7 +60,7 @@ class DesignersWorking(Working):
     """Gives the joint odds of several of those results, from their names."""
     implied: ImpliedChances
     advice: str = ""
-    too_large: TooLarge | None = None
+    too_large: TooLargeCases | None = None
     strategy: Any = None
     """The engine's `Strategy` if the rule makes a choice. Importing that class loads numpy."""
 

@@ -31,7 +31,7 @@ class Progress(NamedTuple):
 
 
 Job = Generator[Progress, None, Made]
-ONLOOKERS: list[Callable[[Progress], None]] = []
+PROGRESS_LISTENERS: list[Callable[[Progress], None]] = []
 """Callbacks that get the progress of every job that `finish` runs."""
 
 
@@ -66,8 +66,8 @@ def finish(job: Job[Made], report: Report = print_progress) -> Made:
     try:
         while True:
             progress = next(job)
-            for onlooker in ONLOOKERS:
-                onlooker(progress)
+            for listener in PROGRESS_LISTENERS:
+                listener(progress)
             if time.monotonic() > due:
                 report(progress.words)
                 due = time.monotonic() + REPORT_SECONDS

@@ -5,32 +5,32 @@ from contextlib import contextmanager
 
 from rules_lib._workbook.answers.question import Question
 
-DEFINED: dict[str, type[Question]] = {}
-WATCHERS: list[Callable[[type[Question]], None]] = []
+CUSTOM_QUESTIONS: dict[str, type[Question]] = {}
+RULE_LISTENERS: list[Callable[[type[Question]], None]] = []
 """Callbacks that get each rule as it is defined, so that an open lab can follow it."""
 
 
 @contextmanager
-def on_trial() -> Iterator[None]:
+def temporary_registry() -> Iterator[None]:
     """Forget any rule that is defined inside this block, and tell no lab about it."""
-    defined, watchers = dict(DEFINED), list(WATCHERS)
-    WATCHERS.clear()
+    defined, watchers = dict(CUSTOM_QUESTIONS), list(RULE_LISTENERS)
+    RULE_LISTENERS.clear()
     try:
         yield
     finally:
-        DEFINED.clear()
-        DEFINED.update(defined)
-        WATCHERS[:] = watchers
+        CUSTOM_QUESTIONS.clear()
+        CUSTOM_QUESTIONS.update(defined)
+        RULE_LISTENERS[:] = watchers
 
 
-class Defined:
+class RegisteredRule:
     """A registered rule, which `ask` and `book.lab` take in place of a question's name."""
 
     def __init__(self, model: type[Question]) -> None:
-        self.model = DEFINED[model.question] = model
-        for watcher in list(WATCHERS):
+        self.model = CUSTOM_QUESTIONS[model.question] = model
+        for watcher in list(RULE_LISTENERS):
             watcher(model)
 
 
-Named = str | Defined | type[Question]
+Named = str | RegisteredRule | type[Question]
 """Any way of saying which question is meant."""

@@ -26,7 +26,7 @@ def _sentences(groups: Mapping[str, Collection[str]]) -> list[str]:
     return [f"{name}: {'; '.join(dict.fromkeys(said))}." for name, said in groups.items() if said]
 
 
-class Grounds:
+class Provenance:
     """The inputs and rules that some answers rest on, gathered one answer at a time."""
 
     def __init__(
@@ -39,7 +39,7 @@ class Grounds:
         self._varied, self._is_comparison = varied or {}, is_comparison
         self.exact = True
         self._has_choices = False
-        self.sides: dict[str, Grounds] = {}
+        self.sides: dict[str, Provenance] = {}
         """In a comparison of different questions, each side's grounds, which are kept apart."""
         self.worked: dict[str, Answer] = {}
         """The answers whose steps are shown for the whole study, by their row or side."""
@@ -54,7 +54,7 @@ class Grounds:
         self._caveat_counts: Counter[str] = Counter()
 
     @classmethod
-    def apart(cls, answers: Mapping[str, "Answer"]) -> "Grounds":
+    def apart(cls, answers: Mapping[str, "Answer"]) -> "Provenance":
         """Return the grounds of answers to different questions, keeping each under its own name."""
         whole = cls(is_comparison=True)
         for name, answer in answers.items():
@@ -73,7 +73,7 @@ class Grounds:
     def game(self, answer: "Answer") -> str:
         return " and ".join(self.games(answer))
 
-    def add(self, answer: "Answer", place: str = "", values: Iterable[Any] = ()) -> "Grounds":
+    def add(self, answer: "Answer", place: str = "", values: Iterable[Any] = ()) -> "Provenance":
         """Add one answer. `place` names its row or side, and `values` are its varied inputs."""
         self._answers += 1
         self.exact &= answer.exact
@@ -196,33 +196,33 @@ class Grounds:
         ]
 
 
-def fixed_inputs(answer: "Answer", grounds: Grounds) -> str:
-    fixed = [f"{label}: {words}" for label, words in grounds.inputs(answer)]
+def fixed_inputs(answer: "Answer", provenance: Provenance) -> str:
+    fixed = [f"{label}: {words}" for label, words in provenance.inputs(answer)]
     return f"{'; '.join(fixed)}." if fixed else ""
 
 
-def small_print(answer: "Answer", grounds: Grounds | None = None) -> list[str]:
+def small_print(answer: "Answer", provenance: Provenance | None = None) -> list[str]:
     """Return a sentence on each departure from the written rules, for a copy with no working."""
-    grounds = grounds or Grounds().add(answer)
-    if grounds.sides:
-        each = ((name, small_print(side)) for name, side in grounds.worked.items())
+    provenance = provenance or Provenance().add(answer)
+    if provenance.sides:
+        each = ((name, small_print(side)) for name, side in provenance.worked.items())
         return [f"{name}. {' '.join(said)}" for name, said in each if said]
-    rules, said = grounds.standings, grounds.rulings
-    sampled = [] if grounds.exact else ["the figures are from a sample"]
+    rules, said = provenance.standings, provenance.rulings
+    sampled = [] if provenance.exact else ["the figures are from a sample"]
     groups = {
         "Assumed rulings": [said[r] for r in said if r.origin == "assumed"],
         "Also assumed": [r.title for r in rules if r.origin == "assumed" and r not in said],
         "Each ± or range is a 95% margin": sampled,
         "Draft": [r.title for r in rules if r.origin == "draft"],
     }
-    return [*grounds.remarks, *_sentences(groups)]
+    return [*provenance.remarks, *_sentences(groups)]
 
 
-def notice(answer: "Answer", grounds: Grounds | None = None) -> str:
+def notice(answer: "Answer", provenance: Provenance | None = None) -> str:
     """Return R. Talsorian's notice if a copy holds RED's rules, its vehicles or its name."""
-    labels: list[str] = [rule.game for rule in grounds.standings] if grounds else []
+    labels: list[str] = [rule.game for rule in provenance.standings] if provenance else []
     words: list[str] = []
-    for side in (answer, *(grounds.worked.values() if grounds else ())):
+    for side in (answer, *(provenance.worked.values() if provenance else ())):
         labels += [side.game, *(rule.game for rule in side.rules)]
         labels += [vehicle.game for vehicle in vehicles_in(side.case.said)]
         words += [side.title, side.notes, *(step.text for step in side.working.steps)]
@@ -230,18 +230,20 @@ def notice(answer: "Answer", grounds: Grounds | None = None) -> str:
     return NOTICE if is_named or "RED" in games_labelled(labels) else ""
 
 
-def page(answer: "Answer", sentence: str, table: DataTable, grounds: Grounds | None = None) -> str:
+def page(
+    answer: "Answer", sentence: str, table: DataTable, provenance: Provenance | None = None
+) -> str:
     """Return a sentence and a table as Markdown, with the inputs, small print and any notice."""
-    grounds = grounds or Grounds().add(answer)
+    provenance = provenance or Provenance().add(answer)
     said = [
         text
-        for side in (grounds.worked.values() if grounds.sides else [answer])
+        for side in (provenance.worked.values() if provenance.sides else [answer])
         for rule in side.rules
         if rule.origin == "own rule"
         and (text := rule.statement(side.in_force)).rstrip(".") != side.asked.heading
     ]
-    parts = [*said, fixed_inputs(answer, grounds), sentence]
-    heading = f"## {as_markdown(grounds.title(answer))} ({as_markdown(grounds.game(answer))})"
-    notes = as_markdown(" ".join(small_print(answer, grounds)))
-    lines = [heading, *map(as_markdown, parts), table.markdown(), notes, notice(answer, grounds)]
+    parts = [*said, fixed_inputs(answer, provenance), sentence]
+    heading = f"## {as_markdown(provenance.title(answer))} ({as_markdown(provenance.game(answer))})"
+    notes = as_markdown(" ".join(small_print(answer, provenance)))
+    lines = [heading, *map(as_markdown, parts), table.markdown(), notes, notice(answer, provenance)]
     return "\n\n".join(filter(None, lines)) + "\n"

@@ -21,7 +21,7 @@ class Size(NamedTuple):
 
 
 @dataclass
-class TooLarge:
+class TooLargeCases:
     """The sizes of the cases that couldn't be exact, each with the reason."""
 
     cases: list[tuple[Size, str]] = field(default_factory=list)

@@ -12,9 +12,9 @@ from weakref import WeakSet
 from rules_lib._engine.engine import Engine, RuleCache
 from rules_lib._engine.findings import Findings
 from rules_lib._workbook.answers.job import Job, Progress
-from rules_lib._workbook.answers.too_large import Size, TooLarge
+from rules_lib._workbook.answers.too_large import Size, TooLargeCases
 from rules_lib._workbook.custom_rules.guard import guarded
-from rules_lib._workbook.custom_rules.line_limit import Slow, counted, watched
+from rules_lib._workbook.custom_rules.line_limit import RestartCounted, counted, timed
 from rules_lib._workbook.custom_rules.tally import outcome_of
 from rules_lib._workbook.host import BAKING, ON_SITE
 from rules_lib.errors import InputError
@@ -59,18 +59,20 @@ class _Attempt:
         """
         self._offers_rough, self._deadline = False, monotonic() + ROUGH_SECONDS
         try:
-            with guarded(self._function, watch=watched):
+            with guarded(self._function, watch=timed):
                 with suppress(_OutOfTime):
                     self._engine.rough()
                 found = self._engine.rough()  # It keeps the plays that there was time for.
-        except (_OutOfTime, Slow):
+        except (_OutOfTime, RestartCounted):
             raise InputError(self._function.__name__, "is too slow for a rough figure.") from None
         finally:
             self._deadline = math.inf
         self._offers_rough = True
         return found
 
-    def odds(self, why: str, plays: int, too_large: TooLarge, watch: Any) -> Job[Findings | None]:
+    def odds(
+        self, why: str, plays: int, too_large: TooLargeCases, watch: Any
+    ) -> Job[Findings | None]:
         """The odds, or None if the case is like one that has already proved too large."""
         engine, began = self._engine, monotonic()
         work = engine.odds(why, plays)
@@ -114,20 +116,20 @@ def _runs_away(found: Findings) -> bool:
     return bool(in_the_tail > NOTICEABLE * max(1, sum(size * chance for size, chance in sizes)))
 
 
-def weighed(
+def computed(
     function: Callable[..., Any],
     inputs: Mapping[str, Any],
     memory: RuleCache,
     plays: int,
-    too_large: TooLarge,
+    too_large: TooLargeCases,
 ) -> Job[Findings]:
     """The rule's odds, or a sample of `plays`. A case that can't be exact goes in `too_large`."""
-    why, watch = "", watched
+    why, watch = "", timed
     while True:
         try:
             attempt = _Attempt(function, inputs, memory)
             found = yield from attempt.odds(why, plays, too_large, watch)
-        except Slow:
+        except RestartCounted:
             watch = counted
             continue
         if found is None:

@@ -10,7 +10,7 @@ from pydantic import create_model
 from rules_lib._common.phrases import capital
 from rules_lib._engine.engine import RuleCache
 from rules_lib._engine.plays import RuleWrapper
-from rules_lib._workbook.answers.registry import Defined
+from rules_lib._workbook.answers.registry import RegisteredRule
 from rules_lib._workbook.custom_rules.inputs import input_of
 from rules_lib._workbook.custom_rules.report import Draw
 from rules_lib._workbook.custom_rules.working import CustomQuestion, Design
@@ -25,7 +25,7 @@ DEFAULT = Table().rules
 OPTIONS = ("dice", "seed", "table", "title", "notes", "rulings", "house_rules", "controls", "tab")
 
 
-class CustomRule(Defined, RuleWrapper):
+class CustomRule(RegisteredRule, RuleWrapper):
     """A rule to give to `ask` or `book.lab`. Call it with dice to play it inside another rule."""
 
     def __init__(self, model: type[CustomQuestion]) -> None:

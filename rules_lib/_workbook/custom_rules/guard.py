@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from rules_lib._common.phrases import listing
 from rules_lib._common.printout import Printout
 from rules_lib._engine.limits import InvalidRule
-from rules_lib._workbook.custom_rules.line_limit import Spinning, counted
+from rules_lib._workbook.custom_rules.line_limit import TooManyLines, counted
 from rules_lib._workbook.no_input import without_input
 from rules_lib.dice.rolling import Endless
 from rules_lib.errors import InputError
@@ -46,7 +46,7 @@ def _line(error: BaseException, function: Callable[..., Any]) -> str:
 
 
 def _fault(error: BaseException) -> str:
-    if isinstance(error, Endless | Spinning):
+    if isinstance(error, Endless | TooManyLines):
         return "It doesn't seem to end. Check that every loop has a way out."
     if isinstance(error, InputError | InvalidRule):
         return str(error)
@@ -71,7 +71,7 @@ def guarded(
             yield
         if _drew_since(before):
             raise InvalidRule("It uses Python's or numpy's random. Take all chance from dice.roll.")
-    except (Exception, Endless, Spinning) as error:
+    except (Exception, Endless, TooManyLines) as error:
         if isinstance(error, InputError) and error.field == "dice":
             raise  # The typed dice are at fault, and not the rule.
         rolled = list(rolls())

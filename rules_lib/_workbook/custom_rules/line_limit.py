@@ -20,16 +20,16 @@ from rules_lib._workbook.host import ON_SITE, worker
 SUSPICIOUS_SECONDS, MOST_LINES = 2, 10_000_000
 
 
-class Slow(BaseException):
+class RestartCounted(BaseException):
     """Raised to restart the computation with its lines counted. The rule may not be at fault."""
 
 
-class Spinning(BaseException):
+class TooManyLines(BaseException):
     """Raised when one play has run more than MOST_LINES lines, and so is taken never to end."""
 
 
 def _interrupt(*_: object) -> None:
-    raise Slow
+    raise RestartCounted
 
 
 @contextmanager
@@ -59,7 +59,7 @@ def _timed_by_a_thread() -> Iterator[None]:
             wait = 0.25  # Again and again, in case a bare `except` catches it.
             with lock:
                 if not over.is_set():
-                    interrupt(thread, ctypes.py_object(Slow))
+                    interrupt(thread, ctypes.py_object(RestartCounted))
 
     threading.Thread(target=watch, daemon=True).start()
     try:
@@ -69,7 +69,7 @@ def _timed_by_a_thread() -> Iterator[None]:
             over.set()
 
 
-watched = _timed_by_the_worker if ON_SITE else _timed_by_a_thread
+timed = _timed_by_the_worker if ON_SITE else _timed_by_a_thread
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def counted() -> Iterator[None]:
             nonlocal lines, before
             # On the way back to a loop's top, where no `try` inside the loop can catch it.
             if (lines := lines + 1) > MOST_LINES and (frame.f_lasti <= before or before < 0):
-                raise Spinning
+                raise TooManyLines
             before = frame.f_lasti
             return on_a_line
 
@@ -102,4 +102,4 @@ def counted() -> Iterator[None]:
     finally:
         sys.settrace(earlier)
     if lines > MOST_LINES:
-        raise Spinning
+        raise TooManyLines

@@ -21,7 +21,7 @@ NO_LOSS = 1e-11
 FACTS_NAMED, PURPOSES_NAMED = 12, 3
 
 
-class SoFar(NamedTuple):
+class PartialPlay(NamedTuple):
     """A play up to the point where it needs a roll or a choice, or to its end."""
 
     steps: Steps
@@ -102,7 +102,7 @@ def sides(working: DesignersWorking) -> dict[str, tuple[int, ...]]:
 
 def play_so_far(
     answer: Answer, dice: Dice, chosen: Iterable[int], signs: Collection[int] = BOTH_SIDES
-) -> SoFar:
+) -> PartialPlay:
     """Play as far as the dice and `chosen` go, which has the index of each option taken.
 
     The reader makes the choices whose sign is in `signs`, and any other side plays its best.
@@ -112,15 +112,15 @@ def play_so_far(
     try:
         steps = answer.asked.play(rules, reader).steps
     except MissingRoll as missing:
-        return SoFar(
+        return PartialPlay(
             Steps(printed_steps(reader), rules),
             f"To go on, type {missing.wanted}.",
             wants_a_roll=True,
         )
     except _MissingChoice as missing_choice:
-        return SoFar(
+        return PartialPlay(
             Steps(printed_steps(reader), rules),
             reader.prompt(missing_choice.valued),
             missing_choice.valued.choice.options,
         )
-    return SoFar(Steps(steps, rules), f"{steps[-1].text} {reader.summary()}")
+    return PartialPlay(Steps(steps, rules), f"{steps[-1].text} {reader.summary()}")

@@ -13,9 +13,9 @@ from rules_lib._engine.state.outside import Outside
 from rules_lib._workbook.answers import Play, Working
 from rules_lib._workbook.answers.custom import DesignersQuestion, DesignersWorking
 from rules_lib._workbook.answers.job import Job, then
-from rules_lib._workbook.answers.too_large import TooLarge
+from rules_lib._workbook.answers.too_large import TooLargeCases
 from rules_lib._workbook.catalogue import CATALOGUE
-from rules_lib._workbook.custom_rules.computation import weighed
+from rules_lib._workbook.custom_rules.computation import computed
 from rules_lib._workbook.custom_rules.guard import guarded
 from rules_lib._workbook.custom_rules.report import Draw, Report, ending, marks
 from rules_lib._workbook.custom_rules.rounds import Tracked, rounds_caveats, rounds_marks
@@ -68,13 +68,13 @@ class CustomQuestion(DesignersQuestion):
         return {name: values[name] for name in self.design.parameters}
 
     def working(
-        self, rules: Rules, plays: int = 0, too_large: TooLarge | None = None
+        self, rules: Rules, plays: int = 0, too_large: TooLargeCases | None = None
     ) -> Job[Working]:
-        design, known = self.design, too_large or TooLarge()
-        job = weighed(design.function, self._inputs(rules), design.memory, plays, known)
+        design, known = self.design, too_large or TooLargeCases()
+        job = computed(design.function, self._inputs(rules), design.memory, plays, known)
         return then(job, partial(self._with_advice, rules, known))
 
-    def _with_advice(self, rules: Rules, too_large: TooLarge, found: Findings) -> Working:
+    def _with_advice(self, rules: Rules, too_large: TooLargeCases, found: Findings) -> Working:
         why = "" if FOR_READERS else found.why_sampled
         advice = why and f"The odds aren't exact because {why}."
         return replace(self._reported(rules, found), advice=advice, too_large=too_large)

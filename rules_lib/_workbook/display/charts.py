@@ -23,7 +23,7 @@ GREY, FAINT = "#999999", "rgba(128,128,128,0.18)"
 INK, PAPER = "#212121", "#fffffe"
 SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY)
 MOST_LABELS = 12
-SNUG = {"l": 10, "r": 12, "t": 6, "b": 6}
+NARROW_MARGINS = {"l": 10, "r": 12, "t": 6, "b": 6}
 CHANCE_MARGINS = {"l": 59, "r": 14, "t": 40, "b": 43}
 """Margins that fit an axis of chances. Plotly draws a chart twice if it has to widen them."""
 
@@ -51,7 +51,7 @@ def plotly_js() -> bytes:
     return files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()
 
 
-def under_rolls(spec: Spec, sample: Sample) -> Spec:
+def hide_labels_under_rolls(spec: Spec, sample: Sample) -> Spec:
     """Hide the bars' labels once there are rolls, whose markers would be drawn over them."""
     for trace in spec["data"]:
         if sample.rolls and trace.get("textposition") == "outside":
@@ -234,7 +234,7 @@ def note(words: str, x: float, y: float, **more: Any) -> Spec:
     return {"text": words, "x": x, "y": y, "showarrow": False, **more}
 
 
-def upright(x: float, **more: Any) -> Spec:
+def vertical_line(x: float, **more: Any) -> Spec:
     """A dashed line from the bottom of the plot to the top."""
     style = {"color": INK, "width": 2, "dash": "dash"}
     ends = {"x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "y domain"}
@@ -276,7 +276,7 @@ def board(rows: Sequence[tuple[str, Sequence[str], str]]) -> Spec:
     return figure(
         traces,
         height=48 * len(rows) + 20,
-        margin=SNUG,
+        margin=NARROW_MARGINS,
         xaxis=axis("", 0, 1, visible=False),
         yaxis=row_axis("", [f"{question} " for question, _, _ in rows]),
     )

@@ -15,7 +15,7 @@ from rules_lib._common.fields import Number
 from rules_lib._common.vehicle import NamedVehicle
 from rules_lib._workbook.answers.answer import Answer, answer_to, start_study
 from rules_lib._workbook.answers.labels import in_words
-from rules_lib._workbook.answers.small_print import Grounds
+from rules_lib._workbook.answers.small_print import Provenance
 from rules_lib._workbook.display.distributions import MODES
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.exports.dials import DialValues, ceiling, dial_values, in_use, usual_dials
@@ -79,19 +79,19 @@ def _explanation(answer: Answer, dials: Mapping[str, Any]) -> State:
         "situation": part("situation", inputs),
         "caveats": render("footer", answer),
         "steps": answer.steps.html(),
-        "rules": render("grounds", answer) if answer.cites_a_game else "",
+        "rules": render("provenance", answer) if answer.cites_a_game else "",
     }
 
 
-def _study_explanation(answer: Answer, grounds: Grounds) -> State:
-    own = [("With figures of its own", words) for words in grounds.own_vehicles]
-    caveats = [render("steps", steps, "ul") for steps in grounds.caveats]
-    cites_a_game = any(rule.origin != "own rule" for rule in grounds.standings)
+def _study_explanation(answer: Answer, provenance: Provenance) -> State:
+    own = [("With figures of its own", words) for words in provenance.own_vehicles]
+    caveats = [render("steps", steps, "ul") for steps in provenance.caveats]
+    cites_a_game = any(rule.origin != "own rule" for rule in provenance.standings)
     return {
-        "situation": part("situation", [*grounds.inputs(answer), *own]),
-        "caveats": "".join([part("footer", grounds), *caveats]),
-        "steps": part("workings", grounds),
-        "rules": part("rules", grounds) if cites_a_game else "",
+        "situation": part("situation", [*provenance.inputs(answer), *own]),
+        "caveats": "".join([part("footer", provenance), *caveats]),
+        "steps": part("workings", provenance),
+        "rules": part("rules", provenance) if cites_a_game else "",
     }
 
 
@@ -110,7 +110,7 @@ def _state(
         "board": board.html() if board else "",
         "table": study.labelled.head(MOST_TABLE_ROWS) if study else answer.tables(MOST_TABLE_ROWS),
         **(
-            _study_explanation(answer, study.grounds)
+            _study_explanation(answer, study.provenance)
             if study
             else _explanation(answer, dials or {})
         ),

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from rules_lib._common.fields import Text
 from rules_lib._common.names import quoted
-from rules_lib._workbook.answers.answer import Answer, Story
+from rules_lib._workbook.answers.answer import Answer, ExampleDetails
 from rules_lib._workbook.answers.attribution import FULL_NAME
 from rules_lib._workbook.display.charts import plotly_js
 from rules_lib._workbook.display.notes import prose_html
@@ -114,7 +114,7 @@ def laid_out(items: Sequence[Item]) -> tuple[list[Example], HandoutText]:
             before[place] = f"{before.get(place, '')}\n\n{inspect.cleandoc(item)}"
             continue
         if isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str):
-            named[place], item = Story.read({"title": item[0]}).title, item[1]
+            named[place], item = ExampleDetails.read({"title": item[0]}).title, item[1]
         if not isinstance(item, Answer | Study):
             raise InputError("", f"{quoted(item)} is not an answer, a sweep or a comparison.")
         examples.append((shareable(item), item if isinstance(item, Study) else None))
@@ -129,7 +129,7 @@ def handout(
     words: HandoutText | None = None,
 ) -> str:
     """Return a page's HTML. `links` has each example's address for rolling its rule, or ""."""
-    title = Story.read({"title": title}).title
+    title = ExampleDetails.read({"title": title}).title
     among = len(examples)
     if not 1 <= among <= MOST_EXAMPLES:
         raise InputError("", f"A page holds 1 to {MOST_EXAMPLES} examples, and that is {among:,}.")
@@ -139,11 +139,12 @@ def handout(
             studies.append(study or study_of(answer))
     words = words or HandoutText({}, {})
     games = [
-        s.grounds.games(a) if s else [a.game] for (a, _), s in zip(examples, studies, strict=True)
+        s.provenance.games(a) if s else [a.game]
+        for (a, _), s in zip(examples, studies, strict=True)
     ]
     prose = [_prose(words.before.get(n, "")) for n in range(among + 1)]
     sides = [answer for answer, _ in examples]
-    sides += [side for study in studies if study for side in study.grounds.worked.values()]
+    sides += [side for study in studies if study for side in study.provenance.worked.values()]
     has_red = any(map(shows_red, sides)) or FULL_NAME in f"{title} {words}"
     for most in (MOST_STATES, MOST_STATES // 8, 8):
         shown = []

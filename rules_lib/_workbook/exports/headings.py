@@ -27,7 +27,7 @@ def headings(
     A heading in `given`, under its example's index, is used as it is.
     """
     pairs = list(zip(answers, studies, strict=True))
-    titles = [s.grounds.title(a) if s else a.title or a.asked.heading for a, s in pairs]
+    titles = [s.provenance.title(a) if s else a.title or a.asked.heading for a, s in pairs]
     named = [
         f"{title}. {study.subject}".replace("?. ", "? ")
         if study and study.subject and titles[1:] and (not answer.title or titles.count(title) > 1)

@@ -11,7 +11,7 @@ from pathlib import Path
 from rules_lib.errors import InputError
 
 MEGABYTE = 1_000_000
-WATCHERS: list[Callable[[Path, str], None]] = []
+RULE_LISTENERS: list[Callable[[Path, str], None]] = []
 """Each is called with every text file that is written. The site stores files in the browser so."""
 
 
@@ -96,7 +96,7 @@ def write_whole(path: Path, text: str | bytes, replace: bool) -> None:
     except OSError as error:
         raise InputError("", f"can't be written: {error.strerror}.", str(path)) from None
     if isinstance(text, str):
-        for watcher in WATCHERS:
+        for watcher in RULE_LISTENERS:
             watcher(target, text)
 
 

@@ -21,19 +21,19 @@ from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.files import undo
 from rules_lib._workbook.files.disk import newest_first, write_with_folder
 from rules_lib._workbook.files.scenario import from_toml, to_text
-from rules_lib._workbook.scenes.recasting import Recast
+from rules_lib._workbook.scenes.recasting import EditedCast
 
 FOLDER = Path("scenes")
 MOST_DESCRIBED, MOST_REPLAYED = 50, 200
 _ROUND = re.compile(r"# Round (\d{1,9})\n")
 OPENED = "opened-"
 """This starts the name of a scene that was played on from a link, a file or an example."""
-WATCHERS: list[Callable[[], None]] = []
+RULE_LISTENERS: list[Callable[[], None]] = []
 
 
 def arrived() -> None:
     """Tell the open labs that another tab's files have been put in the folder."""
-    for watcher in WATCHERS:
+    for watcher in RULE_LISTENERS:
         watcher()
 
 
@@ -72,7 +72,7 @@ class Summary(NamedTuple):
 
 
 def _rows(inputs: dict[str, Any]) -> tuple[tuple[dict[str, Any], ...], ...]:
-    return tuple(map(tuple, Recast(inputs, inputs.get("steps", ())).rows.values()))
+    return tuple(map(tuple, EditedCast(inputs, inputs.get("steps", ())).rows.values()))
 
 
 def _progress(text: str, steps: list[Any], file: Path) -> str:

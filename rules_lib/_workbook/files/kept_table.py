@@ -24,7 +24,7 @@ class KeptTable:
         self._base = contents(Table())
         """The base for merges: what this table and the file held when they last agreed."""
         self._undone: set[str] = set()
-        self._rewording: dict[str, str] = {}
+        self._text_to_edit: dict[str, str] = {}
         """A save that finds the key's text in the file edits the value's text in its place.
 
         That is how Undo, and opening another table.toml, bring comments and layout with them.
@@ -40,7 +40,7 @@ class KeptTable:
         for watcher in self.watchers:
             watcher(table)
 
-    def _take_in(self, on_disk: Table) -> None:
+    def _merge_from_file(self, on_disk: Table) -> None:
         """Follow the file, except in what has been changed here and not yet saved."""
         table, _, clashes = merge(self._base, self._table, on_disk)
         self._base, self._saved = overlaid(contents(on_disk), self._base, clashes), on_disk
@@ -73,13 +73,13 @@ class KeptTable:
             text, on_disk = read_table(self.path)
             table = merge(self._base, table, on_disk).theirs
         with naming_file(self.path):
-            text = table_text(table, self._rewording.get(text, text))
+            text = table_text(table, self._text_to_edit.get(text, text))
         write_whole(self.path, text, replace=True)
-        undone, self._undone, self._rewording = self._undone, set(), {}
+        undone, self._undone, self._text_to_edit = self._undone, set(), {}
         # Had they been dropped before the save, a restart would lose what they restored.
         if undone:
             undo.drop_changes(undo.changes_file(self.path), undone)
-        self._take_in(table_from_text(text, self.path))
+        self._merge_from_file(table_from_text(text, self.path))
         if clash := self.clash:
             problem = f"has changed since this chapter read it. {clash} Everything else is saved."
             raise InputError("", problem, str(self.path))
@@ -96,7 +96,7 @@ class KeptTable:
         ...     book = KeptTable(path=Path(folder, "table.toml"))
         ...     book.use(Table().with_house_rules({"ram_dice": 7}))
         ...     _ = book.path.write_text("format = 3\\nhouse_rules.ram_dice = 8")
-        ...     book._take_in(read_table(book.path)[1])
+        ...     book._merge_from_file(read_table(book.path)[1])
         ...     book.settle("Keep the file's", mine=False)
         >>> book.table.rules.ram_dice
         8
@@ -147,7 +147,7 @@ class KeptTable:
         table = table_from_text(text, self.path)
         text = table_text(table, text)  # This is the text as it will be saved, in today's format.
         self._note(label, self._table, table, text)
-        self._rewording = {self.text(): text}
+        self._text_to_edit = {self.text(): text}
         self.use(table)
 
     def last_change(self) -> undo.Change | None:
@@ -176,5 +176,5 @@ class KeptTable:
         if clashes:
             self._note("Undo", self._table, table)
         self._undone.add(change.id)
-        self._rewording = {change.after: change.before}
+        self._text_to_edit = {change.after: change.before}
         self.use(replace(table, site=self._table.site))

@@ -27,7 +27,7 @@ HOLDS_CODE = (
 )
 
 
-class Carried(NamedTuple):
+class LinkedCode(NamedTuple):
     """What a link to the try page holds."""
 
     code: str
@@ -61,7 +61,7 @@ def to_link(site: str, scenario: str) -> str:
     return f"{site}{PAGE}#{_packed(MARK, scenario, 'Press Save, and send the file.')}"
 
 
-def to_code_link(site: str, carried: Carried) -> str:
+def to_code_link(site: str, carried: LinkedCode) -> str:
     text = json.dumps(carried._asdict(), ensure_ascii=False)
     return f"{site}{TRY_PAGE}#{_packed(CODE_MARK, text, 'Send the notebook.')}"
 
@@ -115,7 +115,7 @@ def in_link(text: str) -> bytes:
     return raw
 
 
-def carried_by(text: str) -> Carried:
+def code_in_link(text: str) -> LinkedCode:
     """The code and the case in a link to the try page. Nothing is run."""
     holds_code, raw = _only_one(text)
     if not holds_code:
@@ -123,5 +123,5 @@ def carried_by(text: str) -> Carried:
     with suppress(ValueError, RecursionError):
         match json.loads(raw):
             case {"code": str(code), "case": str(case)}:
-                return Carried(code, case)
+                return LinkedCode(code, case)
     raise InputError("", "holds no readable rule. Ask for it again.")

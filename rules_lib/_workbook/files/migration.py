@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from rules_lib._common.record import respell
-from rules_lib._workbook.answers.answer import Answer, Story, answering
+from rules_lib._workbook.answers.answer import Answer, ExampleDetails, answering
 from rules_lib._workbook.answers.case import Case, Said
 from rules_lib._workbook.answers.custom import DesignersQuestion
 from rules_lib._workbook.answers.job import Job
@@ -71,7 +71,7 @@ def _with_totals(case: Case, story: dict[str, Any]) -> Job[Answer]:
     if moves := case.said.get("steps"):
         moves = tuple(move.model_copy(update={"dice": _totals(move.dice)}) for move in moves)
         case = replace(case, said=case.said | {"steps": moves})
-    story = story | {"dice": _totals(Story.read(story).dice)}
+    story = story | {"dice": _totals(ExampleDetails.read(story).dice)}
     return answering(case, **story)
 
 

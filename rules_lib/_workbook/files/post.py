@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rules_lib._workbook.answers.answer import Answer
-from rules_lib._workbook.answers.small_print import Grounds, fixed_inputs, notice, small_print
+from rules_lib._workbook.answers.small_print import Provenance, fixed_inputs, notice, small_print
 from rules_lib._workbook.display.data_table import DataTable, as_markdown
 from rules_lib._workbook.display.notes import notes_words
 from rules_lib._workbook.files.scenario import TOO_LONG, as_filed, study_of, to_text
@@ -47,13 +47,13 @@ def _table(table: DataTable, room: int) -> str:
 def as_post(answer: Answer, study: Study | None = None) -> str:
     shown = study or study_of(answer) or answer
     figures = shown.labelled if isinstance(shown, Answer) else shown.written_up
-    grounds = Grounds().add(shown) if isinstance(shown, Answer) else shown.grounds
+    provenance = Provenance().add(shown) if isinstance(shown, Answer) else shown.provenance
     head = [
-        f"**{_words(grounds.title(answer), 150)}** ({_words(grounds.game(answer), 60)})",
+        f"**{_words(provenance.title(answer), 150)}** ({_words(provenance.game(answer), 60)})",
         _words(notes_words(answer.notes), 250),
         _words(shown.sentence, 400),
     ]
-    tail = _words(" ".join(small_print(answer, grounds)), 600)
+    tail = _words(" ".join(small_print(answer, provenance)), 600)
     room = MOST_CHARACTERS - sum(_length(part) + 2 for part in (*head, tail))
     scenario = TOO_LONG
     for case in (as_filed(answer), replace(as_filed(answer), notes="")):
@@ -63,13 +63,13 @@ def as_post(answer: Answer, study: Study | None = None) -> str:
             scenario = block
             break
     room -= _length(scenario) + 4
-    fixed = "" if answer.scene else _words(fixed_inputs(answer, grounds), 300)
+    fixed = "" if answer.scene else _words(fixed_inputs(answer, provenance), 300)
     # The scenario lists the fixed inputs too, so beside it they give way to the table.
     if scenario != TOO_LONG and (shown is answer or _length(fixed) + 2 + 300 > room):
         fixed = ""
     room -= _length(fixed) + 2 if fixed else 0
     # The table gives up rows for the notice, but a post never loses its scenario or its figures.
-    credit = notice(answer, grounds)
+    credit = notice(answer, provenance)
     table = credit and _table(figures, room - _length(credit) - 2)
     if not table:
         credit, table = "", _table(figures, room)

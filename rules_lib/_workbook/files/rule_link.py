@@ -56,4 +56,4 @@ def rule_link(site: str, answer: Answer, *, is_this_site: bool = False) -> RuleL
         case = to_text(answer, fingerprint(code))
         return RuleLink(link.to_link(site, case), "", case)
     case = to_text(answer, in_code=answer.asked.example)
-    return RuleLink(link.to_code_link(site, link.Carried(code, case)), code, case)
+    return RuleLink(link.to_code_link(site, link.LinkedCode(code, case)), code, case)

@@ -11,10 +11,10 @@ from typing import Any
 
 from rules_lib._common.names import offer, quoted
 from rules_lib._common.record import plain, respell
-from rules_lib._workbook.answers.answer import Answer, Story, roughly
+from rules_lib._workbook.answers.answer import Answer, ExampleDetails, until_first_estimate
 from rules_lib._workbook.answers.case import Case, restated
 from rules_lib._workbook.answers.job import Job, Report, finish, print_progress
-from rules_lib._workbook.answers.registry import DEFINED, Named
+from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS, Named
 from rules_lib._workbook.files import disk, link, migration, toml_file
 from rules_lib._workbook.studies.compare import Comparison
 from rules_lib._workbook.studies.solution import Solution
@@ -35,7 +35,7 @@ from rules_lib.errors import InputError, within
 MOST_PAGE_BYTES, MOST_EXAMPLES = 7 * disk.MEGABYTE, 20
 CASE_KEYS = ("plays", "inputs", "set_aside", "rulings", "house_rules")
 STUDIES = ("sweep", "solve", "pinned")
-KEYS = ("question", "fingerprint", *Story.fields(), *CASE_KEYS, *STUDIES)
+KEYS = ("question", "fingerprint", *ExampleDetails.fields(), *CASE_KEYS, *STUDIES)
 _IN_A_PAGE = re.compile(r'<script type="application/json" id="scenario[-\d]*">([^<]*)</script>')
 TOO_LONG = "The scenario is too long for this post, so ask for its file."
 _AS_A_FILE = re.compile(
@@ -100,7 +100,7 @@ def _case(question: object, values: dict[str, Any], rough: bool, **telling: Any)
     with within("set_aside"):
         case = case.with_set_aside(values.get("set_aside", {}))
     job = migration.answering_as_saved(migration.migrated(case, values), values, telling)
-    return roughly(job) if rough else job
+    return until_first_estimate(job) if rough else job
 
 
 def _planned(answer: Answer, key: str, values: dict[str, Any], rough: bool) -> Job[Study]:
@@ -136,9 +136,9 @@ def _check_same_rule(question: object, wanted: object) -> None:
 
     name = str(question).removeprefix("own:")
     with suppress(InputError):
-        if name in DEFINED and fingerprint(gathered(DEFINED[name])) == wanted:
+        if name in CUSTOM_QUESTIONS and fingerprint(gathered(CUSTOM_QUESTIONS[name])) == wanted:
             return
-    here = "isn't the one of that name here" if name in DEFINED else "isn't defined here"
+    here = "isn't the one of that name here" if name in CUSTOM_QUESTIONS else "isn't defined here"
     problem = f"{quoted(name)} is a designer's own rule on the link's site, and {here}."
     raise InputError("question", f"{problem} Open the link in a browser.")
 
@@ -150,7 +150,7 @@ def _reading(text: str, name: object, rule: Named | None, rough: bool) -> Job[An
             raise InputError("question", f"is missing. Give {offer(QUESTIONS)}.")
         if "fingerprint" in values and not rule:
             _check_same_rule(values["question"], values["fingerprint"])
-        telling = {key: values[key] for key in Story.fields() if key in values}
+        telling = {key: values[key] for key in ExampleDetails.fields() if key in values}
         answer = yield from _case(rule or values["question"], values, rough, **telling)
         return (yield from _with_study(answer, values, rough))
 
@@ -324,7 +324,7 @@ def to_text(
         {
             "question": answer.asked.known_as(),
             "fingerprint": fingerprint,
-            **{name: plain(getattr(answer, name)) for name in Story.fields()},
+            **{name: plain(getattr(answer, name)) for name in ExampleDetails.fields()},
             **values,
             "sweep": plain(answer.sweep),
             "solve": plain(answer.solve),

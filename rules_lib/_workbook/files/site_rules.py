@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rules_lib._workbook.answers import Question
-from rules_lib._workbook.answers.registry import DEFINED
+from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS
 from rules_lib._workbook.custom_rules.standalone_code.code import defined_by, fingerprint
 from rules_lib._workbook.files import chapters, link, toml_file
 from rules_lib._workbook.files.scenario import KEYS
@@ -19,7 +19,7 @@ FILE = "own-rules.json"
 def defined_now() -> list[str]:
     """The rules defined so far, for the build: each a line with its name, and then its code."""
     found = []
-    for name, model in DEFINED.items():
+    for name, model in CUSTOM_QUESTIONS.items():
         from rules_lib._workbook.custom_rules.standalone_code.gathering import gathered
 
         with suppress(Exception):  # Only this rule's link is lost, and Copy link will say why.
@@ -55,10 +55,10 @@ def sites_rule(fragment: str) -> SitesRule:
     if kind != "own" or not (versions := versions_of(name)):
         return SitesRule()
     same = [code for code in versions if fingerprint(code) == values.get("fingerprint")]
-    DEFINED[name] = defined_by((same or versions)[-1], name)
+    CUSTOM_QUESTIONS[name] = defined_by((same or versions)[-1], name)
     how = "was made under another version of" if "fingerprint" in values else "only names"
     remark = (
         f"This link {how} the rule “{name}”. The odds below are from the one that is on this site "
         "now, and may not be those that the sender saw."
     )
-    return SitesRule(DEFINED[name], "" if same else remark)
+    return SitesRule(CUSTOM_QUESTIONS[name], "" if same else remark)

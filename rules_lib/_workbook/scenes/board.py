@@ -87,7 +87,7 @@ class Board(Charted):
         return c.figure(
             [places | {"error_x": spreads, "hoverinfo": "skip"}],
             height=max(200, 70 + 52 * len(lanes)),
-            margin=c.SNUG,
+            margin=c.NARROW_MARGINS,
             xaxis=c.axis("Metres along the line (assumed)", low - room, high + room),
             yaxis=c.row_axis("", names, showgrid=True),
             annotations=notes,

@@ -18,7 +18,7 @@ from rules_lib.errors import InputError
 
 Sheet = TypeVar("Sheet", bound=Record)
 LISTS = {"vehicles": "vehicle", "people": "person"}
-WAS = "was"
+OLD_NAME = "was"
 """The key under which a lab keeps a row's name from before the edit that is being typed."""
 MENTIONS = {"aboard", "driver", "target"}
 """The inputs by which one row refers to another."""
@@ -70,12 +70,12 @@ def _with_rows(said: Said, change: Any) -> Said:
 
 
 def marked(said: Said) -> Said:
-    """Return a set-up with each row's present name noted under WAS, ready to be edited."""
-    return _with_rows(said, lambda row: {WAS: row["name"]} | row)
+    """Return a set-up with each row's present name noted under OLD_NAME, ready to be edited."""
+    return _with_rows(said, lambda row: {OLD_NAME: row["name"]} | row)
 
 
 def names_taken(said: Said) -> set[str]:
-    return {fold(row[key]) for row in _rows(said) if WAS in row for key in ("name", WAS)}
+    return {fold(row[key]) for row in _rows(said) if OLD_NAME in row for key in ("name", OLD_NAME)}
 
 
 def free_name(name: str, taken: Collection[str]) -> str:
@@ -87,17 +87,19 @@ def free_name(name: str, taken: Collection[str]) -> str:
 
 def followed(before: Said, after: Said) -> Said:
     """Return `after` with its references updated for any row that was renamed, removed or moved."""
-    now = {fold(row[WAS]): "" for row in _rows(before)}
+    now = {fold(row[OLD_NAME]): "" for row in _rows(before)}
     for row in (rows := _rows(after)):
-        others = {fold(other[key]) for other in rows if other is not row for key in ("name", WAS)}
+        others = {
+            fold(other[key]) for other in rows if other is not row for key in ("name", OLD_NAME)
+        }
         free = row["name"].strip() and fold(row["name"]) not in others
-        now[fold(row[WAS])] = row["name"] if free else row[WAS]
-    seats = {fold(row[WAS]): fold(row["aboard"]) for row in after["people"]}
+        now[fold(row[OLD_NAME])] = row["name"] if free else row[OLD_NAME]
+    seats = {fold(row[OLD_NAME]): fold(row["aboard"]) for row in after["people"]}
 
     def following(row: Said) -> Said:
-        if seats.get(fold(row.get("driver", ""))) not in (None, fold(row[WAS])):
+        if seats.get(fold(row.get("driver", ""))) not in (None, fold(row[OLD_NAME])):
             row = row | {"driver": ""}
-        keys = row.keys() & {WAS, *MENTIONS}
+        keys = row.keys() & {OLD_NAME, *MENTIONS}
         return row | {key: now.get(fold(row[key]), row[key]) for key in keys}
 
     return _with_rows(after, following)
@@ -110,34 +112,34 @@ def edits(
 
     A new vehicle and the new people in it are one step.
     """
-    kept, known = ({row[WAS] for row in _rows(said)} for said in (after, before))
-    new_names = {row[WAS]: row["name"] for row in _rows(after) if row[WAS] not in known}
-    arriving = [p for p in after["people"] if p[WAS] in new_names and p["aboard"] in new_names]
+    kept, known = ({row[OLD_NAME] for row in _rows(said)} for said in (after, before))
+    new_names = {row[OLD_NAME]: row["name"] for row in _rows(after) if row[OLD_NAME] not in known}
+    arriving = [p for p in after["people"] if p[OLD_NAME] in new_names and p["aboard"] in new_names]
 
     def filled(key: str, row: Said) -> Said:
         mentions = {n: new_names.get(row[n], row[n]) for n in row.keys() & MENTIONS}
         return applying(models[key], row | mentions)
 
     for key, noun in LISTS.items():
-        model, old = models[key], {row[WAS]: row for row in before[key]}
+        model, old = models[key], {row[OLD_NAME]: row for row in before[key]}
         for index, row in enumerate(after[key]):
-            if row == old.get(row[WAS]) or row in arriving:
+            if row == old.get(row[OLD_NAME]) or row in arriving:
                 continue
             new, move = filled(key, row), dict[str, Any](action=f"add-{noun}")
-            if crew := [filled("people", p) for p in arriving if p["aboard"] == row[WAS]]:
+            if crew := [filled("people", p) for p in arriving if p["aboard"] == row[OLD_NAME]]:
                 move["crew"] = crew
-            if row[WAS] in old:
-                was = model.defaults() | applying(model, old[row[WAS]])
+            if row[OLD_NAME] in old:
+                was = model.defaults() | applying(model, old[row[OLD_NAME]])
                 new = {n: v for n, v in (model.defaults() | new).items() if v != was[n]}
-                move = {"action": f"change-{noun}", "target": row[WAS]}
+                move = {"action": f"change-{noun}", "target": row[OLD_NAME]}
             if new:
                 yield f"{key}.{index}", move | {noun: new}
     for row in reversed(_rows(before)):
-        if row[WAS] not in kept:
-            yield "", {"action": "remove", "target": row[WAS]}
+        if row[OLD_NAME] not in kept:
+            yield "", {"action": "remove", "target": row[OLD_NAME]}
 
 
-def still_typed(now: Said, before: Said, typed: Said, place: str) -> tuple[Said, str]:
+def with_refused_edit(now: Said, before: Said, typed: Said, place: str) -> tuple[Said, str]:
     """Return the set-up `now`, plus the edit at the path `place` that was typed but refused.
 
     This also returns that edit's path in the result, since rows may have come or gone.
@@ -146,14 +148,16 @@ def still_typed(now: Said, before: Said, typed: Said, place: str) -> tuple[Said,
     if key not in LISTS or not index.isdecimal():
         return (now | {key: typed[key]} if key in now.keys() - LISTS else now), place
     row, rows = typed[key][int(index)], list(now[key])
-    known = {each[WAS]: each for each in _rows(before)}
-    if row[WAS] not in known:
-        crew = [p for p in typed["people"] if p[WAS] not in known and p["aboard"] == row[WAS]]
+    known = {each[OLD_NAME]: each for each in _rows(before)}
+    if row[OLD_NAME] not in known:
+        crew = [
+            p for p in typed["people"] if p[OLD_NAME] not in known and p["aboard"] == row[OLD_NAME]
+        ]
         now, at = now | {"people": (*now["people"], *crew)}, len(rows)
         rows.append(row)
-    elif row[WAS] in (names := [each[WAS] for each in rows]):
-        at = names.index(row[WAS])
-        rows[at] = rows[at] | {n: v for n, v in row.items() if v != known[row[WAS]][n]}
+    elif row[OLD_NAME] in (names := [each[OLD_NAME] for each in rows]):
+        at = names.index(row[OLD_NAME])
+        rows[at] = rows[at] | {n: v for n, v in row.items() if v != known[row[OLD_NAME]][n]}
     else:
         return now, ""
     return now | {key: tuple(rows)}, ".".join(filter(None, [key, str(at), *rest]))

@@ -5,19 +5,19 @@ from typing import Any
 
 from rules_lib._common.names import fold
 from rules_lib._workbook.answers.case import Said
-from rules_lib._workbook.scenes.cast import LISTS, MENTIONS, WAS, free_name
+from rules_lib._workbook.scenes.cast import LISTS, MENTIONS, OLD_NAME, free_name
 from rules_lib._workbook.scenes.newcomers import Party
 
 DAMAGE = ("hp", "sp")
 """The figures in a row that play wears down."""
 
 
-class Recast:
+class EditedCast:
     """The rows of a set-up after the edits among `steps`. Whoever leaves the scene keeps a row."""
 
     def __init__(self, set_up: Said, steps: Iterable[Mapping[str, Any]] = ()) -> None:
         self.rows: dict[str, list[Said]] = {
-            key: [{n: v for n, v in row.items() if n != WAS} for row in set_up[key]]
+            key: [{n: v for n, v in row.items() if n != OLD_NAME} for row in set_up[key]]
             for key in LISTS
         }
         for step in steps:
@@ -75,7 +75,7 @@ class Recast:
         relieved = sum(person.get("position") == "operator" for person in party.people) > 1
 
         def restored(row: Said) -> Said:
-            cast = self.named(row[WAS])
+            cast = self.named(row[OLD_NAME])
             keys = {*DAMAGE, *(["position"] if relieved else [])}
             if not row.get("driver") and fold(cast.get("driver", "")) in crew:
                 keys.add("driver")

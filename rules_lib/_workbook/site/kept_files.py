@@ -67,7 +67,7 @@ class KeptFiles:
         self._published = {path for path in Path.cwd().rglob("*") if path.is_file()}
         _write(TABLE, (0, sites_table()))
         self._book = Workbook.open()
-        disk.WATCHERS.append(self._written)
+        disk.RULE_LISTENERS.append(self._written)
 
     def _may_be_stored(self, path: Path) -> bool:
         """Whether the store may write this file. A backup may be a stranger's.

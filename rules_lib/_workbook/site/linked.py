@@ -13,7 +13,7 @@ class LinkedExample(ScenarioBox):
         super().__init__(Workbook.open())
         self._remark = self._widgets.html()
         self.frame(
-            [self.message, self._remark, self.shelf.widget, self.opener.widget], "vrw-gallery"
+            [self.message, self._remark, self.lab_slot.widget, self.opener.widget], "vrw-gallery"
         )
         if fragment := worker().fragment:
             self._widgets.run(lambda: self._open(fragment))

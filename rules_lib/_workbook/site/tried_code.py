@@ -8,10 +8,10 @@ from functools import cache, partial
 from typing import Any
 
 from rules_lib import d100, red
-from rules_lib._workbook.answers.answer import Story
-from rules_lib._workbook.answers.job import ONLOOKERS, Progress
+from rules_lib._workbook.answers.answer import ExampleDetails
+from rules_lib._workbook.answers.job import PROGRESS_LISTENERS, Progress
 from rules_lib._workbook.answers.question import Question
-from rules_lib._workbook.answers.registry import DEFINED
+from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS
 from rules_lib._workbook.files import toml_file
 from rules_lib._workbook.files.scenario import CASE_KEYS, STUDIES
 from rules_lib._workbook.labs.live_book.live_cells import Notice
@@ -24,7 +24,7 @@ from rules_lib.errors import InputError
 
 NO_RULE = "For a lab, put @question above a function that takes the dice first."
 PROGRESS_SECONDS = 0.3
-KEYS = ("question", *Story.fields(), *CASE_KEYS, *STUDIES)
+KEYS = ("question", *ExampleDetails.fields(), *CASE_KEYS, *STUDIES)
 Values = dict[str, Any]
 
 
@@ -71,11 +71,11 @@ class TriedCode:
         """Run the code if asked to, and return the lab's case if its answer is up to date."""
         if message["kind"] == "try":
             self._progress_due = time.monotonic() + PROGRESS_SECONDS
-            ONLOOKERS.append(self._tell_progress)
+            PROGRESS_LISTENERS.append(self._tell_progress)
             try:
                 self._run(message["prelude"], message["code"], message["case"], message["cameWith"])
             finally:
-                ONLOOKERS.remove(self._tell_progress)
+                PROGRESS_LISTENERS.remove(self._tell_progress)
         if not self._lab:
             return "" if self._has_no_rule else None
         with suppress(InputError):
@@ -94,9 +94,9 @@ class TriedCode:
         RED_NOTICE.start_afresh()
         RED_NOTICE.see(code=code)
         if self._lab:
-            self._lab.retire()
+            self._lab.dispose()
         self._lab, self._has_no_rule = None, False
-        DEFINED.clear()
+        CUSTOM_QUESTIONS.clear()
         shell.user_ns.clear()
         shell.user_ns.update(self._bare)
         shell.user_ns.update(d100=d100, red=red)
@@ -105,7 +105,7 @@ class TriedCode:
             return
         shell.user_ns["_show_the_lab"] = partial(self._show, self._result, case, came_with)
         shell.run("lab", "_show_the_lab()")
-        self._rules = dict(DEFINED)
+        self._rules = dict(CUSTOM_QUESTIONS)
 
     def _show(self, result: object, case: str, came_with: str) -> None:
         """Show the rule's lab. `came_with` is the code that the case was first opened with."""
@@ -114,7 +114,7 @@ class TriedCode:
         except InputError as error:
             self._say(f"The case that came with this code {error.problem}")
             values = {}
-        if not DEFINED:
+        if not CUSTOM_QUESTIONS:
             self._has_no_rule = True
             if result is None:
                 self._say(NO_RULE)
@@ -130,10 +130,10 @@ class TriedCode:
 
     def _rule_for(self, values: Values) -> type[Question]:
         """The rule that the case names, unless another has just been added below it."""
-        *_, last = DEFINED.values()
+        *_, last = CUSTOM_QUESTIONS.values()
         if self._rules and last.question not in self._rules:
             return last
-        return DEFINED.get(str(values.get("question")).removeprefix("own:"), last)
+        return CUSTOM_QUESTIONS.get(str(values.get("question")).removeprefix("own:"), last)
 
     def _say(self, words: str) -> None:
         self._shell.display(Notice(words))

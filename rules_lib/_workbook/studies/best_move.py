@@ -113,9 +113,9 @@ class BestMove(Study):
             }
         )
         self._chooser = _chooser(self._stage)
-        self.sideless = self._chooser.name if self._chooser.side not in WINS else ""
+        self.chooser_without_side = self._chooser.name if self._chooser.side not in WINS else ""
         """The name of whoever chooses, if they had no side and were counted as a pursuer."""
-        if self.sideless:
+        if self.chooser_without_side:
             self._chooser.side_on_foot = "pursuers"
         _check_there_is_a_fight(self._stage)
         self._pursuit = Pursuit(self._stage, self._limits.escape_m, self._limits.rounds)
@@ -199,7 +199,10 @@ class BestMove(Study):
         sides = "; ".join(f"{ride.name}: {ride.side}" for ride in stage.rides)
         idle = [p.name for p in stage.people if p.side not in WINS and not p.out]
         return [
-            *([f"{self.sideless} has no side, and is counted as a pursuer."] * bool(self.sideless)),
+            *(
+                [f"{self.chooser_without_side} has no side, and is counted as a pursuer."]
+                * bool(self.chooser_without_side)
+            ),
             f"{sides}. The quarry escapes at more than {limits.escape_m:,} m, and has "
             f"{count(limits.rounds, 'round')} to do it.",
             "After this move, all follow their plans (assumed).",
@@ -227,7 +230,7 @@ class BestMove(Study):
         return c.figure(
             [c.chance_bars("", places, chances, colors, sideways=True)],
             round(70 + 17 * places[-1]),
-            margin=c.SNUG,
+            margin=c.NARROW_MARGINS,
             xaxis=c.chance_axis("Their side wins", 1.3, tickvals=[0, 0.5, 1], showgrid=False),
             yaxis={"range": [places[-1] + 1, 0], "visible": False},
             annotations=[

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rules_lib._common.names import find, quoted
 from rules_lib._common.phrases import UNLIMITED, Estimate, listing, number
 from rules_lib._workbook.answers.answer import Answer
-from rules_lib._workbook.answers.small_print import Grounds, fixed_inputs
+from rules_lib._workbook.answers.small_print import Provenance, fixed_inputs
 from rules_lib._workbook.catalogue import kind_of_change
 from rules_lib._workbook.display import charts as c
 from rules_lib._workbook.display.data_table import DataTable, writer
@@ -181,10 +181,10 @@ class Comparison(Study):
             if name == headline or not _is_impossible(name, pinned, now)
         }
         self.names = _names(pinned, now)
-        self.grounds = (
-            Grounds(is_comparison=True).add(pinned, SIDES[0]).add(now, SIDES[1])
+        self.provenance = (
+            Provenance(is_comparison=True).add(pinned, SIDES[0]).add(now, SIDES[1])
             if self.names == SIDES
-            else Grounds.apart(dict(zip(self.names, (pinned, now), strict=True)))
+            else Provenance.apart(dict(zip(self.names, (pinned, now), strict=True)))
         )
         self.pinned, self.answer, self.mode = pinned, now, find(mode, MODES, "mode", "mode")
         before, after = (
@@ -253,7 +253,7 @@ class Comparison(Study):
 
     @property
     def heading(self) -> str:
-        return super().heading if self.names == SIDES else self.grounds.title(self.answer)
+        return super().heading if self.names == SIDES else self.provenance.title(self.answer)
 
     @property
     def labelled(self) -> DataTable:
@@ -288,7 +288,9 @@ class Comparison(Study):
         if self.names == SIDES:
             changed = "; ".join(_changes(self.pinned, self.answer, math.inf)) or "nothing"
         else:
-            changed = f"{' → '.join(self.names)}. {fixed_inputs(self.answer, self.grounds)}".strip()
+            changed = (
+                f"{' → '.join(self.names)}. {fixed_inputs(self.answer, self.provenance)}".strip()
+            )
         rows = [
             (name, old, new, _subtract(old, new), changed) for name, old, new in self._figures()
         ]

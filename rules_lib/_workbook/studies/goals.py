@@ -13,7 +13,7 @@ from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.case import Path
 from rules_lib._workbook.studies.knobs import Cell, Knob, knob_named, read_values
 from rules_lib._workbook.studies.study import label_of, result_named
-from rules_lib.dice.chances import SLACK
+from rules_lib.dice.chances import TOLERANCE
 from rules_lib.errors import InputError, within
 
 MOST_GOALS = 24
@@ -57,7 +57,7 @@ class Goal(NamedTuple):
         if self.is_unprovable(cell):
             return False
         # The slack shrinks to nothing at 0% and 100%, which only certainty meets.
-        slack = SLACK * (min(self.bound, 1 - self.bound) if self.is_chance else 1)
+        slack = TOLERANCE * (min(self.bound, 1 - self.bound) if self.is_chance else 1)
         return self.key in cell.results and self.shortfall(cell) <= slack
 
     def __str__(self) -> str:

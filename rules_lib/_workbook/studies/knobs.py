@@ -264,7 +264,7 @@ def answering_with(answer: Answer, settings: Mapping[Path, Any]) -> Job[Answer]:
     return answering(case_with(answer, settings), settings, seed=seed)
 
 
-def turned_by_name(answer: Answer, settings: Mapping[str, Any]) -> Answer:
+def answer_with_changes(answer: Answer, settings: Mapping[str, Any]) -> Answer:
     """Return the answer with some knobs, named by their dotted paths, set to new values."""
     by_path = {knob_named(answer, name).path: value for name, value in settings.items()}
     return finish(answering_with(answer, by_path))

@@ -21,7 +21,7 @@ Entry = TypeVar("Entry")
 
 
 @lru_cache(maxsize=8192)
-def most_lead(ahead: int, behind: int, fights: int) -> float:
+def lead_upper_bound(ahead: int, behind: int, fights: int) -> float:
     """Return a 99% upper bound on how far one chance exceeds another, from paired fights.
 
     `ahead` and `behind` count the fights that only the first, and only the second, won. The bound
@@ -87,7 +87,8 @@ class Race(Generic[Entry]):
     def _leads(self) -> dict[Candidate[Entry], float]:
         leader, *rest = self.ranked
         return {
-            candidate: most_lead(*candidate.against(leader), candidate.fights) for candidate in rest
+            candidate: lead_upper_bound(*candidate.against(leader), candidate.fights)
+            for candidate in rest
         }
 
     @property

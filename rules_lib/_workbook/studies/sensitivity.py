@@ -14,7 +14,7 @@ from rules_lib._workbook.display.data_table import DataTable, writer
 from rules_lib._workbook.studies.study import Study, label_of, result_named
 from rules_lib._workbook.studies.sweep import Sweep
 from rules_lib._workbook.table import RULINGS
-from rules_lib.dice.chances import SLACK
+from rules_lib.dice.chances import TOLERANCE
 from rules_lib.dice.rule import Rule
 
 
@@ -102,7 +102,7 @@ class Ranking(Study):
             return "This answer uses no assumed ruling."
         if not self.swings:
             return f"“{self.label}” has no value here to move."
-        idle = [s.title for s in self.swings if s.size <= SLACK and not s.can_vanish]
+        idle = [s.title for s in self.swings if s.size <= TOLERANCE and not s.can_vanish]
         if len(idle) == len(self.swings):
             return f"“{self.label}” stands, whichever way any one assumed ruling goes."
         top, show = self.swings[0], writer(self.result)
@@ -145,7 +145,7 @@ class Ranking(Study):
                 wrapped(self.label), min([0, *lows]), max([0, *highs]) * 1.1 or 1, tickformat=ticks
             ),
             yaxis=c.row_axis("", rows),
-            shapes=[c.upright(float(now))] if isinstance(now, int | float) else [],
+            shapes=[c.vertical_line(float(now))] if isinstance(now, int | float) else [],
             annotations=[c.caption(self.caption)],
         )
 

@@ -108,7 +108,7 @@ class Solution(Sweep):
 
     def markdown(self) -> str:
         """Return the sentence and the table as Markdown, as `Study.markdown` does."""
-        return page(self.answer, self.sentence, self.labelled, self.grounds)
+        return page(self.answer, self.sentence, self.labelled, self.provenance)
 
     def _closest(self) -> str:
         best = min(self.cells, key=self._shortfall)

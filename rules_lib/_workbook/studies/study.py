@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rules_lib._common.names import find
 from rules_lib._workbook.answers.answer import Answer
 from rules_lib._workbook.answers.custom import DesignersWorking
-from rules_lib._workbook.answers.small_print import Grounds, page
+from rules_lib._workbook.answers.small_print import Provenance, page
 from rules_lib._workbook.display.data_table import DataTable
 from rules_lib._workbook.display.shown import Charted
 
@@ -44,8 +44,8 @@ class Study(Charted):
     @property
     def whose(self) -> str:
         """The study's game and heading, where a reader might not take those for granted."""
-        needed = self.answer.is_designers or self.grounds.sides
-        games = "".join(f"[{game}] " for game in self.grounds.games(self.answer))
+        needed = self.answer.is_designers or self.provenance.sides
+        games = "".join(f"[{game}] " for game in self.provenance.games(self.answer))
         return games + self.heading if needed else ""
 
     @property
@@ -59,9 +59,9 @@ class Study(Charted):
         return self.labelled
 
     @cached_property
-    def grounds(self) -> Grounds:
+    def provenance(self) -> Provenance:
         """The inputs and rules that all of the study's figures rest on."""
-        return Grounds().add(self.answer)
+        return Provenance().add(self.answer)
 
     def _printed(self) -> DataTable:
         return self.table
@@ -94,16 +94,16 @@ class Study(Charted):
         >>> what_matters(ask("driving", ref=5, skill=3)).markdown().splitlines()[0]
         '## Ordinary driving (RED)'
         """
-        return page(self.answer, self.sentence, self.labelled, self.grounds)
+        return page(self.answer, self.sentence, self.labelled, self.provenance)
 
     def html(self) -> str:
         """Return the study as HTML, with any house rules and whatever is left out."""
         from rules_lib._workbook.display.html import render  # The command line never needs Jinja.
 
-        return super().html() + "".join(render("notice", text) for text in self.grounds.remarks)
+        return super().html() + "".join(render("notice", text) for text in self.provenance.remarks)
 
     def __repr__(self) -> str:
-        lines = [self.whose, self.sentence, repr(self._printed()), *self.grounds.remarks]
+        lines = [self.whose, self.sentence, repr(self._printed()), *self.provenance.remarks]
         return "\n".join(lines).lstrip()
 
 

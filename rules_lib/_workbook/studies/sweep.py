@@ -22,7 +22,7 @@ from rules_lib._workbook.answers.job import (
     print_progress,
 )
 from rules_lib._workbook.answers.labels import in_words
-from rules_lib._workbook.answers.small_print import Grounds, page
+from rules_lib._workbook.answers.small_print import Provenance, page
 from rules_lib._workbook.display.charts import Spec
 from rules_lib._workbook.display.data_table import DataTable, plain_word, writer
 from rules_lib._workbook.studies.knobs import (
@@ -78,12 +78,12 @@ class Sweep(Study):
 
     def _record_varied(self, knobs: Iterable[Knob]) -> None:
         self._varied = {knob.path: knob for knob in knobs}
-        self.grounds = Grounds({path: knob.label for path, knob in self._varied.items()})
+        self.provenance = Provenance({path: knob.label for path, knob in self._varied.items()})
 
     def _results(self, settings: Mapping[Path, Any]) -> Job[dict[str, Any]]:
         answer = with_results_of((yield from answering_with(self._base, settings)), self.answer)
         place = "; ".join(self._varied[path].at(value) for path, value in settings.items())
-        self.grounds.add(answer, place, settings.values())
+        self.provenance.add(answer, place, settings.values())
         self._labels |= answer.labels
         self._seen.update(answer.results)
         results = {name: v for name, v in answer.results.items() if not isinstance(v, list)}
@@ -245,7 +245,7 @@ class Sweep(Study):
             reasons = list(dict.fromkeys(cell.why for cell in self.cells if cell.why))
             more = ["There are other reasons too."] if reasons[MOST_REASONS:] else []
             words = " ".join([self.sentence, *reasons[:MOST_REASONS], *more])
-        return page(self.answer, words, self.written_up, self.grounds)
+        return page(self.answer, words, self.written_up, self.provenance)
 
     @property
     def labelled(self) -> DataTable:

@@ -13,7 +13,7 @@ from rules_lib._workbook.display.data_table import DataTable, writer
 from rules_lib._workbook.studies.knobs import Knob, usual_knobs
 from rules_lib._workbook.studies.sensitivity import Ranking, Swing, alternatives, wrapped
 from rules_lib._workbook.studies.sweep import Sweep
-from rules_lib.dice.chances import SLACK
+from rules_lib.dice.chances import TOLERANCE
 
 COLORS = {"Input": c.BLUE, "Assumed ruling": c.ORANGE}
 MOST_BARS, MOST_NAMED, LONGEST_VALUES = 12, 6, 24
@@ -98,12 +98,12 @@ class WhatMatters(Ranking):
     def _sentence(self) -> str:
         if not self.swings:
             return f"“{self.label}” has no value here, or no input or assumed ruling to move it."
-        idle = [s.title for s in self.swings if s.size <= SLACK and not s.can_vanish]
+        idle = [s.title for s in self.swings if s.size <= TOLERANCE and not s.can_vanish]
         if len(idle) == len(self.swings):
             seen = "" if self.answer.exact else " in these samples"
             return f"One step of any input or assumed ruling leaves “{self.label}” as it is{seen}."
         top, show = self.swings[0], writer(self.result)
-        if top.size <= SLACK:
+        if top.size <= TOLERANCE:
             return f"One step of “{top.title}” can leave “{self.label}” with no value."
         words = f"One step of “{top.title}” moves “{self.label}” most: "
         words += f"from {show(top.low)} ({top.low_with}) to {show(top.high)} ({top.high_with})."
@@ -116,11 +116,11 @@ class WhatMatters(Ranking):
     def charted(self) -> list[Swing]:
         """The swings that move the result most. The table has them all."""
         numbers = super().charted
-        return ([swing for swing in numbers if swing.size > SLACK] or numbers)[:MOST_BARS]
+        return ([swing for swing in numbers if swing.size > TOLERANCE] or numbers)[:MOST_BARS]
 
     def _row_name(self, swing: Swing) -> str:
         values = f"{swing.low_with}\u00a0→\u00a0{swing.high_with}"  # These stay on one line.
-        fits = swing.size > SLACK and len(values) <= LONGEST_VALUES
+        fits = swing.size > TOLERANCE and len(values) <= LONGEST_VALUES
         return wrapped(f"{swing.label} ({values})" if fits else swing.label)
 
     def _traces(self, swings: Sequence[Swing]) -> list[c.Spec]:

@@ -13,7 +13,7 @@ from rules_lib._common.names import find, quoted
 from rules_lib._workbook.answers import Question
 from rules_lib._workbook.answers.answer import Answer, answer_to
 from rules_lib._workbook.answers.case import Case
-from rules_lib._workbook.answers.registry import DEFINED, Defined, Named
+from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS, Named, RegisteredRule
 from rules_lib._workbook.table import Table
 from rules_lib.errors import InputError
 
@@ -39,22 +39,22 @@ def _question_in(module: str) -> type[Question]:
 
 
 def question_named(name: object) -> type[Question]:
-    if isinstance(name, Defined):
+    if isinstance(name, RegisteredRule):
         return name.model
     if isinstance(name, type) and issubclass(name, Question):
         return name
     if callable(name):
         raise InputError("question", "is a plain function. Put @rules_lib.question above its def.")
     own = str(name).removeprefix("own:")
-    if own != name and isinstance(name, str) and own not in DEFINED:
+    if own != name and isinstance(name, str) and own not in CUSTOM_QUESTIONS:
         raise InputError(
             "question",
             f"{quoted(own)} is a designer's own rule, and it isn't defined here. A file holds no "
             "code, so run the cell that defines it first, or ask its designer for a link. "
             "An exported page may have one: open it in a browser.",
         )
-    if own in DEFINED and (own != name or own.replace("_", "-") not in QUESTIONS):
-        return DEFINED[own]
+    if own in CUSTOM_QUESTIONS and (own != name or own.replace("_", "-") not in QUESTIONS):
+        return CUSTOM_QUESTIONS[own]
     return _question_in(QUESTIONS[find(name, QUESTIONS, "question", "question")])
 
 

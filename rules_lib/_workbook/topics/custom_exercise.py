@@ -13,7 +13,7 @@ from rules_lib._workbook.answers.registry import Named
 from rules_lib._workbook.display.data_table import simple
 from rules_lib._workbook.topics import question_named
 from rules_lib._workbook.topics.problem import Mistakes, Problem, ProblemContext, Topic
-from rules_lib.dice.chances import SLACK
+from rules_lib.dice.chances import TOLERANCE
 from rules_lib.errors import InputError, within
 
 BANDS = ("Under 20%", "20% to under 40%", "40% to under 60%", "60% to under 80%", "80% or more")
@@ -28,12 +28,12 @@ def _likeliest(prompt: str, answer: Answer, result: str) -> Problem:
         for value, chance in chances.items()
     }
     choices[TIE] = TIE, "One is likelier than the rest."
-    best, *tied = (v for v, chance in chances.items() if chance > max(chances.values()) - SLACK)
+    best, *tied = (v for v, chance in chances.items() if chance > max(chances.values()) - TOLERANCE)
     return Problem.decision(prompt, answer, TIE if tied else best, choices)
 
 
 def _rough_chance(prompt: str, answer: Answer, chance: float) -> Problem:
-    right = min(int((chance + SLACK) * len(BANDS)), len(BANDS) - 1)
+    right = min(int((chance + TOLERANCE) * len(BANDS)), len(BANDS) - 1)
     choices = {
         n: (band, f"It is {'less' if n > right else 'more'} likely than that.")
         for n, band in enumerate(BANDS)

@@ -11,7 +11,7 @@ from rules_lib._workbook.answers.registry import Named
 from rules_lib._workbook.display.rule_text import Steps
 from rules_lib._workbook.table import Table
 from rules_lib._workbook.topics import ask
-from rules_lib.dice.chances import SLACK
+from rules_lib.dice.chances import TOLERANCE
 
 Item = TypeVar("Item")
 Mistakes = Sequence[tuple[float, str]]
@@ -154,4 +154,4 @@ def pose(exercise: Exercise, variant: int, table: Table) -> Problem:
 
 def compare(first: float, second: float) -> int:
     """Return 1 if the first is larger, −1 if the second is, and 0 if they are the same."""
-    return 0 if abs(first - second) < SLACK else 1 if first > second else -1
+    return 0 if abs(first - second) < TOLERANCE else 1 if first > second else -1

@@ -39,4 +39,4 @@ def line_up(chosen: red.Vehicle, *panels: Panel) -> c.Spec:
         )
     lines = [wrap(name[:28], 18, break_on_hyphens=False) for name in names]
     rows = c.row_axis("", ["<br>".join(map(c.text, each)) for each in lines])
-    return c.figure(traces, 380, yaxis=rows, margin=c.SNUG, **axes)
+    return c.figure(traces, 380, yaxis=rows, margin=c.NARROW_MARGINS, **axes)

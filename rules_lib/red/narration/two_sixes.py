@@ -1,6 +1,6 @@
 """Two sixes, in words."""
 
-from rules_lib.dice.rule import OpenStep, OtherReading, Step, step
+from rules_lib.dice.rule import AmbiguousStep, OtherReading, Step, step
 from rules_lib.dice.throws import BareTotal, Faces, spread_evenly, written
 from rules_lib.red.statements import core
 from rules_lib.red.two_sixes import CRITICAL_DAMAGE, critical_damage
@@ -29,5 +29,5 @@ def sixes_steps(faces: Faces, who: str) -> list[Step]:
             f"{CRITICAL_DAMAGE}. If it had one, give its faces, such as {written(other)}."
         )
         reading = OtherReading(f"The {total} had two sixes", faces.place, other)
-        return [OpenStep.of(step(text, core.CRITICAL_DAMAGE), reading)]
+        return [AmbiguousStep.of(step(text, core.CRITICAL_DAMAGE), reading)]
     return []

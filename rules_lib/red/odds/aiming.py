@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice.chances import SLACK, from_the_smaller_side
+from rules_lib.dice.chances import TOLERANCE, precise_chance
 from rules_lib.red.attacks import Attack
 from rules_lib.red.odds.attrition import Chances, Damaging, damaging, without_underflow
 from rules_lib.red.odds.shooting import damage_rolls, hit_chance
@@ -63,6 +63,6 @@ def best_aiming(aimed: Attack, plain: Attack, hp: int, sp: int, turns: int, rule
         (wrecked, running), (wrecked_if_not, running_if_not) = each
         # Compare whichever chance is nearer 0, where floats are more precise.
         gains = np.where(wrecked < running, wrecked - wrecked_if_not, running_if_not - running)
-        aims.append(gains > SLACK * np.minimum(wrecked, running))
+        aims.append(gains > TOLERANCE * np.minimum(wrecked, running))
         fates = np.where(aims[-1], *each)
-    return Aiming(from_the_smaller_side(*fates[:, sp, hp].tolist()), gains, aims)
+    return Aiming(precise_chance(*fates[:, sp, hp].tolist()), gains, aims)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice.chances import ALMOST_NEVER, as_float, from_the_smaller_side
+from rules_lib.dice.chances import ALMOST_NEVER, as_float, precise_chance
 from rules_lib.red.damage import Blow
 
 Chances = NDArray[np.float64]
@@ -113,4 +113,4 @@ def wrecked_at_the_end(worn: Wear, each_p_lands: list[float], attempts: int) -> 
 
 
 def _precise(chances: Chances, opposites: Chances) -> list[float]:
-    return list(map(from_the_smaller_side, chances.tolist(), opposites.tolist()))
+    return list(map(precise_chance, chances.tolist(), opposites.tolist()))

@@ -14,7 +14,7 @@ from functools import lru_cache, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from rules_lib.dice.chances import from_the_smaller_side
+from rules_lib.dice.chances import precise_chance
 from rules_lib.red.initiative import rerolls_ties
 from rules_lib.red.odds.attrition import Chances
 from rules_lib.red.odds.checks import check_dice
@@ -63,6 +63,4 @@ def rivals_ahead(leads: tuple[float, ...], rules: Rules) -> list[float]:
         )
         state = ways @ by_roll.reshape(len(rolls), -1) / 100
     places = np.bincount(ahead, state).tolist()
-    return [
-        from_the_smaller_side(p, sum(places[:n] + places[n + 1 :])) for n, p in enumerate(places)
-    ]
+    return [precise_chance(p, sum(places[:n] + places[n + 1 :])) for n, p in enumerate(places)]

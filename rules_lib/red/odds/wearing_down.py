@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from rules_lib._common.arguments import check_whole
-from rules_lib.dice.chances import SLACK
+from rules_lib.dice.chances import TOLERANCE
 from rules_lib.red.attacks import Attack
 from rules_lib.red.odds.checks import check_chance
 from rules_lib.red.odds.shooting import at_turn_ends, damage_rolls, hit_chance
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from rules_lib.red.odds.attrition import Wear
 
 # Just under a half, so that float rounding can't make an even chance fall short.
-EVEN_CHANCE = 0.5 - SLACK
+EVEN_CHANCE = 0.5 - TOLERANCE
 
 
 @lru_cache(maxsize=16)

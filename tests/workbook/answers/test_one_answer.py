@@ -72,7 +72,7 @@ def single(answer):
 @given(data=st.data())
 def test_every_input_and_value_agrees_everywhere(question, data):
     lab = Workbook(TABLE).lab(question)
-    lab.take_on(data.draw(answers(question, {"turns": 5})))
+    lab.open_answer(data.draw(answers(question, {"turns": 5})))
     if "scene" in question:  # Once it is under way, a change is a step, and a sweep starts over.
         lab.restart()
     lab.form.offer(lab.form.value.keys() - {"steps"})
@@ -97,7 +97,7 @@ def test_every_input_and_value_agrees_everywhere(question, data):
 @given(data=st.data())
 def test_every_dial_of_an_exported_page_agrees_with_the_lab(question, data):
     lab = Workbook(TABLE).lab(question)
-    lab.take_on(data.draw(answers(question, {"turns": 5})))
+    lab.open_answer(data.draw(answers(question, {"turns": 5})))
     saved = lab.answer
     lab.form.offer(lab.form.value)
     knobs = {k.name: k for k in plain_knobs(saved) if k.path[0] in lab.form.value}
@@ -114,7 +114,7 @@ def test_every_dial_of_an_exported_page_agrees_with_the_lab(question, data):
         for place in page.saved["offers"].get(str(n), range(len(dial.options))):
             words = dial.options[place]
             state = page.states[start + (place - dial.start) * stride]
-            lab.take_on(saved)
+            lab.open_answer(saved)
             if place != dial.start:
                 typed = words.replace(",", "").replace("−", "-")
                 turn(lab, knob.path, values[words] if words in values else knob.field.read(typed))

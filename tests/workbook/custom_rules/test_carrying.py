@@ -11,9 +11,9 @@ import pytest
 from helpers import ROOT
 
 from rules_lib import InputError, ask
-from rules_lib._workbook.answers.registry import DEFINED
+from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS
 from rules_lib._workbook.custom_rules.standalone_code.refusals import ON_THE_SITE
-from rules_lib._workbook.files.link import carried_by
+from rules_lib._workbook.files.link import code_in_link
 from rules_lib._workbook.files.rule_link import rule_link
 
 SITE, RUNS = "https://example.org/rules/", count()
@@ -31,7 +31,7 @@ def notebook(*cells):
 
 
 def code_of(names, rule="rule"):
-    code = carried_by(rule_link(SITE, ask(names[rule])).address).code
+    code = code_in_link(rule_link(SITE, ask(names[rule])).address).code
     assert "butler" not in code
     return code
 
@@ -160,7 +160,7 @@ def test_it_reads_as_it_was_written_and_replaces_no_rule():
     names = notebook("HARM = {'car': 1}", helper, "HARM['car'] = 5", RULE.format("harm('car')"))
     parts = "from rules_lib import question", "HARM = {'car': 5}", helper
     assert code_of(names) == "\n\n\n".join([*parts, RULE.format("harm('car')")]) + "\n"
-    assert DEFINED["rule"] is names["rule"].model
+    assert CUSTOM_QUESTIONS["rule"] is names["rule"].model
 
 
 def test_a_chart_an_alias_and_a_sampled_rule_go():

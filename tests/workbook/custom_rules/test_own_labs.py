@@ -23,7 +23,7 @@ from rules_lib import (
     save_page,
     sweep,
 )
-from rules_lib._workbook.answers.registry import DEFINED
+from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS
 from rules_lib._workbook.files.post import as_post
 from rules_lib._workbook.labs.tabs.picture import picture
 
@@ -52,7 +52,7 @@ def test_running_the_cell_again_replaces_it_everywhere(tmp_path):
     define("other", "other: int = 4", "swing")
     assert lab.answer.results == {"mean_total": 4} and not lab.stale
     assert lab.details.open("Sweep").study.cells[1].results == {"mean_total": 1}
-    lab.retire()
+    lab.dispose()
 
 
 def test_a_lab_keeps_only_what_was_set_when_its_rule_changes():
@@ -75,7 +75,7 @@ def test_a_lab_keeps_only_what_was_set_when_its_rule_changes():
     assert lab.answer.results == {"mean_total": 162} and lab.misfit.value == ""
     assert total("a=True, b=0, c=300") == 1 + 0 + 100
     assert "Not all of the case suits" in lab.misfit.value
-    lab.retire()
+    lab.dispose()
 
 
 def test_a_case_holds_only_what_was_set_and_opens_as_far_as_it_suits():
@@ -102,7 +102,7 @@ def test_a_case_holds_only_what_was_set_and_opens_as_far_as_it_suits():
     failing = opened("1 // (b - 20)", "b=0, c=0").open_case(case)
     assert failing.stale and failing.form.value == {"b": 20, "c": 1}
     for lab in labs:
-        lab.retire()
+        lab.dispose()
 
 
 def test_a_file_names_the_rule_and_says_when_it_is_not_defined(tmp_path, monkeypatch):
@@ -111,7 +111,7 @@ def test_a_file_names_the_rule_and_says_when_it_is_not_defined(tmp_path, monkeyp
     assert 'question = "own:ram"' in path.read_text() and "dice.roll" not in path.read_text()
     assert load(path).results == {"mean_total": 3.5}
     assert ask("ram", vehicle="roadbike", target="cover", target_hp=5).game == "RED"
-    monkeypatch.delitem(DEFINED, "ram")
+    monkeypatch.delitem(CUSTOM_QUESTIONS, "ram")
     done = command("run", path)
     assert done.exit_code == 2 and "'ram' is a designer's own rule, and it isn't" in done.output
 
@@ -152,7 +152,7 @@ def test_a_slow_rule_shows_progress_and_can_be_stopped():
         lab.open_tab("Sweep", vary={"bonus": [9, 10]})
         lab.details.current.progress_bar.stop.click()
         assert "before there was anything" in lab.details.current.message.value
-        lab.retire()
+        lab.dispose()
 
     as_in_a_kernel(use())
 
@@ -198,7 +198,7 @@ def test_a_lab_follows_a_helper_that_another_cell_changes():
         assert "the rule itself" in compare(before, lab.answer).sentence
         with pytest.raises(InputError, match="Ask it again"):
             sweep(before, {"k": [1]})
-        lab.retire()
+        lab.dispose()
     finally:
         InteractiveShell.clear_instance()
 
@@ -233,7 +233,7 @@ def test_a_lab_follows_a_value_that_is_changed_in_place(setting_up, bonus, chang
         assert lab.answer is first and first.results == {"mean_result": 4.5}
         shell.run_cell(change).raise_error()
         assert lab.answer.results == {"mean_result": 8.5}
-        lab.retire()
+        lab.dispose()
     finally:
         InteractiveShell.clear_instance()
 
@@ -291,4 +291,4 @@ def test_a_kept_case_holds_only_the_rules_that_someone_set():
     edited = opened(rulings={"round_seconds": 10}, house_rules={"ram_dice": 3})
     assert edited.open_case(first.case_text()).answer.results == {"mean_total": 16}
     for lab in labs:
-        lab.retire()
+        lab.dispose()

@@ -9,7 +9,7 @@ from helpers import as_in_a_kernel
 from rules_lib import InputError, Workbook, ask, compare, load, question, save, solve, sweep
 from rules_lib._engine import limits
 from rules_lib._engine.engine import Engine
-from rules_lib._workbook.answers.answer import answering, roughly
+from rules_lib._workbook.answers.answer import answering, until_first_estimate
 from rules_lib._workbook.answers.job import finish
 from rules_lib._workbook.custom_rules import computation, working
 from rules_lib._workbook.exports.export import export
@@ -51,7 +51,7 @@ def test_a_slow_lab_is_rough_and_then_exact(slow):
         while lab.progress_bar.running:
             await asyncio.sleep(0.01)
         assert "averages 10." in lab.sentence.value and lab.remark.value == ""
-        lab.retire()
+        lab.dispose()
 
     as_in_a_kernel(use())
 
@@ -63,7 +63,7 @@ def test_best_play_is_never_rough_but_a_choice_that_is_switched_off_may_be(slow)
         return dice.roll("d6") if best and dice.choose([False, True]) else first
 
     def first_figure(**inputs):
-        return finish(roughly(answering(ask(maybe_best, **inputs).case)))
+        return finish(until_first_estimate(answering(ask(maybe_best, **inputs).case)))
 
     assert first_figure(best=False).is_rough
     assert first_figure(best=True).results == {"mean_result": pytest.approx(4.25)}
@@ -84,7 +84,7 @@ def test_nothing_that_leaves_a_lab_is_rough(slow):
         (tab := pinned.details.open("Compare")).pin.click()
         assert tab.pinned.exact
         for lab in labs:
-            lab.retire()
+            lab.dispose()
 
     as_in_a_kernel(use())
 
@@ -114,7 +114,7 @@ def test_a_sweep_shows_its_cells_as_they_come(slow):
         assert tab.progress_bar.running and "208" not in tab._table.value and not tab.study
         tab.progress_bar.finish()
         assert "from 108" in tab.sentence.value and "Stopped" not in tab.sentence.value
-        lab.retire()
+        lab.dispose()
 
     as_in_a_kernel(use())
 
@@ -144,7 +144,7 @@ def test_a_lab_offers_a_sample():
     assert lab.open_case(case).answer.distribution().plays == 300
     lab.set(plays=-1)
     assert lab.stale and "Plays" in lab.message.value.title()
-    lab.retire()
+    lab.dispose()
 
 
 @pytest.mark.parametrize("plays", [0, -5, 2.5, True, "many", 10**9])
@@ -197,7 +197,7 @@ def test_only_its_author_is_told_why_a_rule_was_sampled(given_up, monkeypatch):
     answer, lab = ask(no_repeats), Workbook().lab(no_repeats)
     for text in (answer.advice, repr(answer), answer.html(), lab.remark.value):
         assert "exact because" in text
-    lab.retire()
+    lab.dispose()
     monkeypatch.setattr("rules_lib._workbook.exports.explorer.MOST_SECONDS", 0)
     for text in (export(answer), answer.markdown(), as_post(answer)):
         assert "exact because" not in text

@@ -20,7 +20,7 @@ def test_a_page_a_lab_and_an_answer_show_the_same_notes(tmp_path):
         ask("ram", notes=NOTES, **Workbook().lab("ram").answer.inputs),
         Workbook().lab("ram"),
     )
-    lab.take_on(answer)
+    lab.open_answer(answer)
     save_page(answer, tmp_path / "page.html", controls="sp")
     for html in ((tmp_path / "page.html").read_text(), lab._heading.value, answer.html()):
         notes = soup(html).select_one(".vrw-notes")

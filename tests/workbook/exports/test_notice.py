@@ -63,7 +63,7 @@ def test_an_export_has_the_notice_only_if_it_holds_red(tmp_path):
 def test_posts_markdown_and_pictures_have_the_notice_only_if_they_hold_red():
     def copies(answer, study=None):
         spec = {"layout": {"height": 300, "margin": {}}}
-        drawn = picture(answer, "", spec, study and study.grounds)["layout"]["title"]["subtitle"]
+        drawn = picture(answer, "", spec, study and study.provenance)["layout"]["title"]["subtitle"]
         return as_post(answer, study), (study or answer).markdown(), drawn["text"]
 
     @question

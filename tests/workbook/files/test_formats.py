@@ -40,7 +40,7 @@ def test_a_format_1_scene_opens_to_the_state_that_was_played(tmp_path):
     save(first, tmp_path / "again.toml")
     assert (tmp_path / "again.toml").read_text("utf-8").startswith("format = 3")
     lab = Workbook().lab("red-scene")
-    lab.take_on(first)
+    lab.open_answer(first)
     for scene in (first, load(tmp_path / "again.toml"), lab.answer):
         assert scene.sentence == "Round 2. Ana has an Action and 30 metres of movement left."
         assert scene.table.frame()[["Name", "HP", "SP"]].to_numpy().tolist() == [
@@ -80,7 +80,7 @@ def test_a_format_1_vehicles_own_sp_follows_the_vehicle():
 
 def test_restarting_a_format_1_scene_plays_by_todays_rules():
     lab = Workbook().lab("red-scene")
-    lab.take_on(load(FORMAT_1 / "played" / "old-rules.toml"))
+    lab.open_answer(load(FORMAT_1 / "played" / "old-rules.toml"))
     lab.restart_button.click()
     rules = lab.answer.in_force
     assert (rules.initiative_ties, rules.blast, rules.two_hands) == ("reroll", "full", True)
@@ -90,7 +90,7 @@ def test_restarting_a_format_1_scene_plays_by_todays_rules():
 @pytest.mark.parametrize("name", ["two-sixes.toml", "two-sixes-link.txt"])
 def test_a_format_2_scene_has_no_two_sixes_until_it_is_restarted(name):
     lab = Workbook().lab("red-scene")
-    lab.take_on(load(FORMAT_2 / "played" / name))
+    lab.open_answer(load(FORMAT_2 / "played" / name))
     assert lab.answer.results["people_hp"] == [35, 40 - (28 - 11)]
     assert "Two sixes against a person (house rule)" in repr(lab.answer.steps)
     lab.restart_button.click()

@@ -9,10 +9,10 @@ from bs4 import BeautifulSoup
 from helpers import ROOT, click, command, text_of
 
 from rules_lib import InputError, Table, Workbook, ask, load, question, save_page
-from rules_lib._workbook.answers.registry import DEFINED
+from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS
 from rules_lib._workbook.custom_rules.standalone_code.code import defined_by
 from rules_lib._workbook.files import site_rules
-from rules_lib._workbook.files.link import carried_by, to_link
+from rules_lib._workbook.files.link import code_in_link, to_link
 from rules_lib._workbook.files.rule_link import rule_link
 from rules_lib._workbook.files.site_rules import sites_rule
 
@@ -32,7 +32,7 @@ def test_nothing_here_runs_a_links_code_or_answers_for_it(tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     lab, link = Workbook().lab(coin_on(1)), MARKING.read_text()
     if not is_defined:
-        del DEFINED["coin"]
+        del CUSTOM_QUESTIONS["coin"]
     for given in (link, MARKING):
         with pytest.raises(InputError, match=r"Python code.*Open the link in a browser"):
             load(given)
@@ -44,14 +44,14 @@ def test_nothing_here_runs_a_links_code_or_answers_for_it(tmp_path, monkeypatch,
     click(lab, "Open pasted")
     assert "Open the link in a browser" in text_of(lab) and lab.answer.inputs == {"sides": 2}
     assert not [*tmp_path.iterdir()]
-    defined_by(carried_by(link).code, "coin")  # It would have left its mark.
+    defined_by(code_in_link(link).code, "coin")  # It would have left its mark.
     assert (tmp_path / "mark.txt").exists()
 
 
 @pytest.mark.parametrize("held", [b"[]", b'{"code": 1, "case": ""}', b"\xff", b"[" * 100_000])
 def test_a_link_with_no_rule_in_it_says_so(held):
     with pytest.raises(InputError, match="no readable rule"):
-        carried_by("v2." + base64.urlsafe_b64encode(zlib.compress(held)).decode())
+        code_in_link("v2." + base64.urlsafe_b64encode(zlib.compress(held)).decode())
 
 
 def test_a_labs_case_and_sweep_arrive():
@@ -60,7 +60,7 @@ def test_a_labs_case_and_sweep_arrive():
     lab.open_tab("Share")
     click(lab, "Copy link")
     shown = unescape(lab.details.current.carried.value)
-    code, case = carried_by(lab.details.current.post.value)
+    code, case = code_in_link(lab.details.current.post.value)
     assert code in shown and case in shown
     theirs = book.lab(defined_by(code, "coin"))
     theirs.open_case(case)
@@ -102,6 +102,6 @@ def test_a_page_says_how_its_rule_can_be_rolled(tmp_path, capsys, site, with_cod
     page = BeautifulSoup((tmp_path / "page.html").read_text(), "html.parser")
     assert "open this page" not in page.footer.text
     if site and with_code:
-        assert carried_by(page.select_one(".own a")["href"]).code in capsys.readouterr().out
+        assert code_in_link(page.select_one(".own a")["href"]).code in capsys.readouterr().out
     else:
         assert "ask its designer" in page.select_one(".own").text and not page.select(".own a")

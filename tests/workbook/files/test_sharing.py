@@ -154,7 +154,7 @@ def test_an_example_opens_in_a_lab_and_shares_from_it(name, monkeypatch):
     book.use(book.table.with_settings({"ties": "meet", "hits": "flat"}, {"ram_dice": 2}))
     gallery = book.gallery()
     gallery.menu.value = name
-    (lab,) = gallery.shelf.widget.children
+    (lab,) = gallery.lab_slot.widget.children
     assert (lab.message.value, lab.answer.results) == ("", example.results)
     sent, share = sent_by(lab, monkeypatch), lab.details.open("Share")
     for label in ("Save", "Save picture", "Copy for a forum"):
@@ -194,7 +194,7 @@ def test_full_hp_follows_the_vehicle_through_a_file_and_a_lab(hp, wrecked):
     toy = {"name": "Toy", "type": "land", "hp": 6, "seats": 1, "move": 1, "mph": 1}
     saved = to_text(ask("ram", vehicle=toy, hp=hp, target="cover", target_hp=5)).encode()
     lab = Workbook().lab("ram")
-    lab.take_on(from_bytes(saved, "saved"))
+    lab.open_answer(from_bytes(saved, "saved"))
     for answer in (from_bytes(saved, "saved"), lab.answer):
         assert sweep(answer, {"vehicle": [toy, "av-4"]}).frame()["p_wrecked"].tolist() == wrecked
 
@@ -223,7 +223,7 @@ def test_a_comparison_keeps_its_mode_and_invents_no_change():
 def test_the_table_still_reaches_a_lab_that_opened_a_file():
     book = Workbook()
     lab = book.lab("ram")
-    lab.take_on(examples()["06-through-the-barrier"])
+    lab.open_answer(examples()["06-through-the-barrier"])
     book.use(book.table.with_house_rules({"ram_dice": 8}))
     assert lab.answer.house_rules == {"ram_dice": 8}
 
@@ -245,7 +245,7 @@ def test_a_broken_file_is_not_mistaken_for_a_post():
 
 def test_a_post_too_long_for_its_scenario_says_so(monkeypatch):
     lab = Workbook().lab("red-scene")
-    lab.take_on(examples()["08-the-ramp"])
+    lab.open_answer(examples()["08-the-ramp"])
     sent, share = sent_by(lab, monkeypatch), lab.details.open("Share")
     share.buttons["Copy for a forum"].click()
     assert "too long" in share.message.value
@@ -258,7 +258,7 @@ def test_a_post_too_long_for_its_scenario_says_so(monkeypatch):
 def test_a_second_example_is_never_shared_with_the_firsts_study(tab, monkeypatch):
     gallery = Workbook().gallery()
     gallery.menu.value = "06-the-last-crash"
-    (lab,) = gallery.shelf.widget.children
+    (lab,) = gallery.lab_slot.widget.children
     lab.details.open(tab)
     sent, share = sent_by(lab, monkeypatch), lab.details.open("Share")
     gallery.menu.value = "06-through-the-barrier"

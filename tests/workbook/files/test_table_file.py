@@ -61,7 +61,7 @@ def path(tmp_path):
 def saved(path, text, change):
     path.write_bytes(text.encode())
     book = Workbook(path=path)
-    book._take_in(load_table(path))
+    book._merge_from_file(load_table(path))
     book.use(table := change(book.table))
     book.save()
     again = load_table(path)

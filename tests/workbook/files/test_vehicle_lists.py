@@ -398,6 +398,6 @@ def test_a_saved_vehicle_is_still_the_one_in_the_list_without_its_notes(tmp_path
     book = Workbook(Table().with_vehicles(read_vehicles(listed)))
     save(book.ask("vehicle-card", vehicle="van"), tmp_path / "van.toml")
     lab = book.lab("vehicle-card")
-    lab.take_on(load(tmp_path / "van.toml"))
+    lab.open_answer(load(tmp_path / "van.toml"))
     assert "bomb" not in (tmp_path / "van.toml").read_text()
     assert lab.form.controls["vehicle"].widget.label == "Van"

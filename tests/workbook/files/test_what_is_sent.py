@@ -117,7 +117,7 @@ def test_a_linked_sweep_keeps_its_vehicles_whatever_is_varied_meanwhile():
     link = shares(vans(van=24, truck=30).lab("ram", **WALL, tab={"Sweep": plan}), "Sweep")
     theirs = {"Van": six_dice(24), "Truck, armored": six_dice(30)}
     lab = vans(van=10, truck=11).lab("ram")
-    lab.take_on(load(link["Copy link"]))
+    lab.open_answer(load(link["Copy link"]))
     tab = lab.details.current
     first, second = tab.axes
     first.menu.value = "target_hp"
@@ -137,7 +137,7 @@ def test_a_linked_sweep_keeps_its_vehicles_whatever_is_varied_meanwhile():
 @pytest.mark.parametrize("title", ["Sweep", "Solve"])
 def test_a_new_study_of_a_linked_case_means_the_links_vehicle(title):
     lab = vans(van=10).lab("ram")
-    lab.take_on(load(shares(vans(van=24).lab("ram", vehicle="van", **WALL))["Copy link"]))
+    lab.open_answer(load(shares(vans(van=24).lab("ram", vehicle="van", **WALL))["Copy link"]))
     lab.open_tab(title)
     tab = lab.details.current
     (tab.axes[0] if title == "Sweep" else tab.axis).menu.value = "vehicle"

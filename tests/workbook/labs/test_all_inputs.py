@@ -30,6 +30,6 @@ def test_a_clash_is_explained_beside_an_input_that_had_no_control():
 
 def test_it_goes_once_everything_has_a_control():
     lab = aiming_lab()
-    lab.take_on(ask("shooting", **lab.answer.inputs))
+    lab.open_answer(ask("shooting", **lab.answer.inputs))
     assert lab.all_inputs.widget not in visible(lab)
     assert "vehicle" in lab.form.shown

@@ -45,7 +45,7 @@ def test_a_fight_opens_in_view():
     lab = Workbook().lab("red-encounter", fights=20, tab={"Table": {}})
     click(lab, "Step through it")
     assert lab.details.widget not in visible(lab)
-    assert "Roll Initiative" in text_of(lab.shelf.widget)
+    assert "Roll Initiative" in text_of(lab.lab_slot.widget)
 
 
 def typed(dice, question, **inputs):
@@ -314,7 +314,7 @@ def test_a_sweep_that_is_still_running_says_so():
         sent = downloads(lab)
         click(lab, "Download CSV")
         said = text_of(lab)
-        lab.retire()
+        lab.dispose()
         return sent, "isn't done" in said
 
     assert as_in_a_kernel(hurry()) == ([], True)

@@ -137,7 +137,7 @@ def changed_in(path):
 def test_adopting_a_ruling_in_an_example_leaves_the_tables_others(chapter, path):
     lab = chapter().lab("ram")
     wall = {"vehicle": "roadbike", "target": "cover", "target_hp": 20, "sp": 13}
-    lab.take_on(ask("ram", **wall, rulings={"ram_rolls": "separate"}))
+    lab.open_answer(ask("ram", **wall, rulings={"ram_rolls": "separate"}))
     lab.basis.value = True
     lab.rulings.controls["ram_armor"].widget.value = False
     assert "takes only this: Armor counts in a ram: no." in text_of(lab)
@@ -160,7 +160,7 @@ def test_a_ruling_that_the_table_cannot_take_is_refused_beside_its_button(chapte
     path.write_text("format = 2\n[rulings]\nalways_fails_from = 50")
     lab = chapter().lab("test-needed")
     example = lab.answer.inputs
-    lab.take_on(ask("test-needed", **example, rulings={"always_succeeds_to": 60}))
+    lab.open_answer(ask("test-needed", **example, rulings={"always_succeeds_to": 60}))
     buttons(lab)[ADOPT].click()
     assert "vrw-refusal" in lab.local_rules.words.value and not lab.stale
     assert changed_in(path) == {"always_fails_from": 50}

@@ -28,7 +28,7 @@ async def opened(text):
     box = ScenarioBox(Workbook())
     box.opener.load(opening_link(to_link("https://example.org/", text).partition("#")[2]))
     await until(lambda: not box.opener.progress_bar.running)
-    (lab,) = box.shelf.widget.children
+    (lab,) = box.lab_slot.widget.children
     return lab
 
 

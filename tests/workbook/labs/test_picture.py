@@ -21,7 +21,7 @@ def test_the_small_print_is_clear_of_long_labels(browser):
     wall = {"target": "cover", "target_hp": 25}
     answer = ask("ram", vehicle="roadbike", **wall, house_rules={"ram_dice": 8})
     swept = sweep(answer, {"vehicle": "all"})
-    spec = picture(answer, swept.sentence, swept.chart(), swept.grounds)
+    spec = picture(answer, swept.sentence, swept.chart(), swept.provenance)
     with browser.new_page() as page:
         page.add_script_tag(content=plotly_js().decode())
         assert page.evaluate(OVERLAPS, spec) == []

@@ -102,7 +102,7 @@ def test_a_replaced_lab_stops_sweeping():
         done = len(cells)
         await until(lambda: len(cells) > done)
         assert len(cells) < 10_000
-        lab.retire()
+        lab.dispose()
         done = len(cells)
         await asyncio.sleep(0.05)
         assert len(cells) == done

@@ -10,7 +10,7 @@ from rules_lib import InputError, Workbook, ask, best_move
 from rules_lib._workbook.scenes.red import ACTIONS, RedStep
 from rules_lib._workbook.scenes.red.options import options
 from rules_lib._workbook.scenes.red.pursuit import Pursuit
-from rules_lib._workbook.studies.race import Race, most_lead
+from rules_lib._workbook.studies.race import Race, lead_upper_bound
 from rules_lib.dice.rolling import SeededDice
 
 CAR = "compact-groundcar"
@@ -241,10 +241,10 @@ def test_the_bound_on_a_lead_holds_however_often_it_is_read():
         for fights in range(1, 201):
             draw = luck.random()
             ahead, behind = ahead + (draw < 0.2), behind + (draw > 0.9)
-            bounds += [most_lead(ahead, behind, fights)] if fights % 20 == 0 else []
+            bounds += [lead_upper_bound(ahead, behind, fights)] if fights % 20 == 0 else []
         misses += min(bounds) < 0.1
     assert misses <= 4
-    assert most_lead(40, 20, 200) < 0.25
+    assert lead_upper_bound(40, 20, 200) < 0.25
 
 
 def test_clear_losers_are_dropped_after_a_few_fights():

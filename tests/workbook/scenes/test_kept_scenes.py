@@ -80,7 +80,7 @@ def test_restarting_or_opening_another_keeps_the_earlier_scene(scenes_folder):
     play(lab, 4)
     lab.restart_button.click()
     play(lab, 2)
-    lab.take_on(examples()["08-the-ramp"])
+    lab.open_answer(examples()["08-the-ramp"])
     assert steps_kept(scenes_folder) == [2, 4]
     assert [label.split(" · ")[1] for label, _ in lab.keeper.menu.options] == ["2 steps", "4 steps"]
 
@@ -204,7 +204,7 @@ def test_a_game_that_comes_back_from_its_odds_is_the_same_game():
     lab = new_lab()
     play(lab, 2)
     click(lab, "What are the odds?")
-    lab.shelf.widget.children[0]._play_above.click()
+    lab.lab_slot.widget.children[0]._play_above.click()
     play(lab, 1)
     assert listed(new_lab()) == ["3 steps"]
 
@@ -242,7 +242,7 @@ def test_a_scene_that_the_release_kept_is_resumed(scenes_folder):
 def test_play_on_an_opened_scene_is_kept_but_isnt_what_resume_offers():
     own, opened = new_lab(), new_lab()
     play(own, 2)
-    opened.take_on(examples()["08-the-ramp"])
+    opened.open_answer(examples()["08-the-ramp"])
     opened.take(own.answer.asked.step_type.read({"action": "add-person", "person": SPY}))
     assert to_text(resumed().answer) == to_text(own.answer)
     later = resumed(steps=f"{len(opened.played)} steps")
@@ -253,7 +253,7 @@ def test_play_on_an_opened_scene_is_kept_but_isnt_what_resume_offers():
 
 def test_resume_picks_nothing_for_a_reader_with_no_scene_of_their_own():
     opened = new_lab()
-    opened.take_on(examples()["08-the-ramp"])
+    opened.open_answer(examples()["08-the-ramp"])
     opened.restart()
     play(opened, 1)
     later = resumed()
@@ -268,7 +268,7 @@ def test_looking_at_a_scene_or_changing_the_table_keeps_nothing(scenes_folder):
     book = Workbook()
     book.lab("red-scene")
     opened = book.lab("red-scene")
-    opened.take_on(examples()["08-the-ramp"])
+    opened.open_answer(examples()["08-the-ramp"])
     opened.undo(2)
     opened.redo()
     book.use(book.table.with_rulings({"ties": "meet"}))

@@ -40,7 +40,7 @@ def names(lab, rows):
 
 
 def below(lab):
-    (other,) = lab.shelf.widget.children
+    (other,) = lab.lab_slot.widget.children
     return other
 
 
@@ -110,7 +110,7 @@ def test_a_cast_balanced_under_a_scene_is_played_in_that_scene():
     odds = odds_of(scene)
     odds.dials[next(iter(odds.dials))].box.value = 9
     click(odds, "Play it")
-    assert (scene.answer.inputs["vehicles"][0]["sp"], scene.shelf.widget.children) == (9, ())
+    assert (scene.answer.inputs["vehicles"][0]["sp"], scene.lab_slot.widget.children) == (9, ())
     assert scene.form.value["people"][3]["aims_at"] == "vehicle"
 
 
@@ -121,7 +121,7 @@ def test_the_next_step_closes_the_odds_and_stops_their_fights():
         odds.set(fights=100_000)
         assert odds.progress_bar.running
         scene.panel.go.click()
-        assert (scene.shelf.widget.children, odds.progress_bar.running) == ((), False)
+        assert (scene.lab_slot.widget.children, odds.progress_bar.running) == ((), False)
 
     as_in_a_kernel(use())
 
@@ -147,7 +147,7 @@ def test_the_odds_labs_cast_outlasts_a_reload_and_a_linked_one(scenes_folder):
     assert not scenes_folder.exists()
     card(lab, "people", 0).controls["name"].widget.value = "Mags"
     mine = to_text(lab.answer)
-    lab.take_on(ask("red-encounter", **CHASE, fights=20, title="Theirs"))
+    lab.open_answer(ask("red-encounter", **CHASE, fights=20, title="Theirs"))
     lab.set(escape_m=50)
     later = opened("red-encounter")
     click(later, "Resume")

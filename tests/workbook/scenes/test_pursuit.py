@@ -263,7 +263,7 @@ def test_a_lab_opens_a_fight_to_step_through(scenes_folder):
     lab = Workbook().lab("red-encounter", fights=100)
     lab.ending.value = "The quarry escapes"
     lab.step_through.click()
-    (scene,) = lab.shelf.widget.children
+    (scene,) = lab.lab_slot.widget.children
     assert scene.played == ()
     while not scene.redo_button.disabled:
         scene.redo_button.click()

@@ -36,7 +36,7 @@ def load(store, tmp_path_factory, monkeypatch):
         built = tmp_path_factory.mktemp("built")
         (built / "table.toml").write_text(site)
         monkeypatch.setattr("rules_lib._workbook.files.chapters.originals", lambda: built)
-        monkeypatch.setattr("rules_lib._workbook.files.disk.WATCHERS", [])
+        monkeypatch.setattr("rules_lib._workbook.files.disk.RULE_LISTENERS", [])
         monkeypatch.chdir(tmp_path_factory.mktemp("page"))
         Path("streets.csv").write_text("Published")
         problems = KeptFiles(keep).take({name: (1, text) for name, text in store.items()})

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from try_page import TryPage, fixture_link
 from visitor import IN_DATABASE, Visitor, hosted
 
-from rules_lib._workbook.files.link import Carried, carried_by, to_code_link
+from rules_lib._workbook.files.link import LinkedCode, code_in_link, to_code_link
 
 BY_THE_RULE = {"fetch", "xhr", "websocket", "import", "worker", "image", "style", "prefetch"}
 BY_THE_RULE |= {"background", "frame", "script", "form", "popup", "navigation"}
@@ -77,7 +77,7 @@ def replaced(text, *changes):
 
 def aimed_at(listener):
     """The code of the rule that tries the network."""
-    code = carried_by(fixture_link("network")).code
+    code = code_in_link(fixture_link("network")).code
     return replaced(code, ('SERVER = ""', f'SERVER = "{listener.url}"'))
 
 
@@ -200,7 +200,7 @@ def test_the_same_rules_in_other_browsers(site, tab, listener, tmp_path, guarded
         assert (MINE.items() <= dict(tab.evaluate(IN_DATABASE, {})).items()) == guarded
         assert tab.evaluate("() => caches.has('mine')") == guarded
 
-        open_link(tab, to_code_link(host.url, Carried(aimed_at(listener), "")))
+        open_link(tab, to_code_link(host.url, LinkedCode(aimed_at(listener), "")))
         run_until(tab, "All tried")
         with tab.in_frame(FRAME):
             tab.evaluate("() => document.querySelectorAll('form *, a').forEach(a => a.click())")

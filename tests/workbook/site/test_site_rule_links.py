@@ -5,7 +5,7 @@ from visitor import open_tab, press, run_in
 
 from rules_lib import ask
 from rules_lib._workbook.custom_rules.standalone_code.code import defined_by
-from rules_lib._workbook.files.link import carried_by, in_link, to_link
+from rules_lib._workbook.files.link import code_in_link, in_link, to_link
 
 CHAPTER = "10_collision_workshop.html"
 
@@ -36,7 +36,7 @@ def test_the_sites_rule_needs_no_run_and_an_edited_one_takes_its_code(visit, hos
     helper = sender.page.locator('.cell[data-source*="def operator_hits"]')
     run_in(helper, "def operator_hits(dice, rules, target):\n    return 99")
     expect(sentence).not_to_have_text(before)
-    code, case = carried_by(link_from(lab))
+    code, case = code_in_link(link_from(lab))
     assert "return 99" in code and "band = 4" in case
     assert ask(defined_by(code, "crash"), band=4).results["mean_damage"] == 0
     expect(lab.locator(".vrw-carried").first).to_have_text(code)

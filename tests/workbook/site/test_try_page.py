@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 from try_page import TryPage, fixture_link
 from visitor import download, open_tab, press, type_in
 
-from rules_lib._workbook.files.link import Carried, carried_by, to_code_link
+from rules_lib._workbook.files.link import LinkedCode, code_in_link, to_code_link
 from rules_lib._workbook.site.try_page import starters
 
-STUNT = carried_by(fixture_link("stunt")).code
+STUNT = code_in_link(fixture_link("stunt")).code
 SLOW = """import time
 @question
 def slow(dice):
@@ -55,7 +55,7 @@ def test_a_link_is_opened_changed_and_sent_back(visit, host, on_a_phone):
     expect(sender.frame.locator(".vrw-study-plot .main-svg").first).to_be_visible()
     link = sender.link()
     assert page.evaluate("navigator.clipboard.readText()") == link
-    code, case = carried_by(link)
+    code, case = code_in_link(link)
     assert (code, tomllib.loads(case)["inputs"]) == (STUNT, {"skill": 2})
     assert "skill" in tomllib.loads(case)["sweep"]["vary"]
     assert faults(page, iframes=False) == []
@@ -131,7 +131,7 @@ def test_stop_bad_links_and_going_offline(visit, host):
         page.evaluate("(fragment) => void (location.hash = fragment)", fragment)
         expect(page.locator("#alert")).to_contain_text(words)
         expect(try_page.editor).to_contain_text("print(stunt)")
-    misfit = Carried(STUNT, 'format = 3\nquestion = "own:stunt"\ninputs = { luck = 1 }')
+    misfit = LinkedCode(STUNT, 'format = 3\nquestion = "own:stunt"\ninputs = { luck = 1 }')
     page.goto(to_code_link(visitor.url, misfit) + ").")
     expect(try_page.editor).to_contain_text("A stunt")
     try_page.run()
@@ -149,7 +149,7 @@ def test_a_changed_default_is_used_and_only_an_answer_is_done(visitor):
     try_page, page = TryPage(visitor), visitor.page
     behind = try_page.frame.get_by_text("isn't running the code on screen")
     older = 'format = 3\nquestion = "own:stunt"\ninputs = { skill = 2, luck = 0 }'
-    visitor.open(to_code_link(visitor.url, Carried(rule(2), older)))
+    visitor.open(to_code_link(visitor.url, LinkedCode(rule(2), older)))
     try_page.run(rule(3))
     expect(try_page.answer).to_contain_text("58.3%")
     expect(behind).to_be_hidden()
@@ -175,7 +175,7 @@ def test_a_changed_default_is_used_and_only_an_answer_is_done(visitor):
 def test_code_from_0_2_0_runs_though_its_imports_have_moved(visitor):
     """In a link, and then as a draft. 2d6 comes to 10 or more in 6 of its 36 ways."""
     try_page, link = TryPage(visitor), fixture_link("moved-imports")
-    old = carried_by(link).code
+    old = code_in_link(link).code
     for module in ("basics.dice", "basics.rule", "odds.distribution"):
         assert f"from rules_lib.{module} import" in old
     visitor.open(link)
@@ -210,7 +210,7 @@ def test_code_waits_only_for_the_packs_that_it_needs(visitor):
 
 def test_a_rule_too_slow_for_a_rough_figure_shows_progress_before_it_has_a_lab(visitor):
     try_page, page = TryPage(visitor), visitor.page
-    visitor.open(to_code_link(visitor.url, Carried(SLOW, "")))
+    visitor.open(to_code_link(visitor.url, LinkedCode(SLOW, "")))
     press(page, "Run")
     expect(page.locator("#progress")).to_be_visible()
     expect(page.locator("#doing")).to_contain_text("Working out slow")

@@ -42,7 +42,7 @@ def test_a_designers_rule_stands_beside_the_books():
 
 def test_each_side_keeps_its_own_inputs_and_rules(tmp_path):
     both = compare(ask("ram", **WALL, house_rules={"ram_dice": 2}), ask(bump, target_hp=3))
-    assert both.grounds.remarks == [f"{RED}. House rules: d6 in a ram: 2."]
+    assert both.provenance.remarks == [f"{RED}. House rules: d6 in a ram: 2."]
     for text in (both.markdown(), as_post(shareable(both), both)):
         assert "A ram against Bump" in text and "(RED and Designer's own)" in text
         assert f"Target's HP = 7; {OWN}: Target hp = 3." in text
@@ -52,7 +52,7 @@ def test_each_side_keeps_its_own_inputs_and_rules(tmp_path):
 
 
 def test_a_rule_that_is_named_as_the_books_is_still_another(monkeypatch):
-    monkeypatch.setattr("rules_lib._workbook.answers.registry.DEFINED", {})
+    monkeypatch.setattr("rules_lib._workbook.answers.registry.CUSTOM_QUESTIONS", {})
 
     @question
     def ram(dice):
@@ -92,7 +92,7 @@ def test_a_case_that_is_pinned_in_one_lab_is_offered_in_the_others():
     own.pin.click()
     assert own.study.names == ("Pinned", "Now") and own.elsewhere.index == 0
     for lab in labs:
-        lab.retire()
+        lab.dispose()
 
 
 def test_a_lab_opens_with_another_questions_answer_pinned():
@@ -100,4 +100,4 @@ def test_a_lab_opens_with_another_questions_answer_pinned():
     assert lab.details.current.study.names == (RED, OWN)
     lab.open_tab("Compare", pinned=example("coasting"))
     assert "shares no result" in lab.details.current.message.value and not lab.stale
-    lab.retire()
+    lab.dispose()

@@ -64,6 +64,6 @@ def test_the_tab_ranks_inputs_and_an_older_chapters_tab_still_ranks_rulings():
     tab = lab.details.open("What matters most?")
     lab.set(wet=True, gap=4)
     assert "from 45% (yes) to 75% (no)" in tab.study.sentence
-    lab.retire()
+    lab.dispose()
     lab = Workbook().lab("descent", tab={"Do rulings matter?": {}})
     assert lab.details.current.study.table.rows == rank_rulings(lab.answer).table.rows

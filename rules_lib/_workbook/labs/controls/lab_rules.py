@@ -60,7 +60,7 @@ class LabRules:
         self.rulings.chosen, self.house_rules.chosen = {}, {}
         self._changed()
 
-    def give_way_to(self, table: Table) -> None:
+    def follow_table(self, table: Table) -> None:
         """Drop each of the lab's settings that the new table changes, unless `hold` kept it."""
         for name in differences(table.rules, self._widgets.table.rules, table.rules.fields()):
             for chosen in (self.rulings.chosen, self.house_rules.chosen):

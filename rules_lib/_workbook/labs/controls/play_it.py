@@ -6,9 +6,9 @@ from random import Random
 import ipywidgets as w
 
 from rules_lib._common.phrases import capital
-from rules_lib._workbook.answers.answer import Answer, Story
+from rules_lib._workbook.answers.answer import Answer, ExampleDetails
 from rules_lib._workbook.answers.custom import DesignersWorking
-from rules_lib._workbook.custom_rules.readers_play import SoFar, play_so_far, sides
+from rules_lib._workbook.custom_rules.readers_play import PartialPlay, play_so_far, sides
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
 from rules_lib.dice.rolling import SeededDice
@@ -27,7 +27,7 @@ class PlayIt:
         self._answer: Answer
         self._sides: dict[str, tuple[int, ...]] = {}
         self._seed, self._rolled, self._chosen = "", list[Faces](), list[int]()
-        self._so_far: SoFar | None = None
+        self._so_far: PartialPlay | None = None
         self.opener = widgets.toggle("Play it: make the choices yourself", self.start)
         self.side = widgets.make(w.Dropdown, "vrw-dice", description="Your side")
         self.own_dice = widgets.make(w.Checkbox, description="Type my own dice", indent=False)
@@ -89,7 +89,7 @@ class PlayIt:
         if not (text.strip() and self._so_far and self._so_far.wants_a_roll):
             return
         try:
-            parts = Story.read({"dice": text}).dice or ()
+            parts = ExampleDetails.read({"dice": text}).dice or ()
         except InputError:
             return self._refuse(not_dice("7 or 3 4"))
         throw = tuple(n for part in parts for n in (part if isinstance(part, tuple) else (part,)))
@@ -113,7 +113,7 @@ class PlayIt:
         self.steps.value = render("roll", "", "Your game:", so_far.steps)
         self.moves.children = [self.typed] if so_far.wants_a_roll else self._offer(so_far)
 
-    def _offer(self, so_far: SoFar) -> list[w.Widget]:
+    def _offer(self, so_far: PartialPlay) -> list[w.Widget]:
         options = so_far.options
         if not options:
             return [self._at_the_end]

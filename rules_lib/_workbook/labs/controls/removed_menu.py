@@ -25,7 +25,7 @@ class RemovedMenu:
         self._seen: set[Path] = set()
         self._offered: dict[Path, Removal] = {}
         self.widget = widgets.box("vrw-stack vrw-hidden")
-        widgets.subscribe(kept_scenes.WATCHERS, self._look)
+        widgets.subscribe(kept_scenes.RULE_LISTENERS, self._look)
         self._look()
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import partial
 import ipywidgets as w
 
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
-from rules_lib.dice.rule import OpenStep, OtherReading, Step
+from rules_lib.dice.rule import AmbiguousStep, OtherReading, Step
 from rules_lib.dice.throws import Rolled
 from rules_lib.dice.typed import as_text
 
@@ -23,7 +23,7 @@ class OtherReadings:
     def show(self, steps: Iterable[Step] = (), rolled: Sequence[Rolled] | None = None) -> None:
         """`rolled` is the dice that gave those steps."""
         self._rolled = rolled or ()
-        self._readings = [each.other for each in steps if isinstance(each, OpenStep)]
+        self._readings = [each.other for each in steps if isinstance(each, AmbiguousStep)]
         for index in range(len(self._buttons), len(self._readings)):
             self._buttons.append(self._widgets.button("", partial(self._reread, index), "vrw-once"))
         for button, (label, place, faces, *_) in zip(self._buttons, self._readings, strict=False):

@@ -6,7 +6,7 @@ import ipywidgets as w
 
 from rules_lib._common.fields import MOST_ITEMS
 from rules_lib._common.phrases import capital, count, percent
-from rules_lib._workbook.answers.answer import Answer, Story
+from rules_lib._workbook.answers.answer import Answer, ExampleDetails
 from rules_lib._workbook.display.charts import Sample
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.labs.controls.rereading import OtherReadings
@@ -106,7 +106,7 @@ class Roller:
             self.steps.value = ""
             return
         try:
-            rolled = Story.read({"dice": self.typed.value}).dice or ()
+            rolled = ExampleDetails.read({"dice": self.typed.value}).dice or ()
         except InputError:
             self.steps.value = render("refusal", not_dice(self._example.strip(" …") or "7"), False)
             return

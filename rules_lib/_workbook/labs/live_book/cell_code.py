@@ -13,14 +13,14 @@ from typing import Any
 
 from rules_lib._common import scopes
 from rules_lib._common.record import Record
-from rules_lib._workbook.answers.registry import Defined
+from rules_lib._workbook.answers.registry import RegisteredRule
 from rules_lib._workbook.display.shown import Shown
 from rules_lib._workbook.table import Table
 
 MOST_ITEMS = 100_000
 """In the lists behind one variable. More would be slow to copy, or is a list that holds itself."""
 CONTAINERS = (dict, list, tuple, set)
-VALUES = (str, int, float, Fraction, range, type(None), Shown, Record, Table, Defined)
+VALUES = (str, int, float, Fraction, range, type(None), Shown, Record, Table, RegisteredRule)
 PURE_MODULES = ("math", "statistics", "rules_lib.d100", "rules_lib.red", "rules_lib.questions")
 PURE_BUILTINS = {
     *("abs", "all", "any", "bool", "dict", "enumerate", "float", "format", "int", "len", "list"),

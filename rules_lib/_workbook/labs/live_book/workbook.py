@@ -102,7 +102,7 @@ class Workbook(Book):
         if changed != last:
             try:
                 self.remark = ""
-                self._take_in(load_table(path) if changed else Table())
+                self._merge_from_file(load_table(path) if changed else Table())
             except InputError as error:
                 self.remark = f"This chapter keeps the table that it had, since {error}"
             _update_cells()
@@ -143,7 +143,7 @@ class Workbook(Book):
         super().use(table)
         try:
             # The site has no Save button, so each change is saved as it is made.
-            if ON_SITE and (table != self._saved or self._rewording):
+            if ON_SITE and (table != self._saved or self._text_to_edit):
                 super().save()
         finally:
             _update_cells()

@@ -10,12 +10,12 @@ from IPython.core.getipython import get_ipython
 
 from rules_lib._common.record import plain
 from rules_lib._workbook.answers import Question
-from rules_lib._workbook.answers.answer import Answer, answer_to, answering, roughly
+from rules_lib._workbook.answers.answer import Answer, answer_to, answering, until_first_estimate
 from rules_lib._workbook.answers.case import Case, Path, Said, read_plays
 from rules_lib._workbook.answers.custom import DesignersWorking
 from rules_lib._workbook.answers.job import finish
 from rules_lib._workbook.answers.labels import in_words
-from rules_lib._workbook.answers.registry import WATCHERS
+from rules_lib._workbook.answers.registry import RULE_LISTENERS
 from rules_lib._workbook.custom_rules.working import CustomQuestion
 from rules_lib._workbook.display.html import render
 from rules_lib._workbook.files import toml_file
@@ -63,7 +63,7 @@ class CustomLab(Lab):
         self.progress_bar = ProgressBar(
             self._widgets, self._show_busy, lambda: self._refuse(InputError("", stopped))
         )
-        self._widgets.subscribe(WATCHERS, self._redefined)
+        self._widgets.subscribe(RULE_LISTENERS, self._redefined)
         self._version = self._question.version()
         if shell := get_ipython():
             shell.events.register("post_run_cell", self._after_a_cell)
@@ -221,7 +221,7 @@ class CustomLab(Lab):
         while True:
             try:
                 text = toml_file.dump(self._with_opening_settings(values)).encode()
-                self.take_on(finish(opening(text, "The case", rule=self._question)))
+                self.open_answer(finish(opening(text, "The case", rule=self._question)))
                 self.hold_rules()
                 break
             except InputError as error:
@@ -253,9 +253,9 @@ class CustomLab(Lab):
             as_filed(shared), in_code=self.opening_inputs, settings_in_code=self.opening_settings
         )
 
-    def take_on(self, answer: Answer) -> None:
+    def open_answer(self, answer: Answer) -> None:
         self.plays_menu.put(answer.case.plays)
-        super().take_on(answer)
+        super().open_answer(answer)
 
     def set(self, **changes: Any) -> None:
         """As `Lab.set`, and `plays` asks for a sample. It returns once there is a first figure."""
@@ -269,19 +269,19 @@ class CustomLab(Lab):
         finally:
             self._from_code = False
 
-    def _refresh(self, insisted: Collection[Path] = ()) -> None:
+    def _refresh(self, always_checked: Collection[Path] = ()) -> None:
         self.progress_bar.drop()
         self._version = self._question.version()
         if self.form.value != self._remarked_on:
             self.misfit.value = ""
         case = self._case()
         self.form.follow(case.table.rules)
-        job = answering(case, insisted)
+        job = answering(case, always_checked)
         if not self._from_code:
             self.progress_bar.run(job, self._show, self._show_rough, may_be_quick=True)
         elif ON_SITE and not SANDBOXED and self._whole is None:
             self._show(finish(job))  # A chapter's page shows the exact figure in the meantime.
-        elif (first := finish(roughly(job))).is_rough:
+        elif (first := finish(until_first_estimate(job))).is_rough:
             self._show_rough(first)
             self.progress_bar.run(job, self._show, self._show_rough)
         else:

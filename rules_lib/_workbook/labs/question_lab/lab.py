@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as w
 
 from rules_lib._common.names import find
-from rules_lib._workbook.answers.answer import Answer, Story, answer_to
+from rules_lib._workbook.answers.answer import Answer, ExampleDetails, answer_to
 from rules_lib._workbook.answers.case import Case, Path, Said, as_said
 from rules_lib._workbook.answers.labels import in_words
 from rules_lib._workbook.answers.registry import Named
@@ -25,8 +25,8 @@ from rules_lib._workbook.labs.controls.roller import Roller
 from rules_lib._workbook.labs.controls.views import ViewSwitch
 from rules_lib._workbook.labs.tabs.details import Tab, TabBar, TextTab
 from rules_lib._workbook.labs.tabs.document_tab import DocumentTab
+from rules_lib._workbook.labs.tabs.lab_slot import OpenLab
 from rules_lib._workbook.labs.tabs.share_tab import ShareTab
-from rules_lib._workbook.labs.tabs.shelf import OpenLab
 from rules_lib._workbook.labs.tabs.study_tab import StudyTab
 from rules_lib._workbook.labs.tabs.study_tabs import StudyTabs
 from rules_lib._workbook.labs.widgets.factory import show_if
@@ -69,7 +69,7 @@ class Lab(LiveOutput):
         widgets = self._widgets
         self._open_lab = open_lab
         self._shown: Answer
-        self.told = Story.model_construct()
+        self.told = ExampleDetails.model_construct()
         example = self._example()
         self.form = self.form_type(widgets, model, example, lambda _: self._refresh(), offered)
         self.fault = ErrorLabel(widgets, self.form)
@@ -81,7 +81,7 @@ class Lab(LiveOutput):
         self.from_vehicle: FromVehicleMenu | None = None
         self._rules = LabRules(widgets, self._refresh)
         self.rulings, self.house_rules = self._rules.rulings, self._rules.house_rules
-        self.roller = Roller(widgets, Story.read({"seed": seed}).seed, self._draw)
+        self.roller = Roller(widgets, ExampleDetails.read({"seed": seed}).seed, self._draw)
         self.to_browser = ToBrowser()
         self.to_browser.current = self.current
         self._study_tabs = StudyTabs(widgets, self._refuse, self.to_browser)
@@ -285,16 +285,16 @@ class Lab(LiveOutput):
         """Whether the answer on screen is out of date, because of bad input or unfinished work."""
         return bool(self.message.value)
 
-    def tell(self, told: Story) -> None:
+    def tell(self, told: ExampleDetails) -> None:
         """Set the title and notes at the top of the lab."""
         self.told, model = told, self._question
         self._heading.value = render("heading", model.game, told.title or model.heading, told.notes)
 
-    def take_on(self, answer: Answer) -> None:
+    def open_answer(self, answer: Answer) -> None:
         """Open a scenario here: its case, all its rules, its title, and its roll or study."""
         self._opened = True
         self._rules.let_go()
-        self.tell(Story.model_construct(title=answer.title, notes=answer.notes))
+        self.tell(ExampleDetails.model_construct(title=answer.title, notes=answer.notes))
         rulings, numbers = split_settings(dict(answer.in_force))
         self._show_all_inputs()
         self.roller.put(answer)
@@ -324,7 +324,7 @@ class Lab(LiveOutput):
 
     def use(self, table: Table) -> None:
         """Follow a change to the book's table."""
-        self._rules.give_way_to(table)
+        self._rules.follow_table(table)
         old = self._widgets.table
         self._widgets.use(table)
         # An opened example keeps its sender's vehicles, and so does a scene in play.
@@ -336,11 +336,11 @@ class Lab(LiveOutput):
     def _case(self) -> Case:
         return Case(self._question, self.form.value, self.table)
 
-    def _refresh(self, insisted: Collection[Path] = ()) -> None:
-        """Answer the case on screen. `insisted` are the inputs that the caller named."""
+    def _refresh(self, always_checked: Collection[Path] = ()) -> None:
+        """Answer the case on screen. `always_checked` are the inputs that the caller named."""
         case = self._case()
         self.form.follow(case.table.rules)
-        self._show(answer_to(case, insisted))
+        self._show(answer_to(case, always_checked))
 
     def _show(self, answer: Answer) -> None:
         self._show_summary(answer)

@@ -143,9 +143,9 @@ class BestMovePanel(StudyTab):
         self._assumed.value = render("notice", study.how_sure) + render(
             "notice", " ".join(study.assumptions)
         )
-        self.change_sides.description = f"Put {study.sideless} on the quarry's side"
+        self.change_sides.description = f"Put {study.chooser_without_side} on the quarry's side"
         can_change = "change-person" in self._answer.scene.stage.offered()
-        show_if(self.change_sides, bool(study.sideless) and can_change)
+        show_if(self.change_sides, bool(study.chooser_without_side) and can_change)
 
     def _choose_row(self, row: int) -> None:
         if self.study:
@@ -158,5 +158,5 @@ class BestMovePanel(StudyTab):
 
     def _join_quarry(self) -> None:
         if self.study:
-            change = {"target": self.study.sideless, "person": {"side": "quarry"}}
+            change = {"target": self.study.chooser_without_side, "person": {"side": "quarry"}}
             self._take(RedStep.read({"action": "change-person", **change}))

@@ -19,7 +19,7 @@ from rules_lib._workbook.labs.scenes.cast_list import CAST_QUESTIONS, CastList
 from rules_lib._workbook.labs.widgets.factory import Widgets
 from rules_lib._workbook.scenes import cast
 from rules_lib._workbook.scenes.newcomers import Party, joined
-from rules_lib._workbook.scenes.recasting import Recast
+from rules_lib._workbook.scenes.recasting import EditedCast
 from rules_lib._workbook.topics import question_named
 from rules_lib.dice.rule import Game
 
@@ -33,14 +33,14 @@ def _with_row_restored(said: Said, name: str, removal: Removal) -> Said:
     index = min(removal.index, len(said[name]))
     rows = list(said[name])
     free = cast.free_name(removal.row["name"], cast.names_taken(said))
-    rows.insert(index, removal.row | {"name": free, cast.WAS: free})
+    rows.insert(index, removal.row | {"name": free, cast.OLD_NAME: free})
     if named := removal.row.get(mention):
-        is_here = any(fold(row[cast.WAS]) == fold(named) for row in said[other])
+        is_here = any(fold(row[cast.OLD_NAME]) == fold(named) for row in said[other])
         rows[index] = rows[index] | {mention: named if is_here else ""}
     theirs, _ = SEATS[other]
     others = [
-        row | {theirs: rows[index][cast.WAS]}
-        if row[cast.WAS] in removal.named_by and row.get(theirs) == ""
+        row | {theirs: rows[index][cast.OLD_NAME]}
+        if row[cast.OLD_NAME] in removal.named_by and row.get(theirs) == ""
         else row
         for row in said[other]
     ]
@@ -48,7 +48,7 @@ def _with_row_restored(said: Said, name: str, removal: Removal) -> Said:
 
 
 class CastForm(Form):
-    in_play: Recast | None = None
+    in_play: EditedCast | None = None
     """Once play begins, the cast as edited but unharmed. The form then shows the current state."""
 
     @property
@@ -72,7 +72,9 @@ class CastForm(Form):
             # Newcomers start at the rear, since the chase has moved on from their saved position.
             rear = {"position_m": min(vehicle["position_m"] for vehicle in vehicles)}
             party = party._replace(
-                vehicles=tuple(row if cast.WAS in row else row | rear for row in party.vehicles)
+                vehicles=tuple(
+                    row if cast.OLD_NAME in row else row | rear for row in party.vehicles
+                )
             )
         self._recast(joined(self.value, party))
 
@@ -94,8 +96,10 @@ class CastForm(Form):
             return ()
         _, other = SEATS[name]
         theirs, _ = SEATS[other]
-        known_as = fold(row[cast.WAS])
-        return tuple(r[cast.WAS] for r in self.value[other] if fold(r.get(theirs, "")) == known_as)
+        known_as = fold(row[cast.OLD_NAME])
+        return tuple(
+            r[cast.OLD_NAME] for r in self.value[other] if fold(r.get(theirs, "")) == known_as
+        )
 
     def put_back(self, name: str, removal: Removal) -> None:
         if name not in cast.LISTS:
@@ -112,12 +116,14 @@ class CastForm(Form):
         vehicles, people = (self.value[key] for key in cast.LISTS)
         for rows in self.controls.values():
             for row in rows.forms if isinstance(rows, RowList) else ():
-                here = fold(row.value.get(cast.WAS))
+                here = fold(row.value.get(cast.OLD_NAME))
                 names = {
-                    "aboard": [vehicle[cast.WAS] for vehicle in vehicles],
-                    "driver": [p[cast.WAS] for p in people if fold(p["aboard"]) == here],
+                    "aboard": [vehicle[cast.OLD_NAME] for vehicle in vehicles],
+                    "driver": [p[cast.OLD_NAME] for p in people if fold(p["aboard"]) == here],
                     "target": [
-                        r[cast.WAS] for r in (*vehicles, *people) if fold(r[cast.WAS]) != here
+                        r[cast.OLD_NAME]
+                        for r in (*vehicles, *people)
+                        if fold(r[cast.OLD_NAME]) != here
                     ],
                 }
                 for name, menu in row.controls.items():
@@ -132,13 +138,13 @@ class PursuitForm(CastForm):
     told_to_hold: frozenset[str] = frozenset()
 
     def _recast(self, after: Said) -> None:
-        before = {row[cast.WAS]: row for row in self.value["people"]}
+        before = {row[cast.OLD_NAME]: row for row in self.value["people"]}
 
         def armed(row: Said) -> Said:
-            was = before.get(row[cast.WAS], row)
+            was = before.get(row[cast.OLD_NAME], row)
             if row["aims_at"] == "nothing" != was["aims_at"]:
-                self.told_to_hold |= {row[cast.WAS]}
-            if row["weapon"] == was["weapon"] or row[cast.WAS] in self.told_to_hold:
+                self.told_to_hold |= {row[cast.OLD_NAME]}
+            if row["weapon"] == was["weapon"] or row[cast.OLD_NAME] in self.told_to_hold:
                 return row
             return row | {"aims_at": "vehicle"} if row["aims_at"] == "nothing" else row
 

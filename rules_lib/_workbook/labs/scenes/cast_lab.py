@@ -6,14 +6,19 @@ from typing import Any
 
 import ipywidgets as w
 
-from rules_lib._workbook.answers.answer import Answer, Story, answering, roughly
+from rules_lib._workbook.answers.answer import (
+    Answer,
+    ExampleDetails,
+    answering,
+    until_first_estimate,
+)
 from rules_lib._workbook.answers.case import Case
 from rules_lib._workbook.answers.job import finish
 from rules_lib._workbook.labs.question_lab.lab import Lab
 from rules_lib._workbook.labs.scenes.cast_form import CastForm
 from rules_lib._workbook.labs.scenes.history import History
 from rules_lib._workbook.labs.scenes.scene_keeper import SceneKeeper
-from rules_lib._workbook.labs.tabs.shelf import Shelf
+from rules_lib._workbook.labs.tabs.lab_slot import LabSlot
 from rules_lib._workbook.labs.widgets.factory import show_if
 from rules_lib._workbook.scenes.question import SceneStep
 from rules_lib._workbook.table import Table
@@ -21,7 +26,7 @@ from rules_lib._workbook.table import Table
 
 def first_answer(case: Case, **story: Any) -> Answer:
     """A first answer for a lab to open on. A pursuit's lab then refines it."""
-    return finish(roughly(answering(case, **story)))
+    return finish(until_first_estimate(answering(case, **story)))
 
 
 class CastLab(Lab):
@@ -41,7 +46,7 @@ class CastLab(Lab):
         self.keeper = SceneKeeper(widgets, self._question.question, self.noun, self._resume)
         self._history = History(self.keeper, lambda: (self._shown, self.told))
         self.new_button = widgets.button(f"New {self.noun}", self.start_new, tip="This one is kept")
-        self.shelf = Shelf(widgets, self._open_lab)
+        self.lab_slot = LabSlot(widgets, self._open_lab)
         return [self.keeper.widget]
 
     def _show_all_inputs(self) -> None:
@@ -55,7 +60,7 @@ class CastLab(Lab):
         case = Case.read(self._question, self._blank, self._widgets.table)
         self._begin(first_answer(case), own=True)
 
-    def take_on(self, answer: Answer) -> None:
+    def open_answer(self, answer: Answer) -> None:
         self._begin(answer, own=False)
 
     def _resume(self, answer: Answer, undone: Sequence[SceneStep]) -> None:
@@ -65,7 +70,7 @@ class CastLab(Lab):
         self.keeper.own = own
         with self._history.setting_up():
             self._history.start_afresh()
-            super().take_on(answer)
+            super().open_answer(answer)
             self._history.undone = tuple(undone)
 
     def use(self, table: Table) -> None:
@@ -73,7 +78,7 @@ class CastLab(Lab):
         with nullcontext() if self.keeper.file else self._history.setting_up():
             super().use(table)
 
-    def tell(self, told: Story) -> None:
+    def tell(self, told: ExampleDetails) -> None:
         super().tell(told)
         self._history.keep()
 
@@ -84,12 +89,12 @@ class CastLab(Lab):
         """Stop any work in progress, as the lab is now hidden."""
 
     def _close_below(self) -> None:
-        for lab in self.shelf.widget.children:
+        for lab in self.lab_slot.widget.children:
             lab.stop_work()
-        self.shelf.widget.children = []
+        self.lab_slot.widget.children = []
 
     def _open_below(self, answer: Answer, own: bool) -> "CastLab":
-        lab = self.shelf.open(answer)
+        lab = self.lab_slot.open(answer)
         assert isinstance(lab, CastLab)
         lab.keeper.own = own
         lab._history.begin_here()

@@ -7,7 +7,7 @@ from rules_lib._workbook.answers.case import Case, Said
 from rules_lib._workbook.scenes.cast import LISTS, followed, marked
 from rules_lib._workbook.scenes.newcomers import has_room
 from rules_lib._workbook.scenes.play import play
-from rules_lib._workbook.scenes.recasting import Recast
+from rules_lib._workbook.scenes.recasting import EditedCast
 from rules_lib._workbook.scenes.red import ACTIONS
 from rules_lib._workbook.table import Rules, Table
 from rules_lib._workbook.topics.at_the_table.red_encounter import RedEncounter
@@ -54,7 +54,7 @@ def without_play(case: Case) -> tuple[Said, Rules]:
     """The set-up and the rules of a pursuit under way, with every edit that was made in play."""
     scene = as_scene(case.said, case.table).asked()
     assert isinstance(scene, RedScene)
-    stage, recast = scene.set_stage(case.table.rules)[0], Recast(case.said)
+    stage, recast = scene.set_stage(case.table.rules)[0], EditedCast(case.said)
     stood = scene.as_it_stands(stage)
     for move, _ in play(stage, ACTIONS, scene.steps, None):
         # A place that was typed in play keeps its distance from the last vehicle.
@@ -73,5 +73,5 @@ def without_play(case: Case) -> tuple[Said, Rules]:
     return case.said | _within_the_seats(cast) | {"steps": ()}, stage.rules
 
 
-def _still_here(recast: Recast, standing: Said) -> Said:
+def _still_here(recast: EditedCast, standing: Said) -> Said:
     return {key: [recast.named(row["name"]) for row in standing[key]] for key in LISTS}

@@ -84,7 +84,10 @@ class EncounterLab(CastLab):
         ]
 
     def _beneath(self) -> list[w.Widget]:
-        return [*super()._beneath(), self._widgets.box("vrw-frame vrw-below", [self.shelf.widget])]
+        return [
+            *super()._beneath(),
+            self._widgets.box("vrw-frame vrw-below", [self.lab_slot.widget]),
+        ]
 
     def _tabs(self) -> dict[str, Callable[[], Tab]]:
         def set_up() -> Tab:
@@ -129,12 +132,14 @@ class EncounterLab(CastLab):
         self.progress_bar.finish()
         return self._shown
 
-    def _refresh(self, insisted: Collection[Path] = ()) -> None:
+    def _refresh(self, always_checked: Collection[Path] = ()) -> None:
         self.progress_bar.drop()
         self._no_fight.value = ""
         if not self._playing:
             self._close_below()
-        self.progress_bar.run(answering(self._case(), insisted), self._show, self._show_summary)
+        self.progress_bar.run(
+            answering(self._case(), always_checked), self._show, self._show_summary
+        )
         self._history.keep()
 
     def _turn(self, path: Path, value: Any) -> None:

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from rules_lib._workbook.answers.answer import Answer, Story
+from rules_lib._workbook.answers.answer import Answer, ExampleDetails
 from rules_lib._workbook.labs.scenes.scene_keeper import SceneKeeper
 from rules_lib._workbook.scenes.question import SceneStep
 from rules_lib.errors import InputError
 
 
 class History:
-    def __init__(self, keeper: SceneKeeper, shown: Callable[[], tuple[Answer, Story]]) -> None:
+    def __init__(
+        self, keeper: SceneKeeper, shown: Callable[[], tuple[Answer, ExampleDetails]]
+    ) -> None:
         """`shown` returns the answer and the title that the lab has on screen."""
         self._keeper, self._shown = keeper, shown
         self.played: tuple[SceneStep, ...] = ()
@@ -21,7 +23,7 @@ class History:
         self._game_before_undo: object = None
         self._restarted: tuple[str | None, tuple[SceneStep, ...]] = None, ()
         """The game before the last Restart, and its steps. Redoing those continues that game."""
-        self._words = Story.model_construct()
+        self._words = ExampleDetails.model_construct()
 
     def start_afresh(self, undone: Sequence[SceneStep] = ()) -> None:
         """Begin another game, which will get a file of its own."""
@@ -72,6 +74,6 @@ class History:
         if self._keeper.file or self._untouched not in (None, self._state()):
             answer, told = self._shown()
             with suppress(InputError):  # The Share tab says what is wrong with a title.
-                self._words = Story.read({"title": told.title, "notes": told.notes})
+                self._words = ExampleDetails.read({"title": told.title, "notes": told.notes})
             titled = replace(answer, title=self._words.title, notes=self._words.notes)
             self._keeper.keep(titled, self.undone)

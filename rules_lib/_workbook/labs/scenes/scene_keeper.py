@@ -43,7 +43,7 @@ class SceneKeeper:
         self.offer = widgets.box("vrw-frame", [self.others, self._choice])
         self.message = widgets.html()
         self.widget = widgets.box(f"vrw-stack vrw-keeps-{question}", [self.offer, self.message])
-        widgets.subscribe(kept_scenes.WATCHERS, self._list)
+        widgets.subscribe(kept_scenes.RULE_LISTENERS, self._list)
         self.start_afresh()
 
     def start_afresh(self, game: str | None = None) -> None:

@@ -29,7 +29,7 @@ from rules_lib._workbook.labs.tabs.details import Tab, TextTab
 from rules_lib._workbook.labs.widgets.factory import show_if
 from rules_lib._workbook.scenes import cast
 from rules_lib._workbook.scenes.question import SceneQuestion, SceneStep
-from rules_lib._workbook.scenes.recasting import Recast
+from rules_lib._workbook.scenes.recasting import EditedCast
 from rules_lib._workbook.studies.best_move import can_advise
 from rules_lib._workbook.table import differences, settings_of
 from rules_lib.dice.throws import Rolled
@@ -95,7 +95,7 @@ class SceneLab(CastLab):
     def _beneath(self) -> list[w.Widget]:
         return [
             self._advice,
-            self._widgets.box("vrw-frame vrw-below", [self._no_odds, self.shelf.widget]),
+            self._widgets.box("vrw-frame vrw-below", [self._no_odds, self.lab_slot.widget]),
             self.local_rules.widget,
             self.details.widget,
         ]
@@ -272,11 +272,11 @@ class SceneLab(CastLab):
                     raise
                 refused.append(InputError(field, error.problem))
 
-    def _refresh(self, insisted: Collection[Path] = ()) -> None:
+    def _refresh(self, always_checked: Collection[Path] = ()) -> None:
         if self.played:
             answer, refused = self._with_changes()
         else:
-            answer, refused = answer_to(self._case(), insisted, seed=self._seed), []
+            answer, refused = answer_to(self._case(), always_checked, seed=self._seed), []
         if (undone := self._history.undone) and answer.scene:
             standing = self._scene.as_it_stands(answer.scene.stage)
             names = cast.renamed(self._standing, standing)
@@ -288,11 +288,15 @@ class SceneLab(CastLab):
         standing, faults = cast.marked(self._scene.as_it_stands(stage)), []
         shown = standing | {name: said[name] for name in self._scene.limits}
         for error in refused:
-            shown, place = cast.still_typed(shown, self._standing, self.form.value, error.field)
+            shown, place = cast.with_refused_edit(
+                shown, self._standing, self.form.value, error.field
+            )
             faults.append(InputError(place, error.problem))
         self._standing: Said = standing
         edits = (m for m in self.played if m.actions[m.action].kind == "edit")
-        self.form.in_play = Recast(said, map(self._scene.said_by, edits)) if self.played else None
+        self.form.in_play = (
+            EditedCast(said, map(self._scene.said_by, edits)) if self.played else None
+        )
         self.form.show(shown if self.played else said)
         return faults
 

@@ -5,7 +5,7 @@ import ipywidgets as w
 from rules_lib._workbook.book import Book
 from rules_lib._workbook.files.examples import examples
 from rules_lib._workbook.labs.opening import open_lab
-from rules_lib._workbook.labs.tabs.shelf import Opener, Shelf
+from rules_lib._workbook.labs.tabs.lab_slot import LabSlot, Opener
 from rules_lib._workbook.labs.widgets.framed_box import FramedBox
 
 
@@ -16,8 +16,8 @@ class ScenarioBox(FramedBox):
         super().__init__(book.table)
         self._widgets.book = book
         self.follow(book, self._widgets.use)
-        self.shelf = Shelf(self._widgets, open_lab)
-        self.opener = Opener(self._widgets, self.shelf.open)
+        self.lab_slot = LabSlot(self._widgets, open_lab)
+        self.opener = Opener(self._widgets, self.lab_slot.open)
 
 
 class Gallery(ScenarioBox):
@@ -35,7 +35,9 @@ class Gallery(ScenarioBox):
         )
         widgets.watch(self.menu, self._open)
         self._open()
-        self.frame([self.menu, self.opener.widget, self.message, self.shelf.widget], "vrw-gallery")
+        self.frame(
+            [self.menu, self.opener.widget, self.message, self.lab_slot.widget], "vrw-gallery"
+        )
 
     def _open(self) -> None:
-        self.shelf.open(examples(rough=True)[self.menu.value])
+        self.lab_slot.open(examples(rough=True)[self.menu.value])

@@ -12,7 +12,7 @@ from rules_lib._workbook.labs.controls.single import offer
 from rules_lib._workbook.labs.tabs.study_tab import SharedTab
 from rules_lib._workbook.labs.widgets.factory import show_if
 from rules_lib._workbook.studies.compare import Comparison, comparable
-from rules_lib._workbook.studies.knobs import turned_by_name
+from rules_lib._workbook.studies.knobs import answer_with_changes
 
 _TABS: "WeakKeyDictionary[CompareTab, Answer | None]" = WeakKeyDictionary()
 """Every lab's Compare tab, and the case pinned in it, which the other tabs offer."""
@@ -71,7 +71,7 @@ class CompareTab(SharedTab):
     def _configure(self, pinned: Any = None, mode: str = "exactly", **more: Any) -> None:
         """`pinned` is an answer that shares a result, or a dict of changes to this lab's case."""
         if isinstance(pinned, dict):
-            pinned = turned_by_name(self._answer, pinned)
+            pinned = answer_with_changes(self._answer, pinned)
         self.pinned, self.mode.value = pinned, mode
         is_rough = isinstance(pinned, Answer) and pinned.is_rough
         self._refining = answering(pinned.case) if is_rough else None

@@ -3,7 +3,7 @@
 import textwrap
 
 from rules_lib._workbook.answers.answer import Answer
-from rules_lib._workbook.answers.small_print import Grounds, fixed_inputs, notice, small_print
+from rules_lib._workbook.answers.small_print import Provenance, fixed_inputs, notice, small_print
 from rules_lib._workbook.display import charts as c
 
 WIDTH, LINE, SMALL_LINE = 900, 19, 15
@@ -13,12 +13,14 @@ def _wrapped(words: str, width: int) -> list[str]:
     return [c.text(line) for line in textwrap.wrap(words, width)]
 
 
-def picture(answer: Answer, sentence: str, spec: c.Spec, grounds: Grounds | None = None) -> c.Spec:
-    grounds = grounds or Grounds().add(answer)
-    fixed = "" if answer.scene else fixed_inputs(answer, grounds)
-    title = _wrapped(f"[{grounds.game(answer)}] {grounds.title(answer)}", 90)
+def picture(
+    answer: Answer, sentence: str, spec: c.Spec, provenance: Provenance | None = None
+) -> c.Spec:
+    provenance = provenance or Provenance().add(answer)
+    fixed = "" if answer.scene else fixed_inputs(answer, provenance)
+    title = _wrapped(f"[{provenance.game(answer)}] {provenance.title(answer)}", 90)
     above = [*(f"<b>{line}</b>" for line in title), *_wrapped(sentence, 110)]
-    notes = [fixed, *small_print(answer, grounds), notice(answer, grounds)]
+    notes = [fixed, *small_print(answer, provenance), notice(answer, provenance)]
     small = [line for words in notes for line in _wrapped(words, 140)]
     # The text goes above the chart, since only the browser knows how far down its labels reach.
     top = 70 + LINE * len(above) + SMALL_LINE * len(small)

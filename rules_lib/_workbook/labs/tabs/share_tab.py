@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import ipywidgets as w
 
-from rules_lib._workbook.answers.answer import Answer, Story
+from rules_lib._workbook.answers.answer import Answer, ExampleDetails
 from rules_lib._workbook.answers.case import Said
 from rules_lib._workbook.answers.labels import in_words
 from rules_lib._workbook.display.html import render
@@ -25,8 +25,8 @@ from rules_lib._workbook.host import ON_SITE, SANDBOXED, worker
 from rules_lib._workbook.labs.controls.roller import Roller
 from rules_lib._workbook.labs.controls.single import offer
 from rules_lib._workbook.labs.tabs.details import TabBar
+from rules_lib._workbook.labs.tabs.lab_slot import LabSlot, Opener, OpenLab
 from rules_lib._workbook.labs.tabs.picture import picture
-from rules_lib._workbook.labs.tabs.shelf import Opener, OpenLab, Shelf
 from rules_lib._workbook.labs.tabs.study_tab import SharedTab
 from rules_lib._workbook.labs.widgets.factory import Widgets, show_if
 from rules_lib._workbook.labs.widgets.to_browser import COPIED, ToBrowser, file_name
@@ -56,7 +56,7 @@ def _unused_values(answer: Answer) -> str:
 class SharedLab(Protocol):
     """What the tab needs of the lab that it is under."""
 
-    told: Story
+    told: ExampleDetails
     details: TabBar
     roller: Roller
     to_browser: ToBrowser
@@ -68,8 +68,8 @@ class SharedLab(Protocol):
     @property
     def opening_settings(self) -> dict[str, Any]: ...
     def current(self) -> Answer: ...
-    def tell(self, told: Story) -> None: ...
-    def take_on(self, answer: Answer) -> None: ...
+    def tell(self, told: ExampleDetails) -> None: ...
+    def open_answer(self, answer: Answer) -> None: ...
 
 
 def _study_in_view(lab: SharedLab, tab: object) -> Study | None:
@@ -79,7 +79,7 @@ def _study_in_view(lab: SharedLab, tab: object) -> Study | None:
 
 def to_share(lab: SharedLab, tab: object) -> Answer:
     """The lab's case with its title, notes and roll, and with the study in `tab` if it has one."""
-    told = Story.read({"title": lab.told.title, "notes": lab.told.notes})
+    told = ExampleDetails.read({"title": lab.told.title, "notes": lab.told.notes})
     answer = lab.current()
     if isinstance(tab, SharedTab):
         answer = shareable(_study_in_view(lab, tab) or tab.planned(answer)).viewed(answer.view)
@@ -110,7 +110,7 @@ class ShareTab:
         self.message, self.post = widgets.html(), widgets.html("vrw-scrolls")
         self._also, self.carried = widgets.html(), widgets.html()
         self.opener = Opener(widgets, self._open)
-        self._others = Shelf(widgets, open_lab)
+        self._others = LabSlot(widgets, open_lab)
         self.widget = widgets.box(
             "vrw-stack vrw-share",
             [
@@ -144,7 +144,9 @@ class ShareTab:
         self.message.value = self.post.value = self.carried.value = ""
 
     def _retell(self) -> None:
-        self._lab.tell(Story.model_construct(title=self.title.value, notes=self.notes.value))
+        self._lab.tell(
+            ExampleDetails.model_construct(title=self.title.value, notes=self.notes.value)
+        )
 
     def _attempt(self, action: Callable[[Answer], str]) -> None:
         self.post.value = self.carried.value = ""
@@ -225,7 +227,9 @@ class ShareTab:
     def _picture(self, answer: Answer) -> str:
         study = self._study(answer)
         spec = study.chart() if study else answer.chart(self._lab.roller.sample)
-        drawn = picture(answer, (study or answer).sentence, spec, study.grounds if study else None)
+        drawn = picture(
+            answer, (study or answer).sentence, spec, study.provenance if study else None
+        )
         return self._lab.to_browser.picture(file_name(answer, ".png"), drawn)
 
     def _copy(self, answer: Answer) -> str:
@@ -239,6 +243,6 @@ class ShareTab:
     def _open(self, answer: Answer) -> None:
         if answer.case.question is self._lab.answer.case.question:
             self._others.widget.children = []
-            self._lab.take_on(answer)
+            self._lab.open_answer(answer)
         else:
             self._others.open(answer)

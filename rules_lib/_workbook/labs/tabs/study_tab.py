@@ -101,9 +101,9 @@ class StudyTab:
     def _present(self, study: Study) -> None:
         self.study = study
         self.plot.draw(study.chart(), study.sentence)
-        heading = render("whose", study) if study.grounds.sides else ""
+        heading = render("whose", study) if study.provenance.sides else ""
         self.sentence.value = heading + render("sentence", study.sentence)
-        self._remarks.value = "".join(render("notice", text) for text in study.grounds.remarks)
+        self._remarks.value = "".join(render("notice", text) for text in study.provenance.remarks)
         self._table.value = study.labelled.head(MOST_ROWS)
         self.message.value = ""
         show_if(self.found, True)

@@ -37,7 +37,7 @@ class LiveOutput(w.Box):  # type: ignore[misc]
         """Call `watcher` at each change to the book's table, until this output is disposed of."""
         self._widgets.subscribe(book.watchers, watcher)
 
-    def retire(self) -> None:
+    def dispose(self) -> None:
         self.close()
         self._widgets.close()
 
@@ -59,7 +59,7 @@ class Cells:
         if isinstance(run.result, LiveOutput) and run.result in self.fresh:
             self._shown[run.info.cell_id] = run.result
         if old and not self._is_in_a_variable(old):
-            old.retire()
+            old.dispose()
 
     def _is_in_a_variable(self, output: LiveOutput) -> bool:
         """Whether one of the reader's variables holds it. Names such as `_3` are IPython's."""

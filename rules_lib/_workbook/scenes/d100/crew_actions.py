@@ -10,13 +10,13 @@ from rules_lib.d100.narration.handling import outcome_steps
 from rules_lib.d100.narration.terrain_and_crew import manning_step, problem_steps
 from rules_lib.d100.operating import handling_in_test
 from rules_lib.d100.recovery import keeps_descending
-from rules_lib.d100.rounds import Bar, bar_to_changing_speed, bar_to_operating, bar_to_recovery
+from rules_lib.d100.rounds import Refusal, why_not_change_speed, why_not_operate, why_not_recover
 from rules_lib.d100.statements import assumed, written
 from rules_lib.d100.tables.bands import band_label
 from rules_lib.dice.rule import Rule, Step, step
 from rules_lib.dice.throws import Dice
 
-REFUSALS: dict[Bar, tuple[str, Rule]] = {
+REFUSALS: dict[Refusal, tuple[str, Rule]] = {
     "uncontrolled": ("{} is Uncontrolled. Regain control first.", written.REGAINING_CONTROL),
     "falling": ("{} has no lift, and is falling.", assumed.RECOVERY_TIMING),
     "changed-speed": ("{} has changed speed this round.", assumed.SCENE_ROUND),
@@ -25,7 +25,7 @@ REFUSALS: dict[Bar, tuple[str, Rule]] = {
 }
 
 
-def _refuse(craft: Craft, bar: Bar | None) -> None:
+def _refuse(craft: Craft, bar: Refusal | None) -> None:
     if bar:
         words, rule = REFUSALS[bar]
         forbid(bar, words.format(craft.name), rule)
@@ -41,7 +41,7 @@ def _operated(stage: Stage, move: D100Move) -> tuple[Craft, Person]:
 
 def _controlled(stage: Stage, move: D100Move) -> tuple[Craft, Person]:
     craft, operator = _operated(stage, move)
-    _refuse(craft, bar_to_operating(craft.uncontrolled))
+    _refuse(craft, why_not_operate(craft.uncontrolled))
     return craft, operator
 
 
@@ -53,7 +53,7 @@ def _check_passable(stage: Stage, craft: Craft) -> None:
 def speed_up_or_down(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft, _ = _controlled(stage, move)
     model, before = craft.model, craft.band
-    _refuse(craft, bar_to_changing_speed(craft.descent is not None, craft.changed_speed))
+    _refuse(craft, why_not_change_speed(craft.descent is not None, craft.changed_speed))
     band = d100.change_speed(before, move.band, model.speed, model.acceleration, stage.rules)
     rule = written.ACCELERATION if move.band >= before else assumed.BRAKING
     forbid(band != move.band, f"From band {before}, it would get to band {band} this round.", rule)
@@ -120,7 +120,7 @@ def test(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
 
 def regain_control(stage: Stage, move: D100Move, dice: Dice) -> list[Step]:
     craft, _ = _operated(stage, move)
-    _refuse(craft, bar_to_recovery(craft.uncontrolled, craft.tried_recovery))
+    _refuse(craft, why_not_recover(craft.uncontrolled, craft.tried_recovery))
     _, outcome, steps = _roll(stage, move, dice)
     craft.tried_recovery, craft.tries = True, craft.tries + 1
     if not outcome.success:

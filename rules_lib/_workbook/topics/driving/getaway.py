@@ -42,7 +42,7 @@ def _chart(rows: RowsByValue[int, Row]) -> c.Spec:
     return c.figure(
         traces,
         height=240,
-        margin=c.SNUG,
+        margin=c.NARROW_MARGINS,
         xaxis=c.axis("Turn", 0, len(rows), **ticks),
         yaxis=c.row_axis("", ["Action ", "Distance ", "Hands free "]),
     )

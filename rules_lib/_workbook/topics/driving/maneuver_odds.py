@@ -94,7 +94,7 @@ class ManeuverOdds(Question):
             height=370,
             xaxis=c.count_axis("REF + skill", ratings[0], ratings[-1]),
             yaxis=c.chance_axis(),
-            shapes=[c.upright(self.rating)],
+            shapes=[c.vertical_line(self.rating)],
         )
 
     def play(self, rules: red.Rules, dice: Dice) -> Play:

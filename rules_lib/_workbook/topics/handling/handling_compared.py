@@ -107,6 +107,6 @@ def _chart(
         height=350,
         xaxis=c.axis("Share of all Tests", 0, 1, tickformat=".0%"),
         yaxis=c.row_axis("", names),
-        shapes=[c.upright(1 - float(p_success))],
+        shapes=[c.vertical_line(1 - float(p_success))],
         annotations=[caption],
     )

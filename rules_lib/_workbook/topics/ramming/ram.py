@@ -83,7 +83,7 @@ def _chart(ram: red.Ram, odds: RamOdds, rules: red.Rules, sample: c.Sample) -> c
         yaxis=c.chance_axis(top=top, domain=[0.42, 1]),
         xaxis2=c.chance_axis("Chance", 1.05, anchor="y2", dtick=0.25),
         yaxis2=c.row_axis("", names, domain=[0, 0.25], anchor="x2"),
-        shapes=[c.upright(edge - 0.5)],
+        shapes=[c.vertical_line(edge - 0.5)],
         annotations=[
             c.note(f"<b>{label}</b>", edge - 0.5, 1, yref="y domain", yanchor="top")
             | {"xanchor": "right" if edge > most * 0.8 else "left"}

@@ -39,7 +39,7 @@ def _chart(rows: RowsByValue[red.Attack, Row], most: int) -> c.Spec:
     return c.figure(
         [c.bars("", range(len(rows)), turns, labels, colors, sideways=True, textposition=sides)],
         height=400,
-        margin=c.SNUG,
+        margin=c.NARROW_MARGINS,
         xaxis=c.axis("Turns to an even chance", 0, max(most, 5) * 1.08),
         yaxis=c.row_axis("", [f"{attack.fired.label} " for attack in rows]),
     )

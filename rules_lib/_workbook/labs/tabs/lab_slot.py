@@ -22,9 +22,9 @@ class OpenableLab(Protocol):
     """What a LabSlot needs of a lab."""
 
     def join(self, book: Book) -> None: ...
-    def take_on(self, answer: Answer) -> None: ...
+    def open_answer(self, answer: Answer) -> None: ...
     def hold_rules(self) -> None: ...
-    def retire(self) -> None: ...
+    def dispose(self) -> None: ...
 
 
 OpenLab = Callable[[Named, Table], OpenableLab]
@@ -67,7 +67,7 @@ class Opener:
         self.message.value = render("notice", "Stopped before it had opened.")
 
 
-class Shelf:
+class LabSlot:
     """Shows the lab of whichever question a scenario asks. Each question's lab is built once."""
 
     def __init__(self, widgets: Widgets, open_lab: OpenLab) -> None:
@@ -78,11 +78,11 @@ class Shelf:
         model = answer.case.question
         if model not in self._labs:
             self._labs[model] = self._open_lab(model, self._widgets.table)
-            self._widgets.on_close.append(self._labs[model].retire)
+            self._widgets.on_close.append(self._labs[model].dispose)
             if self._widgets.book:
                 self._labs[model].join(self._widgets.book)
         lab = self._labs[model]
-        lab.take_on(answer)
+        lab.open_answer(answer)
         lab.hold_rules()
         self.widget.children = [lab]
         return lab
