@@ -57,7 +57,9 @@ def questions() -> Iterator[str]:
     for name in QUESTIONS:
         model = question_named(name)
         yield f"## `{name}`"
-        yield f"{model.game}. {sys.modules[model.__module__].__doc__}"
+        if not (summary := sys.modules[model.__module__].__doc__):
+            raise SystemExit(f"Give {model.__module__} a docstring that says what it answers.")
+        yield f"{model.game}. {summary}"
         yield table(["Input", "Meaning", "Allowed", "Default"], input_rows(model))
         if issubclass(model, SceneQuestion):
             actions = model.step_type.actions.items()

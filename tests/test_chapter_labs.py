@@ -83,4 +83,4 @@ def test_every_lab_opens_on_a_good_case_and_after_a_change_equals_a_reload(
 def test_every_rule_is_exercised_by_a_chapter(shared_run):
     """Stating it isn't enough: an answer that some cell works out must rely on it."""
     used = {rule for path in CHAPTERS for rule in shared_run(path).rules_used}
-    assert set(CATALOGUE) - used == set()
+    assert set(CATALOGUE) - used == set(), "Give a chapter a lab or an answer that cites it"

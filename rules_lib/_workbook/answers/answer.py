@@ -99,7 +99,7 @@ class Answer(Charted):
     view: str | None = None
     """One of MODES or BY_ROUND, to show those odds in place of the question's own chart."""
     is_rough: bool = False
-    """Whether this is an early estimate from `until_first_estimate`, and not the finished answer."""
+    """Whether this is an early estimate from `until_first_estimate`, and not the final one."""
 
     @property
     def in_force(self) -> Rules:

@@ -40,7 +40,7 @@ class Provenance:
         self.exact = True
         self._has_choices = False
         self.sides: dict[str, Provenance] = {}
-        """In a comparison of different questions, each side's grounds, which are kept apart."""
+        """In a comparison of different questions, each side's provenance, kept apart."""
         self.worked: dict[str, Answer] = {}
         """The answers whose steps are shown for the whole study, by their row or side."""
         self.standings: dict[Rule, str] = {}
@@ -55,7 +55,7 @@ class Provenance:
 
     @classmethod
     def apart(cls, answers: Mapping[str, "Answer"]) -> "Provenance":
-        """Return the grounds of answers to different questions, keeping each under its own name."""
+        """Return the provenance of answers to different questions, each under its own name."""
         whole = cls(is_comparison=True)
         for name, answer in answers.items():
             whole.add(answer, name).sides[name] = cls().add(answer)

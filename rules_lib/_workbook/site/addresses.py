@@ -14,11 +14,6 @@ def page_of(chapter: str, first: str = FIRST_CHAPTER) -> str:
     return re.sub(r"[^\w-]+", "-", chapter.removesuffix(".ipynb")) + ".html"
 
 
-def moved_pages(chapters: object) -> dict[str, str]:
-    """No page has a redirect."""
-    return {}
-
-
 @cache
 def _first_on_this_site() -> str:
     return chapter_names(originals())[0]

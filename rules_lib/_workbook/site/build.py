@@ -60,7 +60,7 @@ def _made(source: Source, table: Table, report: Report) -> tuple[dict[str, bytes
 
     scripts = {name: output.hashed(name, made[name]) for name in made if name.endswith(".js")}
     files = {scripts.get(name, name): content for name, content in made.items()}
-    build, html = pages.rendered(source, made_pages, frame, scripts, style, games)
+    build, html = pages.rendered(made_pages, frame, scripts, style, games)
     files |= frame.pictures() | typesetter.files
     files |= {name: text.encode() for name, text in html.items()}
     fixed = {*scripts.values(), *typesetter.files}

@@ -100,7 +100,6 @@ def frame_of(pages: dict[str, Page], address: str | None) -> Frame:
 
 
 def rendered(
-    source: Source,
     pages: dict[str, Page],
     frame: Frame,
     scripts: dict[str, str],

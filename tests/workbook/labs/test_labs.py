@@ -27,7 +27,8 @@ def on_screen(control):
         return [on_screen(c) for c, row in control._rows if row in control._list.children]
     if isinstance(control, Revealing):
         if len(control.widget.children) == 1:
-            return on_screen(control._gate) or None
+            position = on_screen(control._gate)
+            return None if position is False else position
         return on_screen(control._inner)
     if isinstance(control, Slider):
         return control.box.value

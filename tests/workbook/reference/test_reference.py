@@ -9,7 +9,9 @@ from rules_lib._workbook.reference.index import entries
 
 
 def test_every_rule_is_in_the_index():
-    assert [entry.rule.id for entry in entries() if entry.heading] == list(CATALOGUE)
+    assert [entry.rule.id for entry in entries() if entry.heading] == list(CATALOGUE), (
+        "State it in a chapter with book.rules, and run scripts/refresh_chapters.py"
+    )
     assert all(rule.asked_as for rule in CATALOGUE.values())
 
 

@@ -89,7 +89,7 @@ def test_odd_input_gets_an_answer(words):
 
 
 def test_every_rule_has_phrasings():
-    assert set(ASKED) == set(CATALOGUE)
+    assert set(ASKED) == set(CATALOGUE), "List it in reference/asked_red.toml or asked_d100.toml"
 
 
 def right(questions):

@@ -674,7 +674,7 @@ def collision_draft(figure, results, again):
 
 
 def test_every_question_has_a_chart_check():
-    assert {check.id for check in CHECKS} == set(QUESTIONS)
+    assert {check.id for check in CHECKS} == set(QUESTIONS), "Add a @chart_of check here"
 
 
 @pytest.mark.parametrize(("question", "inputs", "check"), CHECKS)
