@@ -56,8 +56,10 @@ def hosted(folder):
         host.url = f"http://127.0.0.1:{host.server_port}/{quote(folder.name)}/"
         host.handle_error = lambda *_: None  # A page that closes drops its downloads.
         threading.Thread(target=host.serve_forever, daemon=True).start()
-        yield host
-        host.shutdown()
+        try:
+            yield host
+        finally:  # On a closed socket, the thread would spin for the rest of the run.
+            host.shutdown()
 
 
 class Visitor:

@@ -321,6 +321,17 @@ def test_a_long_sweep_shows_progress_and_can_be_stopped(reader):
     assert download.value.path().read_text("utf-8-sig").startswith("base,range_m,weapons_that_can")
 
 
+# In bursts of ten, with a frame after each. Playwright would wait for the page after every press.
+A_THOUSAND_PRESSES = """async (handle) => {
+  for (let press = 1; press <= 1000; press++) {
+    for (const kind of ["keydown", "keyup"]) {
+      handle.dispatchEvent(new KeyboardEvent(kind, { key: "ArrowRight", bubbles: true }));
+    }
+    if (press % 10 === 0) await new Promise(requestAnimationFrame);
+  }
+}"""
+
+
 def test_a_thousand_changes_end_on_the_last_and_leave_nothing_behind(reader):
     scratch_notebook(reader, "book.lab('speed-band', speed=0)")
     reader.wait_for_charts(1)
@@ -329,8 +340,7 @@ def test_a_thousand_changes_end_on_the_last_and_leave_nothing_behind(reader):
     handle.press("ArrowRight")
     expect(lab.locator(".legend")).to_contain_text("1 km/h")
     nodes = lab.locator("*").count()
-    for _ in range(1000):
-        page.keyboard.press("ArrowRight")
+    handle.evaluate(A_THOUSAND_PRESSES)
     expect(lab.locator(".vrw-answer")).to_contain_text("1,001 km/h")
     expect(lab.locator(".legend")).to_contain_text("1,001 km/h")
     assert lab.locator("*").count() <= nodes + 10

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import other_browsers
 import pytest
-from browser import QUIET, find_chromium
+from browser import FOR_SHORT_LIVED_PAGES, QUIET, find_chromium
 from other_browsers import eventually
 from playwright.sync_api import expect
 from try_page import TryPage, fixture_link
@@ -100,7 +100,8 @@ def without_guards(site, folder):
 @pytest.fixture
 def full_chromium(browser):
     """The headless shell isolates sites differently from the Chromium that readers have."""
-    with browser.browser_type.launch(executable_path=find_chromium(), args=QUIET) as running:
+    flags = [*QUIET, *FOR_SHORT_LIVED_PAGES]
+    with browser.browser_type.launch(executable_path=find_chromium(), args=flags) as running:
         yield running
 
 

@@ -8,7 +8,7 @@ import tomllib
 from types import SimpleNamespace
 
 import pytest
-from browser import QUIET, find_chromium
+from browser import FOR_SHORT_LIVED_PAGES, QUIET, find_chromium
 from helpers import ROOT, written
 from playwright.sync_api import expect
 from visitor import Visitor, code_box, download, expect_code, press, upload
@@ -85,7 +85,10 @@ def as_released(visitor, entries):
 def test_a_killed_browser_keeps_every_step(browser, host, tmp_path):
     def start(**options):
         return browser.browser_type.launch_persistent_context(
-            tmp_path, executable_path=find_chromium(), args=QUIET, **options
+            tmp_path,
+            executable_path=find_chromium(),
+            args=[*QUIET, *FOR_SHORT_LIVED_PAGES],
+            **options,
         )
 
     first = Visitor(SimpleNamespace(new_context=start), host.url, service_workers="block")
