@@ -36,8 +36,8 @@ class Witnessed(Engine):
 
     doubt = ""
 
-    def _try(self):
-        yield from super()._try()
+    def _play_trials(self):
+        yield from super()._play_trials()
         self._paths = max(self._paths, FEW_UNSAFE_PATHS + 1)
 
     def _merged(self):

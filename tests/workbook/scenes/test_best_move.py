@@ -11,6 +11,7 @@ from rules_lib._workbook.scenes.red import ACTIONS, RedStep
 from rules_lib._workbook.scenes.red.options import options
 from rules_lib._workbook.scenes.red.pursuit import Pursuit
 from rules_lib._workbook.studies.race import Race, lead_upper_bound
+from rules_lib._workbook.topics.at_the_table.red_scene import rounds_left
 from rules_lib.dice.rolling import SeededDice
 
 CAR = "compact-groundcar"
@@ -324,7 +325,7 @@ def every_turn(stage, steps=()):
 def shortfall(scene, found):
     """How much better the best turn is than the advice, on dice that the advice never saw."""
     stage = scene.scene.stage
-    pursuit = Pursuit(stage, scene.asked.escape_m, scene.asked.rounds_left(stage))
+    pursuit = Pursuit(stage, scene.asked.escape_m, rounds_left(scene.asked.rounds, stage))
     winning = ["caught"] if stage.actor.side == "pursuers" else ["escaped", "beaten"]
 
     def share(steps, fights):

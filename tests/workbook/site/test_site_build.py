@@ -68,8 +68,7 @@ def test_it_lists_what_it_publishes_of_the_users():
     assert published.of_the_users(Table()) == ["The site has none of your table."]
     assert published.of_the_users(table_from_bytes(TABLE, "table.toml")) == [
         "The site publishes these of yours:",
-        "  Rulings: criticals = false",
-        "  House rules: ram_dice = 8",
+        "  House rules: criticals = false, ram_dice = 8",
         "  Vehicles: Truck",
         "  Site address: https://example.org/rules/",
         "Your vehicles' notes are left out.",
