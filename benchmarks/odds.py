@@ -1,5 +1,6 @@
 """Exact odds beside icepool's. Each run has a new process, so that every cache is cold."""
 
+import gc
 import json
 import subprocess
 import sys
@@ -93,6 +94,7 @@ if __name__ == "__main__":
     ask("coasting", current=1)
     for name in ("shooting", "weak-spot-map"):
         question_named(name).read(question_named(name).example)
+    gc.freeze()  # Or the collector's pass over all that was loaded may fall inside either's time.
     began = time.perf_counter()
     answer = JOBS[sys.argv[1]]()
     print(json.dumps([(time.perf_counter() - began) * 1000, answer]))
