@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import rules_lib
-from rules_lib import Table, ask, load
+from rules_lib import Table, Workbook, ask, load
 from rules_lib._workbook.command.cli import main
 from rules_lib._workbook.files.table_file import load_table
 
@@ -108,3 +108,4 @@ def test_the_question_in_the_developers_page_works():
     assert list(answer.roll.marks) == ["success"]
     assert answer.results == {"p_success": 0.4}
     assert list(answer.figure().data[0].y) == [0.4]
+    assert Workbook().lab(names["ChanceToSucceed"]).answer.results == {"p_success": 0.55}

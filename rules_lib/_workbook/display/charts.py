@@ -53,10 +53,12 @@ def plotly_js() -> bytes:
 
 def hide_labels_under_rolls(spec: Spec, sample: Sample) -> Spec:
     """Hide the bars' labels once there are rolls, whose markers would be drawn over them."""
-    for trace in spec["data"]:
-        if sample.rolls and trace.get("textposition") == "outside":
-            trace["textposition"] = "none"
-    return spec
+    if not sample.rolls:
+        return spec
+    # Copies, since a question may draw the same trace again once the rolls are cleared.
+    hidden = {"textposition": "none"}
+    traces = [t | hidden if t.get("textposition") == "outside" else t for t in spec["data"]]
+    return spec | {"data": traces}
 
 
 def text(words: str) -> str:

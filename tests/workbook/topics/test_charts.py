@@ -13,6 +13,7 @@ from operator import mul
 import pytest
 
 from rules_lib import ask, compare, rank_rulings, solve, sweep
+from rules_lib._workbook.display import charts
 from rules_lib._workbook.topics import QUESTIONS
 
 CAR = "compact-groundcar"
@@ -780,3 +781,13 @@ def test_a_ranking_spans_each_rulings_lowest_and_highest_result():
         assert (bars.base[row], bars.base[row] + bars.x[row]) == near(span)
         assert numbers(bars.text[row]) == near(span, 0.0051)
     assert figure.layout.shapes[0].x0 == pytest.approx(answer.results["mean_hits"])
+
+
+def test_rolls_hide_a_bars_label_only_while_they_are_drawn():
+    bar = charts.chance_bars("", [0], [0.5])
+
+    def label(rolls):
+        spec = charts.hide_labels_under_rolls({"data": [bar]}, charts.Sample(rolls))
+        return spec["data"][0]["textposition"]
+
+    assert [label(0), label(1), label(0)] == ["outside", "none", "outside"]
