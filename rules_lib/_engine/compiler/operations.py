@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules_lib._engine.compiler import order
+from rules_lib._engine.compiler.primitives import scored_pool
 from rules_lib._engine.limits import (
     CannotMerge,
     OutsideChanged,
@@ -19,7 +20,7 @@ from rules_lib._engine.limits import (
 )
 from rules_lib._engine.paths import LEFT_OUT, ListingDice, PathDice
 from rules_lib._engine.plays import ReadRecorder, ScriptedDice
-from rules_lib._engine.state.codes import DICE, FALSE, Codes, is_static
+from rules_lib._engine.state.codes import DICE, FALSE, Codes, Unfreezable, is_static
 from rules_lib._engine.state.kinds import is_designers_function
 from rules_lib._engine.state.outside import ARRAY, NAMESPACE, Outside
 from rules_lib._engine.state.shapes import LEAF, Freezer, Shape, leaf_of, thawed
@@ -205,6 +206,9 @@ class Operation:
                     same = {*map(id, now)} == {*map(id, was)}
                 else:
                     same = len(now) == len(was) and all(map(is_, now, was))
+                if not same and self.function is scored_pool:
+                    # Each face was scored just once, which is wrong if scoring changes something.
+                    raise Unfreezable("scoring a die changes something")
                 if not same:
                     self.changes.add(place)
                     if self.exits:  # They all left that node out.
