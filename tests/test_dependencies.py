@@ -9,6 +9,8 @@ from importlib.metadata import packages_distributions
 import pytest
 from helpers import ROOT
 
+from rules_lib._common import scopes
+
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 FOR_USERS = PROJECT["dependencies"]
 FOR_DEVELOPERS = [*FOR_USERS, *PROJECT["optional-dependencies"]["test"]]
@@ -19,11 +21,8 @@ def package_name(requirement):
 
 
 def imported_by(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield node.module.partition(".")[0]
+    found = scopes.imports(ast.parse(path.read_text("utf-8")))
+    return {each.module.partition(".")[0] for each in found if not each.level}
 
 
 @pytest.mark.parametrize(
