@@ -119,9 +119,10 @@ class CellCode:
             return
         self.defined = scopes.sets(*(part for part in body if isinstance(part, DEFINITIONS)))
         self.tree = ast.Module([part for part in body if not isinstance(part, DEFINITIONS)], [])
-        self._assigned = scopes.sets(self.tree)
-        self.names = self._assigned | scopes.reads(self.tree)
-        self._outer_names = {mention.node for mention in scopes.mentions([self.tree])}
+        mentions = [*scopes.mentions([self.tree])]
+        self.names = {each.name for each in mentions if each.where is not scopes.Where.GLOBAL}
+        self._assigned = {each.name for each in mentions if each.is_set}
+        self._outer_nodes = {each.node for each in mentions}
         self.needed = _needed(self.tree.body)
         """The names whose earlier values it may use."""
         if source.rstrip().endswith(";"):  # Which hides the last line's value.
@@ -140,7 +141,7 @@ class CellCode:
     def _allows(self, node: ast.AST, inputs: Mapping[str, Any]) -> bool:
         match node:
             case ast.Call(func=ast.Name(id=name) as function):
-                return function in self._outer_names and name not in self._assigned
+                return function in self._outer_nodes and name not in self._assigned
             case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr=method)):
                 owner = inputs.get(name)
                 if isinstance(owner, ModuleType) and _is_pure(owner.__name__):
