@@ -206,14 +206,15 @@ class Operation:
                     same = {*map(id, now)} == {*map(id, was)}
                 else:
                     same = len(now) == len(was) and all(map(is_, now, was))
-                if not same and self.function is scored_pool:
+                if same:
+                    continue
+                if self.function is scored_pool:
                     # Each face was scored just once, which is wrong if scoring changes something.
                     raise Unfreezable("scoring a die changes something")
-                if not same:
-                    self.changes.add(place)
-                    if self.exits:  # They all left that node out.
-                        self.exits, self._known, self._plain = [], {}, -1
-                        raise Recompile
+                self.changes.add(place)
+                if self.exits:  # They all left that node out.
+                    self.exits, self._known, self._plain = [], {}, -1
+                    raise Recompile
 
     def encoded(self, result: Any, things: list[Any]) -> tuple[int, tuple[int, ...]]:
         """A result as an exit and codes. `things` are the objects that the function was given."""
