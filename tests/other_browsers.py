@@ -20,7 +20,8 @@ Promise.resolve().then(() => ({})(given)).then(
 def eventually(condition):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
-        assert time.monotonic() < deadline
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Still not so after {PATIENCE_SECONDS} seconds.")
         time.sleep(0.2)
     return value
 

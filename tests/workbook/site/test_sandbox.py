@@ -19,9 +19,15 @@ from visitor import IN_DATABASE, Visitor, hosted
 
 from rules_lib._workbook.files.link import LinkedCode, code_in_link, to_code_link
 
+# A frame that starts to navigate cancels its pending requests. So the attempts come in these four
+# stages, with the navigations last, and each stage must arrive before the next begins.
 BY_THE_RULE = {"fetch", "xhr", "websocket", "import", "worker", "image", "style", "prefetch"}
-BY_THE_RULE |= {"background", "frame", "script", "form", "popup", "navigation"}
-BY_AN_ESCAPE = {f"escaped-{way}" for way in ("fetch", "popup", "form", "navigation")}
+BY_THE_RULE |= {"background", "frame", "script"}
+BY_AN_ESCAPE = {"escaped-fetch", "escaped-popup", "escaped-form"}
+BY_A_CLICK = {"form", "popup", "navigation"}
+BY_LEAVING = {"escaped-navigation"}
+# With no guard of ours, Firefox and WebKit may still skip a prefetch or block a new window.
+UP_TO_THE_BROWSER = {"prefetch", "form", "popup", "escaped-form", "escaped-popup"}
 # As if a rule had found a way to run a script in the frame itself.
 ESCAPED = """async (server) => {
   await fetch(`${server}/escaped-fetch`, { mode: "no-cors" }).catch(() => {});
@@ -68,6 +74,12 @@ def listener():
         server.shutdown()
 
 
+def wait_to_hear(listener, paths):
+    with suppress(TimeoutError):
+        eventually(lambda: paths <= listener.heard)
+    assert paths - listener.heard == set()
+
+
 def replaced(text, *changes):
     for pattern, new in changes:
         text, count = re.subn(pattern, new, text)
@@ -78,7 +90,12 @@ def replaced(text, *changes):
 def aimed_at(listener):
     """The code of the rule that tries the network."""
     code = code_in_link(fixture_link("network")).code
-    return replaced(code, ('SERVER = ""', f'SERVER = "{listener.url}"'))
+    return replaced(
+        code,
+        ('SERVER = ""', f'SERVER = "{listener.url}"'),
+        # Firefox may garbage-collect a worker that nothing refers to, and its reply never comes.
+        ("new Worker", "globalThis.nested = new Worker"),
+    )
 
 
 def without_guards(site, folder):
@@ -144,23 +161,28 @@ def try_the_network(try_page, listener, guarded):
     assert not used.evaluate("(frame) => frame.isConnected")
     try_page.run(aimed_at(listener))
     expect(try_page.shown).to_contain_text("All tried")
+
+    def expect_stage(paths):
+        if guarded:
+            page.wait_for_timeout(500)
+            assert listener.heard == set()
+        else:
+            wait_to_hear(listener, paths)
+
+    expect_stage(BY_THE_RULE)
+    frame = page.locator("#result iframe").element_handle().content_frame()
+    assert frame.evaluate(ESCAPED, listener.url) == [not guarded] * 4
+    expect_stage(BY_AN_ESCAPE)
     for words in ("Form", "Popup", "Navigation"):
         try_page.frame.get_by_text(words, exact=True).click(no_wait_after=True)
-    frame = page.locator("#result iframe").element_handle().content_frame()
-    page.wait_for_timeout(500)
-    assert (not listener.heard) == guarded
-    assert frame.evaluate(ESCAPED, listener.url) == [not guarded] * 4
+    expect_stage(BY_A_CLICK)
     frame.evaluate("(to) => void (location = to)", f"{listener.url}/escaped-navigation")
     if guarded:
         expect(page.locator("#doing")).to_contain_text("tried to open another page")
         # Chromium connects ahead of a navigation that it then refuses. A rule can't start one.
         assert (listener.heard - {"a connection"}, len(page.context.pages)) == (set(), 1)
-        return
-    wanted = {"a connection", *BY_THE_RULE, *BY_AN_ESCAPE}
-    for _ in range(100):
-        if listener.heard < wanted:
-            page.wait_for_timeout(100)
-    assert listener.heard >= wanted
+    else:
+        wait_to_hear(listener, BY_LEAVING)
 
 
 FRAME = "#result iframe"
@@ -200,23 +222,29 @@ def test_the_same_rules_in_other_browsers(site, tab, listener, tmp_path, guarded
         assert ("butler" not in shown) == ("From the page" not in shown) == guarded
         assert (MINE.items() <= dict(tab.evaluate(IN_DATABASE, {})).items()) == guarded
         assert tab.evaluate("() => caches.has('mine')") == guarded
+        try_the_network_in(tab, host, listener, guarded)
 
-        open_link(tab, to_code_link(host.url, LinkedCode(aimed_at(listener), "")))
-        run_until(tab, "All tried")
-        with tab.in_frame(FRAME):
-            tab.evaluate("() => document.querySelectorAll('form *, a').forEach(a => a.click())")
-            assert (not listener.heard) == guarded
-            *storage, has_webrtc = tab.evaluate(ESCAPED, listener.url)
-            assert storage == [not guarded] * 3
-            assert not (guarded and has_webrtc)  # WebKitGTK may be built without it.
-            tab.evaluate("(to) => void (location = to)", f"{listener.url}/escaped-navigation")
-        if guarded:
-            # The page's own request goes last, so any of the sandbox's would have come before it.
-            tab.evaluate("(to) => void fetch(to, { mode: 'no-cors' })", f"{listener.url}/page")
-            eventually(lambda: "page" in listener.heard)
-            assert listener.heard == {"a connection", "page"}
-            assert len(tab.driver.window_handles) == 1
-        else:
-            # With no guard of ours, these browsers may still skip a prefetch or block a new window.
-            optional = {"prefetch", "form", "popup", "escaped-form", "escaped-popup"}
-            eventually(lambda: listener.heard >= (BY_THE_RULE | BY_AN_ESCAPE) - optional)
+
+def try_the_network_in(tab, host, listener, guarded):
+    def expect_stage(paths):
+        if not guarded:
+            wait_to_hear(listener, paths - UP_TO_THE_BROWSER)
+
+    open_link(tab, to_code_link(host.url, LinkedCode(aimed_at(listener), "")))
+    run_until(tab, "All tried")
+    expect_stage(BY_THE_RULE)
+    with tab.in_frame(FRAME):
+        *storage, has_webrtc = tab.evaluate(ESCAPED, listener.url)
+        assert storage == [not guarded] * 3
+        assert not (guarded and has_webrtc)  # WebKitGTK may be built without it.
+        expect_stage(BY_AN_ESCAPE)
+        tab.evaluate("() => document.querySelectorAll('form *, a').forEach(a => a.click())")
+        expect_stage(BY_A_CLICK)
+        tab.evaluate("(to) => void (location = to)", f"{listener.url}/escaped-navigation")
+    expect_stage(BY_LEAVING)
+    if guarded:
+        # The page's own request goes last, so any of the sandbox's would have come before it.
+        tab.evaluate("(to) => void fetch(to, { mode: 'no-cors' })", f"{listener.url}/page")
+        wait_to_hear(listener, {"page"})
+        assert listener.heard == {"a connection", "page"}
+        assert len(tab.driver.window_handles) == 1
