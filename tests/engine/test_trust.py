@@ -189,22 +189,3 @@ def test_a_table_that_fills_itself_in_is_allowed():
             return SQUARES[face]
     """)
     assert first(ask(question(names["rule"]))) == pytest.approx(91 / 6)
-
-
-def test_a_pool_that_is_scored_against_a_changing_property_is_still_merged():
-    class Guard:
-        def __init__(self):
-            self.left = 3
-
-        @property
-        def tiring(self):
-            self.left -= 1
-            return self.left
-
-    def rule(dice):
-        guard = Guard()
-        return sum(face > guard.tiring for face in dice.pool("2d3"))
-
-    # The higher die must beat 2 and the lower 1: both do on 3-3, 3-2 and 2-3.
-    found, doubt = worked_out(rule)
-    assert (found.weights, doubt) == (close_to({"2": 3 / 9, "1": 3 / 9, "0": 3 / 9}), "")

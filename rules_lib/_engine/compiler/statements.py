@@ -21,6 +21,7 @@ from rules_lib._engine.compiler.instructions import (
     Operand,
 )
 from rules_lib._engine.compiler.loops import LoopLowering
+from rules_lib._engine.compiler.purity import Purity
 from rules_lib._engine.compiler.source import Definition
 from rules_lib._engine.limits import CannotMerge
 from rules_lib._engine.state.kinds import UNBOUND
@@ -29,7 +30,11 @@ _SEES_ITS_FRAME = {"dir", "locals", "_getframe", "currentframe"}
 
 
 def lowered(
-    node: Definition, code: CodeType, known: dict[str, Any], whole: Collection[ast.stmt]
+    node: Definition,
+    code: CodeType,
+    known: dict[str, Any],
+    whole: Collection[ast.stmt],
+    purity: Purity,
 ) -> Body:
     """Lowers a function, or raises CannotMerge if it must be run in one piece."""
     if code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR):
@@ -41,7 +46,7 @@ def lowered(
             raise CannotMerge(f"line {part.lineno} uses “{word}”")  # type: ignore[attr-defined]
         if isinstance(part, ast.ClassDef | ast.AsyncFunctionDef):
             raise CannotMerge(f"line {part.lineno} defines “{part.name}” inside the rule")
-    lowering = _StatementLowering(node, code, known, whole)
+    lowering = _StatementLowering(node, code, known, whole, purity)
     span = lowering.everything()
     return Body(node, known, lowering.instructions, span, lowering.described)
 
