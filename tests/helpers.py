@@ -1,9 +1,12 @@
 """What the tests in several folders share."""
 
 import asyncio
+import base64
 import html
+import json
 import linecache
 import re
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,12 +17,19 @@ from click.testing import CliRunner
 
 from rules_lib import ask
 from rules_lib._workbook.command.cli import main
+from rules_lib._workbook.files.link import LinkedCode
 
 ROOT = Path(__file__).parent.parent
 
 CHAPTERS = sorted((ROOT / "notebooks").glob("[0-9][0-9]_*.ipynb"))
 
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+
+
+def code_in_link(link):
+    """Reads a link to the try page, which the product reads only in a browser."""
+    packed = re.search(r"#v2\.([\w.-]+)Z", link)[1].replace(".", "_")
+    return LinkedCode(**json.loads(zlib.decompress(base64.urlsafe_b64decode(packed + "=="))))
 
 
 def cells(path, kind):

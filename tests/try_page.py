@@ -1,9 +1,7 @@
 """The site's page for trying a rule, as the tests drive it."""
 
-from helpers import ROOT
+from helpers import ROOT, code_in_link
 from visitor import press
-
-from rules_lib._workbook.files.link import code_in_link
 
 
 def fixture_link(name):

@@ -89,8 +89,8 @@ def _unpacked(fragment: str) -> bytes:
     raise InputError("", "has been cut short or changed. Ask for it again, or for its file.")
 
 
-def _only_one(text: str) -> tuple[bool, bytes]:
-    """Whether the one link in a text holds code, and its unpacked bytes.
+def in_link(text: str) -> bytes:
+    """The scenario in a text's one link. A link with code is refused, as that is never run here.
 
     A damaged link is ignored if there is a good one, since a forum may show both.
     """
@@ -104,24 +104,7 @@ def _only_one(text: str) -> tuple[bool, bytes]:
         raise InputError("", f"holds links to {len(found)} examples. Give one at a time.")
     if not found:
         raise refusals[0] if refusals else InputError("", "holds no example.")
-    return found.pop()
-
-
-def in_link(text: str) -> bytes:
-    """The scenario in a link. A link with code is refused, as its code is never run here."""
-    holds_code, raw = _only_one(text)
+    holds_code, raw = found.pop()
     if holds_code:
         raise InputError("", HOLDS_CODE)
     return raw
-
-
-def code_in_link(text: str) -> LinkedCode:
-    """The code and the case in a link to the try page. Nothing is run."""
-    holds_code, raw = _only_one(text)
-    if not holds_code:
-        raise InputError("", f"holds an example, and no code. It opens on {PAGE}.")
-    with suppress(ValueError, RecursionError):
-        match json.loads(raw):
-            case {"code": str(code), "case": str(case)}:
-                return LinkedCode(code, case)
-    raise InputError("", "holds no readable rule. Ask for it again.")

@@ -8,12 +8,11 @@ from itertools import count
 from textwrap import dedent
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, code_in_link
 
 from rules_lib import InputError, ask
 from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS
 from rules_lib._workbook.custom_rules.standalone_code.refusals import ON_THE_SITE
-from rules_lib._workbook.files.link import code_in_link
 from rules_lib._workbook.files.rule_link import rule_link
 
 SITE, RUNS = "https://example.org/rules/", count()

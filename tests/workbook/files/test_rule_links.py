@@ -1,18 +1,16 @@
 """Links to a designer's rule: who may run what, and what a page of one offers."""
 
-import base64
-import zlib
 from html import unescape
 
 import pytest
 from bs4 import BeautifulSoup
-from helpers import ROOT, click, command, text_of
+from helpers import ROOT, click, code_in_link, command, text_of
 
 from rules_lib import InputError, Table, Workbook, ask, load, question, save_page
 from rules_lib._workbook.answers.registry import CUSTOM_QUESTIONS
 from rules_lib._workbook.custom_rules.standalone_code.code import defined_by
 from rules_lib._workbook.files import site_rules
-from rules_lib._workbook.files.link import code_in_link, to_link
+from rules_lib._workbook.files.link import to_link
 from rules_lib._workbook.files.rule_link import rule_link
 from rules_lib._workbook.files.site_rules import sites_rule
 
@@ -46,12 +44,6 @@ def test_nothing_here_runs_a_links_code_or_answers_for_it(tmp_path, monkeypatch,
     assert not [*tmp_path.iterdir()]
     defined_by(code_in_link(link).code, "coin")  # It would have left its mark.
     assert (tmp_path / "mark.txt").exists()
-
-
-@pytest.mark.parametrize("held", [b"[]", b'{"code": 1, "case": ""}', b"\xff", b"[" * 100_000])
-def test_a_link_with_no_rule_in_it_says_so(held):
-    with pytest.raises(InputError, match="no readable rule"):
-        code_in_link("v2." + base64.urlsafe_b64encode(zlib.compress(held)).decode())
 
 
 def test_a_labs_case_and_sweep_arrive():

@@ -12,12 +12,13 @@ from contextlib import suppress
 import other_browsers
 import pytest
 from browser import FOR_SHORT_LIVED_PAGES, QUIET, find_chromium
+from helpers import code_in_link
 from other_browsers import eventually
 from playwright.sync_api import expect
 from try_page import TryPage, fixture_link
 from visitor import IN_DATABASE, Visitor, hosted
 
-from rules_lib._workbook.files.link import LinkedCode, code_in_link, to_code_link
+from rules_lib._workbook.files.link import LinkedCode, to_code_link
 
 # A frame that starts to navigate cancels its pending requests. So the attempts come in these four
 # stages, with the navigations last, and each stage must arrive before the next begins.

@@ -1,11 +1,12 @@
 """A case of a chapter's own rule goes from one browser to another."""
 
+from helpers import code_in_link
 from playwright.sync_api import expect
 from visitor import open_tab, press, run_in
 
 from rules_lib import ask
 from rules_lib._workbook.custom_rules.standalone_code.code import defined_by
-from rules_lib._workbook.files.link import code_in_link, in_link, to_link
+from rules_lib._workbook.files.link import in_link, to_link
 
 CHAPTER = "10_collision_workshop.html"
 

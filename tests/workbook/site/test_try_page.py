@@ -7,11 +7,12 @@ import zlib
 
 import nbformat
 from accessible import faults
+from helpers import code_in_link
 from playwright.sync_api import expect
 from try_page import TryPage, fixture_link
 from visitor import download, open_tab, press, type_in
 
-from rules_lib._workbook.files.link import LinkedCode, code_in_link, to_code_link
+from rules_lib._workbook.files.link import LinkedCode, to_code_link
 from rules_lib._workbook.site.try_page import starters
 
 STUNT = code_in_link(fixture_link("stunt")).code
