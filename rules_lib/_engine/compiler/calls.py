@@ -1,6 +1,5 @@
 """Calls: a designer's own functions are inlined, and any other is one operation."""
 
-import ast
 import dataclasses
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -14,7 +13,7 @@ from rules_lib._engine.compiler.building import Successors
 from rules_lib._engine.compiler.graph import Move, Register, Track
 from rules_lib._engine.compiler.instructions import RESULT, Body
 from rules_lib._engine.compiler.objects import ObjectSpecialiser, is_constant, is_record
-from rules_lib._engine.compiler.source import builtins_in, definition_of
+from rules_lib._engine.compiler.source import definition_of
 from rules_lib._engine.compiler.statements import lowered
 from rules_lib._engine.compiler.states import Frame, HeapObject, State
 from rules_lib._engine.limits import CannotMerge, Recompile, RuleFailed
@@ -70,6 +69,11 @@ def _with_arg_kinds(arg_kinds: p.ArgKinds) -> Callable[..., Any]:
     return lambda function, *values: p.call(function, arg_kinds, values)
 
 
+def _builtin(node: Any, body: Body) -> str:
+    name = getattr(node, "id", "")
+    return "" if name in body.names or name in body.signature.parameters else name
+
+
 class CallSpecialiser(ObjectSpecialiser):
     def reaches(self, state: State, values: Sequence[Any], test: Callable[[Any], bool]) -> bool:
         """Whether some leaf of those values passes the test."""
@@ -117,7 +121,7 @@ class CallSpecialiser(ObjectSpecialiser):
                 if id(code) not in profile.sources:
                     profile.sources[id(code)] = code, definition_of(code, names)
                 profile.bodies[key] = lowered(
-                    profile.sources[id(code)][1], code, names, profile.whole, self.runtime.purity
+                    profile.sources[id(code)][1], code, names, profile.whole
                 )
             except CannotMerge as doubt:
                 profile.bodies[key] = doubt
@@ -248,10 +252,7 @@ class CallSpecialiser(ObjectSpecialiser):
         if is_free and not self._unrolls(state, body, given):
             if not (is_constant(callee) and not any(arg_kinds)):
                 return None
-            builtin = builtins_in(function.code, function.names)
-            code = body.node.body if isinstance(body.node, ast.FunctionDef) else [body.node.body]
-            is_pure = self.runtime.purity.of_expressions(code, builtin)
-            order_blind = order.order_blind_in(body.node, builtin, is_pure)
+            order_blind = order.order_blind_in(body.node, lambda node: _builtin(node, body))
             places = {n for n, name in enumerate(body.signature.parameters) if name in order_blind}
             return self.apply(state, callee, "", values, order_blind=places & {*range(len(values))})
         return self._enter(state, function, body, arg_kinds, values, callee if rolls else None)

@@ -1,6 +1,7 @@
 """Lowering expressions to instructions, in the order in which Python evaluates them."""
 
 import ast
+import builtins
 import operator
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
@@ -18,8 +19,7 @@ from rules_lib._engine.compiler.instructions import (
     Operand,
     Snippet,
 )
-from rules_lib._engine.compiler.purity import Purity
-from rules_lib._engine.compiler.source import Definition, builtins_in
+from rules_lib._engine.compiler.source import Definition
 from rules_lib._engine.limits import CannotMerge
 
 _SIGNS = {
@@ -41,16 +41,10 @@ def arguments(parameters: Iterable[str]) -> ast.arguments:
 
 class ExpressionLowering:
     def __init__(
-        self,
-        node: Definition,
-        code: CodeType,
-        known: dict[str, Any],
-        whole: Collection[ast.stmt],
-        purity: Purity,
+        self, node: Definition, code: CodeType, known: dict[str, Any], whole: Collection[ast.stmt]
     ) -> None:
         """`known` are its globals. Expressions in the `whole` statements aren't split."""
         self.code, self.known, self.whole = code, known, whole
-        self.builtin, self.purity = builtins_in(code, known), purity
         self.body: list[ast.stmt] = (
             node.body
             if isinstance(node, ast.FunctionDef)
@@ -98,6 +92,12 @@ class ExpressionLowering:
         """Syntax that calls the function, whatever the rule means by its name."""
         held = self.emit("move", Constant(function), target=self.temporary())
         return ast.Call(ast.Name(held, ast.Load()), [*given], [])
+
+    def builtin(self, node: ast.expr) -> str:
+        """The name of the built-in that the node names, or "" if it isn't one or is shadowed."""
+        name = getattr(node, "id", "")
+        hidden = name in self.variables or name in self.known
+        return name if name in vars(builtins) and not hidden else ""
 
     def load(self, name: str) -> Operand:
         if name in self.cells:

@@ -153,11 +153,7 @@ class LoopLowering(ExpressionLowering):
             call.func = ast.Attribute(owner, node.func.attr, ast.Load())
         if not any(isinstance(each, ast.Starred) for each in node.args):
             call.args = [self._within(each) for each in node.args]
-        return self.unsplit(call, self._order_blind_in(call))
-
-    def _order_blind_in(self, node: ast.expr) -> set[str]:
-        is_pure = self.purity.of_expressions([node], self.builtin)
-        return order.order_blind_in(node, self.builtin, is_pure)
+        return self.unsplit(call, order.order_blind_in(call, self.builtin))
 
     def _within(self, node: Any) -> ast.expr:
         if self._is_a_new_set(node):
@@ -177,8 +173,7 @@ class LoopLowering(ExpressionLowering):
         """Lowers it twice, as one operation and as a loop. The partial evaluator takes the one that
         suits.
         """
-        pool = order.pool_scored_by_die(items) if self._running(node) == "sum" else None
-        if pool and self.purity.of_expressions([items.elt, *items.generators[0].ifs], self.builtin):
+        if self._running(node) == "sum" and (pool := order.pool_scored_by_die(items)):
             return self._scored_pool(node, items, pool)
         first: list[str] = []
         node, items = self._over(node, items, self._hoisted(items.generators[0].iter, first))
@@ -187,7 +182,7 @@ class LoopLowering(ExpressionLowering):
         made, end = self.temporary(node), Label()
         if not any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
             function, free = self.as_function(node, first)
-            order_blind = self._order_blind_in(node)
+            order_blind = order.order_blind_in(node, self.builtin)
             detail = {place for place, name in enumerate(free) if name in order_blind}, len(first)
             self.emit("attempt", function, *free, target=made, detail=detail, to=end)
         self.emit("move", self._looped(node, items), target=made)

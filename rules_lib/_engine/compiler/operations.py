@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules_lib._engine.compiler import order
-from rules_lib._engine.compiler.purity import Purity
+from rules_lib._engine.compiler.primitives import scored_pool
 from rules_lib._engine.limits import (
     CannotMerge,
     OutsideChanged,
@@ -20,7 +20,7 @@ from rules_lib._engine.limits import (
 )
 from rules_lib._engine.paths import LEFT_OUT, ListingDice, PathDice
 from rules_lib._engine.plays import ReadRecorder, ScriptedDice
-from rules_lib._engine.state.codes import DICE, FALSE, Codes, is_static
+from rules_lib._engine.state.codes import DICE, FALSE, Codes, Unfreezable, is_static
 from rules_lib._engine.state.kinds import is_designers_function
 from rules_lib._engine.state.outside import ARRAY, NAMESPACE, Outside
 from rules_lib._engine.state.shapes import LEAF, Freezer, Shape, leaf_of, thawed
@@ -47,7 +47,7 @@ class Runtime:
 
     def __init__(self, outside: Outside, work: Work) -> None:
         self.outside, self.work, self.codes = outside, work, Codes(outside)
-        self.dice, self.purity = PathDice(ways_of), Purity(outside)
+        self.dice = PathDice(ways_of)
         self.operations: dict[Hashable, Operation] = {}
         self.keyword_calls: dict[Hashable, Callable[..., Any]] = {}
         """For each call that has keywords, a function that takes its arguments without them."""
@@ -119,8 +119,6 @@ class Operation:
         owner = shape.nodes[first] if isinstance(first, int) and first != LEAF else None
         found, self.carries_order = order.of_operation(opname, owner and owner[0].cls, arguments)
         roots = [*(found if order_blind is None else order_blind)]
-        if roots and not runtime.purity.of_equality:
-            roots = []
         # A container that it also reaches in another way may have its order read there.
         named = [shape.roots[root] for root in roots]
         alone = (
@@ -210,6 +208,9 @@ class Operation:
                     same = len(now) == len(was) and all(map(is_, now, was))
                 if same:
                     continue
+                if self.function is scored_pool:
+                    # Each face was scored just once, which is wrong if scoring changes something.
+                    raise Unfreezable("scoring a die changes something")
                 self.changes.add(place)
                 if self.exits:  # They all left that node out.
                     self.exits, self._known, self._plain = [], {}, -1

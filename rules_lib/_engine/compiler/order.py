@@ -1,9 +1,9 @@
 """Finding where the order of a collection can't matter, so that 3, 5 and 5, 3 can be one state."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from rules_lib._engine.compiler.source import Builtin
 from rules_lib._engine.state.kinds import MAPPINGS
 
 ORDERLESS = ("all", "any", "bool", "frozenset", "len", "max", "min", "set", "sorted", "sum")
@@ -29,6 +29,7 @@ SET_OPERATIONS = {
     *(".issubset", ".issuperset", ".isdisjoint", "replace", "._replace", "set.update"),
 }
 """The results of these operations don't depend on the order of a set."""
+_READS = ("count", "get", "items", "keys", "values")
 _PLAIN = (ast.Name, ast.Constant, ast.Compare, ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.IfExp)
 
 
@@ -67,26 +68,18 @@ def pool_scored_by_die(node: ast.AST) -> ast.Call | None:
     return None
 
 
-def _may_fail(node: ast.AST) -> bool:
-    """Whether it is a look-up or a division, which fail for some values and not for others."""
-    match node:
-        case ast.BinOp(_, ast.Div() | ast.FloorDiv() | ast.Mod(), divisor):
-            return not isinstance(divisor, ast.Constant)
-    return isinstance(node, ast.Subscript)
-
-
-def _gone_through(name: str, node: ast.AST) -> list[ast.expr]:
-    """The collections of a pure comprehension whose order can't affect the named built-in."""
-    match name, node:
-        case "all" | "any", ast.GeneratorExp() if any(map(_may_fail, ast.walk(node))):
-            return []  # They stop early, so the order decides whether a bad item is reached.
-        case "all" | "any" | "frozenset" | "len" | "set", ast.ListComp() | ast.GeneratorExp():
-            return [each.iter for each in node.generators]  # type: ignore[attr-defined]
-    return [items] if (items := _taken_one_by_one(node)) else []
+def _searched(node: ast.AST, builtin: Callable[[Any], str]) -> list[ast.expr]:
+    """What a comprehension goes through, if looking at one item can't affect the next."""
+    if not isinstance(node, ast.ListComp | ast.GeneratorExp):
+        return []
+    calls = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
+    known = (*ORDERLESS, "abs", "range")
+    is_plain = all(builtin(f) in known or getattr(f, "attr", "") in _READS for f in calls)
+    return [each.iter for each in node.generators] if is_plain else []
 
 
 def _orderless_uses(
-    node: ast.AST, builtin: Builtin, is_pure: bool, is_whole: bool
+    node: ast.AST, builtin: Callable[[Any], str], is_whole: bool
 ) -> Iterator[ast.AST]:
     match node:
         case ast.Call(function, [items], named) if builtin(function) in ORDERLESS:
@@ -95,13 +88,15 @@ def _orderless_uses(
             if all(each.arg in ("reverse", "default") for each in named) and (
                 is_whole or not is_set
             ):
-                for each in (items, *(_gone_through(builtin(function), items) if is_pure else ())):
+                asks_which = builtin(function) in ("all", "any", "len", "set", "frozenset")
+                found = _searched(items, builtin) if asks_which else []
+                for each in (items, _taken_one_by_one(items) or items, *found):
                     yield each
                     match each:
                         case ast.Call(ast.Attribute(mapping, "items" | "keys" | "values")):
                             yield mapping
                         case ast.Call():
-                            yield from _orderless_uses(each, builtin, is_pure, True)
+                            yield from _orderless_uses(each, builtin, True)
         case ast.Call(ast.Attribute(bag, "count")) | ast.Compare(
             _, [ast.In() | ast.NotIn()], [bag]
         ):
@@ -110,15 +105,10 @@ def _orderless_uses(
             yield bag
 
 
-def order_blind_in(node: ast.AST, builtin: Builtin, is_pure: bool) -> set[str]:
-    """The variables of which the code asks only the contents, and never their order.
-
-    Unless the code `is_pure`, looking at one item of a comprehension may affect the next.
-    """
+def order_blind_in(node: ast.AST, builtin: Callable[[Any], str]) -> set[str]:
+    """The variables of which the code asks only the contents, and never their order."""
     every = [*ast.walk(node)]
-    orderless = {
-        use for part in every for use in _orderless_uses(part, builtin, is_pure, part is node)
-    }
+    orderless = {use for part in every for use in _orderless_uses(part, builtin, part is node)}
     named = [part for part in every if isinstance(part, ast.Name)]
     return {part.id for part in named} - {part.id for part in named if part not in orderless}
 

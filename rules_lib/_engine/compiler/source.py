@@ -3,10 +3,9 @@
 import __future__
 
 import ast
-import builtins
 import linecache
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
@@ -15,19 +14,6 @@ from typing import Any
 from rules_lib._engine.limits import CannotMerge
 
 Definition = ast.FunctionDef | ast.Lambda
-Builtin = Callable[[ast.AST], str]
-"""Gives the name of the built-in that a node names, or "" if it isn't one or is shadowed."""
-
-
-def builtins_in(code: CodeType, names: dict[str, Any]) -> Builtin:
-    """`names` are the code's globals."""
-    variables = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-
-    def builtin(node: ast.AST) -> str:
-        name = getattr(node, "id", "")
-        return name if name in vars(builtins) and not (name in variables or name in names) else ""
-
-    return builtin
 
 
 def flags_of(code: CodeType) -> int:

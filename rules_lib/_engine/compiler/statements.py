@@ -21,7 +21,6 @@ from rules_lib._engine.compiler.instructions import (
     Operand,
 )
 from rules_lib._engine.compiler.loops import LoopLowering
-from rules_lib._engine.compiler.purity import Purity
 from rules_lib._engine.compiler.source import Definition
 from rules_lib._engine.limits import CannotMerge
 from rules_lib._engine.state.kinds import UNBOUND
@@ -30,11 +29,7 @@ _SEES_ITS_FRAME = {"dir", "locals", "_getframe", "currentframe"}
 
 
 def lowered(
-    node: Definition,
-    code: CodeType,
-    known: dict[str, Any],
-    whole: Collection[ast.stmt],
-    purity: Purity,
+    node: Definition, code: CodeType, known: dict[str, Any], whole: Collection[ast.stmt]
 ) -> Body:
     """Lowers a function, or raises CannotMerge if it must be run in one piece."""
     if code.co_flags & (CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR):
@@ -46,7 +41,7 @@ def lowered(
             raise CannotMerge(f"line {part.lineno} uses “{word}”")  # type: ignore[attr-defined]
         if isinstance(part, ast.ClassDef | ast.AsyncFunctionDef):
             raise CannotMerge(f"line {part.lineno} defines “{part.name}” inside the rule")
-    lowering = _StatementLowering(node, code, known, whole, purity)
+    lowering = _StatementLowering(node, code, known, whole)
     span = lowering.everything()
     return Body(node, known, lowering.instructions, span, lowering.described)
 

@@ -40,11 +40,6 @@ def is_designers_function(thing: object) -> TypeGuard[FunctionType]:
     return isinstance(thing, FunctionType) and is_designers(thing.__globals__.get("__name__"))
 
 
-def is_generated(function: FunctionType) -> bool:
-    """Whether it is one of the special methods that `dataclass` writes."""
-    return function.__code__.co_filename == "<string>" and function.__name__.startswith("__")
-
-
 @dataclass(frozen=True, eq=False)
 class Kind:
     """How to list the `parts` of one class's instances, and how to build one from such parts.

@@ -224,7 +224,7 @@ class Outside:
         code, names = bytecode_of(function.__code__), function.__globals__
         self.names |= code.names
         # The methods that `dataclass` writes use `is`, but only on classes and on markers.
-        is_generated = kinds.is_generated(function)
+        is_generated = function.__code__.co_filename == "<string>" and function.__name__[:2] == "__"
         self.compares_identity |= code.compares_identity and not is_generated
         used = {*code.globals_named} | (code.names & {"__dict__"})
         if not is_generated and (found := used & _INTROSPECTING - names.keys()):

@@ -7,6 +7,7 @@ import re
 import shutil
 import socketserver
 import threading
+import time
 from contextlib import suppress
 
 import other_browsers
@@ -79,6 +80,14 @@ def wait_to_hear(listener, paths):
     with suppress(TimeoutError):
         eventually(lambda: paths <= listener.heard)
     assert paths - listener.heard == set()
+
+
+def expect_stage(listener, paths, guarded):
+    if guarded:
+        time.sleep(0.5)  # There is no event for a request that isn't made.
+        assert listener.heard == set()
+    else:
+        wait_to_hear(listener, paths)
 
 
 def replaced(text, *changes):
@@ -162,21 +171,13 @@ def try_the_network(try_page, listener, guarded):
     assert not used.evaluate("(frame) => frame.isConnected")
     try_page.run(aimed_at(listener))
     expect(try_page.shown).to_contain_text("All tried")
-
-    def expect_stage(paths):
-        if guarded:
-            page.wait_for_timeout(500)
-            assert listener.heard == set()
-        else:
-            wait_to_hear(listener, paths)
-
-    expect_stage(BY_THE_RULE)
+    expect_stage(listener, BY_THE_RULE, guarded)
     frame = page.locator("#result iframe").element_handle().content_frame()
     assert frame.evaluate(ESCAPED, listener.url) == [not guarded] * 4
-    expect_stage(BY_AN_ESCAPE)
+    expect_stage(listener, BY_AN_ESCAPE, guarded)
     for words in ("Form", "Popup", "Navigation"):
         try_page.frame.get_by_text(words, exact=True).click(no_wait_after=True)
-    expect_stage(BY_A_CLICK)
+    expect_stage(listener, BY_A_CLICK, guarded)
     frame.evaluate("(to) => void (location = to)", f"{listener.url}/escaped-navigation")
     if guarded:
         expect(page.locator("#doing")).to_contain_text("tried to open another page")
@@ -227,25 +228,22 @@ def test_the_same_rules_in_other_browsers(site, tab, listener, tmp_path, guarded
 
 
 def try_the_network_in(tab, host, listener, guarded):
-    def expect_stage(paths):
-        if not guarded:
-            wait_to_hear(listener, paths - UP_TO_THE_BROWSER)
-
     open_link(tab, to_code_link(host.url, LinkedCode(aimed_at(listener), "")))
     run_until(tab, "All tried")
-    expect_stage(BY_THE_RULE)
+    expect_stage(listener, BY_THE_RULE - UP_TO_THE_BROWSER, guarded)
     with tab.in_frame(FRAME):
         *storage, has_webrtc = tab.evaluate(ESCAPED, listener.url)
         assert storage == [not guarded] * 3
         assert not (guarded and has_webrtc)  # WebKitGTK may be built without it.
-        expect_stage(BY_AN_ESCAPE)
+        expect_stage(listener, BY_AN_ESCAPE - UP_TO_THE_BROWSER, guarded)
         tab.evaluate("() => document.querySelectorAll('form *, a').forEach(a => a.click())")
-        expect_stage(BY_A_CLICK)
+        expect_stage(listener, BY_A_CLICK - UP_TO_THE_BROWSER, guarded)
         tab.evaluate("(to) => void (location = to)", f"{listener.url}/escaped-navigation")
-    expect_stage(BY_LEAVING)
     if guarded:
         # The page's own request goes last, so any of the sandbox's would have come before it.
         tab.evaluate("(to) => void fetch(to, { mode: 'no-cors' })", f"{listener.url}/page")
         wait_to_hear(listener, {"page"})
         assert listener.heard == {"a connection", "page"}
         assert len(tab.driver.window_handles) == 1
+    else:
+        wait_to_hear(listener, BY_LEAVING)
