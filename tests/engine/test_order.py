@@ -1,4 +1,4 @@
-"""A list is kept sorted only if its order can't matter, as it can when a read changes something."""
+"""A collection is kept sorted only if its order can't matter."""
 
 from math import comb
 
@@ -8,6 +8,7 @@ from proving import close_to, every_path, worked_out, written
 GUARDS = """
     from collections import defaultdict
     from functools import cached_property
+    from types import SimpleNamespace
 
     class Guard:
         def __init__(self):
@@ -43,7 +44,7 @@ GUARDS = """
             return self.tiring == face
 """
 # Each is the lines that set things up, and an expression whose value depends on the order of faces.
-CHANGING = {
+IN_ORDER = {
     "property": ("guard = Guard()", "sum(face > guard.tiring for face in faces)"),
     "property in turn": ("guard = Guard()", "sum(face > guard.still_tiring for face in faces)"),
     "property that pops": ("guard = Guard()", "sum(face == guard.card for face in faces)"),
@@ -57,6 +58,9 @@ CHANGING = {
     "walrus": ("last = 0", "any((last := face) > 2 for face in faces), last"),
     "iterator": ("ladder = iter((3, 2, 1))", "sum(face in ladder for face in faces)"),
     "generator": ("ladder = (n for n in (3, 2, 1))", "sum(face in ladder for face in faces)"),
+    "field": ("deck = SimpleNamespace(get=[1, 2, 3].pop)", "any(deck.get() == f for f in faces)"),
+    "0 and False": ("pass", "max(0 if face == 3 else face == 2 for face in faces)"),
+    "2 and 2.0": ("pass", "sorted(set(min(face, 2.0) for face in faces))"),
     "shadowed built-in": ("max = lambda faces: faces[0]", "max(faces)"),
 }
 # The result is used only once in 60 plays, so that the judge is unlikely to catch a wrong merge.
@@ -78,9 +82,9 @@ RULE = """
 
 
 @pytest.mark.parametrize("use", ["{set_up}; found = {expression}", "found = helper(faces)"])
-@pytest.mark.parametrize("name", CHANGING)
-def test_a_read_that_changes_something_keeps_the_order(name, use):
-    parts = dict(zip(("set_up", "expression"), CHANGING[name], strict=True))
+@pytest.mark.parametrize("name", IN_ORDER)
+def test_a_list_keeps_an_order_that_matters(name, use):
+    parts = dict(zip(("set_up", "expression"), IN_ORDER[name], strict=True))
     rule = written(GUARDS + RULE.format(use=use.format(**parts), **parts))["rule"]
     found, doubt = worked_out(rule)
     assert found.weights == close_to(every_path(rule))
@@ -108,7 +112,11 @@ def test_a_cached_property_is_read_only_if_the_order_reaches_it():
 
 @pytest.mark.parametrize(
     ("test", "error"),
-    [("{1: True, 2: False}[face]", KeyError), ("6 // (3 - face) == 3", ZeroDivisionError)],
+    [
+        ("{1: True, 2: False}[face]", KeyError),
+        ("6 // (3 - face) == 3", ZeroDivisionError),
+        ("{1: 5, 2: 0}.get(face) > 2", TypeError),
+    ],
 )
 def test_an_error_that_only_some_orders_reach_is_reported(test, error):
     names = written(f"""
@@ -124,10 +132,70 @@ def test_an_error_that_only_some_orders_reach_is_reported(test, error):
         worked_out(names["rule"])
 
 
+def test_an_operator_may_change_its_object():
+    use = "guard = Lower(); guard < faces[0]; found = guard.left"
+    rule = written(GUARDS + RULE.format(use=use, set_up="pass", expression="0"))["rule"]
+    found, doubt = worked_out(rule)
+    assert (found.weights, doubt) == (close_to({"3": 1 / 60, "0": 59 / 60}), "")
+
+
+CARDS = """
+    from collections import Counter
+    from dataclasses import dataclass, field
+    from typing import NamedTuple
+
+    @dataclass(frozen=True, order=True)
+    class Card:
+        rank: int
+        suit: int = field(compare=False)
+
+    class Trick(NamedTuple):
+        rank: int
+        suit: int
+        def __gt__(self, other):
+            return self.rank > other.rank
+
+    WEIGHT = {1: 0.1, 2: 0.2, 3: 0.7}
+"""
+
+
+@pytest.mark.parametrize("use", ["{expression}", "helper(held)"])
+@pytest.mark.parametrize(
+    ("empty", "step", "expression"),
+    [
+        ("{}", "held[face] = Card(face % 2, face)", "max(held.values()).suit"),
+        ("{}", "held[face] = Card(face % 2, face)", "sorted(held.values())[0].suit"),
+        ("{}", "held[face] = Trick(face % 2, face)", "max(held.values()).suit"),
+        ("{}", "held[face] = 2.0 if face == 1 else 2", "min(held.values())"),
+        ("{}", "held[face] = WEIGHT[face]", "sum(held.values())"),
+        ("{}", "held[face] = WEIGHT[face]", "sum(each for each in held.values())"),
+        ("Counter()", "held[face] = WEIGHT[face]", "held.total()"),
+        ("set()", "held.add(WEIGHT[face])", "sum(held)"),
+    ],
+)
+def test_values_that_tie_or_round_keep_their_order(empty, step, expression, use):
+    rule = written(f"""{CARDS}
+    def helper(held):
+        for _ in range(1):
+            return {expression}
+
+    def rule(dice):
+        held = {empty}
+        for _ in range(3):
+            face = dice.roll("d3")
+            {step}
+        found = {use.format(expression=expression)}
+        return found if dice.roll("d60") == 1 else 0
+    """)["rule"]
+    found, doubt = worked_out(rule)
+    assert found.weights == close_to(every_path(rule))
+    assert "its steps" not in doubt
+
+
 HERO = """
     from dataclasses import dataclass
 
-    @dataclass(order=True)
+    @dataclass
     class Hero:
         wounds: int
         @property
@@ -135,36 +203,38 @@ HERO = """
             return max(0, self.wounds - 1)
         @property
         def target(self):
-            "The least face that hits."
-            base = 6
-            return base + self.penalty
-        def __str__(self):
-            return " ".join(["hurt"] * self.wounds)
+            least = 6
+            least += self.penalty
+            return least
+        def __eq__(self, other):
+            return isinstance(other, Hero) and self.wounds == other.wounds
+
+    def hits(faces, hero):
+        return sum(face >= hero.target for face in faces)
 
     def rule(dice):
         hero, faces = Hero(2), []
 """
 
 
-@pytest.mark.parametrize(
-    ("lines", "count", "chance"),
-    [
-        ('return sum(face >= hero.target for face in dice.pool("30d10"))', 30, 0.4),
-        (
-            """for _ in range(30):
+ROLLED = """for _ in range(30):
             if dice.roll("d2") == 1:
                 faces.append(dice.pick([6, 7]))
-        return sum(face >= hero.target for face in faces)""",
-            30,
-            0.25,
-        ),
+        return """
+
+
+@pytest.mark.parametrize(
+    ("lines", "chance"),
+    [
+        ('return sum(face >= hero.target for face in dice.pool("30d10"))', 0.4),
+        (ROLLED + "sum(face >= hero.target for face in faces)", 0.25),
+        (ROLLED + "hits(faces, hero)", 0.25),
     ],
-    ids=["pool", "list"],
+    ids=["pool", "list", "helper"],
 )
-def test_a_property_that_only_reads_leaves_the_order_out(lines, count, chance):
+def test_a_property_that_only_reads_leaves_the_order_out(lines, chance):
     found, doubt = worked_out(written(f"{HERO}        {lines}")["rule"])
     odds = {
-        str(hits): comb(count, hits) * chance**hits * (1 - chance) ** (count - hits)
-        for hits in range(count + 1)
+        str(hits): comb(30, hits) * chance**hits * (1 - chance) ** (30 - hits) for hits in range(31)
     }
     assert (found.weights, found.sample, doubt) == (close_to(odds), 0, "")

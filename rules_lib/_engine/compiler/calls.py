@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from inspect import Parameter, getattr_static
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ from rules_lib._engine.state.bytecode import bytecode_of
 from rules_lib._engine.state.codes import DICE
 from rules_lib._engine.state.kinds import (
     FUNCTION,
+    MAPPINGS,
     METHOD,
     TUPLE,
     is_designers,
@@ -69,9 +70,10 @@ def _with_arg_kinds(arg_kinds: p.ArgKinds) -> Callable[..., Any]:
     return lambda function, *values: p.call(function, arg_kinds, values)
 
 
-def _builtin(node: Any, body: Body) -> str:
-    name = getattr(node, "id", "")
-    return "" if name in body.names or name in body.signature.parameters else name
+def _builtin(function: Function, node: Any) -> str:
+    name, code = getattr(node, "id", ""), function.code
+    variables = (*code.co_varnames, *code.co_cellvars, *code.co_freevars)
+    return "" if name in function.names or name in variables else name
 
 
 class CallSpecialiser(ObjectSpecialiser):
@@ -250,12 +252,33 @@ class CallSpecialiser(ObjectSpecialiser):
         # Python runs a loop with no dice in it faster than a chain of states can.
         is_free = body.has_loops and not (rolls or is_root or may_throw or state.external)
         if is_free and not self._unrolls(state, body, given):
-            if not (is_constant(callee) and not any(arg_kinds)):
-                return None
-            order_blind = order.order_blind_in(body.node, lambda node: _builtin(node, body))
-            places = {n for n, name in enumerate(body.signature.parameters) if name in order_blind}
-            return self.apply(state, callee, "", values, order_blind=places & {*range(len(values))})
+            places = self._order_blind_places(state, function, body, values)
+            if places is not None:
+                if not (is_constant(callee) and not any(arg_kinds)):
+                    return None
+                return self.apply(state, callee, "", values, order_blind=places)
         return self._enter(state, function, body, arg_kinds, values, callee if rolls else None)
+
+    def _order_blind_places(
+        self, state: State, function: Function, body: Body, values: Sequence[Any]
+    ) -> set[int] | None:
+        """The lists whose order the function plainly ignores.
+
+        None if it may ignore the order of more, which can be checked only once it is inlined.
+        """
+        builtin, places = partial(_builtin, function), set[int]()
+        blind = order.order_blind_in(body.node, builtin)
+        plainly = order.order_blind_in(body.node, builtin, directly=True)
+        arguments = zip(body.signature.parameters, values, strict=False)
+        for place, (name, value) in enumerate(arguments):
+            cls = state.heap[value][0].cls if isinstance(value, HeapObject) else None
+            if isinstance(value, Register) and value.example is not None:
+                cls = type(self.codes.value(value.example))
+            if cls is list and name in plainly:
+                places.add(place)
+            elif cls in (list, set, frozenset, *MAPPINGS) and name in blind:
+                return None
+        return places
 
     def _unrolls(self, state: State, body: Body, given: Sequence[Any]) -> bool:
         """Whether its loops probably go through objects that the compiler has taken apart."""

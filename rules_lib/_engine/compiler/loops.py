@@ -9,7 +9,7 @@ from typing import Any
 
 from rules_lib._common import scopes
 from rules_lib._common.scopes import Comprehension
-from rules_lib._engine.compiler import order
+from rules_lib._engine.compiler import folds, order
 from rules_lib._engine.compiler import primitives as p
 from rules_lib._engine.compiler.expressions import ExpressionLowering
 from rules_lib._engine.compiler.instructions import TEMPORARY, Constant, Label, LoopSpan, Operand
@@ -153,7 +153,15 @@ class LoopLowering(ExpressionLowering):
             call.func = ast.Attribute(owner, node.func.attr, ast.Load())
         if not any(isinstance(each, ast.Starred) for each in node.args):
             call.args = [self._within(each) for each in node.args]
-        return self.unsplit(call, order.order_blind_in(call, self.builtin))
+        return self.unsplit(*self._in_any_order(call))
+
+    def _in_any_order(self, node: ast.expr) -> tuple[ast.expr, set[str]]:
+        """A copy whose folds check that order can't matter, and the variables that holds for."""
+        node = deepcopy(node)
+        order_blind = order.order_blind_in(node, self.builtin)
+        for call in [*order.folds_over(order_blind, node, self.builtin)]:
+            call.func, call.args = self.call_of(folds.in_any_order).func, [call.func, *call.args]
+        return node, order_blind
 
     def _within(self, node: Any) -> ast.expr:
         if self._is_a_new_set(node):
@@ -181,8 +189,8 @@ class LoopLowering(ExpressionLowering):
             return self.unsplit(node)  # A lambda would hold on to the loop's own variables.
         made, end = self.temporary(node), Label()
         if not any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
-            function, free = self.as_function(node, first)
-            order_blind = order.order_blind_in(node, self.builtin)
+            checked, order_blind = self._in_any_order(node)
+            function, free = self.as_function(checked, first)
             detail = {place for place, name in enumerate(free) if name in order_blind}, len(first)
             self.emit("attempt", function, *free, target=made, detail=detail, to=end)
         self.emit("move", self._looped(node, items), target=made)

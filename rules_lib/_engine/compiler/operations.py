@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules_lib._engine.compiler import order
-from rules_lib._engine.compiler.primitives import scored_pool
+from rules_lib._engine.compiler.folds import is_order_free
 from rules_lib._engine.limits import (
     CannotMerge,
     OutsideChanged,
@@ -128,8 +128,14 @@ class Operation:
         )
         self.order_blind = {leaf_of(shape, root) for root in alone}
         """The leaves whose order it ignores, though it may pass that order on to a container."""
+        self.assumed_pure = opname in order.ITEM_BY_ITEM or bool(opname and order_blind)
+        """Whether its items are reordered or skipped, which is wrong if it changes anything."""
         self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
-        self.is_pure = opname in order.READ_ONLY or (self.rolls and opname in (".roll", ".pool"))
+        # An object of the designer's may have operators that change it.
+        has_objects = any(n and n[0].fill and not n[0].is_container for n in shape.nodes)
+        self.is_pure = (opname in order.READ_ONLY and not has_objects) or (
+            self.rolls and opname in (".roll", ".pool")
+        )
         all_packed = all(node and node[0].unpacked for node in shape.nodes)
         self.is_simple = all_packed and not runtime.external and arguments > 0
         """Whether each argument is one value, or one container of them."""
@@ -192,11 +198,12 @@ class Operation:
         for leaf, constant in enumerate(
             () if self.opname in order.SET_OPERATIONS else self.constants
         ):
-            codes = next(given) if constant is None else [constant]
-            if (leaf not in self.order_blind or self.carries_order) and not ordered.isdisjoint(
-                codes
-            ):
-                raise CannotMerge("it may depend on the order of a set, which a copy doesn't keep")
+            is_blind = leaf in self.order_blind and not self.carries_order
+            for code in ordered.intersection(next(given) if constant is None else [constant]):
+                if not (is_blind and is_order_free(self.opname, known.members(code))):
+                    raise CannotMerge(
+                        "it may depend on the order of a set, which a copy doesn't keep"
+                    )
 
     def _note_changes(self, things: list[Any], held: list[Any]) -> None:
         for place, node in enumerate(self.shape.nodes):
@@ -208,9 +215,8 @@ class Operation:
                     same = len(now) == len(was) and all(map(is_, now, was))
                 if same:
                     continue
-                if self.function is scored_pool:
-                    # Each face was scored just once, which is wrong if scoring changes something.
-                    raise Unfreezable("scoring a die changes something")
+                if self.assumed_pure:
+                    raise Unfreezable("looking at one item changes something for the next")
                 self.changes.add(place)
                 if self.exits:  # They all left that node out.
                     self.exits, self._known, self._plain = [], {}, -1

@@ -1,4 +1,8 @@
-"""Finding where the order of a collection can't matter, so that 3, 5 and 5, 3 can be one state."""
+"""Finding where the order of a collection can't matter, so that 3, 5 and 5, 3 can be one state.
+
+This goes by syntax, and assumes that reading changes nothing and that values don't tie or round.
+An Operation checks the first as it runs, and folds.py the second.
+"""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -13,6 +17,8 @@ _BY_KEY = {
     *("getitem", "setitem", "delitem", "dict", "eq", "ne", "sub", "isub", "and_", "or_"),
     *(".get", ".pop", ".setdefault", ".subtract", ".update"),
 }
+ITEM_BY_ITEM = ("contains", ".count", "scored_pool")
+"""These may run a designer's code for each item, and are taken to do so with no side effects."""
 READ_ONLY = {
     *ORDERLESS,
     *("add", "sub", "mul", "floordiv", "truediv", "mod", "neg", "abs", "and_", "or_", "not_"),
@@ -79,14 +85,14 @@ def _searched(node: ast.AST, builtin: Callable[[Any], str]) -> list[ast.expr]:
 
 
 def _orderless_uses(
-    node: ast.AST, builtin: Callable[[Any], str], is_whole: bool
+    node: ast.AST, builtin: Callable[[Any], str], is_outermost: bool
 ) -> Iterator[ast.AST]:
     match node:
         case ast.Call(function, [items], named) if builtin(function) in ORDERLESS:
             # The order of a set depends on the order in which it was filled.
             is_set = builtin(function) in ("set", "frozenset")
             if all(each.arg in ("reverse", "default") for each in named) and (
-                is_whole or not is_set
+                is_outermost or not is_set
             ):
                 asks_which = builtin(function) in ("all", "any", "len", "set", "frozenset")
                 found = _searched(items, builtin) if asks_which else []
@@ -105,12 +111,33 @@ def _orderless_uses(
             yield bag
 
 
-def order_blind_in(node: ast.AST, builtin: Callable[[Any], str]) -> set[str]:
-    """The variables of which the code asks only the contents, and never their order."""
+def order_blind_in(
+    node: ast.AST, builtin: Callable[[Any], str], directly: bool = False
+) -> set[str]:
+    """The variables of which the code asks only the contents, and never their order.
+
+    With `directly`, each use must be as plain as `sorted(faces)`, which for a list needs no check.
+    """
     every = [*ast.walk(node)]
-    orderless = {use for part in every for use in _orderless_uses(part, builtin, part is node)}
+    orderless = {
+        use
+        for part in every
+        for use in _orderless_uses(part, builtin, part is node)
+        if not directly or use in getattr(part, "args", ())
+    }
     named = [part for part in every if isinstance(part, ast.Name)]
     return {part.id for part in named} - {part.id for part in named if part not in orderless}
+
+
+def folds_over(
+    variables: set[str], node: ast.AST, builtin: Callable[[Any], str]
+) -> Iterator[ast.Call]:
+    """The calls such as `sum(...)` that are taken to ignore the order of one of the variables."""
+    for part in ast.walk(node):
+        if isinstance(part, ast.Call) and builtin(part.func) in {*ORDERLESS} - {"bool", "len"}:
+            uses = _orderless_uses(part, builtin, True)
+            if any(getattr(use, "id", "") in variables for use in uses):
+                yield part
 
 
 def of_operation(opname: str, first: type | None, arguments: int) -> tuple[range, bool]:

@@ -113,12 +113,17 @@ def item_at(place: int, count: int | None, recipe: Any, *operands: Any) -> Any:
     return next(islice(items, place, None), NOTHING)
 
 
+def adds_exactly(item: Any) -> bool:
+    """Whether a sum of such items is never rounded, as with whole numbers, halves and quarters."""
+    return type(item) in (int, bool) or (
+        type(item) is float and abs(item) < 1e9 and item * 64 % 1 == 0
+    )
+
+
 def added(total: Any, item: Any) -> Any:
     """A step of `sum`. Python adds floats with extra care, so those are kept until the end."""
     if type(total) is not tuple:
-        if type(item) in (int, bool) or (
-            type(item) is float and abs(item) < 1e9 and item * 64 % 1 == 0
-        ):
+        if adds_exactly(item):
             return total + item
         total = (total,)
     return (*total, item)

@@ -5,7 +5,7 @@ small whole number is its own code.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -71,7 +71,10 @@ def _sorted(contents: Contents) -> Contents:
         return contents
     if kind.cls is list:
         return Contents(kind, tuple(sorted(parts)))
-    pairs = sorted(zip(keys, parts[kind.keys_from + 1 :: 2], strict=True))
+    values = parts[kind.keys_from + 1 :: 2]
+    if kind.cls is Counter and {*map(type, values)} != {int}:  # Its `total` adds them.
+        return contents
+    pairs = sorted(zip(keys, values, strict=True))
     return Contents(kind, (*parts[: kind.keys_from], *chain.from_iterable(pairs)))
 
 
@@ -117,6 +120,13 @@ class Codes:
         return len(
             value.parts if type(value) is Contents else value if isinstance(value, tuple) else ()
         )
+
+    def members(self, code: int) -> Collection[Any]:
+        """The members of a set or a frozenset, and nothing for any other value."""
+        value = self.value(code)
+        if type(value) is Contents and value.kind.cls is set:
+            return value.parts
+        return value if type(value) is frozenset else ()
 
     def packed(self, container: Any) -> int | None:
         """The code of a container's items, or None if any of them is mutable."""
