@@ -94,9 +94,10 @@ class PathDice:
         return self._fork(self.table("roll", throw))
 
     def pool(self, throw: str | Throw, purpose: str = "", reads: Reading = tuple) -> Any:
+        # Each is a new tuple, as a real roll is, since a rule may tell two apart with `is`.
         for faces in self._script:
-            return faces
-        return self._fork(self.table("pool", throw, purpose, reads))
+            return (*faces,)
+        return (*self._fork(self.table("pool", throw, purpose, reads)),)
 
     def scored_pool(self, throw: str, score: Callable[[int], Any]) -> Any:
         """Like `pool`, but one pool stands for all that have the same sum of scores."""

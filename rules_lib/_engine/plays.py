@@ -101,7 +101,7 @@ class ScriptedDice:
         faces = next(self._script, None)
         if faces is None:
             faces = rolled_pool(throw, _SharedRandomDice(self._random), purpose)
-        return self._gave(throw, purpose, faces)
+        return (*self._gave(throw, purpose, faces),)  # A script may hold one tuple twice.
 
     def scored_pool(self, throw: str, score: object) -> Any:
         return self.pool(throw)

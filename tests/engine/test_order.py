@@ -10,6 +10,8 @@ GUARDS = """
     from functools import cached_property
     from types import SimpleNamespace
 
+    HIGH = (9, 8)
+
     class Guard:
         def __init__(self):
             self.left, self.cards = 4, [1, 2, 3]
@@ -39,6 +41,13 @@ GUARDS = """
         def __lt__(self, face):
             return self.tiring < face
 
+    class AtLeast2:
+        def __eq__(self, face):
+            return face >= 2
+
+    def leads(*hands):
+        return [hand[0] for hand in sorted(hands)]
+
     class Equal(Guard):
         def __eq__(self, face):
             return self.tiring == face
@@ -61,6 +70,12 @@ IN_ORDER = {
     "field": ("deck = SimpleNamespace(get=[1, 2, 3].pop)", "any(deck.get() == f for f in faces)"),
     "0 and False": ("pass", "max(0 if face == 3 else face == 2 for face in faces)"),
     "2 and 2.0": ("pass", "sorted(set(min(face, 2.0) for face in faces))"),
+    "remove": ("faces.append(3); faces.remove(AtLeast2())", "sum(faces)"),
+    "*args": ("pass", "leads(faces, [2])"),
+    "skipped items": (
+        "guard = Guard()",
+        "any(guard.get(n) for _ in zip(faces) for n in HIGH), guard.left",
+    ),
     "shadowed built-in": ("max = lambda faces: faces[0]", "max(faces)"),
 }
 # The result is used only once in 60 plays, so that the judge is unlikely to catch a wrong merge.
@@ -170,6 +185,7 @@ CARDS = """
         ("{}", "held[face] = WEIGHT[face]", "sum(held.values())"),
         ("{}", "held[face] = WEIGHT[face]", "sum(each for each in held.values())"),
         ("Counter()", "held[face] = WEIGHT[face]", "held.total()"),
+        ("Counter()", "held[face] += 1", "held.subtract(WEIGHT), held.total()"),
         ("set()", "held.add(WEIGHT[face])", "sum(held)"),
     ],
 )
@@ -190,6 +206,21 @@ def test_values_that_tie_or_round_keep_their_order(empty, step, expression, use)
     found, doubt = worked_out(rule)
     assert found.weights == close_to(every_path(rule))
     assert "its steps" not in doubt
+
+
+def test_a_failed_check_costs_only_the_order():
+    names = written("""
+    LOAD = {"pack": 0.1, "axe": 0.3}
+    strain = lambda load: sum(load.values())
+
+    def fight(dice, weight):
+        return sum(dice.roll("d4") for _ in range(12)) == 12 and weight < 1
+
+    def rule(dice):
+        return fight(dice, sum(LOAD.values()) + strain(LOAD))
+    """)
+    found, doubt = worked_out(names["rule"])
+    assert (found.weights["True"], found.sample, doubt) == (pytest.approx(4**-12), 0, "")
 
 
 HERO = """

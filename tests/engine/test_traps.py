@@ -607,6 +607,71 @@ def a_loop_over_the_different_faces(dice):
     return total, max(set(faces), key=faces.count)
 
 
+def _rarely(dice, result):
+    """The judge's random plays then seldom see the result, and can't make up for a wrong merge."""
+    return result if dice.roll("d60") == 17 else 0
+
+
+@played
+def the_winner_of_two_equal_pools(dice):
+    first, second = dice.pool("2d3"), dice.pool("2d3")
+    return (first if sum(first) > sum(second) else second) is first
+
+
+@played
+def every_pool_but_the_best(dice):
+    pools = [dice.pool("2d2") for _ in range(dice.roll("d3"))]
+    best = max(pools)
+    return _rarely(dice, len([pool for pool in pools if pool is not best]))
+
+
+@played
+def the_winner_of_two_equal_floats(dice):
+    first, second = dice.roll("d12") / 2, dice.roll("d12") / 2
+    return _rarely(dice, (first if first > second else second) is first)
+
+
+class Villager:
+    bite = 1
+
+
+class Werewolf(Villager):
+    bite = 5
+
+
+@played
+def a_change_of_class(dice):
+    villager = Villager()
+    if dice.roll("d20") == 13:
+        villager.__class__ = Werewolf
+    return _rarely(dice, villager.bite)
+
+
+@played
+def an_attribute_on_a_counter(dice):
+    bag = Counter()
+    if dice.roll("d20") == 13:
+        bag.cursed = True
+    return _rarely(dice, hasattr(bag, "cursed"))
+
+
+@played
+def an_attribute_on_an_inner_function(dice):
+    def spell():
+        spell.used = True
+
+    if dice.roll("d20") == 13:
+        spell()
+    return _rarely(dice, hasattr(spell, "used"))
+
+
+@merged
+def a_partial_whose_keywords_change(dice):
+    make = partial(SimpleNamespace, hp=1)
+    make.keywords["hp"] = dice.roll("d20")
+    return _rarely(dice, make().hp)
+
+
 @pytest.mark.parametrize("rule", MERGED + PLAYED, ids=lambda rule: rule.__name__)
 def test_the_odds_are_those_of_every_path(rule):
     found, doubt = worked_out(rule)

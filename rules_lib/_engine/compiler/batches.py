@@ -17,7 +17,8 @@ Columns = list[list[int]]
 
 
 def can_batch(operation: Operation) -> bool:
-    return operation.is_simple and not operation.cases and operation.has_no_side_effects
+    is_plain = operation.is_simple and not (operation.cases or operation.compares_identity)
+    return is_plain and operation.has_no_side_effects
 
 
 def _arguments(

@@ -8,6 +8,7 @@ from types import CodeType
 from typing import Any, TypeVar
 
 from rules_lib._engine.compiler import order
+from rules_lib._engine.compiler.folds import OrderMatters, in_any_order, in_this_order
 from rules_lib._engine.compiler.graph import Apply, Exit, Fail, Loop, Move, Node, Register, Source
 from rules_lib._engine.compiler.instructions import Body, Instruction
 from rules_lib._engine.compiler.operations import Operation, Runtime
@@ -40,16 +41,22 @@ class Profile:
     """Statements with an intermediate value, such as a generator, that can't be kept in a state.
     Python runs each in one piece.
     """
+    ordered: set[ast.stmt] = field(default_factory=set)
+    """Statements that seemed to ignore the order of some items, and were found not to."""
     bodies: dict[Hashable, Body | CannotMerge] = field(default_factory=dict)
     sources: dict[int, tuple[CodeType, Definition]] = field(default_factory=dict)
     """The syntax of each function that has been met, by the id of its code."""
     tracks: bool = True
     """False to compile the rule without its calls of `dice.track`."""
 
-    def keep_whole(self, statements: Sequence[ast.stmt], doubt: Unfreezable) -> Abort:
-        """Marks the innermost statement that is still split to be run whole, and gives what to
-        raise.
+    def retry(self, statements: Sequence[ast.stmt], doubt: Unfreezable) -> Abort:
+        """Marks a statement to be compiled more cautiously, and gives what to raise.
+
+        `statements` are those that were being run, with the innermost last.
         """
+        if isinstance(doubt, OrderMatters) and statements[-1] not in self.ordered:
+            self.ordered.add(statements[-1])
+            return Recompile()
         for statement in reversed(statements):
             if statement not in self.whole:
                 self.whole.add(statement)
@@ -122,6 +129,9 @@ class GraphBuilder:
         cases: Sequence[Any] = (),
     ) -> Successors:
         """Has Python run a function: now if all is constant, and otherwise for each state."""
+        if state.frame.instruction.statement in self.profile.ordered:
+            order_blind = ()
+            given = [in_this_order if each is in_any_order else each for each in given]
         roots = given if opname in _ON_NUMBERS else [*given, *state.external]
         shape, leaves, things = state.split(roots, self.codes)
         operation = self.operation(function, opname, len(given), shape, leaves, order_blind, cases)
@@ -183,7 +193,7 @@ class GraphBuilder:
         cases: Sequence[Any] = (),
     ) -> Operation:
         constants = tuple(None if isinstance(v, Register) else self.codes.code(v) for v in leaves)
-        key = id(function), opname, arguments, shape, constants, tuple(cases)
+        key = id(function), opname, arguments, shape, constants, tuple(cases), order_blind == ()
         if (found := self.runtime.operations.get(key)) is None:
             found = Operation(
                 self.runtime, function, opname, arguments, shape, constants, order_blind

@@ -1,13 +1,14 @@
 """Calls: a designer's own functions are inlined, and any other is one operation."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from inspect import Parameter, getattr_static
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
-from rules_lib._engine.compiler import order
+from rules_lib._engine.compiler import folds, order
 from rules_lib._engine.compiler import primitives as p
 from rules_lib._engine.compiler.building import Successors
 from rules_lib._engine.compiler.graph import Move, Register, Track
@@ -175,6 +176,9 @@ class CallSpecialiser(ObjectSpecialiser):
         kind = state.heap[owner][0].cls if isinstance(owner, HeapObject) else None
         if (kind, name) == (set, "pop"):
             raise CannotMerge("it depends on the order of a set, which a copy doesn't keep")
+        is_ordered = state.frame.instruction.statement in self.profile.ordered
+        if (kind, name) == (Counter, "total") and not (values or is_ordered):
+            return self.do(state, folds.total, ".total", (owner,))
         opname = "set.update" if (kind, name) == (set, "update") else f".{name}"
         return self.do(
             state,
@@ -262,22 +266,28 @@ class CallSpecialiser(ObjectSpecialiser):
     def _order_blind_places(
         self, state: State, function: Function, body: Body, values: Sequence[Any]
     ) -> set[int] | None:
-        """The lists whose order the function plainly ignores.
+        """The places of the arguments whose order the function ignores, with no need of a check.
 
-        None if it may ignore the order of more, which can be checked only once it is inlined.
+        None if it may ignore the order of another, which can be checked only once it is inlined.
         """
         builtin, places = partial(_builtin, function), set[int]()
         blind = order.order_blind_in(body.node, builtin)
-        plainly = order.order_blind_in(body.node, builtin, directly=True)
-        arguments = zip(body.signature.parameters, values, strict=False)
-        for place, (name, value) in enumerate(arguments):
+        # `in` and `count` run a designer's `__eq__`, which could do anything.
+        is_plain = not self.runtime.outside.defines_equality
+        directly = order.order_blind_in(body.node, builtin, directly=True) if is_plain else ()
+        names = (each.arg for each in (*body.node.args.posonlyargs, *body.node.args.args))
+        for place, (name, value) in enumerate(zip(names, values, strict=False)):
             cls = state.heap[value][0].cls if isinstance(value, HeapObject) else None
             if isinstance(value, Register) and value.example is not None:
                 cls = type(self.codes.value(value.example))
-            if cls is list and name in plainly:
+            if name in blind and cls in (list, set, frozenset, *MAPPINGS):
+                # A list or dict is sorted only if its items can't tie or round, but a set's may.
+                is_folded = cls in (set, frozenset) and any(
+                    order.folds_over({name}, body.node, builtin)
+                )
+                if name not in directly or is_folded:
+                    return None
                 places.add(place)
-            elif cls in (list, set, frozenset, *MAPPINGS) and name in blind:
-                return None
         return places
 
     def _unrolls(self, state: State, body: Body, given: Sequence[Any]) -> bool:

@@ -4,7 +4,9 @@ Syntax can't show that. It depends on the values: floats round as they are added
 first of two that tie, and `any` may stop before an item that raises an error.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable
+from fractions import Fraction
 from itertools import islice, pairwise
 from typing import Any
 
@@ -14,19 +16,27 @@ from rules_lib._engine.state.codes import Unfreezable
 MOST_SKIPPED = 10_000
 
 
-def _is_plain(value: Any) -> bool:
-    """Whether no other plain value ties with it, unless the two can't be told apart."""
-    cls = type(value)
-    return cls in (int, str) or (cls is tuple and all(map(_is_plain, value)))
+class OrderMatters(Unfreezable):
+    """An operation that was taken to ignore the order of some items has been found not to."""
+
+
+def _identity(value: Any) -> Hashable:
+    """The same for two values only if they can't be told apart."""
+    if type(value) is tuple:
+        return tuple(map(_identity, value))
+    return repr(value) if type(value) in (bool, float, int, str, Fraction) else id(value)
 
 
 def is_order_free(fold: str, values: Collection[Any]) -> bool:
     """Whether the built-in of that name gives one result for every order of the values."""
     if fold == "sum":
-        return len(values) < 2 or all(map(adds_exactly, values))
-    if fold not in ("frozenset", "max", "min", "set", "sorted") or all(map(_is_plain, values)):
+        are_rational = {*map(type, values)} <= {int, Fraction}
+        return len(values) < 2 or are_rational or all(map(adds_exactly, values))
+    if fold not in ("frozenset", "max", "min", "set", "sorted"):
         return True
-    distinct = {id(value): value for value in values}.values()
+    if {*map(type, values)} in ({int}, {str}):
+        return True
+    distinct = {_identity(value): value for value in values}.values()
     try:
         if fold in ("frozenset", "set"):
             return len({*distinct}) == len(distinct)
@@ -37,11 +47,11 @@ def is_order_free(fold: str, values: Collection[Any]) -> bool:
 
 
 def in_any_order(fold: Callable[..., Any], items: Iterable[Any], **options: Any) -> Any:
-    """Calls the fold, or raises Unfreezable so that its statement is compiled to keep the order."""
+    """Calls the fold, or raises OrderMatters if another order could give another result."""
     if fold not in (all, any):
         if is_order_free(fold.__name__, values := [*items]):
             return fold(values, **options)
-        raise Unfreezable(f"the order of its values can change their “{fold.__name__}”")
+        raise OrderMatters(f"the order of its values can change their “{fold.__name__}”")
     result = fold(rest := iter(items))
     try:
         # Another order would reach the rest, so any error or side effect of theirs must show now.
@@ -49,4 +59,13 @@ def in_any_order(fold: Callable[..., Any], items: Iterable[Any], **options: Any)
             return result
     except Exception:
         pass
-    raise Unfreezable(f"the order of its values can change what “{fold.__name__}” reaches")
+    raise OrderMatters(f"the order of its values can change what “{fold.__name__}” reaches")
+
+
+def in_this_order(fold: Callable[..., Any], items: Iterable[Any], **options: Any) -> Any:
+    """Takes the place of `in_any_order` in a statement that has failed its check."""
+    return fold(items, **options)
+
+
+def total(counter: Counter[Any]) -> Any:
+    return in_any_order(sum, counter.values())

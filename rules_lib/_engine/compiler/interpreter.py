@@ -28,7 +28,7 @@ from rules_lib.dice.rolling import MOST_ROLLS, Endless
 def to_raise(stop: Abort, node: Node, profile: Profile) -> Abort:
     """What to raise when a node aborts: Recompile if the compiler can now do better."""
     if isinstance(stop, Unfreezable):
-        return profile.keep_whole(node.statements, stop)
+        return profile.retry(node.statements, stop)
     return stop.learnt_by(profile) if isinstance(stop, TooFewVersions) else stop
 
 

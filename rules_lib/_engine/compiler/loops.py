@@ -158,7 +158,7 @@ class LoopLowering(ExpressionLowering):
     def _in_any_order(self, node: ast.expr) -> tuple[ast.expr, set[str]]:
         """A copy whose folds check that order can't matter, and the variables that holds for."""
         node = deepcopy(node)
-        order_blind = order.order_blind_in(node, self.builtin)
+        order_blind = order.order_blind_in(node, self.builtin) & self.variables - self.cells
         for call in [*order.folds_over(order_blind, node, self.builtin)]:
             call.func, call.args = self.call_of(folds.in_any_order).func, [call.func, *call.args]
         return node, order_blind

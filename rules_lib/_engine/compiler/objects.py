@@ -8,7 +8,7 @@ import copy
 import dataclasses
 import operator
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from inspect import getattr_static
 from types import CellType, FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any
@@ -192,6 +192,10 @@ class ObjectSpecialiser(GraphBuilder):
                 raise CannotMerge(
                     f"line {state.frame.instruction.statement.lineno} changes something outside it"
                 )
+        if function is setattr and isinstance(given[0], HeapObject):
+            kind = state.heap[given[0]][0]
+            if kind.is_container or kind.cls in (FunctionType, partial):
+                raise CannotMerge(f"it gives an attribute to a {kind.cls.__name__}")
         opened = self._only_moves(state, function, opname, given)
         if opened is not None and (ways := self.moved(state, function, given, opened)):
             return ways

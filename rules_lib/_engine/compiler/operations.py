@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules_lib._engine.compiler import order
-from rules_lib._engine.compiler.folds import is_order_free
+from rules_lib._engine.compiler.folds import OrderMatters, is_order_free
 from rules_lib._engine.limits import (
     CannotMerge,
     OutsideChanged,
@@ -20,7 +20,7 @@ from rules_lib._engine.limits import (
 )
 from rules_lib._engine.paths import LEFT_OUT, ListingDice, PathDice
 from rules_lib._engine.plays import ReadRecorder, ScriptedDice
-from rules_lib._engine.state.codes import DICE, FALSE, Codes, Unfreezable, is_static
+from rules_lib._engine.state.codes import DICE, FALSE, Codes, Contents, is_static
 from rules_lib._engine.state.kinds import is_designers_function
 from rules_lib._engine.state.outside import ARRAY, NAMESPACE, Outside
 from rules_lib._engine.state.shapes import LEAF, Freezer, Shape, leaf_of, thawed
@@ -118,6 +118,8 @@ class Operation:
         first = shape.roots[0] if shape.roots else LEAF
         owner = shape.nodes[first] if isinstance(first, int) and first != LEAF else None
         found, self.carries_order = order.of_operation(opname, owner and owner[0].cls, arguments)
+        if opname == ".remove" and runtime.outside.defines_equality:
+            found = range(0)  # It takes the first match, and unequal items may both match.
         roots = [*(found if order_blind is None else order_blind)]
         # A container that it also reaches in another way may have its order read there.
         named = [shape.roots[root] for root in roots]
@@ -128,7 +130,9 @@ class Operation:
         )
         self.order_blind = {leaf_of(shape, root) for root in alone}
         """The leaves whose order it ignores, though it may pass that order on to a container."""
-        self.assumed_pure = opname in order.ITEM_BY_ITEM or bool(opname and order_blind)
+        self.assumed_pure = opname == "scored_pool" or (
+            bool(roots) and opname in order.ITEM_BY_ITEM
+        )
         """Whether its items are reordered or skipped, which is wrong if it changes anything."""
         self.is_flat = all(part == LEAF for part in shape.roots) and arguments == len(shape.roots)
         # An object of the designer's may have operators that change it.
@@ -155,6 +159,19 @@ class Operation:
             self.opname not in ("", "call") and on_its_own
         ) or not self.runtime.outside.can_change
 
+    @cached_property
+    def compares_identity(self) -> bool:
+        """Whether it may run an `is` of the designer's."""
+        if self.opname not in ("", "call") or not self.runtime.outside.compares_identity:
+            return False
+        return not is_designers_function(self.function) or Outside(self.function).compares_identity
+
+    def _check_pools(self, leaves: list[Any]) -> None:
+        values = (v for leaf in leaves for v in (leaf.parts if type(leaf) is Contents else [leaf]))
+        pools = [id(value) for value in values if id(value) in self.runtime.codes.pools]
+        if len({*pools}) < len(pools):
+            raise CannotMerge("it may ask whether two equal pools are the same one")
+
     def exit_for(self, shape: Shape) -> int:
         if shape not in self.exits:
             self.exits.append(shape)
@@ -177,6 +194,8 @@ class Operation:
             leaves[place] = code if code < FALSE else values[code - FALSE]
         if runtime.codes.sets_collide:
             self.check_sets([[code] for code in codes])
+        if runtime.codes.pools and self.compares_identity:
+            self._check_pools(leaves)
         if self.is_flat:
             given, things, held = leaves, list[Any](), list[Any]()
         else:
@@ -216,7 +235,7 @@ class Operation:
                 if same:
                     continue
                 if self.assumed_pure:
-                    raise Unfreezable("looking at one item changes something for the next")
+                    raise OrderMatters("looking at one item changes something for the next")
                 self.changes.add(place)
                 if self.exits:  # They all left that node out.
                     self.exits, self._known, self._plain = [], {}, -1

@@ -17,8 +17,8 @@ _BY_KEY = {
     *("getitem", "setitem", "delitem", "dict", "eq", "ne", "sub", "isub", "and_", "or_"),
     *(".get", ".pop", ".setdefault", ".subtract", ".update"),
 }
-ITEM_BY_ITEM = ("contains", ".count", "scored_pool")
-"""These may run a designer's code for each item, and are taken to do so with no side effects."""
+ITEM_BY_ITEM = ("call", "contains", ".count")
+"""These may run a designer's code for each item, so they can ignore order only if it is pure."""
 READ_ONLY = {
     *ORDERLESS,
     *("add", "sub", "mul", "floordiv", "truediv", "mod", "neg", "abs", "and_", "or_", "not_"),
@@ -111,19 +111,24 @@ def _orderless_uses(
             yield bag
 
 
+def _operands(node: ast.AST) -> list[ast.AST]:
+    """Its arguments or the sides of its comparison, and the owner of the method that it calls."""
+    return [*ast.iter_child_nodes(node), getattr(getattr(node, "func", None), "value", node)]
+
+
 def order_blind_in(
     node: ast.AST, builtin: Callable[[Any], str], directly: bool = False
 ) -> set[str]:
     """The variables of which the code asks only the contents, and never their order.
 
-    With `directly`, each use must be as plain as `sorted(faces)`, which for a list needs no check.
+    With `directly`, each use must be like `sorted(faces)` or `6 in faces`, with no comprehension.
     """
     every = [*ast.walk(node)]
     orderless = {
         use
         for part in every
         for use in _orderless_uses(part, builtin, part is node)
-        if not directly or use in getattr(part, "args", ())
+        if not directly or use in _operands(part)
     }
     named = [part for part in every if isinstance(part, ast.Name)]
     return {part.id for part in named} - {part.id for part in named if part not in orderless}

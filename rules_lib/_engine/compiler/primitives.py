@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from enum import Enum
+from fractions import Fraction
 from itertools import islice
 from types import FunctionType
 from typing import Any
@@ -47,9 +48,10 @@ def concatenated(*texts: str) -> str:
 
 
 def same(one: Any, other: Any) -> bool:
-    """Python's `is`. Equal tuples share a code, so which of them were one object isn't known."""
-    if one is other and isinstance(one, tuple | frozenset) and one:
-        raise CannotMerge("it asks whether two equal tuples are the same one")
+    """Python's `is`. Equal values share a code, so which of them were one object isn't known."""
+    is_number = type(one) in (float, Fraction)
+    if one is other and (is_number or (isinstance(one, tuple | frozenset) and one)):
+        raise CannotMerge(f"it asks whether two equal {type(one).__name__}s are the same one")
     return one is other
 
 

@@ -143,7 +143,7 @@ class _Specialiser(LoopSpecialiser):
             else:
                 ways = getattr(self, f"_{instruction.action}")(state, instruction, *given)
         except Unfreezable as doubt:
-            if isinstance(stop := self.profile.keep_whole(statements, doubt), Recompile):
+            if isinstance(stop := self.profile.retry(statements, doubt), Recompile):
                 raise stop from None
             ways = self.stop(state, doubt)
         except CannotMerge as doubt:

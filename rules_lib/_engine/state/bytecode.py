@@ -28,6 +28,7 @@ class Bytecode:
         steps = self._steps = [*_instructions(code)]
         self.globals_named = sorted(self._operands("_GLOBAL"))
         self.globals_set = self._operands("STORE_GLOBAL", "DELETE_GLOBAL")
+        self.attributes_set = self._operands("STORE_ATTR")
         self.imports = self._operands("IMPORT_NAME")
         texts = {s.argval for s in steps if s.opcode in dis.hasconst and type(s.argval) is str}
         self.names = self._operands("_ATTR", "_METHOD", "_FROM") | texts

@@ -71,10 +71,7 @@ def _sorted(contents: Contents) -> Contents:
         return contents
     if kind.cls is list:
         return Contents(kind, tuple(sorted(parts)))
-    values = parts[kind.keys_from + 1 :: 2]
-    if kind.cls is Counter and {*map(type, values)} != {int}:  # Its `total` adds them.
-        return contents
-    pairs = sorted(zip(keys, values, strict=True))
+    pairs = sorted(zip(keys, parts[kind.keys_from + 1 :: 2], strict=True))
     return Contents(kind, (*parts[: kind.keys_from], *chain.from_iterable(pairs)))
 
 
@@ -90,6 +87,8 @@ class Codes:
         """
         self.sets_collide = False
         """False while sets hold only texts, or 0 to 7, whose order no history can change."""
+        self.pools: set[int] = set()
+        """If the rule uses `is`, the id of each tuple that stands for all equal rolls of a pool."""
         self._by_id: dict[int, int] = {}
         self._by_key: dict[Hashable, int] = {}
         self._mutable: set[type] = set()
@@ -186,7 +185,10 @@ class Codes:
     def rolled(self, result: Any) -> int:
         """The code of a total or a pool, which is a new object at every roll."""
         if type(result) is tuple:
-            return self._one((TUPLE, result), result, len(result))
+            code = self._one((TUPLE, result), result, len(result))
+            if self.outside.compares_identity:
+                self.pools.add(id(self.value(code)))
+            return code
         return self.code(result)  # type: ignore[return-value]
 
     def _of_parts(self, kind: Kind, parts: Sequence[Any], value: object) -> int | None:

@@ -125,7 +125,10 @@ def _function(parts: Parts) -> FunctionType:
 
 
 def _partial(parts: Parts) -> Any:
-    return partial(parts[0], *parts[1], **dict(zip(parts[2::2], parts[3::2], strict=True)))
+    made = partial(parts[0])
+    # Unlike the constructor, this keeps the very dict of keywords, which a rule may change.
+    made.__setstate__((*parts, None))  # type: ignore[attr-defined]
+    return made
 
 
 LIST = Kind(list, iter, list, lambda items, parts: items.__setitem__(slice(None), parts))
@@ -155,7 +158,7 @@ _KINDS = (
         make=lambda parts: getattr(*parts),
         keys_from=1,
     ),
-    Kind(partial, lambda p: (p.func, p.args, *_pairs(p.keywords)), make=_partial, keys_from=2),
+    Kind(partial, lambda p: (p.func, p.args, p.keywords), make=_partial),
 )
 
 

@@ -36,6 +36,8 @@ MOST_BYTES = 1_000_000
 ATOMS = frozenset({int, float, bool, str, bytes, range, type(None), CodeType})
 # Built-ins that expose an object's identity or a namespace. They rule out merging states.
 _INTROSPECTING = {"id", "globals", "eval", "exec", "vars", "__dict__"}
+# A state doesn't hold these attributes, so a change to one would be lost.
+_NOT_COPIED = {"__class__", "__code__", "__defaults__", "__kwdefaults__"}
 _CLOCKS = {"now", "today", "utcnow"}
 _DESCRIPTORS = (property, staticmethod, classmethod, cached_property)
 
@@ -176,6 +178,15 @@ class Outside:
         bare = {id(vars(each)) for each in functions if not vars(each)}
         return any(id(holder.thing) not in bare for holder in self.holders)
 
+    @cached_property
+    def defines_equality(self) -> bool:
+        """Whether a class has an `__eq__` that the designer wrote, and `dataclass` didn't."""
+        classes = (each for each in self.things.values() if isinstance(each, type))
+        methods = (vars(each).get("__eq__") for each in classes)
+        return any(
+            is_designers_function(m) and m.__code__.co_filename != "<string>" for m in methods
+        )
+
     def _walk(self, function: Callable[..., Any]) -> None:
         fingerprint, waiting, order = (
             list[Any](),
@@ -229,6 +240,8 @@ class Outside:
         used = {*code.globals_named} | (code.names & {"__dict__"})
         if not is_generated and (found := used & _INTROSPECTING - names.keys()):
             self.unsure = f"it uses “{min(found)}”"
+        if found := code.attributes_set & _NOT_COPIED:
+            self.unsure = f"it sets “{min(found)}”"
         for name in sorted(code.globals_set):
             if not any(
                 h.kind is GLOBAL and h.thing[0] is names and h.name == name for h in self.holders
