@@ -41,14 +41,11 @@ def built_in(parent):
 
 @pytest.fixture
 def visit(browser):
-    """The test fails on any script error, and on any request to another address.
-
-    The service worker fetches the whole site, so a test that needs it passes "allow".
-    """
+    """The test fails on any script error, and on any request to another address."""
     visitors = []
 
-    def make(url, service_workers="block", **options):
-        visitors.append(Visitor(browser, url, service_workers=service_workers, **options))
+    def make(url, **options):
+        visitors.append(Visitor(browser, url, **options))
         return visitors[-1]
 
     yield make

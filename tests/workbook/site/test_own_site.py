@@ -157,7 +157,7 @@ def test_it_publishes_what_the_chapters_use_and_says_so(game):
 
 def test_its_pages_are_live(game, visit):
     with hosted(game[0] / "public") as host:
-        visitor = visit(host.url, service_workers="allow")
+        visitor = visit(host.url)
         page = visitor.page
         page.on("dialog", lambda _: visitor.errors.append("A chapter's text ran as a script."))
         visitor.open("index.html")

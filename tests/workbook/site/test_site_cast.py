@@ -40,7 +40,7 @@ def test_a_cast_outlasts_a_reload_and_is_played(visitor):
 
 
 def test_on_a_phone_the_ranking_opens_in_view_and_so_does_resume_after_a_reload(visit, host):
-    visitor = visit(host.url, width=390, height=800)
+    visitor = visit(host.url, width=390, height=800, service_workers="block")
     visitor.open("08_at_the_table.html")
     scene = visitor.labs.first
     press(scene, "Roll it")

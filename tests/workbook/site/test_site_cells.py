@@ -31,7 +31,8 @@ def stop(visitor, where):
     visitor.wait()
 
 
-def test_the_editor_takes_over_in_place_and_marks_mistakes(visitor):
+def test_the_editor_takes_over_in_place_and_marks_mistakes(visit, host):
+    visitor = visit(host.url, service_workers="block")
     page, keyboard, seen = visitor.page, visitor.page.keyboard, {}
 
     def look(route):
@@ -135,7 +136,8 @@ def test_stop_ends_a_cell_or_a_rule_and_loses_nothing(on_a_phone, tmp_path):
     assert visitor.kept() == kept
 
 
-def test_a_scene_outlives_stop_and_a_python_that_dies(visitor):
+def test_a_scene_outlives_stop_and_a_python_that_dies(visit, host):
+    visitor = visit(host.url, service_workers="block")
     visitor.open("08_at_the_table.html")
     scene, cell = visitor.labs.first, visitor.page.locator(".cell:has(.editor)").first
     press(scene, "Roll it")

@@ -188,7 +188,8 @@ def test_search_lands_on_the_rule(visitor):
     expect(rule).to_have_css("outline-style", "solid")
 
 
-def test_states_merge_and_icepool_is_fetched_when_it_is_imported(visitor, host):
+def test_states_merge_and_icepool_is_fetched_when_it_is_imported(visit, host):
+    visitor = visit(host.url, service_workers="block")
     visitor.open("11_chase_workshop.html")
     cell = visitor.page.locator(".shows-its-code").last
     run_in(cell, "import sys\nprint(book.ask(chase, head_start=7).exact, 'icepool' in sys.modules)")
@@ -239,7 +240,8 @@ def crash(dice, band: int = 3):
     expect_code(cell, endless)
 
 
-def test_a_slow_download_isnt_taken_for_an_endless_rule(visitor):
+def test_a_slow_download_isnt_taken_for_an_endless_rule(visit, host):
+    visitor = visit(host.url, service_workers="block")
     visitor.open("10_collision_workshop.html")
     held = []
 

@@ -44,7 +44,7 @@ def use(part, name, key="Tab"):
 
 
 def test_a_chapter_works_by_keyboard_alone(visit, host, tmp_path):
-    visitor = visit(host.url, width=390, height=800)
+    visitor = visit(host.url, width=390, height=800, service_workers="block")
     visitor.open("06_ramming.html")
     page, keys, lab = visitor.page, visitor.page.keyboard, visitor.labs.first
     body = page.locator("body")
@@ -127,7 +127,7 @@ IDBFactory.prototype.open = deny;"""
 
 
 def test_with_no_storage_the_labs_start_and_searching_doesnt_scroll_the_page(visit, host):
-    visitor = visit(host.url, service_workers="allow")  # So that the script below is what bars it.
+    visitor = visit(host.url)
     page = visitor.page
     page.add_init_script(NO_STORAGE)
     visitor.open("05_driving.html")

@@ -73,7 +73,8 @@ def test_house_rules_and_vehicles_survive_and_can_be_saved(visitor, tmp_path):
     assert download(garage, "Download table.toml").decode() == saved
 
 
-def test_a_tab_that_is_still_starting_hears_of_a_change(visitor):
+def test_a_tab_that_is_still_starting_hears_of_a_change(visit, host):
+    visitor = visit(host.url, service_workers="block")
     visitor.open("09_designers_bench.html")
     late, held = visitor.context.new_page(), []
     late.route("**/pack-first.*", lambda route: held.append(route))
@@ -103,7 +104,7 @@ def test_a_scene_survives_and_travels_in_a_link(visitor, visit):
 
 
 def test_a_link_brings_its_own_rules_and_leaves_the_readers_alone(visit, host):
-    visitor = visit(host.url, service_workers="allow")
+    visitor = visit(host.url)
     visitor.open("index.html")
     page, lab = visitor.page, visitor.labs.first
     press(lab, "Rests on 3 assumptions")
@@ -143,12 +144,12 @@ def test_it_works_offline_until_a_new_build_replaces_it(visit, site, tmp_path, m
     folder = shutil.copytree(site, tmp_path / "rules")
     table = written(tmp_path, EIGHT_DICE + TRUCK, "table.toml")
     with hosted(folder) as host:
-        visitor = visit(host.url, service_workers="allow")
+        visitor = visit(host.url)
         page, caches = visitor.page, "caches.keys()"
         visitor.open("")
         expect(page.locator("#status")).to_have_text("Works offline", timeout=120_000)
         old = page.evaluate(caches)
-        player = visit(host.url, service_workers="allow")
+        player = visit(host.url)
         player.open("09_designers_bench.html")
         press(player.page.locator(".vrw-garage"), "Load")
         expect(player.banner).to_contain_text("vehicles of its own")
@@ -190,7 +191,7 @@ def test_a_visit_during_an_upload_keeps_nothing_wrong(visit, site, tmp_path, pat
     whole = file.read_text("utf-8")
     file.write_text(damage(whole), "utf-8")
     with hosted(folder) as host:
-        visitor = visit(host.url, service_workers="allow")
+        visitor = visit(host.url)
         visitor.page.add_init_script(WATCH_THE_SERVICE_WORKER)
         visitor.open("example.html")
         assert visitor.page.wait_for_function("window.outcome").json_value() == "redundant"

@@ -34,6 +34,12 @@ FULL = """() => {
 }"""
 
 
+@pytest.fixture
+def visitor(visit, host):
+    """With no service worker, which would fetch the whole site in every test."""
+    return visit(host.url, service_workers="block")
+
+
 def rule_cell(visitor):
     return visitor.page.locator(".cell[data-source*='def crash']")
 

@@ -37,11 +37,12 @@ def serve(visitor, name, page):
     visitor.context.route(visitor.url + name, lambda route: route.fulfill(**reply))
 
 
-def test_every_text_of_every_chapter_equals_a_reload(visitor, site, tmp_path):
+def test_every_text_of_every_chapter_equals_a_reload(visit, host, site, tmp_path):
     """From a table of house rules back to the site's, under which the build ran each cell.
 
     The chapters share a page, to spare a start of Python for each. The change is in another tab.
     """
+    visitor = visit(host.url, service_workers="block")
     whole = page_of(site, PAGES)
     bench = page_of(site, ["09_designers_bench.html"], lambda source: "table_editor" in source)
     serve(visitor, "whole.html", whole)

@@ -99,7 +99,7 @@ def test_a_link_is_opened_changed_and_sent_back(visit, host, on_a_phone):
 
 
 def test_stop_bad_links_and_going_offline(visit, host):
-    visitor = visit(host.url, service_workers="allow")
+    visitor = visit(host.url)
     try_page, page = TryPage(visitor), visitor.page
     visitor.open(fixture_link("stunt"))
     expect(page.locator("#status")).to_have_text("Works offline")
@@ -193,7 +193,8 @@ def test_code_from_0_2_0_runs_though_its_imports_have_moved(visitor):
     expect(try_page.shown).to_contain_text("Throw Step Distribution")
 
 
-def test_code_waits_only_for_the_packs_that_it_needs(visitor):
+def test_code_waits_only_for_the_packs_that_it_needs(visit, host):
+    visitor = visit(host.url, service_workers="block")
     try_page, page, held = TryPage(visitor), visitor.page, []
     page.route("**/pack-more-*", lambda route: held.append(route))
     visitor.open("try.html")
