@@ -1,6 +1,7 @@
 """Adding nodes to a rule's graph: operations, the joins of branches, and the heads of loops."""
 
 import ast
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from types import CodeType
 from typing import Any, TypeVar
 
 from rules_lib._engine.compiler import order
-from rules_lib._engine.compiler.folds import OrderMatters, in_any_order, in_this_order
+from rules_lib._engine.compiler.folds import OrderMatters, in_any_order
 from rules_lib._engine.compiler.graph import Apply, Exit, Fail, Loop, Move, Node, Register, Source
 from rules_lib._engine.compiler.instructions import Body, Instruction
 from rules_lib._engine.compiler.operations import Operation, Runtime
@@ -131,7 +132,7 @@ class GraphBuilder:
         """Has Python run a function: now if all is constant, and otherwise for each state."""
         if state.frame.instruction.statement in self.profile.ordered:
             order_blind = ()
-            given = [in_this_order if each is in_any_order else each for each in given]
+            given = [operator.call if each is in_any_order else each for each in given]
         roots = given if opname in _ON_NUMBERS else [*given, *state.external]
         shape, leaves, things = state.split(roots, self.codes)
         operation = self.operation(function, opname, len(given), shape, leaves, order_blind, cases)

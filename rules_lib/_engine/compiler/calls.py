@@ -176,9 +176,8 @@ class CallSpecialiser(ObjectSpecialiser):
         kind = state.heap[owner][0].cls if isinstance(owner, HeapObject) else None
         if (kind, name) == (set, "pop"):
             raise CannotMerge("it depends on the order of a set, which a copy doesn't keep")
-        is_ordered = state.frame.instruction.statement in self.profile.ordered
-        if (kind, name) == (Counter, "total") and not (values or is_ordered):
-            return self.do(state, folds.total, ".total", (owner,))
+        if (kind, name) == (Counter, "total") and not values:
+            return self.do(state, folds.total, ".total", (owner, folds.in_any_order))
         opname = "set.update" if (kind, name) == (set, "update") else f".{name}"
         return self.do(
             state,

@@ -62,10 +62,6 @@ def in_any_order(fold: Callable[..., Any], items: Iterable[Any], **options: Any)
     raise OrderMatters(f"the order of its values can change what “{fold.__name__}” reaches")
 
 
-def in_this_order(fold: Callable[..., Any], items: Iterable[Any], **options: Any) -> Any:
-    """Takes the place of `in_any_order` in a statement that has failed its check."""
-    return fold(items, **options)
-
-
-def total(counter: Counter[Any]) -> Any:
-    return in_any_order(sum, counter.values())
+def total(counter: Counter[Any], call: Callable[..., Any]) -> Any:
+    """`Counter.total`. `call` is `in_any_order`, passed in so that the compiler can replace it."""
+    return call(sum, counter.values())

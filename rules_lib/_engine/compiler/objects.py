@@ -19,7 +19,7 @@ from rules_lib._engine.compiler.graph import Register
 from rules_lib._engine.compiler.states import HeapObject, State
 from rules_lib._engine.limits import CannotMerge
 from rules_lib._engine.state.codes import Contents
-from rules_lib._engine.state.kinds import MAPPINGS, is_designers, kind_of
+from rules_lib._engine.state.kinds import MAPPINGS, is_designers, is_generated, kind_of
 from rules_lib._engine.state.outside import ATOMS
 from rules_lib._engine.state.shapes import MOST_LEAVES
 
@@ -35,11 +35,6 @@ def is_constant(value: Any) -> bool:
     return not isinstance(value, Register | HeapObject)
 
 
-def _is_generated(method: Any) -> bool:
-    """Whether the method is Python's own, or one that `dataclass` or `namedtuple` wrote."""
-    return not isinstance(method, FunctionType) or method.__code__.co_filename == "<string>"
-
-
 @lru_cache(maxsize=512)
 def is_record(cls: Any) -> bool:
     """Whether the class's constructor only stores its arguments."""
@@ -49,7 +44,7 @@ def is_record(cls: Any) -> bool:
         return False
     fields = getattr(cls, "_fields", None) or getattr(cls, "__dataclass_fields__", None)
     hooks = (cls.__new__, cls.__init__, cls.__setattr__)  # type: ignore[misc]
-    plain = fields and all(map(_is_generated, hooks)) and not hasattr(cls, "__post_init__")
+    plain = fields and all(map(is_generated, hooks)) and not hasattr(cls, "__post_init__")
     return bool(plain and all(_is_plain(cls, name) for name in fields or ()))
 
 
@@ -59,7 +54,7 @@ def _is_plain(cls: type, name: str) -> bool:
     found = getattr_static(cls, name, None)
     hooks = (cls.__getattribute__, cls.__setattr__, getattr(cls, "__getattr__", None))
     stored = isinstance(found, _PLAIN_ATTRIBUTES) or type(found).__name__ == "_tuplegetter"
-    return (stored or not hasattr(found, "__get__")) and all(map(_is_generated, hooks))
+    return (stored or not hasattr(found, "__get__")) and all(map(is_generated, hooks))
 
 
 class ObjectSpecialiser(GraphBuilder):

@@ -148,10 +148,15 @@ class Operation:
         """The work of running it once."""
 
     @cached_property
+    def _reach(self) -> Outside:
+        """What this one function can reach, which may be much less than the whole rule can."""
+        return Outside(self.function)
+
+    @cached_property
     def has_no_side_effects(self) -> bool:
         """Whether it can change nothing outside the rule, so that needn't be checked each time."""
         if is_designers_function(self.function):
-            return not Outside(self.function).can_change
+            return not self._reach.can_change
         on_its_own = (
             self.is_pure or self.opname in order.LOOKS_UP or LEAF not in self.shape.roots[:1]
         )
@@ -164,7 +169,7 @@ class Operation:
         """Whether it may run an `is` of the designer's."""
         if self.opname not in ("", "call") or not self.runtime.outside.compares_identity:
             return False
-        return not is_designers_function(self.function) or Outside(self.function).compares_identity
+        return not is_designers_function(self.function) or self._reach.compares_identity
 
     def _check_pools(self, leaves: list[Any]) -> None:
         values = (v for leaf in leaves for v in (leaf.parts if type(leaf) is Contents else [leaf]))
@@ -213,10 +218,10 @@ class Operation:
 
     def check_sets(self, columns: Sequence[Sequence[int]]) -> None:
         known = self.runtime.codes
-        given, ordered = iter(columns), known.ordered_sets if known.sets_collide else set[int]()
-        for leaf, constant in enumerate(
-            () if self.opname in order.SET_OPERATIONS else self.constants
-        ):
+        if not known.sets_collide or self.opname in order.SET_OPERATIONS:
+            return
+        given, ordered = iter(columns), known.ordered_sets
+        for leaf, constant in enumerate(self.constants):
             is_blind = leaf in self.order_blind and not self.carries_order
             for code in ordered.intersection(next(given) if constant is None else [constant]):
                 if not (is_blind and is_order_free(self.opname, known.members(code))):

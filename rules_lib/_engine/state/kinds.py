@@ -40,6 +40,11 @@ def is_designers_function(thing: object) -> TypeGuard[FunctionType]:
     return isinstance(thing, FunctionType) and is_designers(thing.__globals__.get("__name__"))
 
 
+def is_generated(method: Any) -> bool:
+    """Whether the method is Python's own, or one that `dataclass` or `namedtuple` wrote."""
+    return not isinstance(method, FunctionType) or method.__code__.co_filename == "<string>"
+
+
 @dataclass(frozen=True, eq=False)
 class Kind:
     """How to list the `parts` of one class's instances, and how to build one from such parts.

@@ -183,9 +183,7 @@ class Outside:
         """Whether a class has an `__eq__` that the designer wrote, and `dataclass` didn't."""
         classes = (each for each in self.things.values() if isinstance(each, type))
         methods = (vars(each).get("__eq__") for each in classes)
-        return any(
-            is_designers_function(m) and m.__code__.co_filename != "<string>" for m in methods
-        )
+        return any(is_designers_function(m) and not kinds.is_generated(m) for m in methods)
 
     def _walk(self, function: Callable[..., Any]) -> None:
         fingerprint, waiting, order = (
@@ -235,7 +233,7 @@ class Outside:
         code, names = bytecode_of(function.__code__), function.__globals__
         self.names |= code.names
         # The methods that `dataclass` writes use `is`, but only on classes and on markers.
-        is_generated = function.__code__.co_filename == "<string>" and function.__name__[:2] == "__"
+        is_generated = kinds.is_generated(function) and function.__name__[:2] == "__"
         self.compares_identity |= code.compares_identity and not is_generated
         used = {*code.globals_named} | (code.names & {"__dict__"})
         if not is_generated and (found := used & _INTROSPECTING - names.keys()):
